@@ -1,0 +1,1 @@
+"""Dated text in, a temporal knowledge graph out."""

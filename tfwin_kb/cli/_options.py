@@ -1,0 +1,55 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from tfwin_kb.settings import SIGNALS, TAGGERS, Settings
+
+PATH = click.Path(path_type=Path)
+
+kb = click.argument("kb", type=PATH)
+inputs = click.argument("inputs", nargs=-1, required=True, type=PATH)
+attributes = click.option(
+    "--attribute",
+    "attributes",
+    multiple=True,
+    required=True,
+    metavar="NAME|FILE",
+    help="What to find: a shipped attribute such as president, or your own mapping. May be repeated.",
+)
+signal = click.option(
+    "--signal", type=click.Choice(SIGNALS), help="The signal of observation files whose names do not say it."
+)
+jobs = click.option(
+    "--jobs", type=click.IntRange(min=1), help="Processes that read text.  [default: all cores]"
+)
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Read text on this Dask scheduler.")
+gazetteer = click.option("--gazetteer", type=PATH, help="A table of your own names: name, type and aliases.")
+tagger = click.option(
+    "--tagger",
+    type=click.Choice(TAGGERS),
+    default=Settings.tagger,
+    show_default=True,
+    help="What finds the names in text.",
+)
+columns = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="ROLE=NAME",
+    callback=lambda _context, _option, given: dict(_role_and_name(each) for each in given),
+    help="The documents' column for text, date, id, title or url, where its name is not a usual one.",
+)
+date_order = click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"]),
+    help="How to read dates such as 03/04/2005, where the file does not show it.",
+)
+
+
+def _role_and_name(given: str) -> tuple[str, str]:
+    role, _, name = given.partition("=")
+    if not name:
+        raise click.BadParameter(f"{given!r} is not of the form ROLE=NAME, such as text=body")
+    return role.lower(), name

@@ -1,0 +1,46 @@
+"""Names as inputs spell them: how they are compared, and how they are shown."""
+
+import re
+import unicodedata
+
+_WORD = re.compile(r"[^\W_]+")
+# Letters that Unicode does not decompose into a base letter and a mark.
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "æ": "ae", "œ": "oe"}
+)
+_SMALL_WORDS = frozenset(
+    {"al", "and", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el"}
+    | {"ibn", "la", "le", "of", "the", "van", "von", "y"}
+)
+_NUMERAL = re.compile(r"x{0,2}(?:i[vx]|v?i{0,3})")
+_INITIAL_LETTER = re.compile(r"(?:^|(?<=[-.(\"])|(?<=^[od]')|(?<=^mc))[^\W\d_]")
+
+
+def words(name: str) -> list[str]:
+    """The words of a name, without case, accents or punctuation."""
+    plain = name.casefold()
+    if not plain.isascii():
+        decomposed = unicodedata.normalize("NFKD", plain.translate(_PLAIN_LETTERS))
+        plain = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return _WORD.findall(plain)
+
+
+def fold(name: str) -> str:
+    """A key on which `Vicente Fox` and `vicente_fox` agree."""
+    return " ".join(words(name))
+
+
+def readable(name: str) -> str:
+    """A label for a name: `charles_de_gaulle` gives `Charles de Gaulle`. A name with capitals is kept."""
+    if not name.islower():
+        return name if " " in name else name.replace("_", " ")
+    parts = name.replace("_", " ").split()
+    return " ".join(_capitalised(part, position) for position, part in enumerate(parts))
+
+
+def _capitalised(word: str, position: int) -> str:
+    if position and word in _SMALL_WORDS:
+        return word
+    if position and word != "xi" and _NUMERAL.fullmatch(word):
+        return word.upper()
+    return _INITIAL_LETTER.sub(lambda letter: letter[0].upper(), word)

@@ -1,0 +1,163 @@
+"""The tables through which the stages meet.
+
+Every date in a term is ISO text at its precision. Text that is not known is the empty string, never NaN.
+"""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from tfwin_kb.mapping import Attribute
+
+Schema = Mapping[str, str]
+
+OBSERVATIONS: Schema = {
+    "entity_type": "category",
+    "value_type": "category",
+    "pattern": "category",  # as `patterns.spell` writes it
+    "entity": "category",
+    "value": "category",
+    "signal": "category",  # "post" or "tag"
+    "year": "int16",  # 0: the observation has no time
+    "month": "int8",  # 0: not known
+    "day": "int8",
+    "edge": "category",  # "start" or "end" where the wording says that the time is one ("since", "resigns")
+    "count": "int64",
+    # Known only when the observation comes from a document.
+    "document": "category",
+    "published": "category",
+    "title": "category",
+    "url": "category",
+    "sentence": "category",
+}
+
+TERMS: Schema = {
+    "attribute": "str",
+    "entity": "str",
+    "value": "str",
+    "start": "str",
+    "end": "str",  # empty when unknown, or when the term may still run
+    "start_earliest": "str",  # the four bounds are empty where a boundary is certain
+    "start_latest": "str",
+    "end_earliest": "str",  # for a term that may still run, the last date at which it did
+    "end_latest": "str",
+    "last_year": "int16",  # best estimate of an open term's last year; 0 otherwise
+    "confidence": "float64",  # NaN for an imported fact that states none
+}
+
+# What linking and validation add to a term. `term` is its stable id.
+STATEMENTS: Schema = {
+    "term": "str",
+    **TERMS,
+    "entity_label": "str",
+    "value_label": "str",
+    "office_label": "str",
+    "entity_qid": "str",
+    "value_qid": "str",
+    "office_qid": "str",
+    "verdict": "str",
+    "verdict_note": "str",  # the verdict's reason, in words
+}
+
+PATTERNS: Schema = {
+    "attribute": "str",
+    "pattern": "str",
+    "signal": "str",
+    "count": "int64",
+    "pairs": "int64",
+    "reliability": "float64",  # -1 to 1: does the time of an observation fall in a term of its pair?
+    "precision": "float64",  # 0 to 1: does the pattern name real holders, whatever the time?
+    "timing": "str",  # where its time mostly falls (before, start, inside, end, after, unrelated), if known
+}
+
+# The pairs that a method weighed, accepted or not.
+CANDIDATES: Schema = {
+    "attribute": "str",
+    "entity": "str",
+    "value": "str",
+    "first_year": "int16",  # the years that the pair holds or would have held; 0 without time
+    "last_year": "int16",
+    "score": "float64",  # 0 to 1
+    "accepted": "bool",
+    "reason": "str",  # why it won or lost, in words
+}
+
+# Observed spellings that count for another `value`.
+SPELLINGS: Schema = {"attribute": "str", "entity": "str", "spelling": "str", "value": "str"}
+
+INVARIANTS: Schema = {
+    "attribute": "str",
+    "invariant": "str",
+    "cases": "int64",  # entities, values or years on which it could be tested
+    "violation_rate": "float64",
+    "p_value": "float64",
+    "holds": "bool",  # in the data
+    "stated": "bool",  # in the mapping
+    "used": "bool",
+}
+
+# The observations that a statement cites.
+REFERENCES: Schema = {
+    "term": "str",
+    "pattern": "str",
+    "count": "int64",
+    "document": "str",
+    "published": "str",
+    "title": "str",
+    "url": "str",
+    "sentence": "str",
+}
+
+
+def conform(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+    """The schema's columns, with its types and in its order. Missing ones are filled as not known."""
+    columns = {
+        name: frame[name].astype(kind).array if name in frame else _unknown(kind, len(frame))  # type: ignore[call-overload]
+        for name, kind in schema.items()
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def empty(schema: Schema) -> pd.DataFrame:
+    return conform(pd.DataFrame(), schema)
+
+
+def concat(frames: Iterable[pd.DataFrame], schema: Schema) -> pd.DataFrame:
+    """Stack tables of one schema. Categorical columns stay categorical."""
+    parts = [conform(frame, schema) for frame in frames if len(frame)]
+    if len(parts) < 2:
+        return parts[0] if parts else empty(schema)
+    return pd.DataFrame(
+        {
+            name: union_categoricals([part[name] for part in parts])
+            if kind == "category"
+            else pd.concat([part[name] for part in parts], ignore_index=True)
+            for name, kind in schema.items()
+        },
+        copy=False,
+    )
+
+
+def of_types(observations: pd.DataFrame, attribute: Attribute) -> pd.Series:
+    """Which observations pair an attribute's two types."""
+    return (observations["entity_type"] == attribute.entity) & (observations["value_type"] == attribute.value)
+
+
+def tidy_categories(column: pd.Series) -> pd.Series:
+    """The same column with its categories sorted and all in use, so that its codes ignore row order."""
+    names, codes = column.cat.categories, column.cat.codes.to_numpy()
+    used = np.flatnonzero(np.bincount(codes, minlength=len(names)))
+    used = used[names[used].argsort()]
+    renumbered = np.zeros(len(names), "int32")
+    renumbered[used] = np.arange(len(used))
+    return pd.Series(pd.Categorical.from_codes(renumbered[codes], names[used]), column.index)
+
+
+def _unknown(kind: str, length: int) -> object:
+    if kind in ("category", "str"):
+        blank = pd.Index([""], dtype="str")
+        codes = np.zeros(length, "int8")
+        return pd.Categorical.from_codes(codes, blank) if kind == "category" else blank.array.take(codes)
+    return np.full(length, np.nan if kind == "float64" else 0, dtype=kind)
