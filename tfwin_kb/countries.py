@@ -1,0 +1,60 @@
+"""Countries, present and former, under their English names, aliases and demonyms."""
+
+from functools import cache
+from pathlib import Path
+
+from tfwin_kb.names import fold
+
+# Any country's name may follow these, so the table does not repeat them.
+FORMS_OF_STATE = ("Republic of", "Federal Republic of", "Islamic Republic of", "Kingdom of")
+
+
+def canonical(name: str) -> str | None:
+    """The country that a name, an alias or a demonym stands for, whatever its case, accents or underscores.
+
+    None if it stands for no country, or for several ("Congo").
+    """
+    found = meanings(name)
+    return found[0] if len(found) == 1 else None
+
+
+def meanings(name: str) -> tuple[str, ...]:
+    """Every country that a spelling may stand for."""
+    key = fold(name).removeprefix("the ")
+    keys = [key, *(key.removeprefix(f"{form.lower()} ").removeprefix("the ") for form in FORMS_OF_STATE)]
+    return next((_by_spelling()[each] for each in keys if each in _by_spelling()), ())
+
+
+def spellings(country: str) -> tuple[str, ...]:
+    """A country's name, then its aliases, then its demonyms. Empty for what is not a canonical name."""
+    return tuple(spelling for group in _table().get(country, ()) for spelling in group)
+
+
+def demonyms(country: str) -> tuple[str, ...]:
+    """Those of a country's spellings that are adjectives."""
+    return _table()[country][-1]
+
+
+def names() -> list[str]:
+    """Every canonical name."""
+    return list(_table())
+
+
+@cache
+def _table() -> dict[str, list[tuple[str, ...]]]:
+    lines = Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines()
+    rows = [
+        [tuple(filter(None, map(str.strip, cell.split(",")))) for cell in line.split("|")]
+        for line in lines
+        if not line.startswith("#")
+    ]
+    return {row[0][0]: row for row in rows}
+
+
+@cache
+def _by_spelling() -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {}
+    for country in _table():
+        for key in {fold(spelling) for spelling in spellings(country)}:
+            found[key] = (*found.get(key, ()), country)
+    return found
