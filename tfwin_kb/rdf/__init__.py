@@ -1,0 +1,1 @@
+"""Terms as Wikidata-style RDF: writing, checking and querying it."""

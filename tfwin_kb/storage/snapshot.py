@@ -1,0 +1,151 @@
+"""Reading one whole version of a knowledge base, without a lock.
+
+A writer renames a finished draft to `.committed` and then moves its files up one by one (see `writer`). So a
+file's newest version is in `.committed` if it is there at all, and files that were opened between two equal
+readings of the manifest belong together.
+"""
+
+import hashlib
+import json
+import mmap
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from tfwin_kb.errors import KnowledgeBaseError
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT, FORMAT_VERSION = "tfwin-kb", 1
+MANIFEST, GRAPH, LINKS = "manifest.json", "graph.ttl", "links.csv"
+COMMITTED, CACHE = ".committed", ".cache"
+
+
+class Snapshot:
+    """A version of a knowledge base. It stays readable after writers have replaced it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        while True:
+            self._manifest_bytes = _read_manifest(path)
+            self.manifest = _parse_manifest(path, self._manifest_bytes)
+            self._contents = {name: _map(path, name) for name in self.manifest["files"]}
+            if self.is_current():
+                break
+        self._tables: dict[str, pd.DataFrame] = {}
+
+    def is_current(self) -> bool:
+        return _read_manifest(self.path) == self._manifest_bytes
+
+    def has_new_link_edits(self) -> bool:
+        """Whether links.csv was saved after this version was written."""
+        saved = read_links(self.path)
+        return saved is not None and digest(saved) != self.manifest["links_digest"]
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings(**self.manifest["settings"])
+
+    @cached_property
+    def declared_attributes(self) -> list[Attribute]:
+        return [Attribute.from_dict(each, self.path / MANIFEST) for each in self.manifest["attributes"]]
+
+    @cached_property
+    def attributes(self) -> dict[str, Attribute]:
+        return attributes_in_force(self.manifest)
+
+    @property
+    def cache(self) -> Path:
+        """A folder for what is derived from this version's graph. It may not exist yet."""
+        return self.path / CACHE / f"graph-{self.manifest['graph_id']}"
+
+    def content(self, name: str) -> mmap.mmap:
+        content = self._contents.get(name)
+        if content is None or len(content) != self.manifest["files"][name]:
+            raise KnowledgeBaseError(f"{self.path / name} is missing or was changed; build {self.path} again")
+        return content
+
+    def turtle(self) -> bytes:
+        return self.content(GRAPH)[:]
+
+    def table(self, name: str) -> "pd.DataFrame":
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        if name not in self._tables:
+            try:
+                stored = pq.ParquetFile(pa.BufferReader(self.content(f"{name}.parquet"))).read()
+            except (pa.ArrowException, OSError) as error:
+                raise KnowledgeBaseError(f"{self.path / name}.parquet is damaged: {error}") from None
+            self._tables[name] = stored.to_pandas()
+        return self._tables[name].copy(deep=False)
+
+
+def attributes_in_force(manifest: dict[str, Any]) -> dict[str, Attribute]:
+    """The attributes by name, each with the invariants that were used: its own, or those found in the data."""
+    found = manifest["invariants"]
+    declared = manifest["attributes"]
+    return {
+        each["name"]: Attribute.from_dict(each | {"invariants": found[each["name"]]}) for each in declared
+    }
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def read_links(path: Path) -> bytes | None:
+    try:
+        return (path / LINKS).read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def has_manifest(path: Path) -> bool:
+    return _read_manifest(path) is not None
+
+
+def _open_newest(path: Path, name: str) -> BinaryIO | None:
+    for candidate in (path / COMMITTED / name, path / name):
+        try:
+            return candidate.open("rb")
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+    return None
+
+
+def _read_manifest(path: Path) -> bytes | None:
+    if (file := _open_newest(path, MANIFEST)) is None:
+        return None
+    with file:
+        return file.read()
+
+
+def _map(path: Path, name: str) -> mmap.mmap | None:
+    if (file := _open_newest(path, name)) is None:
+        return None
+    with file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if file.read(1) else None
+
+
+def _parse_manifest(path: Path, content: bytes | None) -> dict[str, Any]:
+    if content is None:
+        cause = f"it has no {MANIFEST}" if path.is_dir() else "there is no such folder"
+        raise KnowledgeBaseError(f"{path} is not a knowledge base: {cause}")
+    try:
+        manifest = json.loads(content)
+    except ValueError as error:
+        raise KnowledgeBaseError(f"{path / MANIFEST} is not valid JSON: {error}") from None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise KnowledgeBaseError(f"{path} is not a knowledge base: its {MANIFEST} belongs to something else")
+    if manifest.get("format_version") != FORMAT_VERSION:
+        raise KnowledgeBaseError(
+            f"{path} has format version {manifest.get('format_version')}, and this release reads version "
+            f"{FORMAT_VERSION}; upgrade tfwin-kb to open it"
+        )
+    if any(Path(name).name != name for name in manifest["files"]):
+        raise KnowledgeBaseError(f"{path / MANIFEST} names a file outside the knowledge base")
+    return manifest

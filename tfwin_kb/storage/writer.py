@@ -1,0 +1,130 @@
+"""Writing a new version of a knowledge base, atomically.
+
+The changed files go into `.draft`. Renaming it to `.committed` is the one step at which the new version takes
+effect. The files are then moved up; if that is cut short, readers find them where they are, and the next writer
+finishes the move. links.csv stays out of this, so that a late move can never overwrite a person's edit.
+"""
+
+import hashlib
+import json
+import logging
+import os
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
+
+from tfwin_kb.errors import KnowledgeBaseError
+from tfwin_kb.files import durable
+from tfwin_kb.storage.snapshot import (
+    CACHE,
+    COMMITTED,
+    FORMAT,
+    FORMAT_VERSION,
+    GRAPH,
+    MANIFEST,
+    Snapshot,
+    has_manifest,
+)
+from tfwin_kb.version import __version__
+
+_DRAFT, _LOCK = ".draft", ".lock"
+
+logger = logging.getLogger(__name__)
+
+
+def existing(path: Path) -> Snapshot | None:
+    """What a build at `path` would replace. Anything but a knowledge base or an empty folder is refused."""
+    if path.exists() and not path.is_dir():
+        raise KnowledgeBaseError(f"{path} is a file, not a knowledge base; choose another folder")
+    # Listed first: another writer's files appear only once its manifest can be found.
+    occupied = path.is_dir() and any(entry.name not in (_DRAFT, _LOCK) for entry in path.iterdir())
+    if has_manifest(path):
+        return Snapshot(path)
+    if occupied:
+        raise KnowledgeBaseError(
+            f"{path} holds other files and is not a knowledge base; choose another folder"
+        )
+    return None
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Be the only writer. The system frees the lock of a process that dies."""
+    path.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path / _LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        logger.info("Waiting for another process that is writing %s", path)
+        lock.acquire()
+    try:
+        _move_up(path)
+        yield
+    finally:
+        lock.release()
+
+
+def commit(
+    path: Path,
+    manifest: Mapping[str, Any],
+    tables: Mapping[str, pd.DataFrame],
+    write_graph: Callable[[BinaryIO], None],
+) -> None:
+    """Replace the manifest, the graph and the given tables; others stay. The caller holds the lock."""
+    draft = path / _DRAFT
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        draft.mkdir()
+        for name, table in tables.items():
+            with durable(draft / f"{name}.parquet") as file:
+                pq.write_table(pa.Table.from_pandas(table, preserve_index=False), file)
+        with durable(draft / GRAPH) as file:
+            write_graph(file)
+        with (draft / GRAPH).open("rb") as file:
+            graph_id = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        sizes = {entry.name: entry.stat().st_size for entry in sorted(draft.iterdir())}
+        stamp = {
+            "format": FORMAT,
+            "format_version": FORMAT_VERSION,
+            "written_by": __version__,
+            "revision": manifest.get("revision", 0) + 1,
+            "graph_id": graph_id,
+            "files": manifest.get("files", {}) | sizes,
+        }
+        with durable(draft / MANIFEST) as file:
+            file.write(json.dumps(stamp | dict(manifest) | stamp, indent=1).encode() + b"\n")
+        _sync_folder(draft)
+        draft.rename(path / COMMITTED)
+    except OSError as error:
+        raise KnowledgeBaseError(f"cannot write {path}: {error.strerror or error}; it is unchanged") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    _sync_folder(path)
+    _move_up(path)
+    for outdated in (path / CACHE).glob("graph-*"):
+        if outdated.name != f"graph-{graph_id}":
+            shutil.rmtree(outdated, ignore_errors=True)
+
+
+def _move_up(path: Path) -> None:
+    committed = path / COMMITTED
+    if committed.is_dir():
+        for entry in sorted(committed.iterdir(), key=lambda entry: entry.name == MANIFEST):
+            entry.replace(path / entry.name)
+        _sync_folder(path)
+        committed.rmdir()
+
+
+def _sync_folder(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
