@@ -29,7 +29,7 @@ def annotate(statements: pd.DataFrame, links: pd.DataFrame, verdicts: pd.DataFra
 
 
 def links_in_force(terms: pd.DataFrame, links: pd.DataFrame, role: str) -> pd.DataFrame:
-    """For each term, its link in one role. A person's row wins, and then a row for one of the term's years."""
+    """For each term, its link in one role. A person's row wins, then a row for one of its years."""
     names = ["attribute", "entity", "value"] if role == "value" else ["attribute", "entity"]
     found = terms[names].assign(row=range(len(terms))).merge(links[links["role"] == role], on=names)
     dated = found[found["year"] != 0]
