@@ -1,0 +1,223 @@
+"""Observation files: TFWIN's nine columns, TruePIE's six, and tables in this package's own columns."""
+
+import re
+from collections.abc import Sequence
+from typing import IO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from tfwin_kb import patterns, spreadsheet, tables
+from tfwin_kb.errors import TfwinError
+from tfwin_kb.inputs.rows import Rows, categorical
+from tfwin_kb.inputs.sheet import Roles, Sheet, key, match, shown
+
+TFWIN_HEADER = (
+    *("RANKPATTERN", "PATTERN", "ENTITYPOS", "VALUEPOS", "RANKENTITYVALUETM"),
+    *("ENTITY", "VALUE", "TM", "COUNT"),
+)
+TRUEPIE_HEADER = ("PATTERN", "ENTITYPOS", "VALUEPOS", "ENTITY", "VALUE", "COUNT")
+
+ROLES: Roles = {
+    **{name: [name] for name in tables.OBSERVATIONS},
+    "year": ["year", "tm", "time"],
+    "entity position": ["entitypos", "entity position"],
+    "value position": ["valuepos", "value position"],
+}
+
+_PROVENANCE = ("document", "published", "title", "url", "sentence")
+_SIGNALS = {"post": "post", "tag": "tag", "text": "tag"}
+_SIGNAL_IN_NAME = re.compile(r"(?<![a-z])data[-_ ](post|text)(?![a-z])", re.IGNORECASE)
+_LAST_POSITION = 1023
+_MOST_COUNT = 10**12  # so that sums over millions of rows still fit in 64 bits
+
+
+def implied_header(cells: Sequence[str]) -> Sequence[str] | None:
+    """The header that a row of TFWIN's or TruePIE's format stands under."""
+    for header in (TRUEPIE_HEADER, TFWIN_HEADER):
+        if len(cells) >= len(header) and not any(cells[len(header) :]):
+            pattern, *positions = cells[header.index("PATTERN") :][:3]
+            if "$" in pattern and all(position[:1].isdigit() for position in positions):
+                return header
+    return None
+
+
+def is_header(header: Sequence[str]) -> bool:
+    return {"pattern", "entity", "value"} <= match(header, ROLES).keys()
+
+
+def read(sheet: Sheet, file_names: Sequence[str], signal: str | None) -> pd.DataFrame:
+    """The sheet as tables.OBSERVATIONS, followed by the further columns of Parquet or a DataFrame."""
+    places = sheet.places(ROLES)
+    if "signal" not in places:
+        signal = _signal(sheet, file_names, signal) if "year" in places else "post"
+    rows = Rows.read(sheet, ROLES)
+    columns = {
+        **_patterns(rows),
+        "entity": rows.column("entity").names().categories(),
+        "value": rows.column("value").names().categories(),
+        **_times(rows),
+        **{role: rows.column(role).categories() for role in _PROVENANCE if role in rows},
+        "signal": rows.column("signal").choices(_SIGNALS if "signal" in places else {"": str(signal)}),
+        "edge": rows.column("edge").choices({"": "", "start": "start", "end": "end"}),
+        "count": rows.column("count").whole_numbers(1, _MOST_COUNT, None if "count" in rows else 1),
+    }
+    observations = tables.conform(pd.DataFrame(columns, copy=False), tables.OBSERVATIONS)
+    if not sheet.is_typed or not len(rows):
+        return observations
+    known = {key(name) for name in TFWIN_HEADER} | {key(sheet.header[place]) for place in places.values()}
+    further = {name: [name] for name in sheet.header if key(name) not in known and not name.startswith("__")}
+    if further:
+        table = pa.concat_tables(sheet.batches(further)).select(list(further))
+        observations[list(further)] = table.to_pandas()
+    return observations
+
+
+def write_observations(observations: pd.DataFrame, binary_file: IO[bytes]) -> None:
+    """Write one signal's observations in TFWIN's nine columns. Patterns and tuples are ranked by count."""
+    if observations["signal"].nunique() > 1:
+        raise TfwinError("a file in TFWIN's format holds one signal; write post and tag apart")
+    typed_pattern = ["pattern", "entity_type", "value_type"]
+    keys = {name: tables.tidy_categories(observations[name]) for name in (*typed_pattern, "entity", "value")}
+    summed = observations["count"].groupby([*keys.values(), observations["year"]], observed=True).sum()
+    summed.index.names = [*keys, "year"]
+    rows = summed.reset_index()
+    by_pattern = rows.groupby(typed_pattern, observed=True)
+    totals = by_pattern["count"].sum()
+    numbers = by_pattern.ngroup().to_numpy()
+    positions = np.array([patterns.positions(*each) for each in totals.index], "int64").reshape(-1, 2)[
+        numbers
+    ]
+    rows = rows.assign(
+        rank=totals.rank(method="first", ascending=False).to_numpy("int64")[numbers],
+        entity_position=positions[:, 0],
+        value_position=positions[:, 1],
+    ).sort_values(["rank", "count"], ascending=[True, False], kind="stable")
+    rows["tuple_rank"] = rows.groupby("rank").cumcount() + 1
+    order = [
+        "rank",
+        "pattern",
+        "entity_position",
+        "value_position",
+        "tuple_rank",
+        "entity",
+        "value",
+        "year",
+        "count",
+    ]
+    binary_file.write("\t".join(TFWIN_HEADER).encode() + b"\n")
+    cells = [spreadsheet.as_text(spreadsheet.as_arrow(rows[name])) for name in order]
+    spreadsheet.write_lines(cells, "\t", binary_file)
+
+
+def _signal(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str:
+    for name in file_names:
+        if named := _SIGNAL_IN_NAME.search(name):
+            return _SIGNALS[named[1].lower()]
+    if given is None:
+        raise sheet.error(
+            "nothing says where the years of these observations come from; pass --signal post (documents' "
+            "dates) or --signal tag (dates in the text), or name the file data_post_* or data_text_*"
+        )
+    return given
+
+
+def _times(rows: Rows) -> dict[str, np.ndarray]:
+    years = rows.column("year")
+    year = years.whole_numbers(0, 9999, missing=0)
+    rows.refuse((year > 0) & (year < 100), lambda row: f"the year {shown(years.cell(row))} lacks its century")
+    month = rows.column("month").whole_numbers(0, 12, missing=0)
+    day = rows.column("day").whole_numbers(0, 31, missing=0)
+    if month.any() or day.any():
+        months = (year.astype("int64") * 12 + month - 1 - 1970 * 12).astype("datetime64[M]")
+        length = ((months + 1).astype("datetime64[D]") - months.astype("datetime64[D]")).astype("int64")
+        rows.refuse(
+            (day > length) | ((day > 0) & (month == 0)) | ((month > 0) & (year == 0)),
+            lambda row: f"year {year[row]}, month {month[row]}, day {day[row]} is not in the calendar",
+        )
+    return {"year": year, "month": month, "day": day}
+
+
+def _patterns(rows: Rows) -> dict[str, pd.Categorical]:
+    """Spell each distinct pattern, and find its types."""
+    has_positions = "entity position" in rows or "value position" in rows
+    # TFWIN's patterns start with '' and --, which no spreadsheet put there.
+    written = rows.column("pattern", unguard=not has_positions).names()
+    sides: list[np.ndarray]
+    if has_positions:
+        sides = [
+            rows.column(f"{side} position").whole_numbers(0, _LAST_POSITION) for side in ("entity", "value")
+        ]
+        labels: list[Sequence] = [range(_LAST_POSITION + 1)] * 2
+    else:
+        types = [rows.column(f"{side}_type") for side in ("entity", "value")]
+        sides, labels = [each.codes for each in types], [each.values.to_pylist() for each in types]
+    widths = len(labels[0]), len(labels[1])
+    codes, distinct = pd.factorize(
+        (written.codes.astype("int64") * widths[0] + sides[0]) * widths[1] + sides[1]
+    )
+    texts = written.values.take(distinct // (widths[0] * widths[1])).to_pylist()
+    spelled = []
+    for number, (text, combined) in enumerate(zip(texts, distinct.tolist(), strict=True)):
+        tokens = list(filter(None, text.split(" ")))  # a no-break space stays inside its token
+        entity, value = labels[0][combined // widths[1] % widths[0]], labels[1][combined % widths[1]]
+        try:
+            spelled.append(
+                _spell(tokens, *((entity, value) if has_positions else _find_slots(tokens, entity, value)))
+            )
+        except ValueError as error:
+            raise rows.error(
+                f"in the pattern {shown(text)}, {error}", int((codes == number).argmax())
+            ) from None
+    return {
+        role: categorical(codes, pa.array([each[place] for each in spelled], pa.string()))
+        for place, role in enumerate(("pattern", "entity_type", "value_type"))
+    }
+
+
+def _spell(tokens: list[str], entity: int, value: int) -> tuple[str, str, str]:
+    for side, position in (("entity", entity), ("value", value)):
+        if (
+            position >= len(tokens)
+            or not patterns.is_mention(tokens[position])
+            or not patterns.type_name(tokens[position])
+        ):
+            raise ValueError(f"the {side} position {position}, counted from 0, is no mention such as $PERSON")
+    if entity == value:
+        raise ValueError(f"the entity and the value both have the position {entity}")
+    entity_type = patterns.type_name(tokens[entity])
+    if patterns.type_name(tokens[value]) == f"{entity_type}2":  # already spelled
+        tokens[value] = tokens[entity]
+    return patterns.spell(tokens, entity, value), entity_type, patterns.type_name(tokens[value])
+
+
+def _find_slots(tokens: list[str], entity_type: str, value_type: str) -> tuple[int, int]:
+    """The positions of the entity and the value, from their types or else from the pattern alone."""
+    mentions = {
+        place: patterns.type_name(token) for place, token in enumerate(tokens) if patterns.is_mention(token)
+    }
+    if len(mentions) > 2:  # the lower-case ones are bystanders
+        mentions = {place: kind for place, kind in mentions.items() if tokens[place].isupper()}
+    if len(mentions) != 2:
+        raise ValueError("there must be exactly two upper-case mentions, such as $COUNTRY and $PERSON")
+    entity_type, value_type = patterns.type_name(entity_type), patterns.type_name(value_type)
+    fitting = []
+    for entity, value in (list(mentions), reversed(mentions)):
+        found = mentions[entity], mentions[value]
+        if found[0] == f"{found[1]}2":
+            continue
+        found = (found[0], found[0]) if found[1] == f"{found[0]}2" else found
+        if entity_type in ("", found[0]) and value_type in ("", found[1]):
+            fitting.append((entity, value))
+    if not fitting:
+        raise ValueError(f"the mentions are not of the types {entity_type!r} and {value_type!r}")
+    if len(fitting) > 1 and not (entity_type or value_type):
+        # A person is the value in TFWIN's data and in every attribute between a person and something else.
+        fitting = [each for each in fitting if mentions[each[1]] == "PERSON"]
+    if len(fitting) != 1:
+        raise ValueError(
+            "nothing says which mention is the entity; add the columns entity_type and value_type, "
+            "and between equal types end the value's mention in 2"
+        )
+    return fitting[0]

@@ -1,0 +1,190 @@
+"""Rows that were read, turned into checked columns. Each distinct cell is looked at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tfwin_kb import limits, spreadsheet
+from tfwin_kb.errors import InputError
+from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, shown
+
+# What people and programs write for a date or number that is not known. A name is never missing in this way.
+MISSING = (
+    "",
+    "na",
+    "n/a",
+    "#n/a",
+    "<na>",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "\\n",
+    "unknown",
+    "?",
+    "-",
+    "–",
+    "—",
+)
+
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?$"
+
+
+@dataclass(frozen=True)
+class Column:
+    """One role's cells: row `i` holds `values[codes[i]]`."""
+
+    rows: "Rows"
+    role: str
+    codes: np.ndarray
+    values: pa.Array
+
+    def refuse(self, faulty_values: np.ndarray, cause: Callable[[str], str]) -> None:
+        """Raise for the first row that holds one of these values. `cause` is given the quoted cell."""
+        if faulty_values.any():
+            self.rows.refuse(faulty_values[self.codes], lambda row: cause(shown(self.cell(row))))
+
+    def cell(self, row: int) -> str:
+        return str(self.values[self.codes[row]].as_py())
+
+    def names(self) -> Self:
+        """The same cells, none of which may be empty or endless."""
+        lengths = pc.binary_length(self.values).to_numpy()
+        self.refuse(lengths == 0, lambda _: f"the {self.role} is missing")
+        limit = limits.CELL_BYTES
+        self.refuse(
+            lengths > limit, lambda cell: f"the {self.role} {cell} is over the limit of {limit:,} bytes"
+        )
+        return self
+
+    def whole_numbers(self, low: int, high: int, missing: int | None = None) -> np.ndarray:
+        plain = pc.replace_substring_regex(self.values, r"^(\d+)[.,]0{1,2}$", r"\1")
+        # A separator before three digits groups thousands, since these numbers are whole.
+        grouped = pc.match_substring_regex(plain, r"^[1-9]\d{0,2}([,.'’ \x{a0}\x{202f}]\d{3})+$")
+        plain = pc.if_else(grouped, pc.replace_substring_regex(plain, r"\D", ""), plain)
+        numbers = _floats(plain)
+        faulty = ~((numbers >= low) & (numbers <= high) & (numbers == np.floor(numbers)))
+        if missing is not None:
+            absent = self._absent()
+            numbers, faulty = np.where(absent, missing, numbers), faulty & ~absent
+        self.refuse(
+            faulty, lambda cell: f"the {self.role} is {cell}; it must be a whole number from {low} to {high}"
+        )
+        return np.where(faulty, 0, numbers).astype(np.min_scalar_type(-high - 1))[self.codes]
+
+    def fractions(self) -> np.ndarray:
+        """Numbers from 0 to 1, also as `0,9` or `90%`; NaN where missing."""
+        plain = pc.replace_substring_regex(pc.replace_substring(self.values, ",", "."), r"[\s\pZ]*%$", "e-2")
+        numbers = _floats(plain)
+        faulty = ~((numbers >= 0) & (numbers <= 1) | self._absent())
+        self.refuse(faulty, lambda cell: f"the {self.role} is {cell}; it must be a number from 0 to 1")
+        return numbers[self.codes]
+
+    def choices(self, meanings: dict[str, str]) -> pd.Categorical:
+        """What each cell means, whatever its case."""
+        found = [meanings.get(cell.lower()) for cell in self.values.to_pylist()]
+        allowed = " or ".join(sorted(set(filter(None, meanings.values()))))
+        self.refuse(
+            np.array([each is None for each in found], bool),
+            lambda cell: f"the {self.role} is {cell}; it must be {allowed}",
+        )
+        return categorical(self.codes, pa.array([each or "" for each in found], pa.string()))
+
+    def categories(self) -> pd.Categorical:
+        return categorical(self.codes, self.values)
+
+    def strings(self) -> pd.Series:
+        return pd.Series(self.values.take(self.codes), dtype="str")
+
+    def _absent(self) -> np.ndarray:
+        return pc.is_in(pc.utf8_lower(self.values), pa.array(MISSING)).to_numpy(zero_copy_only=False)
+
+
+@dataclass(frozen=True)
+class Rows:
+    sheet: Sheet
+    table: pa.Table
+
+    @classmethod
+    def read(cls, sheet: Sheet, roles: Roles) -> Self:
+        """A whole sheet, held with each distinct cell once."""
+        parts = [
+            pa.table(
+                {
+                    name: batch[name] if name == LINE else _encoded(sheet, batch, name)
+                    for name in batch.column_names
+                }
+            )
+            for batch in sheet.batches(roles)
+        ]
+        empty = pa.table({LINE: pa.array([], pa.int64())})
+        return cls(sheet, pa.concat_tables(parts or [empty], promote_options="default"))
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.table.column_names
+
+    def column(self, role: str, *, unguard: bool = True) -> Column:
+        """A role's cells as trimmed text; empty ones if the sheet lacks it."""
+        if role not in self or not len(self):
+            return Column(self, role, np.zeros(len(self), "int8"), pa.array([""]))
+        cells = _encoded(self.sheet, self.table, role)
+        values = cells.dictionary
+        if cells.null_count:
+            values = pa.concat_arrays([values, pa.array([""])])
+        if unguard and self.sheet.is_spreadsheet:
+            values = spreadsheet.unguard(values)
+        codes = cells.indices.fill_null(len(values) - 1).to_numpy()
+        return Column(self, role, codes, pc.utf8_trim_whitespace(values))
+
+    def refuse(self, faulty: np.ndarray, cause: Callable[[int], str]) -> None:
+        """Raise for the first faulty row. `cause` is given its place."""
+        if faulty.any():
+            row = int(faulty.argmax())
+            raise self.error(cause(row), row)
+
+    def error(self, cause: str, row: int) -> InputError:
+        return self.sheet.error(cause, self.table[LINE][row].as_py())
+
+
+def categorical(codes: np.ndarray, values: pa.Array) -> pd.Categorical:
+    """Cells as a categorical column. Equal values become one category."""
+    distinct = values.dictionary_encode()
+    categories = pd.Index(pd.array(distinct.dictionary, dtype="str"))
+    return pd.Categorical.from_codes(distinct.indices.to_numpy()[codes], categories, validate=False)
+
+
+def text(sheet: Sheet, role: str, cells: pa.Array) -> pa.Array:
+    """Cells of any type as text. A list of paragraphs is one text."""
+    try:
+        if pa.types.is_list(cells.type) or pa.types.is_large_list(cells.type):
+            cells = pc.binary_join(cells.cast(pa.list_(pa.string())), "\n\n")
+        if pa.types.is_timestamp(cells.type):
+            cells = cells.cast(pa.date32(), safe=False)
+        return spreadsheet.as_text(cells)
+    except pa.ArrowException as error:
+        raise sheet.error(
+            f"the {role} column, of type {cells.type}, cannot be read as text ({error})"
+        ) from None
+
+
+def _encoded(sheet: Sheet, table: pa.Table, role: str) -> pa.DictionaryArray:
+    cells = table[role].combine_chunks()
+    if not pa.types.is_dictionary(cells.type):
+        cells = text(sheet, role, cells).dictionary_encode()
+    return pa.DictionaryArray.from_arrays(
+        cells.indices.cast(pa.int32()), text(sheet, role, cells.dictionary), safe=False
+    )
+
+
+def _floats(cells: pa.Array) -> np.ndarray:
+    """NaN where a cell is no number."""
+    is_number = pc.match_substring_regex(cells, _NUMBER, ignore_case=True)
+    return pc.if_else(is_number, cells, "nan").cast(pa.float64()).to_numpy()

@@ -1,0 +1,78 @@
+"""What every format gives: rows under a header, from which columns are picked by role."""
+
+import logging
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+
+import pyarrow as pa
+
+from tfwin_kb.errors import InputError
+
+log = logging.getLogger(__name__)
+
+Roles = Mapping[str, Sequence[str]]  # for each role, the names that its column may have, best first
+
+LINE = "#line"
+_NOT_IN_KEY = re.compile(r"[\W_]+")
+
+
+def key(column_name: str) -> str:
+    """A key on which `Start date`, `start_date` and `startDate` agree."""
+    return _NOT_IN_KEY.sub("", column_name.casefold())
+
+
+def match(header: Sequence[str], roles: Roles) -> dict[str, int]:
+    """The place of each role's column. A column serves one role, and better names choose first."""
+    keys = [key(name) for name in header]
+    claims = sorted(
+        (rank, name != header[place], order, place, role)
+        for order, (role, names) in enumerate(roles.items())
+        for rank, name in enumerate(names)
+        for wanted in [key(name)]
+        for place, found in enumerate(keys)
+        if found == wanted and (wanted or name == header[place])
+    )
+    places: dict[str, int] = {}
+    for *_, place, role in claims:
+        if role not in places and place not in places.values():
+            places[role] = place
+    return {role: places[role] for role in roles if role in places}
+
+
+def shown(cell: str) -> str:
+    """A cell as a message quotes it."""
+    return repr(cell if len(cell) <= 80 else f"{cell[:77]}...")
+
+
+def listed(header: Sequence[str]) -> str:
+    return ", ".join(map(shown, header[:20])) + ", ..." * (len(header) > 20)
+
+
+class Sheet(ABC):
+    """A table in some format, not yet read."""
+
+    name: str
+    header: Sequence[str]
+    is_typed = False  # Parquet and DataFrames: columns have types, and rows have numbers instead of lines
+    is_spreadsheet = False  # cells may be guarded against formulas
+
+    @abstractmethod
+    def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
+        """The roles' columns and LINE, a few megabytes at a time. `prose` says that cells hold running text."""
+
+    def places(self, roles: Roles) -> dict[str, int]:
+        places = match(self.header, roles)
+        for place in places.values():
+            if list(self.header).count(self.header[place]) > 1:
+                raise self.error(f"two columns are named {shown(self.header[place])}; rename or remove one")
+        return places
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        if self.is_typed and line is not None:
+            return InputError(f"{self.name}, row {line}", cause)
+        return InputError(self.name, cause, line)
+
+    def report_skipped(self, count: int, what: str) -> None:
+        if count:
+            log.info("%s: skipped %s %s", self.name, f"{count:,}", what)

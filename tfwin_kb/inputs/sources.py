@@ -1,0 +1,159 @@
+"""The files behind a path: folders walked, archives opened, and their bytes within the limits."""
+
+import gzip
+import logging
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePath, PurePosixPath
+from typing import Any, NoReturn
+
+from tfwin_kb import limits
+from tfwin_kb.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
+_DATA_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".jl"}
+_DATA_SUFFIXES |= {".parquet", ".pq", ".gz", ".zip"}
+_NOT_DATA = re.compile(r"(readme|licen[cs]e|_success|_metadata|_common_metadata)(\.\w+)?$|~\$", re.IGNORECASE)
+_WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OSError)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file's bytes, on disk or in a zip archive, gzipped or not."""
+
+    path: Path
+    archive: zipfile.ZipFile | None = None
+    member: zipfile.ZipInfo | None = None
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.member.filename}" if self.member else str(self.path)
+
+    @property
+    def file_names(self) -> list[str]:
+        """Its own name, then its archive's."""
+        return [PurePosixPath(self.member.filename).name, self.path.name] if self.member else [self.path.name]
+
+    def head(self, size: int) -> bytes:
+        return next(self.chunks(size), b"")
+
+    def chunks(self, size: int) -> Iterator[bytes]:
+        """The unpacked bytes, `size` at a time."""
+        with _naming_damage(self), ExitStack() as stack:
+            stored: Any = stack.enter_context(
+                self.archive.open(self.member) if self.archive and self.member else self.path.open("rb")
+            )
+            if not stored.peek(2).startswith(_GZIP):
+                yield from iter(partial(stored.read, size), b"")
+                return
+            zipped = self.member.compress_size / self.member.file_size if self.member else 1
+            unpacked = 0
+            for chunk in iter(partial(gzip.GzipFile(fileobj=stored).read, size), b""):
+                unpacked += len(chunk)
+                check_expansion(self, int(stored.tell() * zipped), unpacked)
+                yield chunk
+
+
+def check_expansion(source: object, packed: int, unpacked: int) -> None:
+    if unpacked > max(limits.ARCHIVE_FREE_BYTES, packed * limits.ARCHIVE_EXPANSION):
+        raise InputError(
+            source,
+            f"it unpacks to more than {limits.ARCHIVE_EXPANSION} times its size, which is the limit; "
+            "if you trust it, unpack it first",
+        )
+
+
+def files(path: Path) -> list[Path]:
+    """The file itself, or a folder's data files in sorted order."""
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise InputError(
+            path, "not a regular file; save it to one" if path.exists() else "no such file or folder"
+        )
+    found: list[Path] = []
+    visited = set()
+    for folder, folders, names in os.walk(path, onerror=_refuse_folder, followlinks=True):
+        if (real := Path(folder).resolve()) in visited:  # a link back into the tree
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not _is_hidden(name))
+        found += [Path(folder, name) for name in names if not _is_hidden(name)]
+    found.sort()
+    return [file for place in _data_places(path, found) for file in files(found[place])]
+
+
+def sources(file: Path) -> list[Source]:
+    """The file itself, or the data files in a zip archive."""
+    with _naming_damage(file):
+        with file.open("rb") as stream:
+            is_zip = stream.read(4) in _ZIP
+        archive = zipfile.ZipFile(file) if is_zip else None
+    if not archive:
+        return [Source(file)]
+    members = archive.infolist()
+    if _WORKBOOK_MEMBERS.intersection(archive.namelist()):
+        raise InputError(file, 'this is a workbook or an office document; save the table as "CSV UTF-8"')
+    if len(members) > limits.ARCHIVE_FILES:
+        raise InputError(file, f"it holds more than {limits.ARCHIVE_FILES:,} files, which is the limit")
+    check_expansion(file, file.stat().st_size, sum(member.file_size for member in members))
+    members = sorted(
+        (
+            each
+            for each in members
+            if not each.is_dir() and not any(map(_is_hidden, each.filename.split("/")))
+        ),
+        key=lambda member: member.filename,
+    )
+    names = [PurePosixPath(member.filename) for member in members]
+    return [_member_source(file, archive, members[place]) for place in _data_places(file, names)]
+
+
+def _member_source(file: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Source:
+    source = Source(file, archive, member)
+    if member.flag_bits & 1:
+        raise InputError(source, "it is encrypted; unpack it first")
+    # zipfile unpacks the other methods without a bound on memory.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(source, "it is packed by another method than deflate; unpack it first")
+    return source
+
+
+def _is_hidden(name: str) -> bool:
+    return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
+
+
+def _data_places(container: Path, paths: Sequence[PurePath]) -> list[int]:
+    places, others = [], []
+    for place, path in enumerate(paths):
+        if path.suffix.lower() in _DATA_SUFFIXES and not _NOT_DATA.match(path.name):
+            places.append(place)
+        else:
+            others.append(path.name)
+    if not places:
+        raise InputError(container, "it holds no JSON Lines, CSV, TSV, text or Parquet file")
+    if others:
+        log.warning("%s: skipped %d file(s) not named as data, such as %s", container, len(others), others[0])
+    return places
+
+
+def _refuse_folder(error: OSError) -> NoReturn:
+    raise InputError(error.filename, str(error.strerror))
+
+
+@contextmanager
+def _naming_damage(source: object) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        cause = getattr(error, "strerror", None) or f"the archive is damaged or cut short ({error})"
+        raise InputError(source, cause) from None

@@ -1,0 +1,38 @@
+"""Small tables that people keep in a spreadsheet, such as links.csv and gazetteers."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from tfwin_kb.errors import InputError
+from tfwin_kb.inputs import sources
+from tfwin_kb.inputs.formats import open_sheet
+from tfwin_kb.inputs.rows import Rows
+from tfwin_kb.inputs.sheet import LINE, Roles, listed, match
+
+
+def read_rows(path: str | Path, columns: Roles, required: Collection[str]) -> pd.DataFrame:
+    """Trimmed text under each key of `columns`, and the `line` of each row.
+
+    A column is found by its key or one of its aliases. One that is absent is empty, unless it is required.
+    """
+    roles = {role: [role, *aliases] for role, aliases in columns.items()}
+
+    def score(header: Sequence[str]) -> int:
+        found = match(header, roles).keys()
+        return len(found) if found >= set(required) else 0
+
+    found = [source for file in sources.files(Path(path)) for source in sources.sources(file)]
+    if len(found) > 1:
+        raise InputError(path, f"it holds {len(found)} files; name the one to read")
+    sheet = open_sheet(found[0], score)
+    if not score(sheet.header):
+        missing = [role for role in columns if role in required and role not in match(sheet.header, roles)]
+        raise sheet.error(
+            f"the header lacks {' and '.join(missing or columns)}; it has {listed(sheet.header)}"
+        )
+    rows = Rows.read(sheet, roles)
+    return pd.DataFrame(
+        {**{role: rows.column(role).strings() for role in roles}, "line": rows.table[LINE].to_numpy()}
+    )
