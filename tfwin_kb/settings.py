@@ -23,6 +23,11 @@ class Settings:
     vectors: str | None = None  # truepie: a word2vec file
     tagger: str = "rules"
 
+    @property
+    def graph(self) -> str:
+        """The named graph of a TriG export, and of `push` by default."""
+        return f"{self.base}graph"
+
     def __post_init__(self) -> None:
         for name, choices in (("method", METHODS), ("counts", COUNTS), ("tagger", TAGGERS)):
             if getattr(self, name) not in choices:

@@ -13,7 +13,7 @@ def year_of(dates: pd.Series) -> pd.Series:
 
 
 def spanned_years(terms: pd.DataFrame) -> pd.DataFrame:
-    """`first_year` and `last_year` that each term is known or estimated to touch; 0 for a term without time."""
+    """Each term's known or estimated `first_year` and `last_year`; 0 for a term without time."""
     first, last = year_of(terms["start"]), year_of(terms["end"])
     for estimate in (terms["last_year"], year_of(terms["end_earliest"]), first):
         last = last.where(last > 0, estimate)

@@ -18,6 +18,7 @@ attributes = click.option(
     metavar="NAME|FILE",
     help="What to find: a shipped attribute such as president, or your own mapping. May be repeated.",
 )
+attribute = click.option("--attribute", metavar="NAME", help="One of the knowledge base's attributes.")
 signal = click.option(
     "--signal", type=click.Choice(SIGNALS), help="The signal of observation files whose names do not say it."
 )

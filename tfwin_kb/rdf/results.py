@@ -1,6 +1,7 @@
 """A query's answer: as Python values, a DataFrame, or text."""
 
 import io
+import json
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -70,12 +71,31 @@ class QueryResult:
             writer.writerow(defuse(cell) if isinstance(cell, str) else cell for cell in row.values())
         return text.getvalue()
 
+    def to_json(self) -> str:
+        """The W3C's JSON format for query results."""
+        if self._is_ask:
+            return json.dumps({"head": {}, "boolean": bool(self)})
+        rows = (zip(self.variables, row, strict=True) for row in self._nodes)
+        bindings = [{name: _binding(node) for name, node in row if node is not None} for row in rows]
+        return json.dumps(
+            {"head": {"vars": self.variables}, "results": {"bindings": bindings}}, ensure_ascii=False
+        )
+
     def _short(self, node: Any) -> str:
         if isinstance(node, NamedNode):
             for name, iri in self._prefixes:
                 if node.value.startswith(iri):
                     return f"{name}:{node.value.removeprefix(iri)}"
         return "" if node is None else getattr(node, "value", str(node))
+
+
+def _binding(node: Any) -> dict[str, str]:
+    if not isinstance(node, Literal):
+        return {"type": "uri" if isinstance(node, NamedNode) else "bnode", "value": _python(node)}
+    if node.language:
+        return {"type": "literal", "value": node.value, "xml:lang": node.language}
+    typed = {} if node.datatype.value == f"{_XSD}string" else {"datatype": node.datatype.value}
+    return {"type": "literal", "value": node.value, **typed}
 
 
 def _python(node: Any) -> Any:

@@ -24,7 +24,7 @@ _CODE_POINT = re.compile(r"\\u00([4-7][0-9a-f])|\\U000000([4-7][0-9a-f])", re.IG
 def run(
     store: Store, query: str, prefixes: Mapping[str, str], default_graph: list[NamedNode] | None = None
 ) -> Solutions:
-    """Start a query. Updates and SERVICE are refused; Wikidata's label service is answered from the graph."""
+    """Start a query. Updates and SERVICE are refused, but Wikidata's label service reads the graph."""
     query = _inline_labels(query)
     try:
         _refuse_service(query, prefixes)

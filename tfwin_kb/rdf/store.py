@@ -1,10 +1,16 @@
 """The Oxigraph store that answers queries. On disk it is only a cache of the graph."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pyoxigraph import RdfFormat, Store
+from pyoxigraph import Quad, RdfFormat, Store
+
+from tfwin_kb.errors import InputError
+
+if TYPE_CHECKING:
+    import rdflib
 
 
 def in_memory(turtle: bytes) -> Store:
@@ -13,8 +19,38 @@ def in_memory(turtle: bytes) -> Store:
     return store
 
 
+def from_file(path: Path) -> Store:
+    """A user's RDF file, plain or gzipped, with all its graphs as one. Its ending names the syntax."""
+    import gzip
+
+    zipped = path.suffix == ".gz"
+    syntax = RdfFormat.from_extension((path.with_suffix("") if zipped else path).suffix[1:].lower())
+    store = Store()
+    try:
+        with gzip.open(path) if zipped else path.open("rb") as file:
+            store.bulk_load(file, syntax or RdfFormat.TURTLE, base_iri=path.resolve().as_uri())  # type: ignore[arg-type]
+    except SyntaxError as error:
+        raise InputError(path, f"not valid {syntax or 'Turtle'}: {error.msg}", error.lineno) from None
+    except EOFError as error:
+        raise InputError(path, str(error)) from None
+    for graph in list(store.named_graphs()):
+        store.bulk_extend([Quad(*quad.triple) for quad in store.quads_for_pattern(None, None, None, graph)])
+        store.remove_graph(graph)
+    return store
+
+
+def rdflib_graph(turtle: bytes, prefixes: Mapping[str, str]) -> "rdflib.Graph":
+    import rdflib
+    from oxrdflib import OxigraphStore
+
+    graph = rdflib.Graph(OxigraphStore(store=in_memory(turtle)), rdflib.graph.DATASET_DEFAULT_GRAPH_ID)
+    for name, iri in prefixes.items():
+        graph.bind(name, iri, replace=True)
+    return graph
+
+
 def cached(turtle: Callable[[], bytes], folder: Path) -> Store:
-    """The store in `folder`, which is first made from the Turtle if need be. The folder is one graph's alone."""
+    """The store in `folder`, made from the Turtle if need be. The folder is one graph's alone."""
     location = folder / "store"
     try:
         if not location.is_dir():

@@ -15,7 +15,6 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
 from tfwin_kb.progress import track
 from tfwin_kb.rdf.vocabulary import GREGORIAN, QUALIFIERS, literal, local_iri, prefixes, url_node
-from tfwin_kb.settings import Settings
 
 # The graph states invariants of a statement's subject and object, so that one shape serves both directions.
 # Each pair is the invariant's name where the entity is the subject, then where the value is.
@@ -35,10 +34,10 @@ def write_turtle(
     references: pd.DataFrame,
     spellings: pd.DataFrame,
     attributes: Mapping[str, Attribute],
-    settings: Settings,
+    base: str,
 ) -> None:
     """Write the graph. Tables in the same order give the same bytes."""
-    blocks = _Graph(settings).blocks(statements, references, spellings, attributes)
+    blocks = _Graph(base).blocks(statements, references, spellings, attributes)
     while batch := "".join(islice(blocks, 4096)):
         file.write(batch.encode())
 
@@ -50,8 +49,8 @@ def _rows(frame: pd.DataFrame, *columns: str) -> Iterator[tuple[Any, ...]]:
 class _Graph:
     """Writes each statement in turn, and remembers the items and time values that they share."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, base: str) -> None:
+        self.base = base
         self.labels: dict[str, str] = {}
         self.aliases: dict[str, set[str]] = defaultdict(set)
         self.places: set[tuple[str, str]] = set()
@@ -67,7 +66,7 @@ class _Graph:
         spellings: pd.DataFrame,
         attributes: Mapping[str, Attribute],
     ) -> Iterator[str]:
-        yield from (f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes(self.settings.base).items())
+        yield from (f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes(self.base).items())
         cited, sources = self._references(references)
         respelled = defaultdict(list)
         for name, entity, value, spelling in _rows(spellings, "attribute", "entity", "value", "spelling"):
@@ -84,7 +83,7 @@ class _Graph:
             yield f'\n{_IMPORTED} a wikibase:Reference ; rdfs:label "Imported from a table of terms"@en .\n'
 
     def _node(self, attribute: Attribute) -> str:
-        return f"<{local_iri(self.settings.base, 'attribute', attribute.name)}>"
+        return f"<{local_iri(self.base, 'attribute', attribute.name)}>"
 
     def _attribute(self, attribute: Attribute) -> str:
         side = attribute.wikidata.subject == "value"
@@ -150,7 +149,7 @@ class _Graph:
             )
 
     def _item(self, space: str, kind: str, name: str, qid: str, label: str) -> str:
-        node = f"wd:{qid}" if qid else f"<{local_iri(self.settings.base, space, kind, name)}>"
+        node = f"wd:{qid}" if qid else f"<{local_iri(self.base, space, kind, name)}>"
         if self.labels.setdefault(node, label) != label:
             self.aliases[node].add(label)
         if qid and space == "entity":

@@ -62,10 +62,15 @@ class Snapshot:
         """A folder for what is derived from this version's graph. It may not exist yet."""
         return self.path / CACHE / f"graph-{self.manifest['graph_id']}"
 
+    def refuse_as_output(self, path: Path) -> None:
+        """Refuse a path for an export or a report if it is one of the knowledge base's own files."""
+        if path.resolve() in {self.path.resolve() / name for name in (*self._contents, MANIFEST, LINKS)}:
+            raise KnowledgeBaseError(f"{path} is part of the knowledge base; choose another file")
+
     def content(self, name: str) -> mmap.mmap:
         content = self._contents.get(name)
         if content is None or len(content) != self.manifest["files"][name]:
-            raise KnowledgeBaseError(f"{self.path / name} is missing or was changed; build {self.path} again")
+            raise KnowledgeBaseError(f"{self.path / name} is missing or was changed; build again")
         return content
 
     def turtle(self) -> bytes:

@@ -1,8 +1,8 @@
 """Writing a new version of a knowledge base, atomically.
 
 The changed files go into `.draft`. Renaming it to `.committed` is the one step at which the new version takes
-effect. The files are then moved up; if that is cut short, readers find them where they are, and the next writer
-finishes the move. links.csv stays out of this, so that a late move can never overwrite a person's edit.
+effect. The files are then moved up; if that is cut short, readers find them where they are, and the next
+writer finishes the move. links.csv stays out of this, so that a late move never overwrites a person's edit.
 """
 
 import hashlib

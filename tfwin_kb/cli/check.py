@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import click
+
+from tfwin_kb.cli import _options
+from tfwin_kb.knowledge_base import KnowledgeBase
+
+
+@click.command()
+@click.argument("target", metavar="KB|FILE", type=_options.PATH)
+def check(target: Path) -> None:
+    """Check a knowledge base or an RDF file against the SHACL shapes."""
+    from tfwin_kb.rdf import shacl, store
+
+    report = shacl.check(store.from_file(target)) if target.is_file() else KnowledgeBase.open(target).check()
+    click.echo(report)
+    if not report.conforms:
+        raise SystemExit(1)

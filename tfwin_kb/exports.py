@@ -1,0 +1,127 @@
+"""The formats in which a knowledge base leaves."""
+
+import io
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, BinaryIO
+
+from tfwin_kb.errors import TfwinError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tfwin_kb.storage.snapshot import Snapshot
+
+_LEADING = [
+    "attribute",
+    "entity",
+    "value",
+    "start",
+    "end",
+    "confidence",
+    "entity_qid",
+    "value_qid",
+    "verdict",
+]
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A version of a knowledge base: all of it, or one attribute."""
+
+    snapshot: "Snapshot"
+    attribute: str | None
+
+    def terms(self) -> "pd.DataFrame":
+        terms = self.snapshot.table("terms")
+        return terms[terms["attribute"] == self.attribute] if self.attribute else terms
+
+    def references(self) -> "pd.DataFrame":
+        references = self.snapshot.table("references")
+        return references[references["term"].isin(self.terms()["term"])]
+
+    def turtle(self) -> bytes:
+        if not self.attribute:
+            return self.snapshot.turtle()
+        from tfwin_kb.rdf.turtle import write_turtle
+
+        file, snapshot = io.BytesIO(), self.snapshot
+        attributes = {self.attribute: snapshot.attributes[self.attribute]}
+        write_turtle(
+            file,
+            self.terms(),
+            self.references(),
+            snapshot.table("spellings"),
+            attributes,
+            snapshot.settings.base,
+        )
+        return file.getvalue()
+
+
+def _turtle(selection: Selection, file: BinaryIO) -> None:
+    file.write(selection.turtle())
+
+
+def _trig(selection: Selection, file: BinaryIO) -> None:
+    declarations, _, triples = selection.turtle().partition(b"\n\n")
+    opening = f"\n\n<{selection.snapshot.settings.graph}> {{\n".encode()
+    file.writelines([declarations, opening, triples, b"}\n"])
+
+
+def _converted(media_type: str, selection: Selection, file: BinaryIO) -> None:
+    from pyoxigraph import RdfFormat, parse, serialize
+
+    triples = parse(selection.turtle(), RdfFormat.TURTLE, lenient=True)
+    serialize(triples, file, RdfFormat.from_media_type(media_type))
+
+
+def _csv(selection: Selection, file: BinaryIO) -> None:
+    from tfwin_kb.spreadsheet import write_csv
+
+    terms = selection.terms()
+    terms = terms.assign(last_year=terms["last_year"].astype("str").replace("0", ""))
+    write_csv(terms[_LEADING + [name for name in terms if name not in _LEADING]], file)
+
+
+def _tfwin(selection: Selection, file: BinaryIO) -> None:
+    from tfwin_kb.terminal import printable
+    from tfwin_kb.years import held_years
+
+    terms = selection.terms()
+    if len(names := terms["attribute"].unique()) > 1:
+        raise TfwinError(f"TFWIN's format holds one attribute; choose {' or '.join(names)} with --attribute")
+    terms = terms.assign(**held_years(terms, selection.snapshot.attributes))
+    rows = terms[terms["first_year"] <= terms["last_year"]][["entity", "first_year", "last_year", "value"]]
+    if len(rows) < len(terms):
+        logger.info("Left out %d terms whose only year goes to the successor", len(terms) - len(rows))
+    file.write("".join("\t".join(map(printable, row)) + "\n" for row in rows.to_numpy().tolist()).encode())
+
+
+def _edits(function: str, selection: Selection, file: BinaryIO) -> None:
+    from tfwin_kb.wikidata import edits
+
+    snapshot = selection.snapshot
+    if "validation" not in snapshot.manifest:
+        raise TfwinError(f"edits are only what Wikidata lacks, so validate {snapshot.path} first")
+    theirs, attributes = snapshot.table("wikidata_terms"), list(snapshot.attributes.values())
+    file.write(
+        getattr(edits, function)(selection.terms(), selection.references(), theirs, attributes).encode()
+    )
+
+
+FORMATS: dict[str, Callable[[Selection, BinaryIO], None]] = {
+    "turtle": _turtle,
+    "ntriples": partial(_converted, "application/n-triples"),
+    "trig": _trig,
+    "jsonld": partial(_converted, "application/ld+json"),
+    "csv": _csv,
+    "tfwin": _tfwin,
+    "quickstatements": partial(_edits, "quickstatements"),
+    "wikibase-json": partial(_edits, "wikibase_json"),
+}
+# The format that a file's name asks for.
+SUFFIXES = {".nt": "ntriples", ".trig": "trig", ".jsonld": "jsonld", ".csv": "csv", ".tsv": "tfwin"}

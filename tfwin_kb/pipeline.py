@@ -1,0 +1,162 @@
+"""From inputs to the tables of a knowledge base."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from pathlib import Path
+
+import pandas as pd
+
+from tfwin_kb import evidence, tables
+from tfwin_kb.errors import TfwinError
+from tfwin_kb.inference import infer
+from tfwin_kb.inference.interface import Inference
+from tfwin_kb.inputs import Inputs
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.settings import Settings
+
+_IDENTITY = ["attribute", "entity", "value", "start", "end"]
+_ORDER = ["attribute", "entity", "start", "end", "value"]
+
+logger = logging.getLogger(__name__)
+
+
+def load_attributes(given: Iterable[str | Path | Attribute]) -> list[Attribute]:
+    """The distinct attributes, by name."""
+    loaded: dict[str, Attribute] = {}
+    for each in given:
+        attribute = each if isinstance(each, Attribute) else Attribute.load(each)
+        if loaded.setdefault(attribute.name, attribute) != attribute:
+            raise TfwinError(f"two different attributes are named {attribute.name}; rename one file")
+    if not loaded:
+        raise TfwinError("name at least one attribute")
+    return [loaded[name] for name in sorted(loaded)]
+
+
+def read_gazetteer(path: str | Path | None) -> pd.DataFrame:
+    if path is None:
+        return pd.DataFrame()
+    from tfwin_kb import text
+
+    return text.read_gazetteer(Path(path))
+
+
+def observe(
+    inputs: Inputs,
+    earlier: pd.DataFrame | None,
+    attributes: Sequence[Attribute],
+    settings: Settings,
+    gazetteer: pd.DataFrame,
+    jobs: int | None,
+    scheduler: str | None,
+) -> pd.DataFrame:
+    """The observations of the inputs, together with those that were stored earlier."""
+    parts = [inputs.observations] if earlier is None else [earlier, inputs.observations]
+    if inputs.documents is None and all(set(part) <= set(tables.OBSERVATIONS) for part in parts):
+        return tables.concat(parts, tables.OBSERVATIONS)
+    from tfwin_kb import text
+
+    if inputs.documents is not None:
+        parts.append(
+            text.extract(
+                inputs.documents,
+                attributes,
+                jobs=jobs,
+                scheduler=scheduler,
+                tagger=settings.tagger,
+                gazetteer=gazetteer if len(gazetteer) else None,
+            )
+        )
+    return text.consolidate(tables.concat(parts, {**tables.OBSERVATIONS, **text.EXTRA_COLUMNS}))
+
+
+def assign_facts(facts: pd.DataFrame, attributes: Sequence[Attribute]) -> pd.DataFrame:
+    """Imported facts, each under one of the attributes."""
+    names = [attribute.name for attribute in attributes]
+    unnamed = facts["attribute"] == ""
+    if unnamed.any() and len(names) > 1:
+        raise TfwinError(
+            f"the facts do not say whether they are of {' or '.join(names)}; "
+            "give them as a CSV with an attribute column"
+        )
+    given = facts["attribute"].mask(unnamed, names[0])
+    by_key = {name.casefold(): name for name in names}
+    named = given.map({each: by_key.get(each.casefold().replace(" ", "_"), "") for each in given.unique()})
+    if len(others := given[named == ""]):
+        logger.warning("left out %d facts of other attributes: %s", len(others), ", ".join(others.unique()))
+    return tables.conform(facts.assign(attribute=named)[named != ""], tables.TERMS)
+
+
+def derive(
+    observations: pd.DataFrame, facts: pd.DataFrame, attributes: Sequence[Attribute], settings: Settings
+) -> dict[str, pd.DataFrame]:
+    """Every table that follows from the observations and the imported facts alone."""
+    if not len(observations) and not len(facts):
+        kinds = " or ".join(sorted({f"a ${each.entity} with a ${each.value}" for each in attributes}))
+        raise TfwinError(f"the input has no facts, and no observation of {kinds}")
+    inferred = [
+        attribute
+        for attribute in attributes
+        if tables.of_types(observations, attribute).any() or not (facts["attribute"] == attribute.name).any()
+    ]
+    if len(observations):
+        logger.info("Inferring from %s observations", f"{len(observations):,}")
+        used = pd.concat([tables.of_types(observations, each) for each in attributes], axis=1).any(axis=1)
+        if inferred and 0 < (unused := int((~used).sum())) < len(used):
+            logger.info("%s of them pair other types and are not used", f"{unused:,}")
+    found = [infer(observations, attribute, settings) for attribute in inferred]
+    derived = {
+        name: tables.concat((getattr(each, name) for each in found), getattr(tables, name.upper()))
+        for name in (field.name for field in fields(Inference))
+    }
+    inferred_terms = _identified([derived["terms"]]) if len(facts) else None
+    terms = _identified([facts, derived["terms"]])
+    cited = terms if inferred_terms is None else inferred_terms
+    references = (
+        evidence.cite(evidence.weigh(observations, each, cited, derived["spellings"], derived["patterns"]))
+        for each in inferred
+    )
+    return derived | {
+        "observations": observations,
+        "facts": facts,
+        "terms": terms,
+        "references": tables.concat(references, tables.REFERENCES),
+    }
+
+
+def invariants_used(tested: pd.DataFrame, attributes: Sequence[Attribute]) -> dict[str, list[str]]:
+    """Each attribute's stated invariants or, where it states none, those that hold in the data."""
+    used = tested[tested["used"]]
+    return {
+        each.name: sorted(each.invariants or used["invariant"][used["attribute"] == each.name])
+        for each in attributes
+    }
+
+
+def changes(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    """How terms differ between two versions: each `began`, `ended`, `changed` or was `withdrawn`."""
+    old, new = (
+        mine[~mine["term"].isin(other["term"])][_IDENTITY]
+        for mine, other in ((before, after), (after, before))
+    )
+    pair = _IDENTITY[:3]
+    old, new = (terms.assign(turn=terms.groupby(pair).cumcount()) for terms in (old, new))
+    both = new.merge(old, how="outer", on=[*pair, "turn"], suffixes=("", "_before"), indicator=True)
+    change = (
+        both["_merge"].astype("str").map({"left_only": "began", "right_only": "withdrawn", "both": "changed"})
+    )
+    change = change.mask((change == "changed") & (both["end_before"] == "") & (both["end"] != ""), "ended")
+    return both.assign(change=change)[["change", *_IDENTITY, "start_before", "end_before"]].fillna("")
+
+
+def _identified(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """The distinct terms in a fixed order, each with an id that depends only on what it states."""
+    terms = tables.concat(parts, tables.TERMS)
+    terms = terms.sort_values(_ORDER + [name for name in tables.TERMS if name not in _ORDER])
+    distinct = terms.drop_duplicates(_IDENTITY, ignore_index=True)
+    if len(distinct) < len(terms):
+        logger.info("%d repeated terms count once", len(terms) - len(distinct))
+    stated = zip(*(distinct[name].to_numpy() for name in _IDENTITY), strict=True)
+    ids = [hashlib.blake2b("\0".join(row).encode(), digest_size=12).hexdigest() for row in stated]
+    return distinct.assign(term=pd.array(ids, dtype="str"))
