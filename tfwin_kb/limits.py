@@ -6,6 +6,7 @@ LINE_BYTES = 16 * MEGABYTE  # one line of a text file, or one row with the line 
 DOCUMENT_BYTES = 8 * MEGABYTE  # the text of one document; War and Peace has 3 MB
 CELL_BYTES = 4096  # one name, pattern, date or number
 COLUMNS = 2000
+QUESTION_CHARACTERS = 500
 
 # News and observation files pack about 5 to 30 times; decompression bombs pack a thousand times.
 ARCHIVE_EXPANSION = 200

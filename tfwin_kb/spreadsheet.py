@@ -1,31 +1,45 @@
 """CSV that is safe to open in a spreadsheet.
 
-A cell that would start a formula gets an apostrophe in front, and so does one that already looks guarded, so
-that `unguard` gives every cell back exactly.
+A cell that would start a formula gets an apostrophe in front, and so does one that already looks defused, so
+that `restore` gives every cell back exactly. Arrow is imported late, as `defuse` serves quick commands.
 """
 
-from collections.abc import Sequence
-from typing import IO
+from __future__ import annotations
 
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
+import re
+from collections.abc import Sequence
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
 
 _FORMULA = r"'*(?:[\t\r]|\s*[-=+@＝＋－＠])"
-_NEGATIVE_NUMBER = r"^-\d+(?:\.\d+)?(?:e-?\d+)?$"
+_NEGATIVE_NUMBER = r"-\d+(?:\.\d+)?(?:e-?\d+)?"
 _ROWS_AT_ONCE = 100_000
+
+
+def defuse(cell: str) -> str:
+    """A cell that a spreadsheet shows as it is."""
+    risky = re.match(_FORMULA, cell, re.ASCII) and not re.fullmatch(_NEGATIVE_NUMBER, cell, re.ASCII)
+    return f"'{cell}" if risky else cell
 
 
 def write_csv(frame: pd.DataFrame, binary_file: IO[bytes]) -> None:
     """Write a table with its header as UTF-8. What is not known is an empty cell."""
-    write_lines([_guard(pa.array([str(name)])) for name in frame.columns], ",", binary_file)
+    import pyarrow as pa
+
+    write_lines([pa.array([defuse(str(name))]) for name in frame.columns], ",", binary_file)
     for first in range(0, len(frame), _ROWS_AT_ONCE):
         rows = frame.iloc[first : first + _ROWS_AT_ONCE]
-        write_lines([_guard(as_text(as_arrow(column))) for _, column in rows.items()], ",", binary_file)
+        write_lines([_defuse_all(as_text(as_arrow(column))) for _, column in rows.items()], ",", binary_file)
 
 
 def write_lines(columns: Sequence[pa.Array], delimiter: str, binary_file: IO[bytes]) -> None:
     """Write columns of text as delimited lines, with quotes only where a cell needs them."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     # Some locales split a comma-separated file at semicolons, which would bare the rest of a cell.
     special = r'["\t\r\n]' if delimiter == "\t" else r'["\t\r\n,;]'
     cells = []
@@ -39,14 +53,18 @@ def write_lines(columns: Sequence[pa.Array], delimiter: str, binary_file: IO[byt
     binary_file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer())
 
 
-def unguard(cells: pa.Array) -> pa.Array:
-    """Cells as they were before `write_csv` guarded them."""
+def restore(cells: pa.Array) -> pa.Array:
+    """Cells as they were before `write_csv` defused them."""
+    import pyarrow.compute as pc
+
     if not pc.starts_with(cells, "'").true_count:
         return cells
     return pc.replace_substring_regex(cells, f"^'({_FORMULA})", r"\1")
 
 
 def as_arrow(column: pd.Series) -> pa.Array:
+    import pyarrow as pa
+
     try:
         cells = pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # Python objects of several types
@@ -56,6 +74,9 @@ def as_arrow(column: pd.Series) -> pa.Array:
 
 def as_text(cells: pa.Array) -> pa.Array:
     """Cells of any plain type as text. A whole number has no `.0`, and what is missing is empty."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     if pa.types.is_dictionary(cells.type):
         cells = cells.dictionary_decode()
     if pa.types.is_floating(cells.type):
@@ -65,9 +86,10 @@ def as_text(cells: pa.Array) -> pa.Array:
     return cells.cast(pa.string()).fill_null("")
 
 
-def _guard(cells: pa.Array) -> pa.Array:
-    risky = pc.match_substring_regex(cells, f"^{_FORMULA}")
-    if not risky.true_count:
-        return cells
-    risky = pc.and_not(risky, pc.match_substring_regex(cells, _NEGATIVE_NUMBER))
-    return pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells)
+def _defuse_all(cells: pa.Array) -> pa.Array:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    suspects = pc.match_substring_regex(cells, f"^{_FORMULA}")
+    defused = [defuse(cell) for cell in cells.filter(suspects).to_pylist()]
+    return pc.replace_with_mask(cells, suspects, pa.array(defused, pa.string())) if defused else cells

@@ -13,7 +13,7 @@ from tfwin_kb.dates import Date
 from tfwin_kb.inputs.rows import MISSING, Column, Rows
 from tfwin_kb.inputs.sheet import Roles, Sheet, shown
 
-_NO_DATE = frozenset({*MISSING, "undated", "n.d.", "0000-00-00"})
+_NO_DATE = frozenset({*MISSING, "undated", "n.d.", "0", "0.0", "0000-00-00"})
 _NO_END = frozenset({"present", "now", "current", "incumbent", "ongoing", "today"})
 _LONGEST = 100
 
@@ -24,9 +24,10 @@ _MONTHS = {"sept": 9} | {
 _FILLER = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b|\b(?:of|the)\b")
 
 # The date is the one that the writer saw, so the time and its zone are dropped, never applied.
-_ZONE = r"(?:\s*(?:z|utc?|gmt|[a-z]{1,3}[sd]t|[cewm]et|[ecmp]t)\b)?(?:\s*[-+]\d\d(?::?\d\d)?\b)?(?:\s*\([a-z ]+\))?"
+_ZONE = r"(?:\s*(?:z|utc?|gmt|[a-z]{1,3}[sd]t|[cewm]et|[ecmp]t)\b)?"
+_OFFSET = r"(?:\s*[-+]\d\d(?::?\d\d)?\b)?(?:\s*\([a-z ]+\))?"
 _CLOCK = r"(?:t|,?\s+(?:at\s+)?|^)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[ap]\.?m\b\.?)?"
-_TIME = rf"(?:{_CLOCK}|t\d{{4,6}}){_ZONE}"
+_TIME = rf"(?:{_CLOCK}|t\d{{4,6}}){_ZONE}{_OFFSET}"
 _COMPACT_TIMESTAMP = r"^((?:1[6-9]|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d)"
 # Seconds, or their thousandths down to nanoseconds, from March 1973 on; shorter numbers could be anything.
 _EPOCH = r"^([1-9]\d{8}|[12]\d{9})(?:\d{3}){0,3}(?:\.\d+)?$"

@@ -89,8 +89,12 @@ class DelimitedSheet(Sheet):
         wanted = [str(place) for place in places.values()]
         return csv.read_csv(
             pa.BufferReader(data),
-            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=list(map(str, range(self._width)))),
-            csv.ParseOptions(delimiter=self._delimiter.decode(), newlines_in_values=True, ignore_empty_lines=False),
+            csv.ReadOptions(
+                use_threads=False, block_size=len(data) + 1, column_names=list(map(str, range(self._width)))
+            ),
+            csv.ParseOptions(
+                delimiter=self._delimiter.decode(), newlines_in_values=True, ignore_empty_lines=False
+            ),
             csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(wanted, pa.string()), include_columns=wanted
             ),

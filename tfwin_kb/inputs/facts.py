@@ -41,13 +41,13 @@ ROLES: Roles = {
     **{name: [name] for name in ("attribute", *_BOUNDS, "last_year")},
 }
 
-_DATE_LIKE = re.compile(r"|.{0,20}\d{3}.{0,30}")
+_DATE_LIKE = re.compile(r"0|.{0,20}\d{3}.{0,30}")
 
 
 def is_tfwin_row(cells: Sequence[str]) -> bool:
     if len(cells) < 4 or any(cells[4:]) or not (cells[0] and cells[3]):
         return False
-    return any(cells[1:3]) and bool(_DATE_LIKE.fullmatch(cells[1])) or not any(cells[1:3])
+    return not any(cells[1:3]) or any(_DATE_LIKE.fullmatch(cell) for cell in cells[1:3])
 
 
 def is_header(header: Sequence[str]) -> bool:

@@ -2,10 +2,11 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -35,24 +36,48 @@ class Inputs:
     digests: list[dict[str, str]]
 
 
-def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS) -> Inputs:
-    """Read observations and facts now, and documents when they are asked for."""
+class _Opened(NamedTuple):
+    name: str  # without the folders above the input, which a knowledge base should not give away
+    sheet: Sheet
+    origin: sources.Source | pd.DataFrame
+
+
+def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Collection[str] = ()) -> Inputs:
+    """Read observations and facts now, and documents when they are asked for.
+
+    Equal content is read once, and not at all if its digest is in `skip`.
+    """
     observed, terms, texts, digests = [], [], [], []
-    for name, item in progress.track(_expanded(inputs), "Reading"):
-        for sheet, file_names in _sheets(item, options):
-            kind = _kind(sheet.header, options)
-            if kind == "observations":
-                observed.append(observations.read(sheet, file_names, options.signal))
-            elif kind == "facts":
-                terms.append(facts.read(sheet, options))
-            elif kind == "documents":
-                texts.append(sheet)
-            else:
-                raise sheet.error(
-                    f"its columns are {listed(sheet.header)}. Documents need a column named text (or pass "
-                    f"--column text=NAME); observations need pattern, entity and value; facts need {_FACT_COLUMNS}"
-                )
-        digests.append({"name": name, "sha256": _digest(item)})
+    seen: dict[tuple[str, str | None], str] = {}
+    for name, sheet, origin in progress.track(_opened(inputs, options), "Reading files"):
+        kind, signal = _kind(sheet.header, options), None
+        if kind is None:
+            raise sheet.error(
+                f"its columns are {listed(sheet.header)}. Documents need a column named "
+                f"{options.columns.get('text', 'text')} (--column text=NAME names another); observations "
+                f"need pattern, entity and value; facts need {_FACT_COLUMNS}"
+            )
+        if isinstance(origin, pd.DataFrame):
+            digest, file_names = _frame_digest(origin), []
+        else:
+            # Unpacking a corpus twice is slow, and a repeated document counts once in any case.
+            digest, file_names = origin.sha256(gunzip=kind != "documents"), origin.file_names
+        if digest in skip:
+            log.info("%s: skipped, as it is already in the knowledge base", sheet.name)
+            continue
+        if kind == "observations":
+            signal = observations.signal_of(sheet, file_names, options.signal)
+        if (digest, signal) in seen:
+            log.info("%s: skipped, as it has the same content as %s", sheet.name, seen[digest, signal])
+            continue
+        seen[digest, signal] = sheet.name
+        digests.append({"name": name, "sha256": digest})
+        if kind == "observations":
+            observed.append(observations.read(sheet, signal))
+        elif kind == "facts":
+            terms.append(facts.read(sheet, options))
+        else:
+            texts.append(sheet)
     return Inputs(
         _stacked(observed),
         tables.concat(terms, tables.TERMS),
@@ -64,38 +89,23 @@ def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS) -> Inputs:
 def read_facts(path_or_frame: Input, options: ReadOptions = _DEFAULTS) -> pd.DataFrame:
     """A fact file or a truth table as tables.TERMS."""
     terms = []
-    for _, item in _expanded([path_or_frame]):
-        for sheet, _ in _sheets(item, options):
-            if not facts.is_header(sheet.header) or observations.is_header(sheet.header):
-                raise sheet.error(f"its columns are {listed(sheet.header)}; facts need {_FACT_COLUMNS}")
-            terms.append(facts.read(sheet, options))
+    for _, sheet, _ in _opened([path_or_frame], options):
+        if _kind(sheet.header, options) != "facts":
+            raise sheet.error(f"its columns are {listed(sheet.header)}; facts need {_FACT_COLUMNS}")
+        terms.append(facts.read(sheet, options))
     return tables.concat(terms, tables.TERMS)
 
 
-def _expanded(inputs: Sequence[Input]) -> list[tuple[str, Path | pd.DataFrame]]:
-    """Frames and files, each once, under names that do not give away where they lie."""
-    expanded: list[tuple[str, Path | pd.DataFrame]] = []
-    seen = set()
+def _opened(inputs: Sequence[Input], options: ReadOptions) -> Iterator[_Opened]:
+    score = partial(_score, options=options)
     for item in inputs:
         if isinstance(item, pd.DataFrame):
-            expanded.append(("DataFrame", item))
+            yield _Opened("DataFrame", FrameSheet(item), item)
             continue
         path = Path(item).expanduser()
-        for file in sources.files(path):
-            if file.resolve() in seen:
-                log.info("%s: given twice, and read once", file)
-            else:
-                seen.add(file.resolve())
-                expanded.append((file.relative_to(path.parent).as_posix(), file))
-    return expanded
-
-
-def _sheets(item: Path | pd.DataFrame, options: ReadOptions) -> Iterator[tuple[Sheet, list[str]]]:
-    if isinstance(item, pd.DataFrame):
-        yield FrameSheet(item), []
-    else:
-        for source in sources.sources(item):
-            yield open_sheet(source, partial(_score, options=options), _implied_header), source.file_names
+        for source in sources.sources(path):
+            name = str(replace(source, path=source.path.relative_to(path.parent)))
+            yield _Opened(name, open_sheet(source, score, _implied_header), source)
 
 
 def _kind(header: Sequence[str], options: ReadOptions) -> str | None:
@@ -130,10 +140,7 @@ def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
     return tables.concat(frames, {**tables.OBSERVATIONS, **further})  # type: ignore[dict-item]
 
 
-def _digest(item: Path | pd.DataFrame) -> str:
-    if isinstance(item, Path):
-        with item.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+def _frame_digest(item: pd.DataFrame) -> str:
     digest = hashlib.sha256(repr(list(item.columns)).encode())
     for _, column in item.items():
         plain = column.astype("str") if column.dtype == object else column

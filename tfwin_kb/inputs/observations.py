@@ -47,11 +47,26 @@ def is_header(header: Sequence[str]) -> bool:
     return {"pattern", "entity", "value"} <= match(header, ROLES).keys()
 
 
-def read(sheet: Sheet, file_names: Sequence[str], signal: str | None) -> pd.DataFrame:
-    """The sheet as tables.OBSERVATIONS, followed by the further columns of Parquet or a DataFrame."""
+def signal_of(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str | None:
+    """The signal of all the sheet's rows, or None if a column gives each row's."""
     places = sheet.places(ROLES)
-    if "signal" not in places:
-        signal = _signal(sheet, file_names, signal) if "year" in places else "post"
+    if "signal" in places:
+        return None
+    if "year" not in places:  # TruePIE's input has no time, so its signal means nothing
+        return "post"
+    for name in file_names:
+        if named := _SIGNAL_IN_NAME.search(name):
+            return _SIGNALS[named[1].lower()]
+    if given is None:
+        raise sheet.error(
+            "nothing says where the years of these observations come from; pass --signal post (documents' "
+            "dates) or --signal tag (dates in the text), or name the file data_post_* or data_text_*"
+        )
+    return given
+
+
+def read(sheet: Sheet, signal: str | None) -> pd.DataFrame:
+    """The sheet as tables.OBSERVATIONS, followed by the further columns of Parquet or a DataFrame."""
     rows = Rows.read(sheet, ROLES)
     columns = {
         **_patterns(rows),
@@ -59,14 +74,16 @@ def read(sheet: Sheet, file_names: Sequence[str], signal: str | None) -> pd.Data
         "value": rows.column("value").names().categories(),
         **_times(rows),
         **{role: rows.column(role).categories() for role in _PROVENANCE if role in rows},
-        "signal": rows.column("signal").choices(_SIGNALS if "signal" in places else {"": str(signal)}),
+        "signal": rows.column("signal").choices({"": signal} if signal else _SIGNALS),
         "edge": rows.column("edge").choices({"": "", "start": "start", "end": "end"}),
         "count": rows.column("count").whole_numbers(1, _MOST_COUNT, None if "count" in rows else 1),
     }
     observations = tables.conform(pd.DataFrame(columns, copy=False), tables.OBSERVATIONS)
     if not sheet.is_typed or not len(rows):
         return observations
-    known = {key(name) for name in TFWIN_HEADER} | {key(sheet.header[place]) for place in places.values()}
+    known = {key(name) for name in TFWIN_HEADER} | {
+        key(sheet.header[place]) for place in sheet.places(ROLES).values()
+    }
     further = {name: [name] for name in sheet.header if key(name) not in known and not name.startswith("__")}
     if further:
         table = pa.concat_tables(sheet.batches(further)).select(list(further))
@@ -111,18 +128,6 @@ def write_observations(observations: pd.DataFrame, binary_file: IO[bytes]) -> No
     spreadsheet.write_lines(cells, "\t", binary_file)
 
 
-def _signal(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str:
-    for name in file_names:
-        if named := _SIGNAL_IN_NAME.search(name):
-            return _SIGNALS[named[1].lower()]
-    if given is None:
-        raise sheet.error(
-            "nothing says where the years of these observations come from; pass --signal post (documents' "
-            "dates) or --signal tag (dates in the text), or name the file data_post_* or data_text_*"
-        )
-    return given
-
-
 def _times(rows: Rows) -> dict[str, np.ndarray]:
     years = rows.column("year")
     year = years.whole_numbers(0, 9999, missing=0)
@@ -143,7 +148,7 @@ def _patterns(rows: Rows) -> dict[str, pd.Categorical]:
     """Spell each distinct pattern, and find its types."""
     has_positions = "entity position" in rows or "value position" in rows
     # TFWIN's patterns start with '' and --, which no spreadsheet put there.
-    written = rows.column("pattern", unguard=not has_positions).names()
+    written = rows.column("pattern", restore=not has_positions).names()
     sides: list[np.ndarray]
     if has_positions:
         sides = [

@@ -131,7 +131,7 @@ class Rows:
     def __contains__(self, role: str) -> bool:
         return role in self.table.column_names
 
-    def column(self, role: str, *, unguard: bool = True) -> Column:
+    def column(self, role: str, *, restore: bool = True) -> Column:
         """A role's cells as trimmed text; empty ones if the sheet lacks it."""
         if role not in self or not len(self):
             return Column(self, role, np.zeros(len(self), "int8"), pa.array([""]))
@@ -139,8 +139,8 @@ class Rows:
         values = cells.dictionary
         if cells.null_count:
             values = pa.concat_arrays([values, pa.array([""])])
-        if unguard and self.sheet.is_spreadsheet:
-            values = spreadsheet.unguard(values)
+        if restore and self.sheet.is_spreadsheet:
+            values = spreadsheet.restore(values)
         codes = cells.indices.fill_null(len(values) - 1).to_numpy()
         return Column(self, role, codes, pc.utf8_trim_whitespace(values))
 

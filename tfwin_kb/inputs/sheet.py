@@ -55,11 +55,11 @@ class Sheet(ABC):
     name: str
     header: Sequence[str]
     is_typed = False  # Parquet and DataFrames: columns have types, and rows have numbers instead of lines
-    is_spreadsheet = False  # cells may be guarded against formulas
+    is_spreadsheet = False  # cells may be defused, as `spreadsheet` writes them
 
     @abstractmethod
     def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
-        """The roles' columns and LINE, a few megabytes at a time. `prose` says that cells hold running text."""
+        """The roles' columns and LINE, a few megabytes at a time. With `prose`, cells hold running text."""
 
     def places(self, roles: Roles) -> dict[str, int]:
         places = match(self.header, roles)

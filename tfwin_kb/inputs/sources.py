@@ -1,6 +1,7 @@
 """The files behind a path: folders walked, archives opened, and their bytes within the limits."""
 
 import gzip
+import hashlib
 import logging
 import os
 import re
@@ -45,13 +46,19 @@ class Source:
     def head(self, size: int) -> bytes:
         return next(self.chunks(size), b"")
 
-    def chunks(self, size: int) -> Iterator[bytes]:
+    def sha256(self, *, gunzip: bool) -> str:
+        digest = hashlib.sha256()
+        for chunk in self.chunks(limits.MEGABYTE, gunzip=gunzip):
+            digest.update(chunk)
+        return digest.hexdigest()
+
+    def chunks(self, size: int, *, gunzip: bool = True) -> Iterator[bytes]:
         """The unpacked bytes, `size` at a time."""
         with _naming_damage(self), ExitStack() as stack:
             stored: Any = stack.enter_context(
                 self.archive.open(self.member) if self.archive and self.member else self.path.open("rb")
             )
-            if not stored.peek(2).startswith(_GZIP):
+            if not (gunzip and stored.peek(2).startswith(_GZIP)):
                 yield from iter(partial(stored.read, size), b"")
                 return
             zipped = self.member.compress_size / self.member.file_size if self.member else 1
@@ -71,8 +78,13 @@ def check_expansion(source: object, packed: int, unpacked: int) -> None:
         )
 
 
-def files(path: Path) -> list[Path]:
-    """The file itself, or a folder's data files in sorted order."""
+def sources(path: Path) -> Iterator[Source]:
+    """The data files that a path stands for, in sorted order."""
+    for file in _files(path):
+        yield from _unzipped(file)
+
+
+def _files(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
     if not path.is_dir():
@@ -89,11 +101,10 @@ def files(path: Path) -> list[Path]:
         folders[:] = sorted(name for name in folders if not _is_hidden(name))
         found += [Path(folder, name) for name in names if not _is_hidden(name)]
     found.sort()
-    return [file for place in _data_places(path, found) for file in files(found[place])]
+    return [file for place in _data_places(path, found) for file in _files(found[place])]
 
 
-def sources(file: Path) -> list[Source]:
-    """The file itself, or the data files in a zip archive."""
+def _unzipped(file: Path) -> list[Source]:
     with _naming_damage(file):
         with file.open("rb") as stream:
             is_zip = stream.read(4) in _ZIP

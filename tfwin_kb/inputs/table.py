@@ -23,7 +23,7 @@ def read_rows(path: str | Path, columns: Roles, required: Collection[str]) -> pd
         found = match(header, roles).keys()
         return len(found) if found >= set(required) else 0
 
-    found = [source for file in sources.files(Path(path)) for source in sources.sources(file)]
+    found = list(sources.sources(Path(path)))
     if len(found) > 1:
         raise InputError(path, f"it holds {len(found)} files; name the one to read")
     sheet = open_sheet(found[0], score)
