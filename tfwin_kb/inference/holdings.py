@@ -40,12 +40,12 @@ class Holdings:
         return self.first <= self.last
 
     def accept_until_conflict(self, ranked: np.ndarray) -> np.ndarray:
-        """Stretch each tuple's pair to its year, until one would break an invariant. Gives the tuples taken."""
+        """Stretch each tuple's pair to its year until one would break an invariant. Gives those taken."""
         taken = 0
         for number in ranked:
             pair, year = int(self._tuples.pair[number]), self._tuples.year[number]
             first, last = min(self.first[pair], year), max(self.last[pair], year)
-            if any(self._rivals(pair, first, last)):
+            if any(self._clashes(pair, first, last)):
                 break
             if self.first[pair] == _NEVER:
                 for rule in self._rules:
@@ -54,7 +54,7 @@ class Holdings:
             taken += 1
         return ranked[:taken]
 
-    def _rivals(self, pair: int, first: int, last: int) -> Iterator[bool]:
+    def _clashes(self, pair: int, first: int, last: int) -> Iterator[bool]:
         for rule in self._rules:
             for other in rule.accepted.get(rule.owner[pair], ()):
                 yield other != pair and (

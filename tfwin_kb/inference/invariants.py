@@ -61,7 +61,7 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
         (ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME, "value", "entity"),
     ):
         codes = {"owner": seed[owner].cat.codes, "partner": seed[partner].cat.codes}
-        tuples = seed.assign(**codes).groupby(["owner", "partner", "year"], as_index=False)["count"].sum()
+        tuples = seed.assign(**codes).groupby(["owner", "partner", "year"], as_index=False)[["count"]].sum()
         spellings = seed[partner].cat.categories
         tallies[ever] = _tally_ever(tuples, spellings)
         tallies[at_a_time] = _tally_at_a_time(tuples[tuples["year"] != 0], spellings)
@@ -97,7 +97,7 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
 def _tally_ever(tuples: pd.DataFrame, spellings: pd.Index) -> _Tally:
     """A case is an owner with two tuples: repeats within one year are mostly one story, and show nothing."""
     chances = tuples["count"].where(tuples["year"] == 0, 1).groupby(tuples["owner"]).sum()
-    pairs = tuples.groupby(["owner", "partner"], as_index=False)["count"].sum()
+    pairs = tuples.groupby(["owner", "partner"], as_index=False)[["count"]].sum()
     rivals = _rivals(pairs, ["owner"], spellings)
     return _Tally(int((chances >= 2).sum()), rivals["owner"].nunique())
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from tfwin_kb.inference import findings
 from tfwin_kb.inference.interface import Inference, Problem
-from tfwin_kb.inference.tuples import Tuples, leaders, starts_run
+from tfwin_kb.inference.tuples import Tuples, leaders, starts_run, wins_outright
 
 
 def infer(problem: Problem) -> Inference:
@@ -12,7 +12,7 @@ def infer(problem: Problem) -> Inference:
 
 
 def vote(problem: Problem, *, stretch: bool) -> Inference:
-    """Hold the votes. A term is a run of years won or, with `stretch`, runs from the first won to the last."""
+    """Hold the votes. A term is a run of years won or, with `stretch`, the span of all years won."""
     tuples = Tuples.dated(problem)
     count = tuples.sum_by_tuple(tuples.row_count)
     years = tuples.year - tuples.year.min()
@@ -20,7 +20,7 @@ def vote(problem: Problem, *, stretch: bool) -> Inference:
         tuples.pair_owner(problem.invariants)[tuples.pair] * (years.max() + 1) + years, return_inverse=True
     )
     winner = leaders(ballot, count)
-    has_won = winner == np.arange(len(winner))
+    has_won = wins_outright(winner, count)
     # One vote for nobody keeps a lone mention from counting as certain.
     turnout = np.bincount(ballot, count)[ballot] + 1
 
@@ -42,7 +42,7 @@ def vote(problem: Problem, *, stretch: bool) -> Inference:
         (np.bincount(tuples.pair, has_won) > 0, "the most mentioned in at least one year"),
         (
             count[winner[strongest]] == count[strongest],
-            "tied in its best year with {rival}, which sorts first",
+            "tied with another in its best year, so neither wins",
         ),
         rival=tuples.pair[winner[strongest]],
         otherwise="outvoted in its best year by {rival}",

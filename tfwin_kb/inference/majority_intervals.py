@@ -1,4 +1,4 @@
-"""The paper's second baseline: the majority vote, with each pair stretched from its first year to its last."""
+"""The paper's second baseline: the majority vote, each pair stretched from its first year to its last."""
 
 from tfwin_kb.inference.interface import Inference, Problem
 from tfwin_kb.inference.majority import vote

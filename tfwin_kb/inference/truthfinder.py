@@ -4,7 +4,7 @@ import numpy as np
 
 from tfwin_kb.inference import findings
 from tfwin_kb.inference.interface import Inference, Problem
-from tfwin_kb.inference.tuples import Tuples, leaders
+from tfwin_kb.inference.tuples import Tuples, leaders, wins_outright
 
 INITIAL_TRUSTWORTHINESS = 0.9
 DAMPING = 0.3  # γ: sources are not independent
@@ -31,13 +31,14 @@ def infer(problem: Problem) -> Inference:
             break
 
     winner = leaders(owner, evidence)
-    has_won = winner == np.arange(len(winner))
+    has_won = wins_outright(winner, evidence)
     first, last = findings.extent(tuples.pair, tuples.year, tuples.year)
     spans = findings.Spans(np.flatnonzero(has_won), first[has_won], last[has_won], confidence[has_won])
     reason = findings.first_reason(
         tuples,
         (has_won, "its patterns are together more trustworthy than those of any rival"),
+        (evidence[winner] == evidence, "only one can be true, and it is tied with another"),
         rival=winner,
-        otherwise="only one can be true, and the patterns of {rival} are at least as trustworthy",
+        otherwise="only one can be true, and the patterns of {rival} are more trustworthy",
     )
     return findings.report(tuples, spans, 2 * trustworthiness - 1, confidence, reason)

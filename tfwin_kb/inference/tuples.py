@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 class Tuples:
     """Everything is numbered in the order of its names, so a tie between numbers ignores the input's order.
 
-    A source is a pattern under one signal. A row is one source's count of one tuple; rows are sorted by tuple.
+    A source is a pattern under one signal. A row is one source's count of one tuple, in the tuples' order.
     """
 
     entity_names: pd.Index
@@ -134,3 +134,8 @@ def leaders(group: np.ndarray, score: np.ndarray) -> np.ndarray:
     best = np.empty(len(group), "int64")
     best[order] = order[opens_group][np.cumsum(opens_group) - 1]
     return best
+
+
+def wins_outright(leader: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """Which items lead their group alone. A tie has no winner, as a name's spelling is no evidence."""
+    return np.bincount(leader, score == score[leader], len(leader)) == 1
