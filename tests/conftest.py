@@ -14,3 +14,14 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs the real data in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def demo_kb(tmp_path_factory):
+    """The demo's knowledge base, built and validated by its command. Tests must not change it."""
+    from tests.support import run
+    from tfwin_kb import KnowledgeBase
+
+    path = tmp_path_factory.mktemp("demo") / "kb"
+    assert "Vicente Fox" in run("demo", "--out", path).stdout
+    return KnowledgeBase.open(path)

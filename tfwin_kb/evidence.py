@@ -35,9 +35,7 @@ def weigh(
         {"key": _keys(observations, terms, "entity", "value"), "position": range(len(terms))}
     )
     keys = _keys(observations, observations, "entity", "value")
-    rows = np.flatnonzero(
-        tables.of_types(observations, attribute) & pd.Series(keys).isin(wanted["key"]).array
-    )
+    rows = np.flatnonzero(tables.of_types(observations, attribute) & pd.Index(keys).isin(wanted["key"]))
     matched = pd.DataFrame({"key": keys[rows], "row": rows}).merge(wanted)
     weighed = observations.iloc[matched["row"]].reset_index(drop=True)
     weighed["term"] = pd.Categorical(terms["term"]).take(matched["position"].to_numpy())

@@ -182,9 +182,11 @@ class KnowledgeBase:
     @property
     def graph(self) -> rdflib.Graph:
         """A copy of the graph, for rdflib. Changing it does not change the knowledge base."""
-        from tfwin_kb.rdf.store import rdflib_graph
+        import rdflib
 
-        return rdflib_graph(self.snapshot().turtle(), self.prefixes)
+        from tfwin_kb.rdf.rdflib_graph import fill
+
+        return fill(rdflib.Graph(), self.snapshot().turtle())
 
     def query(self, sparql: str) -> QueryResult:
         from tfwin_kb.rdf.results import QueryResult

@@ -159,4 +159,4 @@ def _identified(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
         logger.info("%d repeated terms count once", len(terms) - len(distinct))
     stated = zip(*(distinct[name].to_numpy() for name in _IDENTITY), strict=True)
     ids = [hashlib.blake2b("\0".join(row).encode(), digest_size=12).hexdigest() for row in stated]
-    return distinct.assign(term=pd.array(ids, dtype="str"))
+    return distinct.assign(term=pd.Series(ids, dtype="str"))

@@ -12,6 +12,7 @@ from rdflib.parser import InputSource, Parser
 
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.knowledge_base import KnowledgeBase
+from tfwin_kb.rdf.rdflib_graph import fill
 
 
 class TfwinParser(Parser):
@@ -26,5 +27,5 @@ class TfwinParser(Parser):
             copy = Path(folder, name or "data.txt")
             with copy.open("wb") as file:
                 shutil.copyfileobj(source.getByteStream(), file)
-            turtle = KnowledgeBase.build(copy, attribute, **options).export("turtle")
-        sink.parse(data=turtle, format="turtle")
+            turtle = KnowledgeBase.build(copy, attribute, **options).snapshot().turtle()
+        fill(sink, turtle)

@@ -63,13 +63,11 @@ def unlinked(terms: pd.DataFrame, attributes: Mapping[str, Attribute]) -> pd.Dat
     statements = tables.conform(terms[["term", *tables.TERMS]], tables.STATEMENTS)
     for side in ("entity", "value"):
         codes, names = statements[side].factorize()
-        statements[f"{side}_label"] = pd.array([readable(name) for name in names.tolist()], dtype="str").take(
-            codes
-        )
+        statements[f"{side}_label"] = pd.Index(list(map(readable, names.tolist())), dtype="str").take(codes)
     for name, attribute in attributes.items():
         if attribute.is_office:
             own = statements["attribute"] == name
             codes, labels = statements["entity_label"][own].factorize()
-            offices = pd.array([attribute.office_label(label) for label in labels.tolist()], dtype="str")
+            offices = pd.Index(list(map(attribute.office_label, labels.tolist())), dtype="str")
             statements.loc[own, "office_label"] = offices.take(codes)
     return statements

@@ -68,7 +68,7 @@ def check(store: Store) -> Report:
         )
         shape = str(results.value(result, SH.sourceShape)).partition("#")[2]
         violations.add(Violation(printable(f"{_describe(store, node)} {fault}."), str(node), shape))
-    [[count]] = store.query(_COUNT, prefixes=PREFIXES)  # type: ignore[misc,union-attr]
+    [[count]] = store.query(_COUNT, prefixes=PREFIXES)  # type: ignore[misc]
     return Report(int(count.value), sorted(violations))
 
 

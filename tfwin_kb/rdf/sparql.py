@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
-from pyoxigraph import NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store
+from pyoxigraph import QueryBoolean, QuerySolutions, QueryTriples, Store
 
 from tfwin_kb.errors import QueryError
 
@@ -22,7 +23,7 @@ _CODE_POINT = re.compile(r"\\u00([4-7][0-9a-f])|\\U000000([4-7][0-9a-f])", re.IG
 
 
 def run(
-    store: Store, query: str, prefixes: Mapping[str, str], default_graph: list[NamedNode] | None = None
+    store: Store, query: str, prefixes: Mapping[str, str], default_graph: list[Any] | None = None
 ) -> Solutions:
     """Start a query. Updates and SERVICE are refused, but Wikidata's label service reads the graph."""
     query = _inline_labels(query)
@@ -38,8 +39,8 @@ def run(
 
 
 def _refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
-    # Only Oxigraph's own parser knows whether it would read the word as the keyword. If the query still parses
-    # with the word misspelt, it is part of a name, a string or a comment.
+    # Only Oxigraph's own parser knows whether it would read the word as the keyword. If the query still
+    # parses with the word misspelt, it is part of a name, a string or a comment.
     spelled_out = _CODE_POINT.sub(lambda escape: chr(int(escape[1] or escape[2], 16)), query)
     misspelt, count = re.subn("(?i)(?<=servic)e", "_", spelled_out)
     if count:

@@ -1,16 +1,12 @@
 """The Oxigraph store that answers queries. On disk it is only a cache of the graph."""
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pyoxigraph import Quad, RdfFormat, Store
 
 from tfwin_kb.errors import InputError
-
-if TYPE_CHECKING:
-    import rdflib
 
 
 def in_memory(turtle: bytes) -> Store:
@@ -37,16 +33,6 @@ def from_file(path: Path) -> Store:
         store.bulk_extend([Quad(*quad.triple) for quad in store.quads_for_pattern(None, None, None, graph)])
         store.remove_graph(graph)
     return store
-
-
-def rdflib_graph(turtle: bytes, prefixes: Mapping[str, str]) -> "rdflib.Graph":
-    import rdflib
-    from oxrdflib import OxigraphStore
-
-    graph = rdflib.Graph(OxigraphStore(store=in_memory(turtle)), rdflib.graph.DATASET_DEFAULT_GRAPH_ID)
-    for name, iri in prefixes.items():
-        graph.bind(name, iri, replace=True)
-    return graph
 
 
 def cached(turtle: Callable[[], bytes], folder: Path) -> Store:

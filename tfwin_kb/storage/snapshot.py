@@ -90,7 +90,7 @@ class Snapshot:
 
 
 def attributes_in_force(manifest: dict[str, Any]) -> dict[str, Attribute]:
-    """The attributes by name, each with the invariants that were used: its own, or those found in the data."""
+    """The attributes by name, with the invariants that were used: their own, or those found in the data."""
     found = manifest["invariants"]
     declared = manifest["attributes"]
     return {

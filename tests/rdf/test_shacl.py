@@ -1,0 +1,119 @@
+import pytest
+import rdflib
+from rdflib.namespace import SH
+
+from tests.support import CHILE, kb_of, run
+from tfwin_kb import Attribute
+from tfwin_kb.rdf import shacl, store
+from tfwin_kb.resources import SHAPES
+
+START = 'pq:P580 "2000-01-01T00:00:00Z"^^xsd:dateTime ; pqv:P580 value:2000'
+LATE_START = START.replace("2000", "2018")
+
+# Each shape, with the first text that its test replaces in a sound graph and what it puts there.
+BREAKS = {
+    "Typed": ("a wikibase:Statement,", "a"),
+    "Ranked": ("wikibase:NormalRank", "wikibase:BestRank"),
+    "Attributed": ("tfwin:attribute <", "rdfs:seeAlso <"),
+    "Sourced": ("prov:wasDerivedFrom", "rdfs:seeAlso"),
+    "Confidence": ("tfwin:verdict ", "tfwin:confidence 1.5 ; tfwin:verdict "),
+    "Verdict": ('"not_checked"', '"fine"'),
+    "Connected": ("    ps:P39 ", "    ps:P54 "),
+    "Timestamp": ('wikibase:timeValue "2000-01-01T00:00:00Z"^^xsd:dateTime', 'wikibase:timeValue "2000"'),
+    "Precision": ("wikibase:timePrecision 9", "wikibase:timePrecision 99"),
+    "Calendar": ("wikibase:timeCalendarModel wd:Q1985727", 'wikibase:timeCalendarModel "Gregorian"'),
+    "FullValue": ("pqv:P580 value:2000", "pqv:P580 value:2006"),
+    "OneStartOneEnd": (START, f"{START} ; {START.replace('2000', '2006')}"),
+    "StartBeforeEnd": (START, LATE_START),
+    "WithinRange": (START, f"{START} ; {LATE_START.replace('P580', 'P1319')}"),
+}
+
+
+@pytest.fixture(scope="module")
+def sound():
+    return kb_of(CHILE).export("turtle")
+
+
+def broken_shapes(report):
+    return {violation.shape for violation in report.violations}
+
+
+def checked(turtle):
+    return shacl.check(store.in_memory(turtle.encode()))
+
+
+def test_a_sound_graph_passes(sound):
+    report = checked(sound)
+    assert report.conforms
+    assert str(report) == "Checked 4 statements: no violations."
+
+
+@pytest.mark.parametrize("shape", BREAKS)
+def test_each_shape_can_be_broken(sound, shape):
+    assert shape in broken_shapes(checked(sound.replace(*BREAKS[shape], 1)))
+
+
+def test_every_shape_has_a_test():
+    shapes = rdflib.Graph()
+    for path in SHAPES.glob("*.ttl"):
+        shapes.parse(path)
+    names = {node.partition("#")[2] for rule in (SH.path, SH.sparql) for node in shapes.subjects(rule)}
+    assert names == {*BREAKS, "OneEver", "OneAtATime"}
+
+
+def test_a_statement_that_lost_its_type_and_ends_before_it_starts(sound, tmp_path):
+    (path := tmp_path / "broken.ttl").write_text(
+        sound.replace(*BREAKS["Typed"], 1).replace(START, LATE_START)
+    )
+    output = run("check", path, exit_code=1).stdout
+    assert "“Ricardo Lagos, President of Chile, 2018 to 2006” ends before it starts." in output
+    assert "Checked 4 statements: 2 violations." in output
+
+
+def test_no_statements_is_no_pass(tmp_path):
+    (path := tmp_path / "empty.ttl").write_text("<urn:a> <urn:b> <urn:c> .")
+    assert "Checked 0 statements" in run("check", path, exit_code=1).stdout
+
+
+def test_a_named_graph_is_checked_and_bad_syntax_is_named(tmp_path):
+    kb_of(CHILE).export(path=tmp_path / "kb.trig")
+    assert "Checked 4 statements" in run("check", tmp_path / "kb.trig").stdout
+    (path := tmp_path / "bad.ttl").write_text("\n\nnot turtle")
+    assert "bad.ttl, line 3: not valid Turtle" in run("check", path, exit_code=1).stderr
+
+
+def test_dates_before_the_common_era_and_unknown_ends_are_read(sound):
+    ancient = sound.replace('"2000-01-01T', '"-0043-01-01T')
+    assert checked(ancient.replace('pq:P582 "2018-01-01T00:00:00Z"^^xsd:dateTime', "pq:P582 []")).conforms
+
+
+@pytest.mark.parametrize("subject", ["entity", "value"])
+@pytest.mark.parametrize(
+    ("invariant", "second", "shape"),
+    [
+        ("one_value_ever", ("a", "y", "2010", "2012"), "OneEver"),
+        ("one_value_ever", ("b", "x", "2000", "2006"), None),
+        ("one_entity_ever", ("b", "x", "2010", "2012"), "OneEver"),
+        ("one_entity_ever", ("a", "y", "2000", "2006"), None),
+        ("one_value_at_a_time", ("a", "y", "2003", "2003"), "OneAtATime"),
+        ("one_value_at_a_time", ("a", "y", "2006-05", "2006"), None),
+        ("one_entity_at_a_time", ("b", "x", "2005", ""), "OneAtATime"),
+        ("one_entity_at_a_time", ("a", "y", "2003", "2009"), None),
+    ],
+)
+def test_invariants_in_both_directions(subject, invariant, second, shape):
+    declared = {"name": "link", "entity": "TEAM", "value": "PERSON", "seeds": ["$TEAM $PERSON"]}
+    attribute = Attribute.from_dict(
+        declared | {"invariants": [invariant], "wikidata": {"property": "P1", "subject": subject}}
+    )
+    assert broken_shapes(kb_of([("a", "x", "2000", "2006"), second], attribute).check()) == {shape} - {None}
+
+
+def test_an_overlap_names_both_terms():
+    [violation] = (
+        kb_of([("peru", "x", "2000", "2006-11"), ("peru", "y", "2006-05-01", "2009")]).check().violations
+    )
+    assert violation.message == (
+        "“Y, President of Peru, 2006-05-01 to 2009” breaks the rule of one at a time: "
+        "it overlaps “X, President of Peru, 2000 to 2006-11”."
+    )

@@ -1,0 +1,135 @@
+import io
+
+import pandas as pd
+import pytest
+
+from tests.support import CHILE, facts, invented_observations, kb_of, observation_file, run
+from tfwin_kb import KnowledgeBase, TfwinError, demo
+
+
+@pytest.fixture(scope="module")
+def inferred(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inferred")
+    path = observation_file(folder / "data_post_CP.txt", invented_observations())
+    assert (
+        "24 terms of 8 entities"
+        in run("build", path, "--attribute", "president", "--out", folder / "kb").stdout
+    )
+    return KnowledgeBase.open(folder / "kb")
+
+
+def test_tables_go_out_and_come_back_as_data_frames(inferred):
+    assert KnowledgeBase.build(inferred.observations, "president").export() == inferred.export()
+    stated = ["entity", "value", "start", "end", "end_earliest", "confidence"]
+    assert KnowledgeBase.build(inferred.terms, "president").terms[stated].equals(inferred.terms[stated])
+
+
+def test_the_csv_has_the_contracts_columns_and_reads_back(tmp_path):
+    kb = kb_of([*CHILE, ("NA", "=cmd()", "1990", "")])
+    exported = pd.read_csv(io.StringIO(kb.export("csv")), dtype=str, keep_default_na=False)
+    contract = "attribute,entity,value,start,end,confidence,entity_qid,value_qid,verdict"
+    assert list(exported)[:9] == contract.split(",")
+    assert exported.iloc[0, :9].tolist() == [
+        "president",
+        "NA",
+        "'=cmd()",
+        "1990",
+        "",
+        "",
+        "",
+        "",
+        "not_checked",
+    ]
+    kb.export(path=tmp_path / "terms.csv")
+    assert KnowledgeBase.build(tmp_path / "terms.csv", "president").export() == kb.export()
+
+
+def test_tfwins_format_gives_a_shared_year_to_the_successor():
+    assert kb_of(CHILE).export("tfwin").splitlines()[::3] == [
+        "chile\t2000\t2005\tricardo_lagos",
+        "chile\t2014\t2018\tmichelle_bachelet",
+    ]
+
+
+def test_imported_terms_never_compete():
+    assert len(kb_of([("club", "a", "2003", "2009"), ("nation", "a", "2004", "2012")], "player").terms) == 2
+
+
+def test_several_attributes():
+    table = facts(CHILE).assign(attribute=["president"] * 3 + ["Prime Minister"])
+    kb = KnowledgeBase.build(table, ["prime_minister", "president"])
+    assert kb.export("turtle", attribute="prime_minister").count("a wikibase:Statement") == 1
+    assert len(kb.export("tfwin", attribute="president").splitlines()) == 3
+    assert (
+        "choose president or prime_minister"
+        in run("export", kb.path, "--format", "tfwin", exit_code=1).stderr
+    )
+    with pytest.raises(TfwinError, match="attribute column"):
+        KnowledgeBase.build(facts(CHILE), ["prime_minister", "president"])
+
+
+def test_an_absent_seed_is_named_and_nothing_is_written(tmp_path):
+    path = observation_file(tmp_path / "data_post_CP.txt", invented_observations())
+    failed = run("build", path, "--attribute", "foreign_minister", "--out", tmp_path / "kb", exit_code=1)
+    assert "never has the seed pattern '$COUNTRY foreign minister $PERSON'" in failed.stderr
+    assert not (tmp_path / "kb").exists()
+
+
+@pytest.mark.parametrize("base", ["kb", "http://example.org/a b/", "http://www.wikidata.org/entity/"])
+def test_a_bad_base_is_refused(base):
+    with pytest.raises(TfwinError, match="base"):
+        kb_of(CHILE, base=base)
+
+
+def test_explain_shows_evidence_and_rivals(inferred):
+    [term] = inferred.explain("Ana", "anaokafor").terms
+    assert term.supporting["pattern"].tolist() == [
+        "$COUNTRY president $PERSON",
+        "president $PERSON of $COUNTRY",
+    ]
+    assert term.supporting["count"].tolist() == [126, 54]
+    assert "putter_ana" in run("explain", inferred.path, "ana", "putter").stdout
+    assert "the nearest are" in run("explain", inferred.path, "anna", exit_code=1).stderr
+
+
+def test_patterns_gives_the_reliability_table(inferred):
+    reliability = inferred.reliabilities().set_index("pattern")["post_reliability"]
+    assert reliability["$COUNTRY president $PERSON"] > 0 > reliability["$COUNTRY golfer $PERSON"]
+    assert "one_value_at_a_time" in run("patterns", inferred.path).stdout
+
+
+def test_every_statement_from_text_quotes_its_sources(demo_kb):
+    quotes = demo_kb.query(
+        """SELECT * { ?statement prov:wasDerivedFrom [
+            pr:P1683 ?quote ; pr:P854 ?url ; pr:P577 ?date ; tfwin:document ?id ] }"""
+    ).to_frame()
+    assert quotes["statement"].nunique() == len(demo_kb.terms)
+    news = pd.read_csv(demo.NEWS).set_index("id")
+    for row in quotes.itertuples():
+        source = news.loc[row.id]
+        assert row.quote in source["text"]
+        assert (row.url, row.date[:10]) == (source["url"], source["date"])
+
+
+def test_add_gives_the_result_of_a_rebuild_and_says_what_changed(tmp_path):
+    news = pd.read_csv(demo.NEWS)
+    news[news["date"] < "2012"].to_csv(old := tmp_path / "old.csv", index=False)
+    news[news["date"] > "2011"].to_csv(new := tmp_path / "new.csv", index=False)
+    kb = KnowledgeBase.build(old, "president", tmp_path / "kb")
+    old.unlink()
+    changes = kb.add(new).set_index("value")["change"]
+    assert (changes["Emmanuel Macron"], changes["Nicolas Sarkozy"]) == ("began", "ended")
+    assert kb.export() == KnowledgeBase.build(news, "president").export()
+    assert "No term changed" in run("add", kb.path, new).stdout
+
+
+def test_the_demo_finds_two_terms_of_one_holder_and_none_of_its_noise(demo_kb):
+    terms = demo_kb.terms
+    bachelet = terms[terms["value"] == "Michelle Bachelet"]
+    assert [(start[:4], end[:4]) for start, end in bachelet[["start", "end"]].to_numpy()] == [
+        ("2006", "2010"),
+        ("2014", "2018"),
+    ]
+    assert not terms["value"].str.contains("Gore|Cheney|Biden|Ochoa|Woods|Jospin|Clegg|Nadal").any()
+    assert {"confirmed", "new"} <= set(terms["verdict"])
+    assert demo_kb.check().conforms

@@ -1,0 +1,33 @@
+import pandas as pd
+
+from tfwin_kb import Attribute, tables
+from tfwin_kb.years import held_years
+
+
+def years(rows, attribute="president"):
+    frame = pd.DataFrame(rows, columns=["value", "start", "end", "last_year"])
+    terms = tables.conform(frame.assign(attribute=attribute, entity="x"), tables.TERMS)
+    return held_years(terms, [Attribute.load(attribute)]).to_numpy().tolist()
+
+
+def test_a_shared_year_goes_to_the_successor_and_an_open_term_runs_to_its_estimate():
+    rows = [("a", "2000", "2006-11-30", 0), ("b", "2006-12-01", "", 2011)]
+    assert years(rows) == [[2000, 2005], [2006, 2011]]
+
+
+def test_players_share_years():
+    rows = [("a", "2000", "2006", 0), ("b", "2006", "2008", 0)]
+    assert years(rows, "player") == [[2000, 2006], [2006, 2008]]
+
+
+def test_a_term_inside_its_successors_first_year_keeps_no_year():
+    rows = [("a", "1998", "2001", 0), ("b", "2001", "2001", 0), ("c", "2001", "2003", 0)]
+    assert years(rows) == [[1998, 2000], [2001, 2000], [2001, 2003]]
+
+
+def test_missing_dates():
+    assert years([("a", "", "", 0), ("b", "", "1990", 0), ("c", "1995", "", 0)]) == [
+        [0, 0],
+        [1990, 1990],
+        [1995, 1995],
+    ]
