@@ -1,0 +1,61 @@
+"""The few array operations from which the stages of reading are built."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+
+def before(values: np.ndarray) -> np.ndarray:
+    """At each place, the value of the place before it; zero at the first."""
+    shifted = np.zeros_like(values)
+    shifted[1:] = values[:-1]
+    return shifted
+
+
+def after(values: np.ndarray) -> np.ndarray:
+    """At each place, the value of the place after it; zero at the last."""
+    shifted = np.zeros_like(values)
+    shifted[:-1] = values[1:]
+    return shifted
+
+
+def runs(member: np.ndarray, breaks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and ends of the stretches of members. A new stretch starts at each break."""
+    continues = member & before(member) & ~breaks
+    return np.flatnonzero(member & ~continues), np.flatnonzero(member & ~after(continues)) + 1
+
+
+def spread(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Every place in the spans, span by span."""
+    lengths = ends - starts
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def reduce_spans(operation: np.ufunc, values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """The operation over the values of each span, none of which is empty."""
+    lengths = ends - starts
+    return operation.reduceat(values[spread(starts, ends)], np.cumsum(lengths) - lengths)
+
+
+def look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The value of each wanted key among the sorted keys, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[places] == wanted, values[places], -1)
+
+
+def places_in(strings: pa.Array, listed: pa.Array) -> np.ndarray:
+    """Where each string stands in the list, or -1."""
+    return to_numpy(pc.index_in(strings, listed).fill_null(-1))
+
+
+def join_spans(words: pa.Array, word: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
+    """The words of each span, with a space between them."""
+    offsets = np.concatenate([[0], np.cumsum(ends - starts)]).astype(np.int32)
+    spans = pa.ListArray.from_arrays(offsets, words.take(word[spread(starts, ends)]))
+    return pc.binary_join(spans, " ")
+
+
+def to_numpy(values: pa.Array) -> np.ndarray:
+    return values.to_numpy(zero_copy_only=False)

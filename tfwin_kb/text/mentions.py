@@ -1,0 +1,98 @@
+"""Typed mentions: what a tagger gives, and the steps that follow every tagger."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+
+from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.arrays import look_up, spread
+from tfwin_kb.text.tokens import Tokens
+
+TYPES = ("PERSON", "ORGANIZATION", "TEAM", "CITY", "COUNTRY")  # a gazetteer adds its own after these
+PERSON, ORGANIZATION, TEAM, CITY, COUNTRY = range(len(TYPES))
+UNTYPED = -1  # a lone capitalised word, which may be the surname of someone named elsewhere
+
+
+class Mentions(NamedTuple):
+    """Spans of tokens, in order and not overlapping."""
+
+    start: np.ndarray
+    end: np.ndarray
+    type: np.ndarray
+    spelling: np.ndarray  # its number in the gazetteer, or -1
+
+    @classmethod
+    def unlisted(cls, start: np.ndarray, end: np.ndarray, kind: np.ndarray) -> Self:
+        return cls(start, end, kind, np.full(len(start), -1))
+
+    @classmethod
+    def merged(cls, parts: Iterable["Mentions"], length: int) -> Self:
+        """Of mentions that overlap, the one from the earlier part stays."""
+        taken, kept = np.zeros(length, bool), []
+        for part in parts:
+            kept.append(free := part.where(~part.any_of(taken)))
+            taken |= free.cover(length)
+        together = cls(*map(np.concatenate, zip(*kept, strict=True)))
+        return together.where(np.argsort(together.start, kind="stable"))
+
+    def where(self, chosen: np.ndarray) -> Self:
+        return type(self)(*(column[chosen] for column in self))
+
+    def cover(self, length: int) -> np.ndarray:
+        """Which tokens lie in a mention."""
+        covered = np.zeros(length, bool)
+        covered[spread(self.start, self.end)] = True
+        return covered
+
+    def any_of(self, marked: np.ndarray) -> np.ndarray:
+        """Which mentions hold a marked token."""
+        places = np.append(np.flatnonzero(marked), len(marked))
+        return places[np.searchsorted(places, self.start)] < self.end
+
+
+class Tagger(Protocol):
+    def __call__(self, tokens: Tokens, known: Mentions) -> Mentions:
+        """All the mentions of a batch, given the places where the gazetteer's spellings stand."""
+
+
+def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.ndarray]:
+    """The typed mentions, and for each the one that gives its name.
+
+    That is itself or, for part of a name, the only person in the same text whose name has that part.
+    """
+    document = tokens.text_of(mentions.start).astype(np.int64) << 32
+    last = mentions.end - 1 - (tokens.flags[mentions.end - 1] & lx.SUFFIX != 0)
+    first_word, last_word = tokens.word[mentions.start], tokens.word[last]
+    short = is_short(tokens, mentions.start, mentions.end)
+    plain = tokens.flags[mentions.start] & lx.HEADLINE == 0
+    full = np.flatnonzero((mentions.type == PERSON) & ~short & plain)
+
+    def only_bearer(
+        bearers: np.ndarray, word: np.ndarray, other: np.ndarray, wanted: np.ndarray
+    ) -> np.ndarray:
+        """The first of the bearers with each wanted word; -1 if there is none, and -2 if they differ."""
+        keys, firsts, group = np.unique(
+            document[bearers] | word[bearers], return_index=True, return_inverse=True
+        )
+        chosen = bearers[firsts]
+        chosen[group[other[bearers] != other[chosen][group]]] = -2
+        return look_up(keys, chosen, wanted)
+
+    source = np.arange(len(mentions.start))
+    parts = np.flatnonzero(short & ((mentions.type == PERSON) | (mentions.type == UNTYPED)))
+    wanted = document[parts] | last_word[parts]
+    bearer = only_bearer(full, last_word, first_word, wanted)
+    # In much of Asia the family name comes first.
+    bearer = np.where(bearer == -1, only_bearer(full, first_word, last_word, wanted), bearer)
+    source[parts[bearer >= 0]] = bearer[bearer >= 0]
+    kind = mentions.type[source]
+    typed = kind != UNTYPED
+    return mentions._replace(type=kind).where(typed), (np.cumsum(typed) - 1)[source[typed]]
+
+
+def is_short(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Which spans are less than a full name: "Fox", "al-Assad", "Kuroda-Smith"."""
+    first, second = tokens.flags[start], tokens.flags[start + 1]
+    led = (first & (lx.PARTICLE | lx.GIVEN) == lx.PARTICLE) | (second & (lx.HYPHENATED | lx.SUFFIX) != 0)
+    return (end - start == 1) | ((end - start == 2) & led)

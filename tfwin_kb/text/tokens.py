@@ -1,0 +1,234 @@
+"""A batch of texts as arrays of tokens. No Python runs per word."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tfwin_kb import names
+from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.arrays import after, before, places_in, spread, to_numpy
+
+# Kinds of byte. A token starts at every MARK, and at a LETTER that follows no LETTER.
+_SPACE, _LETTER, _MARK, _REST_OF_MARK = range(4)
+_KINDS = bytes(
+    _LETTER if byte > 127 or chr(byte).isalnum() else _SPACE if byte <= 32 else _MARK for byte in range(256)
+)
+_PADDING = "\n\n  "  # ends a text's last paragraph, and lets any byte look three ahead
+_BLANKS = "".join(map(chr, [*range(33), 0xA0, *range(0x2000, 0x2010), 0x202F]))
+_SAME_MARKS = str.maketrans("’‘“”«»–—―‐‑", '\'\'""""-----')
+_DATELINE_TOKENS = 16
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """One entry per token. The hyphen inside a word and the dot of an abbreviation are not tokens."""
+
+    text: bytes
+    vocabulary: pa.Array  # in lower case, without accents
+    start: np.ndarray  # in bytes; the last entry is the end of the text
+    word: np.ndarray  # place in the vocabulary
+    flags: np.ndarray  # the bits of `lexicon`
+    sentence_starts: np.ndarray  # the last entry is the number of tokens
+    text_starts: np.ndarray  # likewise
+
+    def has(self, flags: int) -> np.ndarray:
+        return self.flags & np.uint32(flags) != 0
+
+    def among(self, *words: str) -> np.ndarray:
+        return to_numpy(pc.is_in(self.vocabulary, pa.array(words, pa.string()))).take(self.word)
+
+    def text_of(self, places: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.text_starts, places, "right") - 1
+
+    def sentence_around(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        following = np.searchsorted(self.sentence_starts, places, "right")
+        return self.sentence_starts[following - 1], self.sentence_starts[following]
+
+    def quote(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+        """The spans as they are written, each on one line."""
+        spans = zip(self.start[starts].tolist(), self.start[ends].tolist(), strict=True)
+        quotes = [self.text[start:end].decode().strip() for start, end in spans]
+        return [
+            each if each.isprintable() and "  " not in each else " ".join(each.split()) for each in quotes
+        ]
+
+    @cached_property
+    def opens(self) -> np.ndarray:
+        return self.has(lx.OPENS)
+
+
+def tokenise(texts: pa.Array) -> Tokens:
+    padded = pc.binary_join_element_wise(texts.cast(pa.string()), _PADDING, "")
+    offsets = np.frombuffer(padded.buffers()[1], np.int32, len(padded) + 1)
+    # The closing mark gives every real token a token after it.
+    text = padded.buffers()[2][: offsets[-1]].to_pybytes() + f"|{_PADDING}".encode()
+    start = np.append(_token_starts(text), len(text)).astype(np.int32)
+    # Each token with the space after it: these tile the text, so Arrow can hash them where they lie.
+    spaced = pa.StringArray.from_buffers(len(start) - 1, pa.py_buffer(start), pa.py_buffer(text))
+    forms = spaced.dictionary_encode()
+    words, form_flags = _analyse(forms.dictionary)
+    form = to_numpy(forms.indices)
+    word, flags = to_numpy(words.indices).take(form), form_flags.take(form)
+    kept = _absorb_marks(np.frombuffer(text, np.uint8), start, flags)
+    start, word, flags = np.append(start[:-1][kept], len(text)), word[kept], flags[kept]
+    text_starts = np.searchsorted(start, offsets)
+    sentence_starts = _mark_sentences(np.frombuffer(text, np.uint8), start, flags, text_starts)
+    return Tokens(text, words.dictionary, start, word, flags, sentence_starts, text_starts)
+
+
+def split(phrases: list[str]) -> list[tuple[str, ...]]:
+    """The words of some phrases, as a batch's vocabulary would hold them."""
+    tokens = tokenise(pa.array(phrases, pa.string()))
+    words = tokens.vocabulary.take(tokens.word).to_pylist()
+    bounds = tokens.text_starts.tolist()
+    return [tuple(words[bounds[place] : bounds[place + 1]]) for place in range(len(phrases))]
+
+
+def _token_starts(text: bytes) -> np.ndarray:
+    data, kind = np.frombuffer(text, np.uint8), np.frombuffer(bytearray(text.translate(_KINDS)), np.uint8)
+    leads = np.flatnonzero(data >= 0xC2)
+    # U+00A0 to U+00BF and U+2000 to U+203F are spaces and punctuation; any other character is a letter.
+    latin, general = leads[data[leads] == 0xC2], leads[(data[leads] == 0xE2) & (data[leads + 1] == 0x80)]
+    last = data[general + 2]
+    for places, blank, width in (
+        (latin, data[latin + 1] == 0xA0, 2),
+        (general, (last < 0x90) | (last == 0xAF), 3),
+    ):
+        for byte in range(width):
+            kind[places + byte] = np.where(blank, _SPACE, _REST_OF_MARK if byte else _MARK)
+
+    marks = np.flatnonzero(kind == _MARK)
+    marks = marks[kind[marks - 1] == _LETTER]
+    curly = (data[marks] == 0xE2) & (data[marks + 2] == 0x99)
+    following = marks + np.where(curly, 3, 1)
+    inner = kind[following] == _LETTER
+    marks, curly, following = marks[inner], curly[inner], following[inner]
+    mark, left, right = data[marks], data[marks - 1], data[following]
+    apostrophe = curly | (mark == ord("'"))
+    possessive = apostrophe & (right | 32 == ord("s")) & (kind[following + 1] != _LETTER)
+    in_number = (left <= ord("9")) & (right <= ord("9")) & np.isin(mark, list(b".,:"))
+    in_word = (mark == ord(".")) & ((kind[marks - 2] != _LETTER) | (right >= ord("a")))  # U.S, Amazon.com
+    in_word &= (kind[following + 1] != _LETTER) | (right >= ord("a"))  # but not W.Bush
+    joins = (apostrophe & ~possessive) | in_number | in_word | (mark == ord("&"))
+    kind[spread(marks[joins], following[joins])] = _LETTER
+    kind[following[possessive]] = _REST_OF_MARK
+    letter = kind == _LETTER
+    return np.flatnonzero((letter > before(letter)) | (kind == _MARK))
+
+
+def _analyse(spaced: pa.Array) -> tuple[pa.DictionaryArray, np.ndarray]:
+    """The word and the flags of each distinct token."""
+    forms = pc.utf8_rtrim(spaced, _BLANKS)
+    lower, foreign = pc.ascii_lower(forms), pc.invert(pc.string_is_ascii(forms))
+    plain = pa.array(map(_plain, forms.filter(foreign).to_pylist()), pa.string())
+    words = pc.replace_with_mask(lower, foreign, plain).dictionary_encode()
+    listed, classes = lx.listed_words()
+    flags = classes[places_in(words.dictionary, listed)].take(to_numpy(words.indices))
+
+    def mark(flag: int, where: np.ndarray, expression: str, strings: pa.Array = forms) -> None:
+        places = np.flatnonzero(where)
+        flags[places[to_numpy(pc.match_substring_regex(strings.take(places), expression))]] |= flag
+
+    offsets = np.frombuffer(spaced.buffers()[1], np.int32, len(spaced) + 1)
+    data, length = np.frombuffer(spaced.buffers()[2], np.uint8), to_numpy(pc.binary_length(forms))
+    first = data[offsets[:-1]]
+    digit, small = (first >= ord("0")) & (first <= ord("9")), to_numpy(pc.utf8_is_lower(forms))
+    capital = (first >= ord("A")) & (first <= ord("Z"))
+    flags[capital] |= lx.CAPITAL
+    flags[small & ~digit & (first != ord("'")) & (first != 0xE2)] |= lx.LOWER
+    flags[digit] |= lx.NUMBER
+    mark(lx.CAPITAL, ~capital & ~small & ~digit, r"^(\p{Lu}|\p{Ll}{1,3}['’]?\p{Lu})")
+    upper = to_numpy(pc.utf8_is_upper(forms)) & (flags & lx.CAPITAL != 0)
+    flags[upper & (length > 1)] |= lx.UPPER
+    mark(lx.INITIAL, upper, r"^\p{Lu}(\.\p{Lu})*$")
+    mark(lx.TIME, digit & (length == 4), r"^(1[5-9]|20)\d\d$")
+    mark(lx.ORDINAL | lx.QUALIFIER, digit & (length > 2), r"(?i)^\d+(st|nd|rd|th)$")
+    wide = (np.diff(offsets) - length > 1) | (data[offsets[1:] - 1] != ord(" ")) & (np.diff(offsets) > length)
+    mark(lx.LINE_END, wide, r"[\n\r]", spaced)
+    mark(lx.PARAGRAPH_END, wide, r"\n\s*\n|\r\r", spaced)
+    return words, flags
+
+
+@lru_cache(maxsize=1 << 16)
+def _plain(form: str) -> str:
+    parts = form.lower().translate(_SAME_MARKS).split("'")
+    return "'".join("".join(names.words(part)) or part for part in parts)
+
+
+def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np.ndarray:
+    """Which tokens stay, once hyphens and the dots of abbreviations have left their trace in the flags."""
+    first, kept = data.take(start[:-1]), np.ones(len(flags), bool)
+    dots = np.flatnonzero(first[1:] == ord(".")) + 1
+    dots = dots[(flags[dots - 1] & (lx.ABBREVIATION | lx.INITIAL) != 0) & (flags[dots - 1] & lx.CAPITAL != 0)]
+    kept[dots] = False
+    flags[dots - 1] |= flags[dots] & (lx.LINE_END | lx.PARAGRAPH_END)
+    following = flags[dots + 1]
+    closing = (following & (lx.FUNCTION | lx.CAPITAL | lx.NAMESAKE | lx.INITIAL | lx.TIME)) == (
+        lx.FUNCTION | lx.CAPITAL
+    )
+    flags[dots[closing & (following & lx.UPPER == 0)] + 1] |= lx.OPENS
+
+    hyphens = np.flatnonzero(first[1:-1] == ord("-")) + 1
+    left = np.where(kept[hyphens - 1], flags[hyphens - 1], lx.CAPITAL)
+    cased = lx.CAPITAL | lx.LOWER
+    tied = (left & cased != 0) & (flags[hyphens + 1] & cased != 0) & (data[start[hyphens] - 1] > 32)
+    hyphens = hyphens[tied & ((data[start[hyphens] + 1] > 32) | (flags[hyphens] & lx.LINE_END != 0))]
+    hyphens = hyphens[flags[hyphens] & lx.PARAGRAPH_END == 0]
+    kept[hyphens] = False
+    flags[hyphens + 1] |= lx.HYPHENATED
+    return kept
+
+
+def _mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray, texts: np.ndarray) -> np.ndarray:
+    """Flag the first word of each sentence, datelines and headlines, and return the sentences' bounds."""
+    first, small = data.take(start[:-1]), flags & lx.LOWER != 0
+    paragraph = before(flags & lx.PARAGRAPH_END != 0)
+    paragraph[texts] = paragraph[0] = True
+    # A line end is a space in hard-wrapped text, but not after a line in capitals.
+    lines = np.flatnonzero(paragraph | before(flags & lx.LINE_END != 0))
+    shouted = np.add.reduceat(flags & lx.UPPER != 0, lines, dtype=np.int32) > 2
+    quiet = np.logical_or.reduceat(small, lines)
+    paragraph[lines[before(shouted & ~quiet) & quiet]] = True
+
+    opens = paragraph | (flags & lx.OPENS != 0)
+    stops = np.flatnonzero((first == ord(".")) | (first == ord("?")) | (first == ord("!"))) + 1
+    # A closing quotation mark or bracket belongs to the sentence that it closes.
+    stops += (data[start[stops] - 1] > 32) & np.isin(first[stops], [*b"\"')", 0xE2])
+    opens[stops[~small[stops] & (first[stops] != ord(","))]] = True
+    _mark_datelines(data, start, flags, np.flatnonzero(paragraph), opens)
+    flags[opens] |= lx.OPENS
+
+    starts = np.flatnonzero(opens)
+    ends = np.append(starts[1:], len(flags))
+    prose = np.logical_or.reduceat(small & (flags & (lx.FUNCTION | lx.PARTICLE | lx.HYPHENATED) == 0), starts)
+    # "Ana Ruiz was Mexican President" has no small word but function words, yet a headline has no small verb.
+    prose |= np.logical_or.reduceat(small & np.isin(first, list(b"whs")) & (np.diff(start) <= 5), starts)
+    prose |= (first[ends - 1] == ord(".")) & np.logical_or.reduceat(small, starts)
+    flags[spread(starts[~prose], ends[~prose])] |= lx.HEADLINE
+    return np.append(starts, len(flags))
+
+
+def _mark_datelines(
+    data: np.ndarray, start: np.ndarray, flags: np.ndarray, paragraphs: np.ndarray, opens: np.ndarray
+) -> None:
+    """`LIMA, Peru, May 3 (AP) -` is a sentence of its own: a place, no small word, and a dash."""
+    first = data.take(start[:-1])
+    dash = (first == ord("-")) | (first == ord("_"))
+    wide = np.flatnonzero(first == 0xE2)
+    dash[wide] = np.isin(data[start[wide] + 2], [0x93, 0x94, 0x95])
+    dash |= (first == ord(":")) & before((first == ord(")")) | (flags & lx.UPPER != 0))
+    dashes = np.flatnonzero(dash & ~after(dash) & (after(flags) & lx.NUMBER == 0))
+    heads = paragraphs[np.searchsorted(paragraphs, dashes, "right") - 1]
+    near = (dashes > heads) & (dashes - heads < _DATELINE_TOKENS) & (flags[heads] & lx.CAPITAL != 0)
+    heads, firsts = np.unique(heads[near], return_index=True)
+    dashes = dashes[near][firsts]
+    set_off = (flags[heads] & lx.UPPER != 0) | (data[start[dashes] - 1] <= 32)
+    small = np.append(np.flatnonzero(flags & (lx.LOWER | lx.TITLE) != 0), len(flags))
+    found = set_off & (small[np.searchsorted(small, heads)] > dashes)
+    places = spread(heads[found], dashes[found] + 1)
+    flags[places] |= lx.DATELINE
+    opens[places] = False
+    opens[heads[found]] = opens[dashes[found] + 1] = True
