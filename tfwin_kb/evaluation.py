@@ -93,7 +93,9 @@ def evaluate(
     true_years = _by_year(true.assign(last_year=true["last_year"].mask(still_runs, last)), first, last)
     if not len(true_years):
         raise TfwinError(f"the truth table has no term in the years {first} to {last}")
-    found_years = _by_year(found, first, last)
+    # Only the truth can say that two spellings are one holder; otherwise they are two wrong statements.
+    value_key = found["value_key"].where(_is_among(found, true_pairs, _PAIR), found["value"])
+    found_years = _by_year(found.assign(value_key=value_key), first, last)
     right = _is_among(found_years, true_years, [*_PAIR, "year"])
     covered = _is_among(found_years, true_years, ["entity_key", "year"])
     listed = _is_among(found_years, true[true["first_year"] > 0], _PAIR)

@@ -5,13 +5,14 @@ often than noise would explain. An exact one-sided binomial test decides.
 """
 
 import logging
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import names
 from tfwin_kb.inference.interface import Problem
+from tfwin_kb.inference.tuples import leaders, starts_run
 from tfwin_kb.mapping import (
     INVARIANTS,
     ONE_ENTITY_AT_A_TIME,
@@ -51,6 +52,25 @@ class _Tally(NamedTuple):
         return self.cases >= MINIMUM_CASES and not self.rejected
 
 
+class _Counted(NamedTuple):
+    """The seed's tuples, sorted by owner, partner and year. An invariant limits an owner's partners."""
+
+    owner: np.ndarray
+    partner: np.ndarray
+    year: np.ndarray
+    mentions: np.ndarray
+    partner_names: pd.Index
+
+    @classmethod
+    def of(cls, seed: pd.DataFrame, owner: str, partner: str) -> Self:
+        keys = np.array([seed[owner].cat.codes, seed[partner].cat.codes, seed["year"]], "int64")
+        order = np.lexsort(keys[::-1])
+        firsts = np.flatnonzero(starts_run(*keys[:, order]))
+        owners, partners, years = keys[:, order[firsts]]
+        mentions = np.add.reduceat(seed["count"].to_numpy()[order], firsts)
+        return cls(owners, partners, years, mentions, seed[partner].cat.categories)
+
+
 def weigh_invariants(problem: Problem) -> pd.DataFrame:
     """The statistics of each invariant, and whether inference is to obey it, as `tables.INVARIANTS`."""
     observations, attribute = problem.observations, problem.attribute
@@ -60,11 +80,8 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
         (ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME, "entity", "value"),
         (ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME, "value", "entity"),
     ):
-        codes = {"owner": seed[owner].cat.codes, "partner": seed[partner].cat.codes}
-        tuples = seed.assign(**codes).groupby(["owner", "partner", "year"], as_index=False)[["count"]].sum()
-        spellings = seed[partner].cat.categories
-        tallies[ever] = _tally_ever(tuples, spellings)
-        tallies[at_a_time] = _tally_at_a_time(tuples[tuples["year"] != 0], spellings)
+        counted = _Counted.of(seed, owner, partner)
+        tallies[ever], tallies[at_a_time] = _tally_ever(counted), _tally_at_a_time(counted)
         # One partner ever implies one at a time, so the two answers must not contradict each other.
         holds[ever] = tallies[ever].shown and not tallies[at_a_time].rejected
         holds[at_a_time] = tallies[at_a_time].shown or holds[ever]
@@ -94,45 +111,47 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
     )
 
 
-def _tally_ever(tuples: pd.DataFrame, spellings: pd.Index) -> _Tally:
+def _tally_ever(counted: _Counted) -> _Tally:
     """A case is an owner with two tuples: repeats within one year are mostly one story, and show nothing."""
-    chances = tuples["count"].where(tuples["year"] == 0, 1).groupby(tuples["owner"]).sum()
-    pairs = tuples.groupby(["owner", "partner"], as_index=False)[["count"]].sum()
-    rivals = _rivals(pairs, ["owner"], spellings)
-    return _Tally(int((chances >= 2).sum()), rivals["owner"].nunique())
+    owner, partner, year, mentions, partner_names = counted
+    cases = np.count_nonzero(np.bincount(owner, np.where(year == 0, mentions, 1)) >= 2)
+    pairs = np.flatnonzero(starts_run(owner, partner))
+    rivals, _ = _rivals(owner[pairs], partner[pairs], np.add.reduceat(mentions, pairs), partner_names)
+    return _Tally(int(cases), len(np.unique(owner[pairs][rivals])))
 
 
-def _tally_at_a_time(tuples: pd.DataFrame, spellings: pd.Index) -> _Tally:
+def _tally_at_a_time(counted: _Counted) -> _Tally:
     """A case is an owner's year with two mentions. Stray years and handovers are no violation."""
-    cases = int((tuples.groupby(["owner", "year"])["count"].sum() >= 2).sum())
-    pair = [tuples["owner"], tuples["partner"]]
-    counts = tuples["count"].groupby(pair)
-    so_far, total = counts.cumsum(), counts.transform("sum")
-    # The middle half of a pair's mentions, by year, is surely within its term.
-    core = tuples[(4 * so_far > total) & (4 * (so_far - tuples["count"]) < 3 * total)]
-    years = tuples["year"].groupby(pair)
-    core = core.assign(first=years.transform("min")[core.index], last=years.transform("max")[core.index])
-    rivals = _rivals(core, ["owner", "year"], spellings)
-    one_after_the_other = (rivals["last"] == rivals["first_leader"]) | (
-        rivals["last_leader"] == rivals["first"]
+    owner, partner, year, mentions = (column[counted.year != 0] for column in counted[:4])
+    _, case = np.unique(owner * 2**16 + year, return_inverse=True)
+    opens_pair = starts_run(owner, partner)
+    pair, firsts = np.cumsum(opens_pair) - 1, np.flatnonzero(opens_pair)
+    first, last = year[firsts][pair], np.maximum.reduceat(year, firsts)[pair]
+    # The middle half of a pair's mentions, by year, is taken to lie within its term.
+    before, total = np.cumsum(mentions) - mentions, np.bincount(pair, mentions)[pair]
+    before -= before[firsts][pair]
+    core = np.flatnonzero((4 * (before + mentions) > total) & (4 * before < 3 * total))
+    rival, leader = (
+        core[each] for each in _rivals(case[core], partner[core], mentions[core], counted.partner_names)
     )
-    seen_in_other_years = (rivals["first"] < rivals["last"]) | (
-        rivals["first_leader"] < rivals["last_leader"]
+    is_handover = (
+        ((last[rival] == first[leader]) | (last[leader] == first[rival]))
+        & ((first[rival] < last[rival]) | (first[leader] < last[leader]))
+        & (np.bincount(case[rival])[case[rival]] == 1)  # three in one year are too many
     )
-    # Three holders in one year are no handover, whatever their order.
-    alone = ~rivals.duplicated(["owner", "year"], keep=False)
-    violations = rivals[~(one_after_the_other & seen_in_other_years & alone)]
-    return _Tally(cases, len(violations.drop_duplicates(["owner", "year"])))
+    cases = np.count_nonzero(np.bincount(case, mentions) >= 2)
+    return _Tally(int(cases), len(np.unique(case[rival[~is_handover]])))
 
 
-def _rivals(counted: pd.DataFrame, case: list[str], spellings: pd.Index) -> pd.DataFrame:
-    """The partners that seriously compete with their case's leader, whose columns end in `_leader`."""
-    ranked = counted.sort_values("count", ascending=False, kind="stable")
-    follows = ranked.duplicated(case)
-    rivals = ranked[follows].merge(ranked[~follows], on=case, suffixes=("", "_leader"))
-    rivals = rivals[rivals["count"] >= RIVAL_SHARE * rivals["count_leader"]]
-    both_names = zip(spellings[rivals["partner"]], spellings[rivals["partner_leader"]], strict=True)
-    return rivals[np.array([not _could_be_one_name(*each) for each in both_names], bool)]
+def _rivals(
+    case: np.ndarray, partner: np.ndarray, mentions: np.ndarray, partner_names: pd.Index
+) -> tuple[np.ndarray, np.ndarray]:
+    """The places of the partners that seriously compete with their case's leader, and of those leaders."""
+    leader = leaders(case, mentions)
+    rivals = np.flatnonzero((partner != partner[leader]) & (mentions >= RIVAL_SHARE * mentions[leader]))
+    spelled = (partner_names[partner[each]].tolist() for each in (rivals, leader[rivals]))
+    rivals = rivals[~np.fromiter(map(_could_be_one_name, *spelled), bool)]
+    return rivals, leader[rivals]
 
 
 def _could_be_one_name(one: str, other: str) -> bool:

@@ -30,14 +30,17 @@ def infer(problem: Problem) -> Inference:
         if np.abs(trustworthiness - previous).max() < TOLERANCE:
             break
 
-    winner = leaders(owner, evidence)
-    has_won = wins_outright(winner, evidence)
+    # Pairs with the same patterns have the same evidence. Only then do their counts matter.
+    is_best = evidence == evidence[leaders(owner, evidence)]
+    mentions = np.bincount(tuples.row_pair, tuples.row_count) * is_best
+    winner = leaders(owner, mentions)
+    has_won = wins_outright(winner, mentions)
     first, last = findings.extent(tuples.pair, tuples.year, tuples.year)
     spans = findings.Spans(np.flatnonzero(has_won), first[has_won], last[has_won], confidence[has_won])
     reason = findings.first_reason(
         tuples,
-        (has_won, "its patterns are together more trustworthy than those of any rival"),
-        (evidence[winner] == evidence, "only one can be true, and it is tied with another"),
+        (has_won, "no rival has patterns that are together more trustworthy"),
+        (is_best, "only one can be true, and another is as trustworthy and mentioned at least as often"),
         rival=winner,
         otherwise="only one can be true, and the patterns of {rival} are more trustworthy",
     )

@@ -62,9 +62,9 @@ class Tuples:
         entity, value, pattern, signal = (column.codes.to_numpy().astype("int64") for column in columns)
         entity_names, value_names, pattern_names, signal_names = (column.categories for column in columns)
         year = observations["year"].to_numpy().astype("int64")
-        opens_pair = starts_run(entity) | starts_run(value)
+        opens_pair = starts_run(entity, value)
         opens_tuple = opens_pair | starts_run(year)
-        sources, source = distinct(pattern * len(signal_names) + signal)
+        sources, source = _distinct(pattern * len(signal_names) + signal)
         # Observations that differ only in month, day or edge become one row.
         key = (np.cumsum(opens_tuple) - 1) * len(sources) + source
         order = np.argsort(key, kind="stable")
@@ -109,14 +109,14 @@ class Tuples:
         return np.bincount(self.row_source, of_rows, len(self.source_pattern))
 
 
-def starts_run(numbers: np.ndarray) -> np.ndarray:
-    """Where a number differs from the one before it."""
-    starts = np.ones(len(numbers), bool)
-    starts[1:] = numbers[1:] != numbers[:-1]
+def starts_run(*columns: np.ndarray) -> np.ndarray:
+    """Where a row of some columns differs from the one before it."""
+    starts = np.ones(len(columns[0]), bool)
+    starts[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
     return starts
 
 
-def distinct(small_numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _distinct(small_numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct numbers in order, and each number's place among them, found without a sort."""
     occurs = np.bincount(small_numbers) > 0
     return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[small_numbers]

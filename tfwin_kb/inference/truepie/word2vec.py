@@ -29,6 +29,8 @@ def read_vectors(path: Path, wanted: Container[str]) -> dict[str, np.ndarray]:
                 word, numbers = next(entries, (None, b""))
                 if word is None:
                     raise InputError(path, f"it ends after {number - 1} of its {words} vectors", line)
+                if is_binary and number == 1 and not numbers.strip(b"0123456789.-+eE \t\r\n"):
+                    raise InputError(path, "it holds text, but a name that ends in .bin says binary")
                 key = names.fold(word.decode(errors="replace"))
                 if number == 1 or (key in wanted and key not in found):
                     vector = _parsed(numbers, is_binary)

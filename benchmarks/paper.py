@@ -1,0 +1,126 @@
+"""Reproduce the tag-only column of the TFWIN paper, and time the loop against its plain transcription.
+
+python -m benchmarks.paper FOLDER
+
+FOLDER holds the authors' data_text_CP.txt.zip and groundtruth_president.txt.
+"""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+import pandas as pd
+
+from benchmarks.precision_recall import draw
+from tests.inference import transcription
+from tfwin_kb import Attribute, KnowledgeBase
+from tfwin_kb.evaluation import Evaluation
+from tfwin_kb.inference import infer
+from tfwin_kb.inputs import ReadOptions, gather
+from tfwin_kb.settings import Settings
+from tfwin_kb.terminal import table
+
+OBSERVATIONS, TRUTH = "data_text_CP.txt.zip", "groundtruth_president.txt"
+
+
+class Run(NamedTuple):
+    settings: dict[str, Any]  # for `KnowledgeBase.build`
+    published_auc: float | None = None
+    published_f1: float | None = None
+    drawn: bool = True
+
+
+RUNS = {
+    "TruthFinder": Run({"method": "truthfinder"}, None, 0.001),
+    "Majority vote, years": Run({"method": "majority"}, 0.136, 0.282),
+    "Majority vote, intervals": Run({"method": "majority-intervals"}, 0.167, 0.346),
+    "TFWIN α=10, no counts": Run({"method": "tfwin", "alpha": 10, "counts": "none"}, 0.082, 0.153, False),
+    "TFWIN α=10, counts in reliability only": Run(
+        {"method": "tfwin", "alpha": 10, "counts": "reliability"}, 0.109, 0.200, False
+    ),
+    "TFWIN α=10, counts in trust only": Run(
+        {"method": "tfwin", "alpha": 10, "counts": "trust"}, 0.234, 0.397, False
+    ),
+    "TFWIN α=10": Run({"method": "tfwin", "alpha": 10}, 0.270, 0.434, False),
+    "TFWIN α=7": Run({"method": "tfwin", "alpha": 7}, 0.296, 0.467),
+    "TFWIN α=5": Run({"method": "tfwin", "alpha": 5}, 0.298, 0.465, False),
+    "Timeline": Run({"method": "timeline"}),
+}
+
+
+def reproduce(folder: Path) -> dict[str, Evaluation]:
+    """Build and score each run through the public API."""
+    return {
+        name: KnowledgeBase.build(folder / OBSERVATIONS, "president", **run.settings).evaluate(folder / TRUTH)
+        for name, run in RUNS.items()
+    }
+
+
+def compare(evaluations: dict[str, Evaluation]) -> pd.DataFrame:
+    """Our figures beside the published ones."""
+    return pd.DataFrame(
+        {
+            "method": name,
+            "published AUC": RUNS[name].published_auc,
+            "AUC": scored.auc,
+            "published F1": RUNS[name].published_f1,
+            "F1": scored.paper.f1,
+            "precision": scored.paper.precision,
+            "recall": scored.paper.recall,
+            "strict F1": scored.strict.f1,
+        }
+        for name, scored in evaluations.items()
+        if scored.paper and scored.strict
+    )
+
+
+def time_inference(folder: Path) -> tuple[float, float]:
+    """The CPU seconds of `--method tfwin` and of its transcription, from observations in memory to terms."""
+    attribute = Attribute.load("president")
+    observations = gather([folder / OBSERVATIONS], ReadOptions()).observations
+    rows = observations[["pattern", "signal", "entity", "value", "year", "count"]].to_numpy().tolist()
+    ours, found = _best_of_five(lambda: infer(observations, attribute, Settings(method="tfwin")))
+    plain, (intervals, _) = _best_of_five(
+        lambda: transcription.tfwin(rows, attribute.seeds, attribute.invariants)
+    )
+    if intervals != {
+        (term.entity, term.value): (int(term.start), int(term.end)) for term in found.terms.itertuples()
+    }:
+        raise click.ClickException("the transcription found other terms, so the times cannot be compared")
+    return ours, plain
+
+
+def _best_of_five(work: Callable[[], Any]) -> tuple[float, Any]:
+    seconds = []
+    for _ in range(5):
+        start = time.process_time()
+        result = work()
+        seconds.append(time.process_time() - start)
+    return min(seconds), result
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--picture",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default=Path(__file__).parents[1] / "docs" / "precision-recall.svg",
+    help="Where to draw precision against recall.  [default: docs/precision-recall.svg]",
+)
+def main(folder: Path, picture: Path) -> None:
+    evaluations = reproduce(folder)
+    figures = compare(evaluations).set_index("method").map("{:.3f}".format, na_action="ignore").reset_index()
+    click.echo(table(list(figures.columns), figures.itertuples(index=False)))
+    picture.write_text(
+        draw({name: evaluations[name].curve for name, run in RUNS.items() if run.drawn}), "utf-8"
+    )
+    ours, plain = time_inference(folder)
+    click.echo(
+        f"\nTFWIN inference {ours:.3f} s, plain transcription {plain:.2f} s: {plain / ours:.0f} times as fast"
+    )
+
+
+if __name__ == "__main__":
+    main()
