@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _WORD = re.compile(r"[^\W_]+")
 # Letters that Unicode does not decompose into a base letter and a mark.
@@ -34,13 +35,17 @@ def readable(name: str) -> str:
     """A label for a name: `charles_de_gaulle` gives `Charles de Gaulle`. A name with capitals is kept."""
     if not name.islower():
         return name if " " in name else name.replace("_", " ")
-    parts = name.replace("_", " ").split()
-    return " ".join(_capitalised(part, position) for position, part in enumerate(parts))
+    first, *rest = name.replace("_", " ").split()
+    return " ".join([_capitalised(first), *map(_as_later_word, rest)])
 
 
-def _capitalised(word: str, position: int) -> str:
-    if position and word in _SMALL_WORDS:
+@lru_cache(maxsize=1 << 16)
+def _as_later_word(word: str) -> str:
+    if word in _SMALL_WORDS:
         return word
-    if position and word != "xi" and _NUMERAL.fullmatch(word):
-        return word.upper()
+    return word.upper() if word != "xi" and _NUMERAL.fullmatch(word) else _capitalised(word)
+
+
+@lru_cache(maxsize=1 << 16)
+def _capitalised(word: str) -> str:
     return _INITIAL_LETTER.sub(lambda letter: letter[0].upper(), word)

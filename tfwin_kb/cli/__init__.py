@@ -1,5 +1,7 @@
 """The command line. Each command is imported only when it runs, and imports its heavy parts later still."""
 
+import atexit
+import gc
 import importlib
 import logging
 import pkgutil
@@ -43,6 +45,9 @@ class _ToStandardError(logging.Handler):
 @click.version_option(__version__)
 def main() -> None:
     """Turn dated text into a temporal knowledge graph in Wikidata's shape."""
+    # The commands make many objects and few cycles; frequent collections would take a fifth of their time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("tfwin_kb")
     logger.handlers = [_ToStandardError()]
     logger.setLevel(logging.INFO)
