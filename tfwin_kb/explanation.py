@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from tfwin_kb import evidence
+from tfwin_kb.errors import TfwinError
 from tfwin_kb.lookup import find_entities, find_values
 from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER
 from tfwin_kb.storage.snapshot import Snapshot
@@ -73,15 +74,27 @@ def span(term: dict[str, Any]) -> str:
 
 
 def explain(snapshot: Snapshot, entity: str, value: str | None) -> Explanation:
-    statements, candidates, spellings = map(snapshot.table, ("terms", "candidates", "spellings"))
+    statements, candidates = snapshot.table("terms"), snapshot.table("candidates")
     entities = find_entities(snapshot, entity)
     chosen = statements[statements["entity"].isin(entities)]
     rejected = candidates[candidates["entity"].isin(entities) & ~candidates["accepted"]]
     if value is not None:
         values = find_values(snapshot, entities, value)
         chosen, rejected = chosen[chosen["value"].isin(values)], rejected[rejected["value"].isin(values)]
+    return Explanation(_explain_terms(snapshot, chosen), _ranked(rejected))
 
-    observations = snapshot.table("observations")
+
+def explain_term(snapshot: Snapshot, term: str) -> TermExplanation:
+    """The explanation of the term with this id."""
+    statements = snapshot.table("terms")
+    for explanation in _explain_terms(snapshot, statements[statements["term"] == term]):
+        return explanation
+    raise TfwinError(f"there is no term {term!r}")
+
+
+def _explain_terms(snapshot: Snapshot, chosen: pd.DataFrame) -> list[TermExplanation]:
+    entities = set(chosen["entity"])
+    observations, candidates, spellings = map(snapshot.table, ("observations", "candidates", "spellings"))
     observations = observations[observations["entity"].isin(entities)].reset_index(drop=True)
     patterns, references = snapshot.table("patterns"), snapshot.table("references")
     references = references[references["term"].isin(chosen["term"])]
@@ -89,6 +102,8 @@ def explain(snapshot: Snapshot, entity: str, value: str | None) -> Explanation:
     terms = []
     for name, attribute in snapshot.attributes.items():
         own = chosen[chosen["attribute"] == name]
+        if not len(own):
+            continue
         weighed = evidence.weigh(observations, attribute, own, spellings, patterns)
         for term, (first, last) in zip(own.to_dict("records"), spanned_years(own).to_numpy(), strict=True):
             reason, rivals = _contest(
@@ -108,7 +123,7 @@ def explain(snapshot: Snapshot, entity: str, value: str | None) -> Explanation:
                     references=references[references["term"] == term["term"]],
                 )
             )
-    return Explanation(terms, _ranked(rejected))
+    return terms
 
 
 def _contest(

@@ -51,7 +51,6 @@ class KnowledgeBase:
     """Terms with their evidence, kept in a folder. Every call sees the folder's newest version."""
 
     terms = _Table()
-    observations = _Table()
     patterns = _Table()
     candidates = _Table()
     spellings = _Table()
@@ -159,6 +158,12 @@ class KnowledgeBase:
                     revision.publish(self.path, newest, {}, {})
                 self._snapshot = Snapshot(self.path)
         return self._snapshot
+
+    @property
+    def observations(self) -> pd.DataFrame:
+        from tfwin_kb import tables
+
+        return tables.conform(tables.in_use(self.snapshot().table("observations")), tables.OBSERVATIONS)
 
     @property
     def attributes(self) -> dict[str, Attribute]:

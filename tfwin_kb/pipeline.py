@@ -58,16 +58,17 @@ def observe(
     from tfwin_kb import text
 
     if inputs.documents is not None:
-        parts.append(
-            text.extract(
-                inputs.documents,
-                attributes,
-                jobs=jobs,
-                scheduler=scheduler,
-                tagger=settings.tagger,
-                gazetteer=gazetteer if len(gazetteer) else None,
-            )
+        extracted = text.extract(
+            inputs.documents,
+            attributes,
+            jobs=jobs,
+            scheduler=scheduler,
+            tagger=settings.tagger,
+            gazetteer=gazetteer if len(gazetteer) else None,
         )
+        if not any(map(len, parts)):
+            return extracted
+        parts.append(extracted)
     return text.consolidate(tables.concat(parts, {**tables.OBSERVATIONS, **text.EXTRA_COLUMNS}))
 
 
@@ -100,11 +101,12 @@ def derive(
         for attribute in attributes
         if tables.of_types(observations, attribute).any() or not (facts["attribute"] == attribute.name).any()
     ]
-    if len(observations):
-        logger.info("Inferring from %s observations", f"{len(observations):,}")
-        used = pd.concat([tables.of_types(observations, each) for each in attributes], axis=1).any(axis=1)
-        if inferred and 0 < (unused := int((~used).sum())) < len(used):
-            logger.info("%s of them pair other types and are not used", f"{unused:,}")
+    by_types = {(each.entity, each.value): each for each in attributes}
+    used = sum(tables.of_types(observations, each).sum() for each in by_types.values())
+    if used:
+        logger.info("Inferring from %s observations", f"{used:,}")
+    if unused := (observations["entity_type"] != "").sum() - used:
+        logger.info("Not using %s observations that pair other types", f"{unused:,}")
     found = [infer(observations, attribute, settings) for attribute in inferred]
     derived = {
         name: tables.concat((getattr(each, name) for each in found), getattr(tables, name.upper()))

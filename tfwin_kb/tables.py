@@ -140,6 +140,11 @@ def concat(frames: Iterable[pd.DataFrame], schema: Schema) -> pd.DataFrame:
     )
 
 
+def in_use(observations: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows that have no types: those are kept in case more documents bring them into use."""
+    return observations[observations["entity_type"] != ""]
+
+
 def of_types(observations: pd.DataFrame, attribute: Attribute) -> pd.Series:
     """Which observations pair an attribute's two types."""
     return (observations["entity_type"] == attribute.entity) & (observations["value_type"] == attribute.value)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QueryTriples
 
 from tfwin_kb.rdf.sparql import Solutions
+from tfwin_kb.rdf.vocabulary import shortened
 from tfwin_kb.terminal import table
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class QueryResult:
     """
 
     def __init__(self, solutions: Solutions, prefixes: Mapping[str, str]) -> None:
-        self._prefixes = sorted(prefixes.items(), key=lambda prefix: -len(prefix[1]))
+        self._prefixes = prefixes
         self._is_ask = isinstance(solutions, QueryBoolean)
         self._nodes: list[tuple[Any, ...]]
         if isinstance(solutions, QueryBoolean):
@@ -83,9 +84,7 @@ class QueryResult:
 
     def _short(self, node: Any) -> str:
         if isinstance(node, NamedNode):
-            for name, iri in self._prefixes:
-                if node.value.startswith(iri):
-                    return f"{name}:{node.value.removeprefix(iri)}"
+            return shortened(node.value, self._prefixes)
         return "" if node is None else getattr(node, "value", str(node))
 
 

@@ -1,6 +1,7 @@
 """Namespaces, and how text becomes a literal or an IRI in Turtle and SPARQL."""
 
 import re
+from collections.abc import Mapping
 from urllib.parse import quote
 
 _WIKIDATA = "http://www.wikidata.org/"
@@ -50,6 +51,15 @@ _PLAIN_SEGMENT = re.compile(r"\w[\w.-]*", re.ASCII)
 def prefixes(base: str) -> dict[str, str]:
     """Wikidata's prefixes, and those of the nodes that live under a knowledge base's own IRI."""
     return PREFIXES | {kind: f"{base}{kind}/" for kind in ("statement", "value", "reference", "attribute")}
+
+
+def shortened(iri: str, declared: Mapping[str, str]) -> str:
+    """An IRI for reading, under the longest prefix that fits."""
+    fitting = [(len(start), name) for name, start in declared.items() if iri.startswith(start)]
+    if not fitting:
+        return iri
+    length, name = max(fitting)
+    return f"{name}:{iri[length:]}"
 
 
 def literal(text: str, language: str = "") -> str:

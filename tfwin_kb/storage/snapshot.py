@@ -36,14 +36,22 @@ class Snapshot:
             if self.is_current():
                 break
         self._tables: dict[str, pd.DataFrame] = {}
+        self._unedited_links: tuple[int, int, int] | None = None
 
     def is_current(self) -> bool:
         return _read_manifest(self.path) == self._manifest_bytes
 
     def has_new_link_edits(self) -> bool:
         """Whether links.csv was saved after this version was written."""
-        saved = read_links(self.path)
-        return saved is not None and digest(saved) != self.manifest["links_digest"]
+        try:
+            status = (self.path / LINKS).stat()
+        except FileNotFoundError:
+            return False
+        if (stamp := (status.st_ino, status.st_size, status.st_ctime_ns)) != self._unedited_links:
+            if digest(read_links(self.path) or b"") != self.manifest["links_digest"]:
+                return True
+            self._unedited_links = stamp
+        return False
 
     @cached_property
     def settings(self) -> Settings:
