@@ -33,6 +33,7 @@ _COMPACT_TIMESTAMP = r"^((?:1[6-9]|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d)"
 _EPOCH = r"^([1-9]\d{8}|[12]\d{9})(?:\d{3}){0,3}(?:\.\d+)?$"
 
 _YEAR = re.compile(r"(\+?\d{3,4}|-\d{1,4})(?:[.,]0{1,2})?")
+_FORMATTED_YEAR = re.compile(r"[12][,. ]\d{3}|[12][.,]\d{3}0*e\+0*3")  # by a spreadsheet: 2,006 or 2.006E+03
 _YEAR_FIRST = re.compile(r"([-+]?\d{4})(?:[-/]|\.(?=\d+\.)| (?=\d+ ))(\d\d?)(?:[-/. ](\d\d?))?\.?")
 _COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:\.0)?")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
@@ -125,6 +126,8 @@ def _parts(spelling: str) -> tuple[int, ...]:
     for expression in (_YEAR, _YEAR_FIRST, _COMPACT):
         if match := expression.fullmatch(spelling):
             return tuple(int(part) for part in match.groups() if part)
+    if _FORMATTED_YEAR.fullmatch(spelling):
+        return (int(re.sub(r"e.*|\D", "", spelling)[:4]),)
     if match := _MONTH_AND_YEAR.fullmatch(spelling):
         return int(match[2]), int(match[1])
     plain = _FILLER.sub("", spelling).strip(" ,.")
@@ -136,6 +139,8 @@ def _parts(spelling: str) -> tuple[int, ...]:
         return years[0], _MONTHS[words[0]], *days
     if _SHORT_YEAR.fullmatch(plain):
         raise ValueError("does not say its century; write the year with four digits")
+    if re.fullmatch(r"[1-5]\d{4}(\.\d+)?", spelling):
+        raise ValueError("is not a year; if it is a spreadsheet's day number, format the column as dates")
     raise ValueError("is not a year or a date such as 2005, 2005-03-04 or 4 March 2005")
 
 

@@ -1,6 +1,5 @@
 """The one reader of delimited text: CSV with commas, semicolons or bars, and tab-separated files."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -16,8 +15,6 @@ from tfwin_kb.inputs import lines
 from tfwin_kb.inputs.quoting import Dialect, Records, unquote
 from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, shown
 from tfwin_kb.inputs.sources import Source
-
-log = logging.getLogger(__name__)
 
 HeaderScore = Callable[[Sequence[str]], int]  # how many columns are known in a row; 0 if it is no header
 ImpliedHeader = Callable[[Sequence[str]], Sequence[str] | None]  # of a format without one, given a row
@@ -67,12 +64,11 @@ class DelimitedSheet(Sheet):
         skipped = 0
         for records in dialect.records(self._source, self._blocks()):
             try:
-                table = self._parse(records.data, places)
+                table = self._parse(records, places)
             except pa.ArrowInvalid:
-                table = self._parse(self._evened(dialect, records, prose), places)
-            table = table.append_column(LINE, pa.array(records.lines))
+                table = self._parse_uneven(dialect, records, places, prose)
             rows = self._data_rows(table, places)
-            skipped += len(table) - len(rows)
+            skipped += len(records.lines) - len(rows)
             yield rows
         self.report_skipped(skipped, "empty row(s) or repeated header(s)")
 
@@ -85,46 +81,62 @@ class DelimitedSheet(Sheet):
                 start = block.line_ends[above - 1] + 1
                 yield lines.Block(block.data[start:], self._first_line, block.line_ends[above:] - start)
 
-    def _parse(self, data: bytes, places: dict[str, int]) -> pa.Table:
-        wanted = [str(place) for place in places.values()]
-        return csv.read_csv(
-            pa.BufferReader(data),
-            csv.ReadOptions(
-                use_threads=False, block_size=len(data) + 1, column_names=list(map(str, range(self._width)))
-            ),
-            csv.ParseOptions(
-                delimiter=self._delimiter.decode(), newlines_in_values=True, ignore_empty_lines=False
-            ),
+    def _parse(self, records: Records, places: dict[str, int]) -> pa.Table:
+        names = [str(place) for place in range(self._width)]
+        wanted = [names[place] for place in places.values()]
+        table = csv.read_csv(
+            pa.BufferReader(records.data),
+            csv.ReadOptions(use_threads=False, block_size=len(records.data) + 1, column_names=names),
+            csv.ParseOptions(delimiter=self._delimiter.decode(), newlines_in_values=True),
             csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(wanted, pa.string()), include_columns=wanted
             ),
-        ).rename_columns(list(places))
+        )
+        filled = np.diff(records.ends, prepend=-1) > 1
+        return pa.table([*table.columns[: len(places)], records.lines[filled]], names=[*places, LINE])
 
-    def _evened(self, dialect: Dialect, records: Records, prose: bool) -> bytes:
-        """The rows at the table's width, where they differ only by empty cells at their ends."""
-        evened = []
-        for line, record in records.numbered():
-            cells = dialect.split(record)
-            filled = len(cells)
-            while filled and not unquote(cells[filled - 1]):
-                filled -= 1
-            # A short row of prose is the rest of a cell that lacks its quotes.
-            if filled > len(self.header) or (prose and filled and len(cells) < len(self.header)):
+    def _parse_uneven(
+        self, dialect: Dialect, records: Records, places: dict[str, int], prose: bool
+    ) -> pa.Table:
+        """Read rows that have empty cells too many or too few at their ends, or name the row that does not fit."""
+        width = len(self.header)
+        split = ((line, list(map(unquote, dialect.split(record)))) for line, record in records.numbered())
+        rows = {line: cells for line, cells in split if any(cells)}
+        numeric = set(places.values()).intersection(
+            place
+            for cells in rows.values()
+            if len(cells) >= width
+            for place, cell in enumerate(cells)
+            if cell[:1].isdigit()
+        )
+        worded = (
+            set(places.values()) - numeric if any(len(cells) >= width for cells in rows.values()) else set()
+        )
+        for line, cells in rows.items():
+            # A short row may also be the rest of some unquoted prose, or have lost a cell in its middle.
+            is_broken = len(cells) < width and (
+                prose or any(cell[:1].isdigit() and place in worded for place, cell in enumerate(cells))
+            )
+            if is_broken or any(cells[width:]):
                 raise self.error(
-                    f"the row has {len(cells)} cell(s) where the table has {len(self.header)}; a cell that "
-                    f"holds {self._delimiter.decode()!r} or a line break needs double quotes around it",
+                    f"the row has {len(cells)} cell(s) where the table has {width}; a cell that holds "
+                    f"{self._delimiter.decode()!r} or a line break needs double quotes around it",
                     line,
                 )
-            evened.append(self._delimiter.join(cells[:filled] + [b""] * (self._width - filled)))
-        return b"\n".join([*evened, b""])
+        columns = {
+            role: pa.array(
+                [cells[place] if place < len(cells) else "" for cells in rows.values()], pa.string()
+            )
+            for role, place in places.items()
+        }
+        return pa.table({**columns, LINE: pa.array(rows, pa.int64())})
 
     def _data_rows(self, table: pa.Table, places: dict[str, int]) -> pa.Table:
         """Without empty rows, and without the headers of files that were joined end to end."""
         rows = np.arange(len(table))
         for role, place in places.items():
             cells = table[role] if len(rows) == len(table) else table[role].take(rows)
-            name = self.header[place]
-            idle = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(["", name, f"\ufeff{name}"]))
+            idle = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(["", self.header[place]]))
             rows = rows[idle.to_numpy()]
             if not len(rows):
                 return table
@@ -167,11 +179,22 @@ def _find_top(
     example, implied_header = next(
         ((row, found) for row in head if (found := implied(row.cells))), (None, None)
     )
-    header = max(head, key=lambda row: (score(row.cells), -row.line, row.filled))
-    if score(header.cells) and not (example and example.line <= header.line and score(header.cells) < 2):
+    header = max(head, key=lambda row: (score(row.cells), row.filled > 1, -row.line, row.filled))
+    known = score(header.cells)
+    if known > 1:
+        return header, None
+    # One known word may as well be a cell of the data, unless no row like it comes earlier.
+    earlier = [row for row in head if row.line < header.line and not row.is_title]
+    if (
+        known
+        and not any(row.filled >= header.filled for row in earlier)
+        and not (example and example.line <= header.line)
+    ):
         return header, None
     if example:
-        alike = [row for row in head if row.delimiter == example.delimiter]
-        return next(row for row in alike if row is example or not row.is_title), implied_header
+        alike = (row for row in head if row.delimiter == example.delimiter)
+        first = next(row for row in alike if row is example or not row.is_title)
+        is_data = first is example or any(map(str.isdigit, "".join(first.cells)))
+        return first, implied_header if is_data else None
     # Nothing is recognised: the first row of several cells is the one to show to the user.
     return max(head, key=lambda row: (not row.is_title, -row.line, row.filled)), None

@@ -29,7 +29,7 @@ _USUAL_NAMES: Roles = {
     "url": ["url", "link", "web url", "source url", "article url", "uri", "permalink"],
     "text": [
         *("text", "body", "content", "article", "full text", "main text", "article text", "article body"),
-        *("body text", "contents", "story", "sentence", "document"),
+        *("body text", "contents", "story", "sentence"),
     ],
 }
 

@@ -11,15 +11,17 @@ from tfwin_kb import tables
 from tfwin_kb.inputs.date_spellings import DateReader
 from tfwin_kb.inputs.options import ReadOptions
 from tfwin_kb.inputs.rows import Column, Rows
-from tfwin_kb.inputs.sheet import Roles, Sheet, match
+from tfwin_kb.inputs.sheet import Roles, Sheet, match, shown
 
 TFWIN_HEADER = ("entity", "start", "end", "value")
 
 _BOUNDS = ("start_earliest", "start_latest", "end_earliest", "end_latest")
 _DATES = ("start", "end", *_BOUNDS)
-_ENTITIES = ("country", "team", "club", "company", "organization", "organisation", "state", "subject")
-_VALUES = ("holder", "office holder", "person", "president", "prime minister", "foreign minister", "player")
-_VALUES += ("coach", "ceo", "capital", "spouse", "leader", "object")  # type: ignore[assignment]
+_ENTITIES = ("country", "team", "club", "company", "organization", "organisation", "subject")
+_VALUES = (
+    *("holder", "office holder", "person", "president", "prime minister", "foreign minister", "player"),
+    *("coach", "ceo", "capital", "spouse", "leader", "object"),
+)
 
 
 def _with_suffixes(names: Sequence[str], *suffixes: str) -> list[str]:
@@ -54,9 +56,16 @@ def is_header(header: Sequence[str]) -> bool:
     return {"entity", "value"} <= match(header, ROLES).keys()
 
 
+def has_times(header: Sequence[str]) -> bool:
+    return bool({"start", "end"} & match(header, ROLES).keys())
+
+
 def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     """The sheet as tables.TERMS."""
+    _check_one_column_each(sheet)
     rows = Rows.read(sheet, ROLES)
+    if lacking := [role for role in ("start", "end") if role not in rows]:
+        rows.check_no_dates_unread(ROLES, " or ".join(lacking))
     names = {role: rows.column(role).names() for role in ("entity", "value")}
     reader = DateReader(sheet, ROLES, _DATES, options.date_order)
     dates = {role: reader.read(rows, role) for role in _DATES}
@@ -67,6 +76,17 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     terms["last_year"] = rows.column("last_year").whole_numbers(0, 9999, missing=0)
     terms["confidence"] = rows.column("confidence").fractions()
     return tables.conform(terms, tables.TERMS)
+
+
+def _check_one_column_each(sheet: Sheet) -> None:
+    """Between `country` and `team`, only the user can choose the entity."""
+    for role, stems in (("entity", _ENTITIES), ("value", _VALUES)):
+        found = match(
+            sheet.header, {stem: _with_suffixes([stem], "name", "label") for stem in (role, *stems)}
+        )
+        if role not in found and len(found) > 1:
+            rivals = " or ".join(shown(sheet.header[place]) for place in found.values())
+            raise sheet.error(f"the {role} may be in the column {rivals}; rename the right one to {role}")
 
 
 def _check_order(first: Column, last: Column) -> None:

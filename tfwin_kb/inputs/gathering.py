@@ -73,7 +73,7 @@ def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Coll
         seen[digest, signal] = sheet.name
         digests.append({"name": name, "sha256": digest})
         if kind == "observations":
-            observed.append(observations.read(sheet, signal))
+            observed.append(observations.read(sheet, signal, options.date_order))
         elif kind == "facts":
             terms.append(facts.read(sheet, options))
         else:
@@ -112,10 +112,12 @@ def _kind(header: Sequence[str], options: ReadOptions) -> str | None:
     is_documents = documents.is_header(header, options)
     if is_documents and "text" in options.columns:
         return "documents"
+    # Articles may have a country and a name, and terms may have a sentence or a pattern.
+    if facts.is_header(header) and facts.has_times(header):
+        return "facts"
     if observations.is_header(header):
         return "observations"
-    # Articles may have a country and a name, and terms may have a sentence.
-    if facts.is_header(header) and (not is_documents or {"start", "end"} & match(header, facts.ROLES).keys()):
+    if facts.is_header(header) and not is_documents:
         return "facts"
     return "documents" if is_documents else None
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -27,25 +27,42 @@ class JsonLinesSheet(Sheet):
     def __init__(self, source: Source) -> None:
         self.name, self._source = str(source), source
         objects = (each for block in lines.blocks(source, _HEAD_BYTES) for _, each in self._objects(block))
-        self.header = list({name: None for each in islice(objects, _HEAD_LINES) for name in each})
+        # Only the kinds of line are kept, since a corpus may have very many files.
+        shapes = (tuple((name, type(value)) for name, value in each.items()) for each in objects)
+        self._shapes = [dict(shape) for shape in dict.fromkeys(islice(shapes, _HEAD_LINES))]
+        self.header = list({name: None for shape in self._shapes for name in shape})
 
     def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
+        roles = {role: self._unrivalled(names) for role, names in roles.items()}
         wanted = {key(name) for names in roles.values() for name in names}
-        types = {name: pa.string() for name in self.header if key(name) in wanted}
+        types = {
+            name: _NUMBER_TYPES.get(kind, pa.string())
+            for shape in self._shapes
+            for name, kind in shape.items()
+            if key(name) in wanted
+        }
         for block in lines.blocks(self._source):
             while len(types) < _MOST_KEYS and (name := _further_key(block.data, wanted, list(types))):
                 types[name] = pa.string()
             table = _parse(block, types)
             if table is None:
                 table = self._parse_slowly(block, types)
-            columns = {LINE: table[LINE]}
+            columns, keys = {LINE: table[LINE]}, {name: key(name) for name in sorted(types)}
             for role, names in roles.items():
-                for name in (each for alias in names for each in sorted(types) if key(each) == key(alias)):
+                for name in (each for alias in map(key, names) for each in keys if keys[each] == alias):
                     cells = as_text(table[name].combine_chunks())
                     if role in columns:
                         cells = pc.if_else(pc.equal(columns[role], ""), cells, columns[role])
                     columns[role] = cells
             yield pa.table(columns)
+
+    def _unrivalled(self, names: Sequence[str]) -> list[str]:
+        """A role's names, without those that stand beside a better one: such a key means something else."""
+        rivals = set()
+        for shape in self._shapes:
+            present = set(map(key, shape))
+            rivals.update([name for name in map(key, names) if name in present][1:])
+        return [name for name in names if key(name) not in rivals]
 
     def _parse_slowly(self, block: lines.Block, types: dict[str, pa.DataType]) -> pa.Table:
         """Read values of mixed types, or name the faulty line. The types seen serve the next block."""
@@ -90,10 +107,12 @@ class JsonLinesSheet(Sheet):
 def _further_key(data: bytes, wanted: set[str], known: list[str]) -> str | None:
     """A wanted key that earlier lines lacked."""
     others = wanted - {key(name) for name in known} - {""}
-    if not others:
+    spellings = {f"(?i:_?{'[-_ ]?'.join(map(re.escape, each))})" for each in others}
+    cases = {case for name in known for case in (name.lower(), name.title(), name.upper())}
+    spellings.update(case for case in cases.difference(known) if re.fullmatch(r"[\w ]+", case))
+    if not spellings:
         return None
-    spellings = "|".join("[-_ ]?".join(map(re.escape, each)) for each in sorted(others))
-    expression = f'"(?P<name>(?i:_?(?:{spellings})))" ?:'
+    expression = f'"(?P<name>{"|".join(sorted(spellings))})" ?:'
     block = pa.array([data], pa.binary())
     if not pc.match_substring_regex(block, expression).true_count:
         return None

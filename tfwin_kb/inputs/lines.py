@@ -14,9 +14,9 @@ from tfwin_kb.inputs.sources import Source
 BLOCK_BYTES = 2 * limits.MEGABYTE
 NEWLINE = ord("\n")
 
-_NOT_TEXT = (
-    'not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in a spreadsheet), '
-    "or unpack it if it is an archive other than one .gz or .zip"
+_SAVE_AS_TEXT = (
+    'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet), or unpack it if it is an archive other than '
+    "one .gz or .zip"
 )
 
 
@@ -36,9 +36,9 @@ def blocks(source: Source, size: int | None = None) -> Iterator[Block]:
         cut = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
         data, rest = data[:cut], data[cut:]
         if b"\r" in data:
-            data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        if line == 1:
-            data = data.removeprefix(codecs.BOM_UTF8)
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if codecs.BOM_UTF8[:1] in data:  # files joined end to end keep their marks
+            data = data.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
         if max(data.find(b"\n"), len(rest)) > limits.LINE_BYTES:
             limit = limits.megabytes(limits.LINE_BYTES)
             raise InputError(source, f"the line is longer than {limit}, which is the limit", line)
@@ -54,11 +54,11 @@ def offsets(data: bytes, byte: int) -> np.ndarray:
 
 
 def _check_text(source: Source, data: bytes, first_line: int) -> None:
-    fault = data.find(b"\0")  # valid UTF-8, but the mark of UTF-16 and of binary files
-    if fault < 0 and not data.isascii():
-        try:
+    fault, cause = data.find(b"\0"), "a NUL byte, as in UTF-16 or a binary file"
+    try:
+        if not data.isascii():
             data.decode()
-        except UnicodeDecodeError as error:
-            fault = error.start
+    except UnicodeDecodeError as error:
+        fault, cause = error.start, "not UTF-8 text"
     if fault >= 0:
-        raise InputError(source, _NOT_TEXT, first_line + data.count(b"\n", 0, fault))
+        raise InputError(source, f"{cause}; {_SAVE_AS_TEXT}", first_line + data.count(b"\n", 0, fault))

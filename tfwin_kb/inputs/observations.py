@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from tfwin_kb import patterns, spreadsheet, tables
 from tfwin_kb.errors import TfwinError
+from tfwin_kb.inputs.date_spellings import DateReader
 from tfwin_kb.inputs.rows import Rows, categorical
 from tfwin_kb.inputs.sheet import Roles, Sheet, key, match, shown
 
@@ -26,9 +27,10 @@ ROLES: Roles = {
     "value position": ["valuepos", "value position"],
 }
 
-_PROVENANCE = ("document", "published", "title", "url", "sentence")
+_PROVENANCE = ("document", "title", "url", "sentence")
 _SIGNALS = {"post": "post", "tag": "tag", "text": "tag"}
 _SIGNAL_IN_NAME = re.compile(r"(?<![a-z])data[-_ ](post|text)(?![a-z])", re.IGNORECASE)
+_TOKEN = re.compile(r"\S+", re.ASCII)  # a no-break space stays inside its token, as in TFWIN's files
 _LAST_POSITION = 1023
 _MOST_COUNT = 10**12  # so that sums over millions of rows still fit in 64 bits
 
@@ -44,7 +46,8 @@ def implied_header(cells: Sequence[str]) -> Sequence[str] | None:
 
 
 def is_header(header: Sequence[str]) -> bool:
-    return {"pattern", "entity", "value"} <= match(header, ROLES).keys()
+    found = match(header, ROLES).keys()
+    return {"entity", "value"} <= found and bool({"pattern", "signal", "entity position"} & found)
 
 
 def signal_of(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str | None:
@@ -65,15 +68,18 @@ def signal_of(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str
     return given
 
 
-def read(sheet: Sheet, signal: str | None) -> pd.DataFrame:
+def read(sheet: Sheet, signal: str | None, date_order: str | None) -> pd.DataFrame:
     """The sheet as tables.OBSERVATIONS, followed by the further columns of Parquet or a DataFrame."""
     rows = Rows.read(sheet, ROLES)
+    if "year" not in rows:
+        rows.check_no_dates_unread(ROLES, "year")
     columns = {
         **_patterns(rows),
         "entity": rows.column("entity").names().categories(),
         "value": rows.column("value").names().categories(),
         **_times(rows),
         **{role: rows.column(role).categories() for role in _PROVENANCE if role in rows},
+        "published": DateReader(sheet, ROLES, ["published"], date_order).read(rows, "published").categories(),
         "signal": rows.column("signal").choices({"": signal} if signal else _SIGNALS),
         "edge": rows.column("edge").choices({"": "", "start": "start", "end": "end"}),
         "count": rows.column("count").whole_numbers(1, _MOST_COUNT, None if "count" in rows else 1),
@@ -165,7 +171,7 @@ def _patterns(rows: Rows) -> dict[str, pd.Categorical]:
     texts = written.values.take(distinct // (widths[0] * widths[1])).to_pylist()
     spelled = []
     for number, (text, combined) in enumerate(zip(texts, distinct.tolist(), strict=True)):
-        tokens = list(filter(None, text.split(" ")))  # a no-break space stays inside its token
+        tokens = _TOKEN.findall(text)
         entity, value = labels[0][combined // widths[1] % widths[0]], labels[1][combined % widths[1]]
         try:
             spelled.append(

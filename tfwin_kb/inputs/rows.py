@@ -1,5 +1,6 @@
 """Rows that were read, turned into checked columns. Each distinct cell is looked at once."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
@@ -32,6 +33,8 @@ MISSING = (
     "—",
 )
 
+_COMBINING_MARK = 0xCC  # the first byte of the accents in UTF-8
+_DATE_LIKE = r"^(.{0,15}[-/. ])?(1\d|20)\d\d(\.0|[-/. –].{0,25})?$"
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?$"
 
 
@@ -125,6 +128,21 @@ class Rows:
         empty = pa.table({LINE: pa.array([], pa.int64())})
         return cls(sheet, pa.concat_tables(parts or [empty], promote_options="default"))
 
+    def check_no_dates_unread(self, roles: Roles, lacking: str) -> None:
+        """Refuse a table that lacks a date column by name, yet has dates in another column."""
+        used = self.sheet.places(roles).values()
+        others = {name: [name] for place, name in enumerate(self.sheet.header) if place not in used and name}
+        batch = next(self.sheet.batches(others), None) if others else None
+        if not batch:
+            return
+        for name in (name for name in others if not pa.types.is_nested(batch[name].type)):
+            cells = pc.unique(Rows(self.sheet, batch).column(name).values)
+            dated = pc.match_substring_regex(cells, _DATE_LIKE).true_count
+            if dated and dated >= (len(cells) - 1) / 2:
+                raise self.sheet.error(
+                    f"there is no {lacking} column, but {shown(name)} holds dates; name it {lacking}, or remove it"
+                )
+
     def __len__(self) -> int:
         return len(self.table)
 
@@ -168,11 +186,21 @@ def text(sheet: Sheet, role: str, cells: pa.Array) -> pa.Array:
             cells = pc.binary_join(cells.cast(pa.list_(pa.string())), "\n\n")
         if pa.types.is_timestamp(cells.type):
             cells = cells.cast(pa.date32(), safe=False)
-        return spreadsheet.as_text(cells)
+        return _composed(spreadsheet.as_text(cells))
     except pa.ArrowException as error:
         raise sheet.error(
             f"the {role} column, of type {cells.type}, cannot be read as text ({error})"
         ) from None
+
+
+def _composed(cells: pa.Array) -> pa.Array:
+    """With accents joined to their letters, so that text saved on macOS equals the same text from elsewhere."""
+    data = cells.buffers()[2]
+    if data is None or not (np.frombuffer(data, "uint8") == _COMBINING_MARK).any():
+        return cells
+    apart = pc.match_substring(cells.cast(pa.binary()), bytes([_COMBINING_MARK]))
+    joined = [unicodedata.normalize("NFC", cell) for cell in cells.filter(apart).to_pylist()]
+    return pc.replace_with_mask(cells, apart, pa.array(joined, pa.string()))
 
 
 def _encoded(sheet: Sheet, table: pa.Table, role: str) -> pa.DictionaryArray:

@@ -4,6 +4,7 @@ import logging
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import pyarrow as pa
 
@@ -17,6 +18,7 @@ LINE = "#line"
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 
 
+@lru_cache(maxsize=4096)
 def key(column_name: str) -> str:
     """A key on which `Start date`, `start_date` and `startDate` agree."""
     return _NOT_IN_KEY.sub("", column_name.casefold())
@@ -24,14 +26,14 @@ def key(column_name: str) -> str:
 
 def match(header: Sequence[str], roles: Roles) -> dict[str, int]:
     """The place of each role's column. A column serves one role, and better names choose first."""
-    keys = [key(name) for name in header]
+    by_key: dict[str, list[int]] = {}
+    for place, name in enumerate(header):
+        by_key.setdefault(key(name) or name, []).append(place)
     claims = sorted(
         (rank, name != header[place], order, place, role)
         for order, (role, names) in enumerate(roles.items())
         for rank, name in enumerate(names)
-        for wanted in [key(name)]
-        for place, found in enumerate(keys)
-        if found == wanted and (wanted or name == header[place])
+        for place in by_key.get(key(name) or name, ())
     )
     places: dict[str, int] = {}
     for *_, place, role in claims:

@@ -62,11 +62,16 @@ class Source:
                 yield from iter(partial(stored.read, size), b"")
                 return
             zipped = self.member.compress_size / self.member.file_size if self.member else 1
-            unpacked = 0
+            unpacked, held = 0, []
             for chunk in iter(partial(gzip.GzipFile(fileobj=stored).read, size), b""):
-                unpacked += len(chunk)
-                check_expansion(self, int(stored.tell() * zipped), unpacked)
-                yield chunk
+                packed, unpacked = int(stored.tell() * zipped), unpacked + len(chunk)
+                check_expansion(self, packed, unpacked)
+                # What looks like a bomb is held back, so that it is refused before any work is spent on it.
+                held.append(chunk)
+                if unpacked <= packed * limits.ARCHIVE_EXPANSION:
+                    yield from held
+                    held = []
+            yield from held
 
 
 def check_expansion(source: object, packed: int, unpacked: int) -> None:
@@ -74,7 +79,7 @@ def check_expansion(source: object, packed: int, unpacked: int) -> None:
         raise InputError(
             source,
             f"it unpacks to more than {limits.ARCHIVE_EXPANSION} times its size, which is the limit; "
-            "if you trust it, unpack it first",
+            "if you trust it, pass its content as a plain text file",
         )
 
 

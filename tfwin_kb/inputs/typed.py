@@ -1,20 +1,28 @@
 """Tables whose columns have types: Parquet files and DataFrames."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from tfwin_kb import limits
 from tfwin_kb.inputs.lines import BLOCK_BYTES
 from tfwin_kb.inputs.sheet import LINE, Roles, Sheet
 from tfwin_kb.inputs.sources import Source, check_expansion
 from tfwin_kb.spreadsheet import as_arrow
 
 PARQUET = b"PAR1"
+
+_TEXT_TYPES = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
+_LEAST_ROW_BYTES = 16
+_MOST_BATCH_BYTES = 64 * limits.MEGABYTE
+_DOCUMENTS_AT_ONCE = 2000
 
 
 class FrameSheet(Sheet):
@@ -27,7 +35,7 @@ class FrameSheet(Sheet):
 
     def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
-        step = 2000 if prose else max(len(self._frame), 1)
+        step = _DOCUMENTS_AT_ONCE if prose else max(len(self._frame), 1)
         for first in range(0, len(self._frame), step):
             rows = self._frame.iloc[first : first + step]
             try:
@@ -42,39 +50,53 @@ class ParquetSheet(Sheet):
 
     def __init__(self, source: Source) -> None:
         self.name, self._source = str(source), source
-        with self._open() as file:
-            self.header = file.schema_arrow.names
+        with self._open() as open_file:
+            self.header = open_file().schema_arrow.names
 
     def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
         names = [self.header[place] for place in places.values()]
-        first = 0
-        with self._open() as file:
+        rows_before = unpacked = 0
+        size = self._source.path.stat().st_size
+        with self._open() as open_file:
+            file = open_file()
             groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
-            check_expansion(
-                self.name, self._source.path.stat().st_size, sum(g.total_byte_size for g in groups)
-            )
+            declared = sum(group.total_byte_size + group.num_rows * _LEAST_ROW_BYTES for group in groups)
+            check_expansion(self.name, size, declared)
+            texts = [name for name in names if file.schema_arrow.field(name).type in _TEXT_TYPES]
+            coded_file = open_file(read_dictionary=texts)
             for number, group in enumerate(groups):
-                rows = min(max(group.num_rows * BLOCK_BYTES // max(group.total_byte_size, 1), 1), 2**16)
-                for batch in file.iter_batches(rows, [number], names, use_threads=False):
+                # A row group's size counts a repeated cell once, but a batch holds it in each row.
+                rows = _MOST_BATCH_BYTES // _longest_repeatable_row(coded_file, number, texts)
+                if prose:
+                    rows = min(rows, group.num_rows * BLOCK_BYTES // max(group.total_byte_size, 1), 2**14)
+                for batch in file.iter_batches(max(rows, 1), [number], names, use_threads=False):
+                    unpacked += sum(batch[name].nbytes for name in texts)
+                    check_expansion(self.name, size, unpacked)
                     batch.validate(full=True)
-                    yield _numbered(pa.table([batch[name] for name in names], names=list(places)), first)
-                    first += len(batch)
+                    yield _numbered(pa.table([batch[name] for name in names], list(places)), rows_before)
+                    rows_before += len(batch)
 
     @contextmanager
-    def _open(self) -> Iterator[Any]:
-        from pyarrow import parquet
+    def _open(self) -> Iterator[Callable[..., Any]]:
+        from pyarrow.parquet import ParquetFile
 
-        with tempfile.TemporaryFile() as copy, self._source.path.open("rb") as stored:
-            is_packed = stored.read(4) != PARQUET
-            if is_packed:  # Parquet is read from its end
-                copy.writelines(self._source.chunks(BLOCK_BYTES))
+        with ExitStack() as stack:
+            stream: IO[bytes] = stack.enter_context(self._source.path.open("rb"))
+            if stream.read(4) != PARQUET:  # it is packed, and Parquet is read from its end
+                stream = stack.enter_context(tempfile.TemporaryFile())
+                stream.writelines(self._source.chunks(BLOCK_BYTES))
             try:
-                yield parquet.ParquetFile(
-                    copy if is_packed else stored, buffer_size=BLOCK_BYTES, pre_buffer=False
-                )
+                yield partial(ParquetFile, stream, buffer_size=BLOCK_BYTES, pre_buffer=False)
             except (pa.ArrowException, OSError, UnicodeError) as error:
                 raise self.error(f"the Parquet file is damaged or cut short ({error})") from None
+
+
+def _longest_repeatable_row(coded_file: Any, group: int, texts: list[str]) -> int:
+    """Bytes of the longest cells in a row group's dictionaries, which come whole with its first row."""
+    first = next(coded_file.iter_batches(1, [group], texts, use_threads=False), None)
+    columns = first.columns if first else []
+    return _LEAST_ROW_BYTES + sum(pc.max(pc.binary_length(each.dictionary)).as_py() or 0 for each in columns)
 
 
 def _numbered(table: pa.Table, rows_before: int) -> pa.Table:
