@@ -59,3 +59,10 @@ def join_spans(words: pa.Array, word: np.ndarray, starts: np.ndarray, ends: np.n
 
 def to_numpy(values: pa.Array) -> np.ndarray:
     return values.to_numpy(zero_copy_only=False)
+
+
+def one_of(values: np.ndarray, wanted: bytes) -> np.ndarray:
+    """Which of some bytes are among the wanted ones."""
+    table = np.zeros(256, bool)
+    table[list(wanted)] = True
+    return table.take(values)

@@ -19,8 +19,9 @@ SCHEMA = {**tables.OBSERVATIONS, **EXTRA_COLUMNS}
 _FREQUENT_PAIRS = 3  # distinct pairs that make a wording a pattern
 # Words without which a rare wording means the same.
 _FILLER = re.compile(
-    r"(?<!\S)(?:the|a|an|,|\(|\)|\"|new|first|female|officially|formally|now|also|(?:on )?\$time|today|yesterday"
-    r"|\$ordinal|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|who|is|was|has|been)(?: |$)"
+    r"(?<!\S)(?:the|an?|\"|(?:first )?female|officially|formally|now|also|(?:on )?\$time|today|yesterday"
+    r"|\$ordinal|(?<=the )(?:second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth)"
+    r"|(?:is|was|has been)(?= (?:[a-z]+ly )?(?:re )?(?:sworn|[a-z]+ed) ))(?: |$)"
 )
 _SOURCE_MARK = re.compile(r"\[\w+\]")
 
@@ -126,5 +127,5 @@ def _is_frequent(pattern: pd.Series, pair: np.ndarray, usable: np.ndarray) -> np
 
 
 def _outline(pattern: str) -> str:
-    """`$PERSON is sworn in as the $ordinal president of $COUNTRY` gives `$PERSON sworn in as president of ...`."""
+    """`is sworn in as the $ordinal president` gives `sworn in as president`."""
     return _FILLER.sub("", pattern).strip()

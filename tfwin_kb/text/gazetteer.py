@@ -17,7 +17,7 @@ from tfwin_kb.text.tokens import Tokens, split
 class Entry(NamedTuple):
     spelling: str
     type: str
-    name: str  # empty if the spelling is ambiguous
+    name: str
     adjective: bool = False
 
 
@@ -39,11 +39,12 @@ class Phrases:
         self._states = np.array([steps[step] for step in sorted(steps)], np.int64)
         self._phrase = np.array([ends.get(state, -1) for state in range(len(steps) + 1)])
 
-    def find(self, tokens: Tokens, places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The start, end and number of the longest phrase at each of the places that has one."""
+    def find(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The start, end and number of the longest phrase at each token that starts one."""
         listed = places_in(tokens.vocabulary, self._words)
-        state = self._first[listed].take(tokens.word[places]).astype(np.int64)
-        starts, state = places[state >= 0], state[state >= 0]
+        first = self._first[listed]
+        starts = np.flatnonzero((first >= 0).take(tokens.word))
+        state = first[tokens.word[starts]].astype(np.int64)
         ends, phrases = starts.copy(), np.full(len(starts), -1)
         walking, length = np.arange(len(starts)), 1
         while len(walking):
@@ -76,21 +77,23 @@ class Gazetteer:
         self._small = np.array(
             [any(not one.spelling[0].isupper() for one in each) for each in self._meanings]
         )
-        self._names: dict[str, np.ndarray] = {}
+        # A last entry answers for the spelling -1.
+        self._names = {kind: np.full(len(self._meanings) + 1, "", object) for kind in self.types}
+        self._has_type = {kind: np.zeros(len(self._meanings) + 1, bool) for kind in self.types}
+        for spelling, each in enumerate(self._meanings):
+            for kind in {entry.type for entry in each}:
+                self._names[kind][spelling], self._has_type[kind][spelling] = self._name(each, kind), True
+
+    def has_type(self, kind: str) -> np.ndarray:
+        return self._has_type[kind]
 
     def names(self, kind: str) -> np.ndarray:
-        """For each spelling, the name of that type which it stands for: "" if several, None if none.
-
-        One more None, at the end, answers for -1.
-        """
-        if kind not in self._names:
-            self._names[kind] = np.array([*(self._name(each, kind) for each in self._meanings), None], object)
+        """For each spelling, the name of that type which it stands for; "" if none or several."""
         return self._names[kind]
 
     def find(self, tokens: Tokens) -> Mentions:
         """The known names, each under its first type. Of names that overlap, the first is kept."""
-        wanted = lx.CAPITAL | (lx.LOWER | lx.NUMBER if self._small.any() else 0)
-        starts, ends, spellings = self._phrases.find(tokens, np.flatnonzero(tokens.has(wanted)))
+        starts, ends, spellings = self._phrases.find(tokens)
         first, last = tokens.flags[starts], tokens.flags[ends - 1]
         fits = self._small[spellings] | (
             (first & lx.CAPITAL != 0) & (last & (lx.LOWER | lx.HYPHENATED) != lx.LOWER)
@@ -100,10 +103,10 @@ class Gazetteer:
         free = starts >= np.maximum.accumulate(np.append(0, ends))[:-1]
         return Mentions(starts, ends, self._type[spellings], spellings).where(free)
 
-    def _name(self, meanings: list[Entry], kind: str) -> str | None:
+    def _name(self, meanings: list[Entry], kind: str) -> str:
         typed = [entry for entry in meanings if entry.type == kind]
         found = {entry.name for entry in [each for each in typed if each in self._own] or typed}
-        return None if not found else found.pop() if len(found) == 1 else ""
+        return found.pop() if len(found) == 1 else ""
 
 
 @cache

@@ -27,13 +27,17 @@ class Mentions(NamedTuple):
         return cls(start, end, kind, np.full(len(start), -1))
 
     @classmethod
+    def stacked(cls, parts: Iterable["Mentions"]) -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @classmethod
     def merged(cls, parts: Iterable["Mentions"], length: int) -> Self:
         """Of mentions that overlap, the one from the earlier part stays."""
         taken, kept = np.zeros(length, bool), []
         for part in parts:
             kept.append(free := part.where(~part.any_of(taken)))
             taken |= free.cover(length)
-        together = cls(*map(np.concatenate, zip(*kept, strict=True)))
+        together = cls.stacked(kept)
         return together.where(np.argsort(together.start, kind="stable"))
 
     def where(self, chosen: np.ndarray) -> Self:

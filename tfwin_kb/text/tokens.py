@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from tfwin_kb import names
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, places_in, spread, to_numpy
+from tfwin_kb.text.arrays import after, before, one_of, places_in, spread, to_numpy
 
 # Kinds of byte. A token starts at every MARK, and at a LETTER that follows no LETTER.
 _SPACE, _LETTER, _MARK, _REST_OF_MARK = range(4)
@@ -109,7 +109,7 @@ def _token_starts(text: bytes) -> np.ndarray:
     mark, left, right = data[marks], data[marks - 1], data[following]
     apostrophe = curly | (mark == ord("'"))
     possessive = apostrophe & (right | 32 == ord("s")) & (kind[following + 1] != _LETTER)
-    in_number = (left <= ord("9")) & (right <= ord("9")) & np.isin(mark, list(b".,:"))
+    in_number = (left <= ord("9")) & (right <= ord("9")) & one_of(mark, b".,:")
     in_word = (mark == ord(".")) & ((kind[marks - 2] != _LETTER) | (right >= ord("a")))  # U.S, Amazon.com
     in_word &= (kind[following + 1] != _LETTER) | (right >= ord("a"))  # but not W.Bush
     joins = (apostrophe & ~possessive) | in_number | in_word | (mark == ord("&"))
@@ -196,7 +196,7 @@ def _mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray, text
     opens = paragraph | (flags & lx.OPENS != 0)
     stops = np.flatnonzero((first == ord(".")) | (first == ord("?")) | (first == ord("!"))) + 1
     # A closing quotation mark or bracket belongs to the sentence that it closes.
-    stops += (data[start[stops] - 1] > 32) & np.isin(first[stops], [*b"\"')", 0xE2])
+    stops += (data[start[stops] - 1] > 32) & one_of(first[stops], b"\"')\xe2")
     opens[stops[~small[stops] & (first[stops] != ord(","))]] = True
     _mark_datelines(data, start, flags, np.flatnonzero(paragraph), opens)
     flags[opens] |= lx.OPENS
@@ -205,7 +205,7 @@ def _mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray, text
     ends = np.append(starts[1:], len(flags))
     prose = np.logical_or.reduceat(small & (flags & (lx.FUNCTION | lx.PARTICLE | lx.HYPHENATED) == 0), starts)
     # "Ana Ruiz was Mexican President" has no small word but function words, yet a headline has no small verb.
-    prose |= np.logical_or.reduceat(small & np.isin(first, list(b"whs")) & (np.diff(start) <= 5), starts)
+    prose |= np.logical_or.reduceat(small & one_of(first, b"whs") & (np.diff(start) <= 5), starts)
     prose |= (first[ends - 1] == ord(".")) & np.logical_or.reduceat(small, starts)
     flags[spread(starts[~prose], ends[~prose])] |= lx.HEADLINE
     return np.append(starts, len(flags))
@@ -218,7 +218,7 @@ def _mark_datelines(
     first = data.take(start[:-1])
     dash = (first == ord("-")) | (first == ord("_"))
     wide = np.flatnonzero(first == 0xE2)
-    dash[wide] = np.isin(data[start[wide] + 2], [0x93, 0x94, 0x95])
+    dash[wide] = one_of(data[start[wide] + 2], b"\x93\x94\x95")
     dash |= (first == ord(":")) & before((first == ord(")")) | (flags & lx.UPPER != 0))
     dashes = np.flatnonzero(dash & ~after(dash) & (after(flags) & lx.NUMBER == 0))
     heads = paragraphs[np.searchsorted(paragraphs, dashes, "right") - 1]
