@@ -7,21 +7,21 @@ that `restore` gives every cell back exactly. Arrow is imported late, as `defuse
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import IO, TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-_FORMULA = r"'*(?:[\t\r]|\s*[-=+@＝＋－＠])"
+_FORMULA = r"'*(?:[\t\r]|[ \t\r\n]*[-=+@＝＋－＠])"
 _NEGATIVE_NUMBER = r"-\d+(?:\.\d+)?(?:e-?\d+)?"
 _ROWS_AT_ONCE = 100_000
 
 
 def defuse(cell: str) -> str:
     """A cell that a spreadsheet shows as it is."""
-    risky = re.match(_FORMULA, cell, re.ASCII) and not re.fullmatch(_NEGATIVE_NUMBER, cell, re.ASCII)
+    risky = re.match(_FORMULA, cell) and not re.fullmatch(_NEGATIVE_NUMBER, cell, re.ASCII)
     return f"'{cell}" if risky else cell
 
 
@@ -65,10 +65,10 @@ def restore(cells: pa.Array) -> pa.Array:
 def as_arrow(column: pd.Series) -> pa.Array:
     import pyarrow as pa
 
-    try:
-        cells = pa.array(column, from_pandas=True)
-    except (pa.ArrowException, OverflowError):  # Python objects of several types
-        cells = pa.array(column.astype("str"), from_pandas=True)
+    # Arrow would force Python objects to one type, and so take the 2004 among dates for a day number.
+    if column.dtype == object:
+        column = column.map(_object_as_text, na_action="ignore").astype("str")
+    cells = pa.array(column, from_pandas=True)
     return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
 
@@ -84,6 +84,16 @@ def as_text(cells: pa.Array) -> pa.Array:
         integers = pc.if_else(whole, cells, 0).cast(pa.int64()).cast(pa.string())
         cells = pc.if_else(pc.is_nan(cells), "", pc.if_else(whole, integers, cells.cast(pa.string())))
     return cells.cast(pa.string()).fill_null("")
+
+
+def _object_as_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, bytes):
+        return cell.decode()
+    if isinstance(cell, Collection) and not isinstance(cell, str):  # paragraphs
+        return "\n\n".join(map(str, cell))
+    return str(cell)
 
 
 def _defuse_all(cells: pa.Array) -> pa.Array:

@@ -35,6 +35,7 @@ _EPOCH = r"^([1-9]\d{8}|[12]\d{9})(?:\d{3}){0,3}(?:\.\d+)?$"
 _YEAR = re.compile(r"(\+?\d{3,4}|-\d{1,4})(?:[.,]0{1,2})?")
 _FORMATTED_YEAR = re.compile(r"[12][,. ]\d{3}|[12][.,]\d{3}0*e\+0*3")  # by a spreadsheet: 2,006 or 2.006E+03
 _YEAR_FIRST = re.compile(r"([-+]?\d{4})(?:[-/]|\.(?=\d+\.)| (?=\d+ ))(\d\d?)(?:[-/. ](\d\d?))?\.?")
+_SEASON = re.compile(r"(\d{4})/(0\d|1[0-2])")
 _COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:\.0)?")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})")
@@ -123,6 +124,10 @@ def readings(spelling: str) -> tuple[str | None, str | None]:
 
 
 def _parts(spelling: str) -> tuple[int, ...]:
+    if (match := _SEASON.fullmatch(spelling)) and int(match[2]) == (int(match[1]) + 1) % 100:
+        raise ValueError(
+            f"may be a season or a month; write the year, or {match[1]}-{match[2]} for the month"
+        )
     for expression in (_YEAR, _YEAR_FIRST, _COMPACT):
         if match := expression.fullmatch(spelling):
             return tuple(int(part) for part in match.groups() if part)
@@ -135,7 +140,12 @@ def _parts(spelling: str) -> tuple[int, ...]:
     words = [word for _, word in tokens if word]
     years = [int(number) for number, _ in tokens if len(number) == 4]
     days = [int(number) for number, _ in tokens if 0 < len(number) < 3]
-    if len(words) == len(years) == 1 and words[0] in _MONTHS and len(tokens) == 2 + len(days) <= 3:
+    if (
+        len(words) == len(years) == 1
+        and words[0] in _MONTHS
+        and len(tokens) == 2 + len(days) <= 3
+        and all(days)
+    ):
         return years[0], _MONTHS[words[0]], *days
     if _SHORT_YEAR.fullmatch(plain):
         raise ValueError("does not say its century; write the year with four digits")

@@ -98,20 +98,14 @@ class DelimitedSheet(Sheet):
     def _parse_uneven(
         self, dialect: Dialect, records: Records, places: dict[str, int], prose: bool
     ) -> pa.Table:
-        """Read rows that have empty cells too many or too few at their ends, or name the row that does not fit."""
+        """Read rows that differ in their empty last cells, or name the row that does not fit."""
         width = len(self.header)
         split = ((line, list(map(unquote, dialect.split(record)))) for line, record in records.numbered())
         rows = {line: cells for line, cells in split if any(cells)}
-        numeric = set(places.values()).intersection(
-            place
-            for cells in rows.values()
-            if len(cells) >= width
-            for place, cell in enumerate(cells)
-            if cell[:1].isdigit()
-        )
-        worded = (
-            set(places.values()) - numeric if any(len(cells) >= width for cells in rows.values()) else set()
-        )
+        whole = [cells for cells in rows.values() if len(cells) >= width]
+        worded = {
+            place for place in places.values() if whole and not any(row[place][:1].isdigit() for row in whole)
+        }
         for line, cells in rows.items():
             # A short row may also be the rest of some unquoted prose, or have lost a cell in its middle.
             is_broken = len(cells) < width and (

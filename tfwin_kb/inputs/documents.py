@@ -97,7 +97,7 @@ def _read(sheet: Sheet, options: ReadOptions) -> Iterator[pa.Table]:
             documents = documents.filter(pc.or_(pc.not_equal(texts, ""), pc.not_equal(columns["title"], "")))
         if len(documents):
             kept += len(documents)
-            dated += np.count_nonzero(pc.binary_length(documents["date"]).to_numpy())
+            dated += len(documents) - pc.equal(documents["date"].combine_chunks(), "").true_count
             yield _with_ids(documents)
     sheet.report_skipped(read - kept, "row(s) without text")
     if kept and not dated:

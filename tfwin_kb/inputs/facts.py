@@ -66,7 +66,7 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     rows = Rows.read(sheet, ROLES)
     if lacking := [role for role in ("start", "end") if role not in rows]:
         rows.check_no_dates_unread(ROLES, " or ".join(lacking))
-    names = {role: rows.column(role).names() for role in ("entity", "value")}
+    names = {role: rows.column(role).names().plain_spaces() for role in ("entity", "value")}
     reader = DateReader(sheet, ROLES, _DATES, options.date_order)
     dates = {role: reader.read(rows, role) for role in _DATES}
     for first, last in (("start", "end"), _BOUNDS[:2], _BOUNDS[2:]):

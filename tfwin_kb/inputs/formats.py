@@ -8,7 +8,8 @@ from tfwin_kb.inputs.sheet import Sheet
 from tfwin_kb.inputs.sources import Source
 from tfwin_kb.inputs.typed import PARQUET, ParquetSheet
 
-_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*["}]')
+# Comments may come first, so that they are named as the fault instead of making the file look like CSV.
+_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:(?:#|//|```).*+\s*+)*+(?:\[\s*)?\{\s*["}]')
 
 
 def open_sheet(source: Source, score: HeaderScore, implied: ImpliedHeader = lambda _: None) -> Sheet:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -34,7 +35,7 @@ class JsonLinesSheet(Sheet):
 
     def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
         roles = {role: self._unrivalled(names) for role, names in roles.items()}
-        wanted = {key(name) for names in roles.values() for name in names}
+        wanted = frozenset(key(name) for names in roles.values() for name in names)
         types = {
             name: _NUMBER_TYPES.get(kind, pa.string())
             for shape in self._shapes
@@ -42,7 +43,11 @@ class JsonLinesSheet(Sheet):
             if key(name) in wanted
         }
         for block in lines.blocks(self._source):
-            while len(types) < _MOST_KEYS and (name := _further_key(block.data, wanted, list(types))):
+            # The first lines have shown all their keys, and in a small file there are no others.
+            while len(types) < _MOST_KEYS and block.first_line + len(block.line_ends) > _HEAD_LINES + 1:
+                name = _further_key(block.data, wanted, frozenset(types))
+                if name is None:
+                    break
                 types[name] = pa.string()
             table = _parse(block, types)
             if table is None:
@@ -104,20 +109,21 @@ class JsonLinesSheet(Sheet):
             yield line, record
 
 
-def _further_key(data: bytes, wanted: set[str], known: list[str]) -> str | None:
-    """A wanted key that earlier lines lacked."""
+def _further_key(data: bytes, wanted: frozenset[str], known: frozenset[str]) -> str | None:
+    """A wanted key that earlier lines lacked, or spelled in another case."""
+    expression, block = _further_key_expression(wanted, known), pa.array([data], pa.binary())
+    if not (expression and pc.match_substring_regex(block, expression).true_count):
+        return None
+    return str(pc.extract_regex(block, expression).field("name")[0].as_py().decode())
+
+
+@lru_cache(maxsize=64)
+def _further_key_expression(wanted: frozenset[str], known: frozenset[str]) -> str | None:
     others = wanted - {key(name) for name in known} - {""}
-    spellings = {f"(?i:_?{'[-_ ]?'.join(map(re.escape, each))})" for each in others}
+    spellings = {f"(?i:_?{'[-_ ]?'.join(other)})" for other in others}
     cases = {case for name in known for case in (name.lower(), name.title(), name.upper())}
-    spellings.update(case for case in cases.difference(known) if re.fullmatch(r"[\w ]+", case))
-    if not spellings:
-        return None
-    expression = f'"(?P<name>{"|".join(sorted(spellings))})" ?:'
-    block = pa.array([data], pa.binary())
-    if not pc.match_substring_regex(block, expression).true_count:
-        return None
-    name: str = pc.extract_regex(block, expression).field("name")[0].as_py().decode()
-    return name
+    spellings.update(case for case in cases - known if re.fullmatch(r"[\w ]+", case))
+    return f'"(?P<name>{"|".join(sorted(spellings))})" ?:' if spellings else None
 
 
 def _parse(block: lines.Block, types: dict[str, pa.DataType]) -> pa.Table | None:

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
@@ -54,11 +55,18 @@ def offsets(data: bytes, byte: int) -> np.ndarray:
 
 
 def _check_text(source: Source, data: bytes, first_line: int) -> None:
-    fault, cause = data.find(b"\0"), "a NUL byte, as in UTF-16 or a binary file"
     try:
-        if not data.isascii():
-            data.decode()
-    except UnicodeDecodeError as error:
-        fault, cause = error.start, "not UTF-8 text"
+        pa.array([data], pa.binary()).cast(pa.string())  # several times as fast as decoding
+        fault, cause = data.find(b"\0"), "a NUL byte, as in UTF-16 or a binary file"
+    except pa.ArrowInvalid:
+        fault, cause = _first_invalid_byte(data), "not UTF-8 text"
     if fault >= 0:
         raise InputError(source, f"{cause}; {_SAVE_AS_TEXT}", first_line + data.count(b"\n", 0, fault))
+
+
+def _first_invalid_byte(data: bytes) -> int:
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        return error.start
+    return -1

@@ -50,6 +50,11 @@ def is_header(header: Sequence[str]) -> bool:
     return {"entity", "value"} <= found and bool({"pattern", "signal", "entity position"} & found)
 
 
+def signal_in_name(file_name: str) -> str | None:
+    named = _SIGNAL_IN_NAME.search(file_name)
+    return _SIGNALS[named[1].lower()] if named else None
+
+
 def signal_of(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str | None:
     """The signal of all the sheet's rows, or None if a column gives each row's."""
     places = sheet.places(ROLES)
@@ -57,9 +62,8 @@ def signal_of(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str
         return None
     if "year" not in places:  # TruePIE's input has no time, so its signal means nothing
         return "post"
-    for name in file_names:
-        if named := _SIGNAL_IN_NAME.search(name):
-            return _SIGNALS[named[1].lower()]
+    for named in filter(None, map(signal_in_name, file_names)):
+        return named
     if given is None:
         raise sheet.error(
             "nothing says where the years of these observations come from; pass --signal post (documents' "
@@ -70,13 +74,14 @@ def signal_of(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str
 
 def read(sheet: Sheet, signal: str | None, date_order: str | None) -> pd.DataFrame:
     """The sheet as tables.OBSERVATIONS, followed by the further columns of Parquet or a DataFrame."""
+    if "entity position" in sheet.places(ROLES):
+        sheet.is_spreadsheet = False  # in TFWIN's format, a leading apostrophe is a token
     rows = Rows.read(sheet, ROLES)
     if "year" not in rows:
         rows.check_no_dates_unread(ROLES, "year")
     columns = {
         **_patterns(rows),
-        "entity": rows.column("entity").names().categories(),
-        "value": rows.column("value").names().categories(),
+        **{role: rows.column(role).names().plain_spaces().categories() for role in ("entity", "value")},
         **_times(rows),
         **{role: rows.column(role).categories() for role in _PROVENANCE if role in rows},
         "published": DateReader(sheet, ROLES, ["published"], date_order).read(rows, "published").categories(),
@@ -153,8 +158,7 @@ def _times(rows: Rows) -> dict[str, np.ndarray]:
 def _patterns(rows: Rows) -> dict[str, pd.Categorical]:
     """Spell each distinct pattern, and find its types."""
     has_positions = "entity position" in rows or "value position" in rows
-    # TFWIN's patterns start with '' and --, which no spreadsheet put there.
-    written = rows.column("pattern", restore=not has_positions).names()
+    written = rows.column("pattern").names()
     sides: list[np.ndarray]
     if has_positions:
         sides = [

@@ -19,8 +19,8 @@ from tfwin_kb.inputs.lines import NEWLINE, Block, offsets
 
 _QUOTE = ord('"')
 _INSIDE_QUOTES = rb'[^"]*+(?:""[^"]*+)*+'
-_OPENED = re.compile(rb'"' + _INSIDE_QUOTES + rb'(")?')
-_SPACES = re.compile(rb" *+")
+_OPENED = re.compile(rb'("' + _INSIDE_QUOTES + rb'(")?) *+')
+_LINE = re.compile(rb"\n*([^\n]*)")
 
 
 class Records(NamedTuple):
@@ -86,21 +86,21 @@ class Dialect:
 
     def standardise(self, data: bytes, final: bool) -> bytes:
         """Quote the cells whose quotes are plain text. A last open quote is left for more data to decide."""
-        pieces, done, position = [], 0, 0
-        cell_end = re.compile(b"[%s\n]" % re.escape(self.delimiter))
+        pieces: list[bytes] = []
+        done = position = 0
+        cell_text = re.compile(b"[^%s\n]+" % re.escape(self.delimiter))
         while (quote := data.find(b'"', position)) >= 0:
             start = max(data.rfind(b"\n", position, quote) + 1, position)
             start = max(data.rfind(self.delimiter, start, quote) + 1, start)
             opened = None if data[start:quote].strip(b" ") else _OPENED.match(data, quote)
             if opened and self._would_swallow(data, quote, opened.end()):
                 opened = None
-            if opened and not opened[1] and not final:
+            if opened and not opened[2] and not final:
                 return b"".join([*pieces, data[done:start], data[quote:]])
-            end = _SPACES.match(data, opened.end()).end() if opened and opened[1] else -1  # type: ignore[union-attr]
-            if opened and end >= 0 and cell_end.match(data, end):
-                cell = opened[0]
+            if opened and opened[2] and not cell_text.match(data, opened.end()):
+                cell, end = opened[1], opened.end()
             else:
-                end = cell_end.search(data, quote).start()  # type: ignore[union-attr]
+                end = next(cell_text.finditer(data, quote)).end()
                 cell = b'"%s"' % data[start:end].replace(b'"', b'""')
             pieces += [data[done:start], cell]
             done, position = end, end + 1
@@ -110,7 +110,7 @@ class Dialect:
         line_end = data.find(b"\n", quote, end)
         if line_end < 0 or self.row_cells < 2:
             return False
-        next_line = re.compile(rb"\n*([^\n]*)").match(data, line_end)[1]  # type: ignore[index]
+        next_line = next(_LINE.finditer(data, line_end))[1]
         own_line = data[data.rfind(b"\n", 0, quote) + 1 : line_end]
         return min(own_line.count(self.delimiter), next_line.count(self.delimiter)) >= self.row_cells - 1
 

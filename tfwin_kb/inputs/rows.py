@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -56,7 +56,7 @@ class Column:
         return str(self.values[self.codes[row]].as_py())
 
     def names(self) -> Self:
-        """The same cells, none of which may be empty or endless."""
+        """Cells that may be neither empty nor endless."""
         lengths = pc.binary_length(self.values).to_numpy()
         self.refuse(lengths == 0, lambda _: f"the {self.role} is missing")
         limit = limits.CELL_BYTES
@@ -64,6 +64,10 @@ class Column:
             lengths > limit, lambda cell: f"the {self.role} {cell} is over the limit of {limit:,} bytes"
         )
         return self
+
+    def plain_spaces(self) -> Self:
+        """A no-break space cannot be seen, yet would make two holders of one."""
+        return replace(self, values=pc.replace_substring(self.values, "\xa0", " "))
 
     def whole_numbers(self, low: int, high: int, missing: int | None = None) -> np.ndarray:
         plain = pc.replace_substring_regex(self.values, r"^(\d+)[.,]0{1,2}$", r"\1")
@@ -140,7 +144,7 @@ class Rows:
             dated = pc.match_substring_regex(cells, _DATE_LIKE).true_count
             if dated and dated >= (len(cells) - 1) / 2:
                 raise self.sheet.error(
-                    f"there is no {lacking} column, but {shown(name)} holds dates; name it {lacking}, or remove it"
+                    f"there is no {lacking} column, but {shown(name)} holds dates; rename or remove it"
                 )
 
     def __len__(self) -> int:
@@ -149,7 +153,7 @@ class Rows:
     def __contains__(self, role: str) -> bool:
         return role in self.table.column_names
 
-    def column(self, role: str, *, restore: bool = True) -> Column:
+    def column(self, role: str) -> Column:
         """A role's cells as trimmed text; empty ones if the sheet lacks it."""
         if role not in self or not len(self):
             return Column(self, role, np.zeros(len(self), "int8"), pa.array([""]))
@@ -157,7 +161,7 @@ class Rows:
         values = cells.dictionary
         if cells.null_count:
             values = pa.concat_arrays([values, pa.array([""])])
-        if restore and self.sheet.is_spreadsheet:
+        if self.sheet.is_spreadsheet:
             values = spreadsheet.restore(values)
         codes = cells.indices.fill_null(len(values) - 1).to_numpy()
         return Column(self, role, codes, pc.utf8_trim_whitespace(values))
@@ -194,7 +198,7 @@ def text(sheet: Sheet, role: str, cells: pa.Array) -> pa.Array:
 
 
 def _composed(cells: pa.Array) -> pa.Array:
-    """With accents joined to their letters, so that text saved on macOS equals the same text from elsewhere."""
+    """With accents joined to their letters, so that text from macOS equals the same text from elsewhere."""
     data = cells.buffers()[2]
     if data is None or not (np.frombuffer(data, "uint8") == _COMBINING_MARK).any():
         return cells

@@ -106,7 +106,12 @@ def _files(path: Path) -> list[Path]:
         folders[:] = sorted(name for name in folders if not _is_hidden(name))
         found += [Path(folder, name) for name in names if not _is_hidden(name)]
     found.sort()
-    return [file for place in _data_places(path, found) for file in _files(found[place])]
+    files = [file for place in _data_places(path, found) for file in _files(found[place])]
+    # Cluster jobs leave empty parts.
+    filled = [file for file in files if file.stat().st_size] or files
+    if len(filled) < len(files):
+        log.info("%s: skipped %d empty file(s)", path, len(files) - len(filled))
+    return filled
 
 
 def _unzipped(file: Path) -> list[Source]:

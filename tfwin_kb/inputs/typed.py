@@ -40,8 +40,8 @@ class FrameSheet(Sheet):
             rows = self._frame.iloc[first : first + step]
             try:
                 columns = {role: as_arrow(rows.iloc[:, place]) for role, place in places.items()}
-            except UnicodeError as error:
-                raise self.error(f"a cell is not valid Unicode ({error})") from None
+            except (UnicodeError, pa.ArrowException) as error:
+                raise self.error(f"a column cannot be read as text ({error})") from None
             yield _numbered(pa.table(columns), first)
 
 
