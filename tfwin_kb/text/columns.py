@@ -20,6 +20,7 @@ class Trait:
     UNPLACED = 8  # its sentence names no entity; `read_entity` is the document's, or empty
     SHORT_NAME = 16  # the value is part of a person's name
     HEADLINE = 32  # the value's name is from a headline, where its end is hard to tell
+    BORROWED_NAME = 64  # the text has part of a name, and the value is the document's one bearer of it
 
 
 # These stand after the entity's slot in a pattern whose sentence does not name the entity.

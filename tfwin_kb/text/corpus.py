@@ -55,11 +55,6 @@ def consolidate(observations: pd.DataFrame) -> pd.DataFrame:
     return rows if read.all() else tables.concat([observations[~read], rows], SCHEMA)
 
 
-def in_use(observations: pd.DataFrame) -> pd.DataFrame:
-    """The observations that were not set aside, without the columns that only `consolidate` needs."""
-    return tables.conform(observations[observations["entity_type"] != ""], tables.OBSERVATIONS)
-
-
 def _one_copy(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows of each text's earliest copy, in an order that depends only on what they hold."""
     source = ["published", "document", "url", "title"]

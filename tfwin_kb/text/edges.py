@@ -32,8 +32,14 @@ _OTHER_POST = re.compile(
     r"(?:\S+ ){0,3}?as |from (?!office|power|(?:his|her|the) (?:post|position|office) [^aof])"
 )
 _AGAIN = re.compile(
-    r" (?:(?:second|third|fourth|fifth|sixth|seventh|\d+(?:nd|rd|th)|new|another) (?:\S+ ){0,4}(?:term|time)|again) "
+    r" (?:again|(?:second|third|fourth|fifth|sixth|seventh|\d+(?:nd|rd|th)|new|another) "
+    r"(?:\S+ ){0,4}(?:term|time)) "
 )
+_UNREAL = re.compile(
+    r" (?:if|unless|until|once|whether|rumou?rs?|den(?:y|ies|ied)|demand\S*|false\S*) (?:\S+ ){0,3}$"
+)
+# In "an aide to President X resigns", the verb is someone else's.
+_PREPOSITION = re.compile(" (?:of|to|for|with|by|under|against) (?:the )?$")
 _PAST = re.compile(r"(?<! has) (?:was|had|took|assumed|became|resigned|stepped|retired|left|died) ")
 _BACKGROUND = re.compile(r" (?:who|after|before|since|when|until|because) ")
 _OUT_OF_OFFICE = re.compile(
@@ -46,6 +52,8 @@ _TENURE = re.compile(
     r"|post|from|between|since|until|till|early|late|mid) )*"
 )
 _CLAUSE_BREAK = re.compile(r" (?:after|before|following|when|who|which|and|but|since|until|because|;|\.) ")
+_HELD = re.compile(" (?:as|was|been) ")
+_LEFT_CHARACTERS = 40
 _DATING_WORDS = 9  # between an event and its date, at most
 
 
@@ -71,14 +79,14 @@ def timings(
     """
     left, right = f" {left} " if left else " ", f" {right} " if right else " "
     words, start, end = left + span + right, len(left), len(left) + len(span)
-    event, tags = _event(left, f" {pattern} ", right), time_tags(words, published)
+    event, tags = _event(left[-_LEFT_CHARACTERS:], f" {pattern} ", right), time_tags(words, published)
     posted = Timing("post", published, event.edge if published and not event.past else "")
     if not tags:
         recent = published and event.past and lead and not event.background
         return [Timing("post", published.at(MONTH), event.edge) if published and recent else posted]
 
     nearest = min(tags, key=lambda tag: max(tag.start - end, start - tag.end, 0))
-    if nearest.edge and _bounds_term(words, nearest, start, end):
+    if nearest.edge and _bounds_term(words, nearest, start, end, published):
         bounds = [Timing("tag", tag.date, tag.edge) for tag in tags if tag.start == nearest.start]
         return [Timing("post", published), *bounds]
     for tag in tags if event.edge else ():
@@ -88,46 +96,49 @@ def timings(
 
 
 def _event(left: str, pattern: str, right: str) -> _Event:
-    """The start or end of a term that the wording reports, if any."""
+    """The start or end of a term that the wording reports, if any. `left` is the last few words."""
     if succession := _SUCCESSION.search(pattern):
-        clause = left[-24:] + pattern[1:]
+        clause = left + pattern[1:]
         if succession["tense"] == "ing" and not _INSTALLED.search(clause):  # "is elected ..., replacing X"
             return _Event()
         return _Event("start" if succession["other"] else "end", 0, bool(_PAST.search(clause)), True)
-    reach = 0
-    if match := _IN_PATTERN.search(pattern):
-        # "Becomes the first president to visit" starts nothing.
-        if _AWAITED.search(pattern, match.end()) or (
-            " bec" in match[0] and right.startswith((" to ", " ever to "))
-        ):
-            return _Event()
-    elif " as " in pattern or _OUT_OF_OFFICE.search(pattern):
+    within = _IN_PATTERN.search(pattern)
+    match = _of_this_role(within, right) if within else _beside(left, pattern, right)
+    if match is None or _UNREAL.search(left) or (match["start"] and _AGAIN.search(pattern + right[1:])):
         return _Event()
-    elif match := _AFTER_PATTERN.match(right):
-        # In "an aide to President X, resigns" the comma closes someone else's description.
-        other_subject = right.startswith(" , ") and not right.startswith(" , who ") and " , " not in pattern
-        other_post = _OTHER_POST.match(right, match.end()) or (match["start"] or "").startswith(
-            ("bec", "takes over")
-        )
-        if other_subject or other_post or left.endswith((" of ", " to ", " of the ", " for ", " with ")):
-            return _Event()
-        reach = match.end() - 1
-    elif not right.startswith(" 's "):
-        match = _BEFORE_PATTERN.search(left, max(0, len(left) - 24))
-    if match is None or (match["start"] and _AGAIN.search(pattern + right[1:80])):
-        return _Event()
-    background = bool(_BACKGROUND.search(left[-40:] + match[0]))
-    return _Event("start" if match["start"] else "end", reach, bool(_PAST.search(match[0])), background)
+    reach = match.end() - 1 if match.re is _AFTER_PATTERN else 0
+    past, background = bool(_PAST.search(match[0])), bool(_BACKGROUND.search(left + match[0]))
+    return _Event("start" if match["start"] else "end", reach, past, background)
 
 
-def _bounds_term(words: str, tag: TimeTag, start: int, end: int) -> bool:
+def _of_this_role(match: re.Match[str], right: str) -> re.Match[str] | None:
+    """To become president-elect, or the first president to visit, starts no term."""
+    first_to = " bec" in match[0] and right.startswith((" to ", " ever to "))
+    return None if first_to or _AWAITED.search(match.string, match.end()) else match
+
+
+def _beside(left: str, pattern: str, right: str) -> re.Match[str] | None:
+    """The verb of which a titled name is the subject or the object."""
+    if " as " in pattern or _OUT_OF_OFFICE.search(pattern) or right.startswith(" 's "):
+        return None
+    match = _AFTER_PATTERN.match(right)
+    if match is None:
+        return _BEFORE_PATTERN.search(left)
+    relative = right.startswith(" , who ")
+    # A comma that closes no apposition of the pattern closes someone else's.
+    other_subject = _PREPOSITION.search(left) or (right.startswith(" , ") and " , " not in pattern)
+    other_post = _OTHER_POST.match(right, match.end()) or " bec" in match[0] or " over " in match[0]
+    return None if (other_subject and not relative) or other_post else match
+
+
+def _bounds_term(words: str, tag: TimeTag, start: int, end: int, published: Date | None) -> bool:
     if start <= tag.start < end:
         return True
     between = words[end : tag.start]
     # "Meets President X from May 3 to May 5" is about the meeting.
-    plain_days = tag.date.month and between in (" from ", " between ", " since ", " until ")
-    held = " as " in words[start:end] or " was " in words[start:end] or " been " in words[start:end]
-    return tag.start > end and bool(_TENURE.fullmatch(between)) and (held or not plain_days)
+    this_year = tag.date.month and published and tag.date.year >= published.year
+    passing = this_year and between.count(" ") == 2 and not _HELD.search(words, start, end)
+    return tag.start > end and bool(_TENURE.fullmatch(between)) and not passing
 
 
 def _dates_event(words: str, tag: TimeTag, start: int, end: int) -> bool:

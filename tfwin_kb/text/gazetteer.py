@@ -115,13 +115,16 @@ def country_of_city() -> dict[str, str]:
 
 
 def _shipped() -> Iterator[Entry]:
+    # The Republic of China is not China.
+    taken = {spelling for country in countries.names() for spelling in countries.spellings(country)}
     for country in countries.names():
         for spelling in countries.spellings(country):
             yield Entry(spelling, "COUNTRY", country, spelling in countries.demonyms(country))
-        for form in countries.FORMS_OF_STATE:
-            for spelling in (f"{form} {country}", f"{form} the {country}"):
-                if countries.canonical(spelling) == country:
-                    yield Entry(spelling, "COUNTRY", country)
+            if spelling not in countries.demonyms(country):
+                formal = (
+                    f"{form} {the}{spelling}" for form in countries.FORMS_OF_STATE for the in ("", "the ")
+                )
+                yield from (Entry(each, "COUNTRY", country) for each in formal if each not in taken)
     for city in country_of_city():
         yield Entry(city, "CITY", city)
     for kind, listed in _rows("names.txt"):

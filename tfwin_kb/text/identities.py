@@ -1,41 +1,55 @@
 """Who "President Fox" is, and of what, where the document does not say but the corpus does."""
 
 from collections import Counter, defaultdict
-from typing import TypeVar
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import names, tables
+from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.columns import Trait
 
 _CLEAR_SHARE = 0.8  # of the evidence, for one reading to be taken
 _NEAR_YEARS = 2
-_OPEN = Trait.UNPLACED | Trait.SHORT_NAME | Trait.HEADLINE
+_LONGEST_HEADLINE_NAME = 3  # words, unless the corpus knows it
+_PARTIAL = Trait.SHORT_NAME | Trait.HEADLINE
+_OPEN = _PARTIAL | Trait.UNPLACED | Trait.BORROWED_NAME
 
-Bearer = tuple[str, str, int, int]  # entity, full name, year, count
+Words = tuple[str, ...]
 Reading = TypeVar("Reading", str, tuple[str, str])
+
+
+class _Case(NamedTuple):
+    """Rows that are alike in all that bears on their identity."""
+
+    types: str
+    entity: str
+    value: str
+    title: str
+    traits: int
+    year: int
+    rows: int
 
 
 def identify(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series, np.ndarray]:
     """Each row's entity and value, empty where unknown, and which entities came from other documents."""
-    read = rows[["read_types", "read_entity", "read_value"]].assign(
-        traits=rows["traits"] & (_OPEN | Trait.TIED),
-        year=pd.to_numeric(rows["published"].cat.categories.str[:4].map(lambda each: each or "0"))[
-            rows["published"].cat.codes
-        ],
+    read = pd.DataFrame(
+        {
+            **{name: rows[name] for name in ("read_types", "read_entity", "read_value")},
+            "title": _derived(rows["read_pattern"], _title),
+            "traits": rows["traits"] & (_OPEN | Trait.TIED),
+            "year": _derived(rows["published"], lambda date: int(date[:4] or 0)),
+        }
     )
-    grouped = read.groupby(list(read), observed=True, sort=False)
-    case = grouped.ngroup().to_numpy()
-    firsts = np.unique(case, return_index=True)[1]
-    cases = list(
-        zip(*(read[name].iloc[firsts].tolist() for name in read), np.bincount(case).tolist(), strict=True)
-    )
-    register = _Register()
-    for types, entity, value, traits, year, count in cases:
-        if traits == Trait.TIED and entity:
-            register.add(types, value, (entity, value, year, count))
-    entities, values, placed = zip(*(register.identify(*each[:5]) for each in cases), strict=True)
+    case = read.groupby(list(read), observed=True, sort=False).ngroup().to_numpy()
+    _, firsts, counts = np.unique(case, return_index=True, return_counts=True)
+    columns = (np.asarray(read[name].iloc[firsts]).tolist() for name in read)
+    cases = list(map(_Case, *columns, counts.tolist()))
+    register = _Register(cases)
+    entities, values, placed = zip(*map(register.identify, cases), strict=True)
     entity, value = (
         tables.tidy_categories(pd.Series(pd.Categorical(pd.Index(each, dtype="str")).take(case)))
         for each in (entities, values)
@@ -43,65 +57,97 @@ def identify(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series, np.ndarray]:
     return entity, value, np.array(placed)[case]
 
 
+def _derived(column: pd.Series, function: Callable[[str], object]) -> pd.Categorical:
+    return pd.Categorical(list(map(function, column.cat.categories.tolist()))).take(
+        column.cat.codes.to_numpy()
+    )
+
+
+def _title(pattern: str) -> str:
+    return next((word for word in pattern.split(" ") if lx.classes_of(word) & lx.TITLE), "")
+
+
 class _Register:
-    """The full names that some sentence ties to an entity, under each part by which text may call them."""
+    """The full names that some sentence ties to an entity, by year, whole and under each of their words."""
 
-    def __init__(self) -> None:
-        self._words: dict[str, tuple[str, ...]] = {}
-        self._by_name: dict[tuple[str, tuple[str, ...]], list[Bearer]] = defaultdict(list)
-        self._by_word: dict[tuple[str, str], list[Bearer]] = defaultdict(list)
+    def __init__(self, cases: list[_Case]) -> None:
+        self._words: Callable[[str], Words] = cache(lambda name: tuple(names.words(name)))
+        self._bearers: dict[tuple[str, str | Words], dict[int, list[_Case]]] = defaultdict(dict)
+        for case in cases:
+            if case.traits == Trait.TIED and case.entity:
+                words = self._words(case.value)
+                keys: set[str | Words] = {words, *words}
+                for key in keys:
+                    self._bearers[case.types, key].setdefault(case.year, []).append(case)
 
-    def add(self, types: str, name: str, bearer: Bearer) -> None:
-        words = self._words_of(name)
-        self._by_name[types, words].append(bearer)
-        for word in set(words):
-            self._by_word[types, word].append(bearer)
+    def identify(self, case: _Case) -> tuple[str, str, bool]:
+        if case.entity and not case.traits & _OPEN:
+            return case.entity, case.value, False
+        words, value = self._words(case.value), case.value
+        if case.traits & _PARTIAL or (case.traits & Trait.BORROWED_NAME and self._is_relative(case, words)):
+            part = words[:2] if case.traits & _PARTIAL == Trait.HEADLINE else words[-1:]
+            bearers = self._called(case, part)
+            if bearers:
+                person = _clear(bearers, [self._ends(each.value) for each in bearers])
+                bearers = [each for each in bearers if self._ends(each.value) == person]
+                value = _commonest(bearers, [each.value for each in bearers])[0] if bearers else ""
+            elif not _may_be_whole(case, words):
+                value = ""
+        else:
+            # People change their company or club, but seldom their country.
+            bearers = self._near(case, words, anytime=case.types.startswith("COUNTRY "))
+        if not bearers or _is_placed(case):
+            return case.entity, value, False
+        owner = _clear(bearers, [each.entity for each in bearers]) or ""
+        return owner, value, bool(case.traits & Trait.UNPLACED)
 
-    def identify(self, types: str, entity: str, value: str, traits: int, year: int) -> tuple[str, str, bool]:
-        if entity and not traits & _OPEN:
-            return entity, value, False
-        words, unplaced = self._words_of(value), bool(traits & Trait.UNPLACED)
-        partial = traits & (Trait.SHORT_NAME | Trait.HEADLINE)
-        bearers = self._by_name.get((types, words), [])
-        if partial and not bearers and words:
-            wanted = set(words[-1:] if traits & Trait.SHORT_NAME else words[:2])
-            found = self._by_word.get((types, min(wanted)), [])
-            bearers = [each for each in found if wanted.issubset(self._words[each[1]])]
-        if entity and not unplaced:
-            bearers = [each for each in bearers if each[0] == entity]
-        if not bearers:
-            # One word may be a whole name, but only a sentence that ties it to its entity is believed.
-            doubtful = (
-                traits & Trait.SHORT_NAME and traits & (_OPEN | Trait.TIED) != Trait.SHORT_NAME | Trait.TIED
-            )
-            return entity, "" if doubtful or (traits & Trait.HEADLINE and len(words) > 3) else value, False
-        near = [each for each in bearers if abs(each[2] - year) <= _NEAR_YEARS]
-        if partial and year and not near and (unplaced or not entity):
-            return "", "", False
-        bearers = near or bearers
-        owner = _clear(bearers, [each[0] for each in bearers])
-        bearers = [each for each in bearers if each[0] == owner]
-        if partial and bearers:
-            ends = [(self._words[each[1]][0], self._words[each[1]][-1]) for each in bearers]
-            person = _clear(bearers, ends)
-            spellings = [each for each, end in zip(bearers, ends, strict=True) if end == person]
-            value = _commonest(spellings, [each[1] for each in spellings])[0] if spellings else ""
-        return owner or "", value, unplaced
+    def _near(self, case: _Case, key: str | Words, anytime: bool) -> list[_Case]:
+        """Bearers in the years around the case's; if there are none and `anytime`, in any year."""
+        by_year = self._bearers.get((case.types, key), {})
+        near = range(case.year - _NEAR_YEARS, case.year + _NEAR_YEARS + 1)
+        years = [year for year in near if year in by_year] or (
+            list(by_year) if anytime or not case.year else []
+        )
+        found = [bearer for year in years for bearer in by_year[year]]
+        return [each for each in found if each.entity == case.entity] if _is_placed(case) else found
 
-    def _words_of(self, name: str) -> tuple[str, ...]:
-        if name not in self._words:
-            self._words[name] = tuple(names.words(name))
-        return self._words[name]
+    def _called(self, case: _Case, part: Words) -> list[_Case]:
+        """Those whom the case's title and that part of a name fit: "President Clinton" is no senator."""
+        found = self._near(case, part[-1], anytime=False) if part else []
+        titled = [each for each in found if each.title == case.title or not case.title]
+        return [each for each in titled if part[0] in self._words(each.value)]
+
+    def _is_relative(self, case: _Case, words: Words) -> bool:
+        """Whether the corpus gives the title only to someone else of that surname."""
+        bearers = self._called(case, words[-1:])
+        return bool(bearers) and all(words[0] not in self._words(each.value) for each in bearers)
+
+    def _ends(self, name: str) -> tuple[str, str]:
+        return self._words(name)[0], self._words(name)[-1]
 
 
-def _commonest(bearers: list[Bearer], readings: list[Reading]) -> tuple[Reading, float]:
+def _is_placed(case: _Case) -> bool:
+    return bool(case.entity) and not case.traits & Trait.UNPLACED
+
+
+def _may_be_whole(case: _Case, words: Words) -> bool:
+    """One word may be a whole name, but only prose that ties it to its entity is believed."""
+    if case.traits & Trait.SHORT_NAME:
+        return case.traits == Trait.SHORT_NAME | Trait.TIED
+    return len(words) <= _LONGEST_HEADLINE_NAME
+
+
+def _commonest(bearers: list[_Case], readings: list[Reading]) -> tuple[Reading, float]:
+    """The reading with the most rows behind it, and its share."""
     counts: Counter[Reading] = Counter()
     for bearer, reading in zip(bearers, readings, strict=True):
-        counts[reading] += bearer[3]
+        counts[reading] += bearer.rows
     count, reading = max((count, reading) for reading, count in counts.items())
     return reading, count / counts.total()
 
 
-def _clear(bearers: list[Bearer], readings: list[Reading]) -> Reading | None:
+def _clear(bearers: list[_Case], readings: list[Reading]) -> Reading | None:
+    if len(set(readings)) == 1:
+        return readings[0]
     reading, share = _commonest(bearers, readings)
     return reading if share >= _CLEAR_SHARE else None

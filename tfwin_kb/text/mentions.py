@@ -89,6 +89,11 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
     bearer = only_bearer(full, last_word, first_word, wanted)
     # In much of Asia the family name comes first.
     bearer = np.where(bearer == -1, only_bearer(full, first_word, last_word, wanted), bearer)
+    # "President Bush" is not "Governor Jeb Bush", though "Mr. Bush" and "leader Bush" may be.
+    titled = tokens.flags[mentions.start - 1] & (lx.TITLE | lx.HONORIFIC) == lx.TITLE
+    titled &= ~tokens.among("leader", "counterpart", "incumbent")[mentions.start - 1]
+    title, found = tokens.word[mentions.start - 1], np.maximum(bearer, 0)
+    bearer[titled[parts] & titled[found] & (title[parts] != title[found])] = -1
     source[parts[bearer >= 0]] = bearer[bearer >= 0]
     kind = mentions.type[source]
     typed = kind != UNTYPED

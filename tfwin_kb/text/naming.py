@@ -1,7 +1,6 @@
 """What a batch's mentions are called, and what each of its documents is about."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -47,6 +46,7 @@ class Naming:
         parts = (self.known, self.mentions.where(self.mentions.spelling < 0))
         typed = Mentions.stacked(each.where(self.of_type(each, kind)) for each in parts)
         typed = typed.where(wanted[self.tokens.text_of(typed.start)])
+        typed = typed.where(~self._bracketed(typed.start))  # "(Reuters)" is no subject
         document = self.tokens.text_of(typed.start)
         named = pa.array(self.names(typed, kind), pa.string()).dictionary_encode()
         keys, counts = np.unique(document << 32 | to_numpy(named.indices), return_counts=True)
@@ -64,12 +64,18 @@ class Naming:
                 found[document] = countries[spelling] or country_of_city().get(cities[spelling], "")
         return found[documents]
 
+    def _bracketed(self, places: np.ndarray) -> np.ndarray:
+        opened, closed = (np.append(-1, np.flatnonzero(self.tokens.among(mark))) for mark in "()")
+        opened, closed = (marks[np.searchsorted(marks, places) - 1] for marks in (opened, closed))
+        return (opened > closed) & (opened >= self.tokens.sentence_around(places)[0])
+
 
 @lru_cache(maxsize=1 << 16)
 def _tidied(written: str, in_headline: bool, personal: bool) -> str:
-    name = unicodedata.normalize("NFC", re.sub(r"(?<=\w-) ", "", written))  # a line may break at a hyphen
-    if not personal:
-        name = _LEGAL_FORM.sub("", name)
+    name = re.sub(r"(?<=\w-) ", "", written)  # a line may break at a hyphen
+    bare = name if personal else _LEGAL_FORM.sub("", name)
+    if not lx.classes_of(bare.lower()) & lx.COMMON:  # "News Corp" is not "News"
+        name = bare
     if name.endswith(".") and not re.search(r"\b(?:[JS][rR]|\w)\.$", name):
         name = name[:-1]
     shouted = in_headline and name.isupper() and (personal or len(name) > _LONGEST_ACRONYM)

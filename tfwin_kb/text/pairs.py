@@ -1,11 +1,12 @@
 """Which mentions form a pair, and which words around them are its pattern.
 
-The forms below, over the letters of `units`, say how English ties a role to its holder and its owner. They know
-no office: the words of a match are the pattern. A mention that has been paired turns lower-case, so that looser
-forms do not pair it again.
+The forms below, over the letters of `units`, say how English ties a role to its holder and its owner. They
+know no office: the words of a match are the pattern. A mention that has been paired turns lower-case, so that
+looser forms do not pair it again.
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ _OWNERS_ROLE = f"{_EITHER}(?:s[Nw]{{0,2}}|N{{0,2}}){_ROLE}"  # "Mexican presiden
 _OF_OWNER = f"[fr]e?{_OWNER}(?!s)"
 _WHOLE = "(?![QTtPp])(?:[fr]e?[mN])?"  # the role is no one else's, and keeps "of the Senate"
 _PREDICATE = "(?P<holder>[Pp])[^PpODod.]{0,8}?[kca]e?"
+_VICTORY = "(?P<holder>[Pp])[kvw]{0,3}a[^PpODodTt.,]{0,7}?"  # "X wins the run-off of the"
 _FORMS = [
     (tie, re.compile(expression.encode()))
     for tie, expression in [
@@ -43,12 +45,15 @@ _FORMS = [
         (TIED, f"{_TITLES}{_OF_OWNER},{_HOLDER}"),
         (TIED, f"(?P<holder>[Pp])x[Pp]ke?{_ROLE}fe?{_OWNER}(?!s)"),
         (TIED, f"x{_HOLDER}ke?{_ROLE}fe?(?P<owner>[Oo])(?!s)"),
+        (TIED, f"a{_HOLDER}e?{_ROLE}fe?{_OWNER}(?!s)"),
         (TIED, f"{_OWNER}aQ{{0,2}}{_HOLDER}k?[ev]?{_ROLE}(?![QTtPpfmN])"),
         (UNPLACED, f"{_TITLES},?{_HOLDER}(?!f)"),
         (TIED, f"{_PREDICATE}{_ROLE}fe?{_OWNER}(?!s)"),
         (TIED, f"{_PREDICATE}Q{{0,3}}{_OWNERS_ROLE}{_WHOLE}"),
-        (UNPLACED, f"{_PREDICATE}{_ROLE}(?![QTtPpfmN])"),
+        (UNPLACED, f"{_PREDICATE}(?:ns|v)?{_ROLE}(?![QTtPpfmN])"),
         (TIED, f"[kc]e?{_ROLE}fe?(?P<owner>o),?x{_HOLDER}"),
+        (NEARBY, f"{_VICTORY}{_EITHER}s?Q{{1,2}}[wN]"),
+        (UNPLACED, f"{_VICTORY}Q[wN]"),
         (NEARBY, f"{_EITHER}s?[wNQcak]{{0,2}}{_HOLDER}"),
         (NEARBY, f"{_HOLDER}(?<![Tt]P)[^PpODodTt.]{{0,4}}{_EITHER}(?:s?Q{{1,2}}[wN]|(?<=O)(?![sTtQ]))"),
     ]
@@ -87,7 +92,9 @@ def find_pairs(units: Units, letters: np.ndarray, relation: Relation) -> Pairs:
         ]
         found.append(_in_context(letters, Pairs(*_rows(rows, 5))))
         _mark_paired(letters, found[-1])
-    return _stacked(found)
+    pairs = _stacked(found)
+    # A clause may be found again without its owner.
+    return pairs.where(np.unique(pairs.holder << 32 | pairs.end, return_index=True)[1])
 
 
 def spell(units: Units, pairs: Pairs, relation: Relation) -> pa.Array:
@@ -110,7 +117,8 @@ def _in_context(letters: np.ndarray, pairs: Pairs) -> Pairs:
     for _ in range(_MOST_QUALIFIERS):
         start -= ~at_holder & (letters[start - 1] == ord("Q"))
     previous, titled = letters[start - 1], (pairs.tie == UNPLACED) & ~at_holder
-    doubtful = (previous == ord("s")) | ((previous == ord("w")) & (letters[start] == ord("t")))
+    doubtful = (previous == ord("s")) & (letters[start - 2] != ord("n"))
+    doubtful |= (previous == ord("w")) & (letters[start] == ord("t"))
     doubtful |= letters[pairs.holder - 1] == ord(",")
     pairs = pairs._replace(start=start, tie=np.where(titled & doubtful, UNPLACEABLE, pairs.tie))
     # "FIFA President X" has an owner, of another type.
@@ -145,7 +153,7 @@ def _mark_paired(letters: np.ndarray, pairs: Pairs) -> None:
     letters[np.concatenate([pairs.holder, pairs.owner[pairs.owner >= 0]])] |= ord("a") - ord("A")
 
 
-def _rows(rows: list[tuple[int, ...]], width: int) -> np.ndarray:
+def _rows(rows: Sequence[tuple[int, ...]], width: int) -> np.ndarray:
     return np.array(rows, np.int64).reshape(-1, width).T
 
 

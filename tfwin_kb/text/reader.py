@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import reduce_spans, spread, to_numpy
+from tfwin_kb.text.arrays import spread, to_numpy
 from tfwin_kb.text.columns import FROM_DATELINE, FROM_DOCUMENT, Trait
 from tfwin_kb.text.gazetteer import Entry, Gazetteer, Phrases
 from tfwin_kb.text.mentions import Tagger, is_short, resolve_surnames
@@ -95,17 +95,15 @@ def _observe(
     mention_letter = np.select([holder, owner & adjective, owner], list(b"PDO"), ord("m"))
     letters = units.letters(role | tokens.has(lx.TITLE) if personal else role, mention_letter)
     pairs = find_pairs(units, letters, relation)
-    topical = role[units.token] | units.derived_from([words[-1] for words in relation.roles])
-    on_topic = reduce_spans(np.logical_or, topical & (units.mention < 0), pairs.start, pairs.end)
+    wording, on_topic, is_seed = _wording(units, pairs, relation)
     kept = (pairs.owner >= 0) | (on_topic & (not relation.entity_holds))
     if not kept.any():
         return None
-    pairs, on_topic = pairs.where(kept), on_topic[kept]
+    pairs, wording, on_topic, is_seed = pairs.where(kept), wording[kept], on_topic[kept], is_seed[kept]
 
     place = units.token[pairs.holder]
     document = tokens.text_of(place)
     holders = mentions.where(named_by[units.mention[pairs.holder]])
-    wording = _wording(units, pairs, relation)
     owners = np.full(len(document), "", object)
     placed = pairs.owner >= 0
     owners[placed] = naming.names(
@@ -115,9 +113,10 @@ def _observe(
     wording[~placed] = source + wording[~placed]
     unlisted_person = (holders.spelling < 0) & (relation.value == "PERSON")
     traits = (
-        Trait.SEED * np.isin(wording, [seed for seed, _ in relation.seeds])
+        Trait.SEED * is_seed
         + Trait.ON_TOPIC * on_topic
         + Trait.TIED * (pairs.tie == TIED)
+        + Trait.BORROWED_NAME * (holders.start != mentions.start[units.mention[pairs.holder]])
         + Trait.UNPLACED * ~placed
         + Trait.SHORT_NAME * (unlisted_person & is_short(tokens, holders.start, holders.end))
         + Trait.HEADLINE * (unlisted_person & (tokens.flags[holders.start] & lx.HEADLINE != 0))
@@ -144,12 +143,20 @@ def _observe(
     return pa.table({name: column.take(row) for name, column in columns.items()} | times)
 
 
-def _wording(units: Units, pairs: Pairs, relation: Relation) -> np.ndarray:
-    """Each pair's pattern. A seed keeps the spelling of its mapping, such as its hyphens and accents."""
+def _wording(units: Units, pairs: Pairs, relation: Relation) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pair's pattern, whether it has one of the relation's roles, and whether it is a seed.
+
+    A seed keeps the spelling of its mapping, such as its hyphens and accents.
+    """
     seeds = {" ".join(words): seed for seed, words in relation.seeds}
     spelled = spell(units, pairs, relation).dictionary_encode()
     distinct = [each.replace(" ' ", " 's ") for each in spelled.dictionary.to_pylist()]
-    return np.array([seeds.get(each, each) for each in distinct], object)[to_numpy(spelled.indices)]
+    which = to_numpy(spelled.indices)
+    return (
+        np.array([seeds.get(each, each) for each in distinct], object)[which],
+        np.array([relation.has_role(each) for each in distinct], bool)[which],
+        np.array([each in seeds for each in distinct], bool)[which],
+    )
 
 
 def _guessed_owners(

@@ -1,5 +1,6 @@
 """What the attributes tell the reader: which types to pair, and the words of their seeds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -11,6 +12,8 @@ from tfwin_kb.text.tokens import split
 
 PERSON = "PERSON"
 Words = tuple[str, ...]
+
+_ADJECTIVE = re.compile(r"(?<!\S)(\w+?)i?al(?= )")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,12 @@ class Relation:
     @property
     def owner(self) -> str:
         return self.value if self.entity_holds else self.entity
+
+    def has_role(self, pattern: str) -> bool:
+        """Whether all words of some role are there, in any order, or as adjectives such as "presidential"."""
+        words = set(pattern.split(" "))
+        words.update(_ADJECTIVE.findall(pattern))
+        return any(map(words.issuperset, self.roles))
 
 
 def relations_of(attributes: Sequence[Attribute]) -> list[Relation]:

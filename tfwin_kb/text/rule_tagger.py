@@ -43,10 +43,8 @@ class RuleTagger:
         listed = known.cover(length)
         names = words.names(listed)
         for kind, roles in self._introducers:
-            role = tokens.among(*roles)
-            introduced = before(role | (words.comma & before(role)))[names.start]
-            names.type[introduced & (names.type != ORGANIZATION) & ~words.given[names.start]] = kind
-        people = names.where((names.type == PERSON) | (names.type == CITY))
+            names.type[words.beside(tokens.among(*roles), names)] = kind
+        people = names.where(names.type != UNTYPED)
         adjective = self._gazetteer.is_adjective[known.spelling]
         bodies = words.bodies(known, adjective, listed, people.cover(length))
         # "Israeli-Palestinian" and "US-led" name no country; "ex-Mexican" does.
@@ -68,7 +66,7 @@ class _Words:
         self.possessive = tokens.among("'s", "'")
         self.unlisted = self.capital & ~has(_NO_NAME)
         self.inner = ~tokens.opens
-        # "President-elect", "Minister of Finance" and "Minister for Foreign Affairs" end where the name starts.
+        # A name may follow "President-elect", "Minister of Finance" and "Minister for Foreign Affairs" too.
         ends_title = self.title | (has(lx.PARTICIPLE) & self.qualifier & before(self.title))
         portfolio = self.qualifier & self.capital & before(tokens.among("of", "for") & before(self.title))
         self.titled = before(ends_title | portfolio | (self.qualifier & before(portfolio))) & self.inner
@@ -85,7 +83,7 @@ class _Words:
         return (end - start == 1) & (ends_name | starts_name | (self.titled[start] & city & named_after))
 
     def names(self, listed: np.ndarray) -> Mentions:
-        """Stretches of words that are neither common nor listed: PERSON where that is likely, else UNTYPED."""
+        """Stretches of words that are neither common nor listed: PERSON where likely, else UNTYPED."""
         word = self._name_words(listed)
         # "CEO of Rappler Maria Ressa"
         owned = before(self.of & before(self.title))
@@ -101,13 +99,19 @@ class _Words:
 
         placed = (self.the | self.tokens.among("in", "at", "near", "a", "(", "via"))[start - 1]
         modified = previous & (lx.CAPITAL | lx.COMMON | lx.HEAD) == lx.CAPITAL | lx.COMMON
-        owner = self._owner_type(start, end) >= 0
+        owner = (self._owner_type(start, end) >= 0) & (following & lx.CUE == 0)
         doubtful = (placed | modified) & self.inner[start] | owner
         doubtful |= self.headline[start] & (following & lx.CUE == 0) & ~self.comma[end]
         full = ~is_short(self.tokens, start, end) & ~continued & ~heads_title & (given | ~doubtful)
         lettered = reduce_spans(np.bitwise_and, flags, start, end) & (lx.INITIAL | lx.SUFFIX) == 0
         kind = np.where((titled | full) & lettered & (end - start <= _LONGEST_NAME), PERSON, UNTYPED)
         return Mentions.unlisted(start, end, kind)
+
+    def beside(self, role: np.ndarray, names: Mentions) -> np.ndarray:
+        """Which names a role introduces or describes: "capital, X" and "X, the capital"."""
+        introduced = before(role | (self.comma & before(role)))[names.start] & self.inner[names.start]
+        described = (self.comma & after(self.the & after(role)))[names.end]
+        return (introduced | described) & ~self.given[names.start]
 
     def bodies(
         self, known: Mentions, adjective: np.ndarray, listed: np.ndarray, taken: np.ndarray
@@ -119,6 +123,8 @@ class _Words:
         word = self.capital & ~has(lx.FUNCTION | lx.TITLE) & ~in_role & ~(self.headline & has(lx.CUE))
         word = (word | listed) & ~taken
         link = self.tokens.among("of", "for") & before(head)
+        common = has(lx.COMMON)
+        link |= self.tokens.among("and") & before(common & ~head) & after(common)  # "Gas and Electric"
         word |= before(word) & after(word) & (link | self.tokens.among("&"))
         breaks = ~self.inner
         breaks[known.start[adjective & (listed | head)[known.start - 1]]] = True
@@ -135,7 +141,9 @@ class _Words:
         kind = np.where(distinct | (classes & lx.HEAD != 0), owner, UNTYPED)
         kind[(classes & lx.HEAD != 0) & (kind != TEAM) & (flags[end - 1] & lx.PLACE_HEAD == 0)] = ORGANIZATION
         plural = to_numpy(pc.ends_with(self.tokens.vocabulary.take(self.tokens.word[end - 1]), "s"))
-        side = leads & (known_type == CITY) & distinct & plural & self.the[start - 1]
+        # "The Boston Beaneaters", "X of the Toledo Mud Hens"
+        players = (self.of & before(taken))[start - 2]
+        side = ((leads & (known_type == CITY)) | players) & distinct & plural & self.the[start - 1]
         kind[(kind == UNTYPED) & (side | ((classes & lx.TEAM_HEAD != 0) & (end - start > 1)))] = TEAM
         # "England coach" is of the national side.
         noun = ~np.append(adjective, False)[nth]
@@ -183,6 +191,14 @@ class _Words:
             here = flags[np.minimum(place, final)]
             going &= (here & (lx.TITLE | lx.QUALIFIER) != 0) & (here & lx.OPENS == 0)
             titles, place = titles | np.where(going, here, 0), place + 1
+        # "X names Jane Doe as chief executive", "X fires CEO Jane Doe"
+        acting = np.flatnonzero((flags[end] & lx.CUE != 0) & (flags[start] & lx.GIVEN == 0))
+        acting = acting[self.capital[np.minimum(end[acting] + 1, final)]]
+        going = np.ones(len(acting), bool)
+        for distance in range(1, 7):
+            here = flags[np.minimum(end[acting] + distance, final)]
+            going &= here & lx.OPENS == 0
+            titles[acting[going]] |= here[going] & lx.TITLE_OF["ORGANIZATION"]
         kind = np.full(len(start), UNTYPED)
         for name, flag in lx.TITLE_OF.items():
             kind[titles & flag != 0] = TYPES.index(name)

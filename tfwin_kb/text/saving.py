@@ -7,11 +7,10 @@ from typing import IO
 
 import pandas as pd
 
-from tfwin_kb import spreadsheet
+from tfwin_kb import spreadsheet, tables
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inputs.observations import signal_in_name, write_observations
 from tfwin_kb.settings import SIGNALS
-from tfwin_kb.text.corpus import in_use
 
 
 def signal_for(path: Path, asked: str | None) -> str | None:
@@ -27,7 +26,8 @@ def save(observations: pd.DataFrame, file: IO[bytes], path: Path, signal: str | 
     if path.suffix.lower() == ".gz":
         with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
             return save(observations, packed, path.with_suffix(""), signal)  # type: ignore[arg-type]
-    rows = in_use(observations if signal is None else observations[observations["signal"] == signal])
+    rows = tables.in_use(observations)
+    rows = tables.conform(rows[rows["signal"] == signal] if signal else rows, tables.OBSERVATIONS)
     if not len(rows):
         raise TfwinError("the documents have no observation of these attributes, so nothing was written")
     if path.suffix.lower() in (".parquet", ".pq"):

@@ -8,10 +8,8 @@ from tfwin_kb.dates import DAY, MONTH, YEAR, Date
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_COUNTS = {"a": 1} | {
-    word: number
-    for number, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)  # noqa: SIM905
-}
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {"a": 1} | {word: number for number, word in enumerate(_NUMBERS, 1)}
 _SHIFTS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 
 _MONTH = (
@@ -36,15 +34,24 @@ _DATE = re.compile(
 _DATING = frozenset(
     {"in", "since", "until", "till", "from", "to", "by", "during", "early", "late", "mid", "through"}
 )
-_QUANTITY_BEFORE = frozenset(
-    "$ £ € ¥ # about around nearly almost over than some least approximately roughly estimated up no number flight "  # noqa: SIM905
-    "resolution room route page rated rating scored scoring killed killing kills cost costs paid".split()
+_QUANTITY_BEFORE = re.compile(
+    "[$£€¥#]|about|around|nearly|almost|over|than|some|least|approximately|roughly|estimated|no|number|flight"
+    "|resolution|room|route|page|rated|rating|scored|scoring|killed|killing|kills|costs?|paid"
+    "|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+)
+_PLURAL = (
+    "(?!(?:elections|polls|olympics|games|attacks|protests|riots|talks|was|has|its|dies|says|resigns|wins"
+    "|becomes|takes) )[a-z]+[^isu ]s"
 )
 _QUANTITY_AFTER = re.compile(
-    r"(?:[%+]|- \d{1,3} |(?:percent|per|people|men|women|children|police|personnel|staff|feet|ft|km|kg|mph|gmt|utc|hours"
-    r"|million|billion|dead|more|other|strong|square|(?!(?:elections|polls|olympics|games|attacks|protests|riots"
-    r"|talks|was|has|his|its|this|as|is|dies|says|resigns|wins|becomes|takes) )[a-z]+[^isu ]s) )"
+    rf"[%+]|- \d{{1,3}} |(?:{_PLURAL}|percent|per|people|men|women|children|police|personnel|staff|feet|ft|km"
+    "|kg|mph|gmt|utc|million|billion|dead|more|other|strong|square) "
 )
+# "From March to June 2005": the first date takes its year from the second.
+_SHARED_YEAR = re.compile(
+    rf" (?:-|to|and|until) (?:{_DAY} )?(?P<month>{_MONTH})(?: {_DAY})?(?: ,)? (?P<year>{_YEAR}) "
+)
+_STILL_RUNNING = (" - present ", " - ) ")
 _FUTURE = re.compile(r" (?:will|shall|is to|are to|due|scheduled|expected|set to|plans?|to be) ")
 _OPENERS = {"since": "start", "until": "end", "till": "end"}
 _RANGE_LINKS = {"-", "/", "to", "until", "till", "through"}
@@ -85,7 +92,8 @@ def time_tags(words: str, published: Date | None) -> list[TimeTag]:
             tags += [TimeTag(head.start, end, head.date, "start"), TimeTag(head.start, end, date, "end")]
         else:
             opening = earlier[-2] if earlier[-1] in ("early", "late", "mid") else earlier[-1]
-            tags.append(TimeTag(start, end, date, _OPENERS.get(opening, "")))
+            edge = "start" if words.startswith(_STILL_RUNNING, end) else _OPENERS.get(opening, "")
+            tags.append(TimeTag(start, end, date, edge))
     return tags
 
 
@@ -95,28 +103,40 @@ def _read(
     if match["iso"]:
         return _checked(*map(int, match["iso"].split(" - ")))
     if match["year"]:
-        counted = _QUANTITY_AFTER.match(match.string, match.end() + 1) is not None
-        if earlier[-1] in _QUANTITY_BEFORE or (
-            earlier[-1] == "-" and earlier[-2].isdigit() and not closes_range
-        ):
-            return None
-        dated = earlier[-1] in ("in", "since", "until", "during", "the") or closes_range
-        return None if counted and not dated else Date(int(match["year"]))
-    if match["calendar"] or match["month"]:
-        parts = (match["calendar"] or match["month"]).split()
-        month = next(_MONTHS.index(part[:3]) + 1 for part in parts if part[:3] in _MONTHS)
-        day = next((int(part.rstrip("stndrh")) or 99 for part in parts if part[0].isdigit()), 0)
-        if year := match["of_year"] or match["month_of"]:
-            if year.isdigit():
-                return _checked(int(year), month, day)
-            return published and _checked(published.year + _SHIFTS[year[:4]], month, day)
-        return _nearest(published, month, day, _direction(match, earlier))
-    return published and _relative(match, earlier, published)
+        return None if _is_quantity(match, earlier, closes_range) else Date(int(match["year"]))
+    shared = _SHARED_YEAR.match(match.string, match.end()) if match["name"] or match["calendar"] else None
+    named_month = match["name"] if shared and match["name"] not in _WEEKDAYS else None
+    parts = (match["calendar"] or match["month"] or named_month or "").split()
+    if not parts:
+        return published and _relative(match, earlier, published)
+    month = next(_month(part) for part in parts if part[:3] in _MONTHS)
+    days = [int(part.rstrip("stndrh")) for part in parts if part[0].isdigit()]
+    if days == [0]:
+        return None
+    day, year = sum(days), match["of_year"] or match["month_of"]
+    if year and year.isdigit():
+        return _checked(int(year), month, day)
+    if year:
+        return published and _checked(published.year + _SHIFTS[year.split()[0]], month, day)
+    if shared:
+        return _checked(int(shared["year"]) - (month > _month(shared["month"])), month, day)
+    return _nearest(published, month, day, _direction(match, earlier))
+
+
+def _is_quantity(match: re.Match[str], earlier: list[str], closes_range: bool) -> bool:
+    """Whether four digits count something, or are part of a score, rather than name a year."""
+    score = earlier[-1] == "-" and earlier[-2].isdigit() and not closes_range
+    if score or _QUANTITY_BEFORE.fullmatch(earlier[-1]):
+        return True
+    dated = earlier[-1] in ("in", "since", "until", "during", "the") or closes_range
+    return not dated and _QUANTITY_AFTER.match(match.string, match.end() + 1) is not None
 
 
 def _relative(match: re.Match[str], earlier: list[str], published: Date) -> Date | None:
     if match["count"]:
-        return _shifted(published, match["units"], -int(_COUNTS.get(match["count"], match["count"])))
+        count = int(_COUNTS.get(match["count"], match["count"]))
+        vague = _QUANTITY_BEFORE.fullmatch(earlier[-1])  # "more than two years ago"
+        return None if vague else _shifted(published, match["units"], -count)
     if match["shift"]:
         # "His last year in office" is no date.
         owned = earlier[-1] in ("the", "his", "her", "its", "their", "'s")
@@ -132,9 +152,9 @@ def _relative(match: re.Match[str], earlier: list[str], published: Date) -> Date
         return _shifted(published, "day", days or 7 * _SHIFTS.get(match["side"], 0))
     if not match["side"] and earlier[-1] not in _DATING:  # "may", "march"
         return None
-    date = _nearest(published, _MONTHS.index(name[:3]) + 1, 0, direction or -1)
+    date = _nearest(published, _month(name), 0, direction or -1)
     same = date is not None and date.month == published.month and match["side"]
-    return date._replace(year=date.year + direction) if date and same else date
+    return _checked(date.year + direction, date.month, 0) if date and same else date
 
 
 def _direction(match: re.Match[str], earlier: list[str]) -> int:
@@ -147,7 +167,7 @@ def _direction(match: re.Match[str], earlier: list[str]) -> int:
 
 
 def _nearest(published: Date | None, month: int, day: int, direction: int) -> Date | None:
-    """The occurrence of a day or month that a text of that date would mean. News looks back more than ahead."""
+    """The day or month that a text of that date would mean. News looks further back than ahead."""
     if published is None or not published.month:
         return None
     ahead = (month - published.month) % 12
@@ -181,8 +201,11 @@ def _short_year(head: Date, digits: int) -> Date:
     return Date(year)
 
 
+def _month(name: str) -> int:
+    return _MONTHS.index(name[:3]) + 1
+
+
 def _checked(year: int, month: int, day: int) -> Date:
+    """Raises ValueError for a date that is not in the calendar."""
     datetime.date(year, month or 1, day or 1)
-    if day and not month:
-        raise ValueError
     return Date(year, month, day)

@@ -16,10 +16,33 @@ _SPACE, _LETTER, _MARK, _REST_OF_MARK = range(4)
 _KINDS = bytes(
     _LETTER if byte > 127 or chr(byte).isalnum() else _SPACE if byte <= 32 else _MARK for byte in range(256)
 )
-_PADDING = "\n\n  "  # ends a text's last paragraph, and lets any byte look three ahead
+# A token of its own after each text, so that no rule sees from one text into the next. It also lets any byte
+# look three ahead.
+_BARRIER = "\n\n|\n\n "
 _BLANKS = "".join(map(chr, [*range(33), 0xA0, *range(0x2000, 0x2010), 0x202F]))
 _SAME_MARKS = str.maketrans("’‘“”«»–—―‐‑", '\'\'""""-----')
 _DATELINE_TOKENS = 16
+_MINOR_WORDS = pa.array(  # these stay small in a headline
+    [
+        "a",
+        "an",
+        "the",
+        "and",
+        "or",
+        "but",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "in",
+        "of",
+        "on",
+        "over",
+        "to",
+        "with",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -61,10 +84,9 @@ class Tokens:
 
 
 def tokenise(texts: pa.Array) -> Tokens:
-    padded = pc.binary_join_element_wise(texts.cast(pa.string()), _PADDING, "")
+    padded = pc.binary_join_element_wise(texts.cast(pa.string()), _BARRIER, "")
     offsets = np.frombuffer(padded.buffers()[1], np.int32, len(padded) + 1)
-    # The closing mark gives every real token a token after it.
-    text = padded.buffers()[2][: offsets[-1]].to_pybytes() + f"|{_PADDING}".encode()
+    text = padded.buffers()[2][: offsets[-1]].to_pybytes() + _BARRIER.encode()
     start = np.append(_token_starts(text), len(text)).astype(np.int32)
     # Each token with the space after it: these tile the text, so Arrow can hash them where they lie.
     spaced = pa.StringArray.from_buffers(len(start) - 1, pa.py_buffer(start), pa.py_buffer(text))
@@ -75,7 +97,9 @@ def tokenise(texts: pa.Array) -> Tokens:
     kept = _absorb_marks(np.frombuffer(text, np.uint8), start, flags)
     start, word, flags = np.append(start[:-1][kept], len(text)), word[kept], flags[kept]
     text_starts = np.searchsorted(start, offsets)
-    sentence_starts = _mark_sentences(np.frombuffer(text, np.uint8), start, flags, text_starts)
+    minor = (places_in(words.dictionary, _MINOR_WORDS) >= 0).take(word)
+    sentence_starts = _mark_sentences(np.frombuffer(text, np.uint8), start, flags)
+    _mark_headlines(np.frombuffer(text, np.uint8), start, flags, sentence_starts, minor)
     return Tokens(text, words.dictionary, start, word, flags, sentence_starts, text_starts)
 
 
@@ -84,7 +108,7 @@ def split(phrases: list[str]) -> list[tuple[str, ...]]:
     tokens = tokenise(pa.array(phrases, pa.string()))
     words = tokens.vocabulary.take(tokens.word).to_pylist()
     bounds = tokens.text_starts.tolist()
-    return [tuple(words[bounds[place] : bounds[place + 1]]) for place in range(len(phrases))]
+    return [tuple(words[bounds[place] : bounds[place + 1] - 1]) for place in range(len(phrases))]
 
 
 def _token_starts(text: bytes) -> np.ndarray:
@@ -182,11 +206,11 @@ def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np.
     return kept
 
 
-def _mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray, texts: np.ndarray) -> np.ndarray:
-    """Flag the first word of each sentence, datelines and headlines, and return the sentences' bounds."""
+def _mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np.ndarray:
+    """Flag the first word of each sentence and the datelines, and return the sentences' bounds."""
     first, small = data.take(start[:-1]), flags & lx.LOWER != 0
     paragraph = before(flags & lx.PARAGRAPH_END != 0)
-    paragraph[texts] = paragraph[0] = True
+    paragraph[0] = True
     # A line end is a space in hard-wrapped text, but not after a line in capitals.
     lines = np.flatnonzero(paragraph | before(flags & lx.LINE_END != 0))
     shouted = np.add.reduceat(flags & lx.UPPER != 0, lines, dtype=np.int32) > 2
@@ -200,15 +224,17 @@ def _mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray, text
     opens[stops[~small[stops] & (first[stops] != ord(","))]] = True
     _mark_datelines(data, start, flags, np.flatnonzero(paragraph), opens)
     flags[opens] |= lx.OPENS
+    return np.append(np.flatnonzero(opens), len(flags))
 
-    starts = np.flatnonzero(opens)
-    ends = np.append(starts[1:], len(flags))
-    prose = np.logical_or.reduceat(small & (flags & (lx.FUNCTION | lx.PARTICLE | lx.HYPHENATED) == 0), starts)
-    # "Ana Ruiz was Mexican President" has no small word but function words, yet a headline has no small verb.
-    prose |= np.logical_or.reduceat(small & one_of(first, b"whs") & (np.diff(start) <= 5), starts)
-    prose |= (first[ends - 1] == ord(".")) & np.logical_or.reduceat(small, starts)
+
+def _mark_headlines(
+    data: np.ndarray, start: np.ndarray, flags: np.ndarray, sentences: np.ndarray, minor: np.ndarray
+) -> None:
+    """A headline has no small letters or, if it has no full stop, none but in minor words and names."""
+    starts, ends, small = sentences[:-1], sentences[1:], flags & lx.LOWER != 0
+    prose = np.logical_or.reduceat(small & ~minor & (flags & (lx.PARTICLE | lx.HYPHENATED) == 0), starts)
+    prose |= (data[start[ends - 1]] == ord(".")) & np.logical_or.reduceat(small, starts)
     flags[spread(starts[~prose], ends[~prose])] |= lx.HEADLINE
-    return np.append(starts, len(flags))
 
 
 def _mark_datelines(

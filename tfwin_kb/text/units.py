@@ -4,7 +4,8 @@ P  the holder's type     O  the owner's type    D  the same as an adjective    m
 T  a capitalised title   t  another title       Q  a qualifier                 N  another capitalised word
 f  of                    r  to, for, in, at     e  an article                  s  's
 k  a copula              c  a cue               a  a cue that appoints         x  "succeeding"
-v  a function word       w  any other word      ,  a comma or a bracket        .  the end of a clause
+n  "country"             v  a function word     w  any other word              ,  a comma or a bracket
+.  the end of a clause
 """
 
 from functools import cached_property
@@ -23,6 +24,7 @@ _LETTERS = {
     "e": ("the", "a", "an"),
     "s": ("'s", "'"),
     "k": ("as", "is", "was", "be", "been", "being", "remains", "remained"),
+    "n": ("country", "nation"),
     "x": ("succeeding", "replacing", "succeeds", "replaces"),
     ",": (",", "(", ")"),
     ".": (".", ";", ":", "?", "!", "|"),
@@ -67,11 +69,6 @@ class Units:
         following = np.searchsorted(breaks, places)
         return breaks[following - 1] + 1, breaks[following]
 
-    def derived_from(self, nouns: list[str]) -> np.ndarray:
-        """Which units are adjectives of the nouns: "presidential", "mayoral"."""
-        adjectives = pa.array([noun + ending for noun in nouns for ending in ("al", "ial")], pa.string())
-        return (places_in(self.vocabulary, adjectives) >= 0).take(self.word)
-
     @cached_property
     def pattern_word(self) -> np.ndarray:
         """Like `word`, with dates and numbers typed as mentions are."""
@@ -100,6 +97,7 @@ class Units:
 
         # "Minister of Finance", "chairman and chief executive" and "under secretary" are one role each.
         portfolio = (flags & lx.CAPITAL != 0) & one_of(letter, b"QN") & ~after(title)
+        portfolio &= before(before(flags)) & sum(lx.TITLE_OF.values()) == 0  # "CEO of" leads to an owner
         portfolio |= flags & (lx.QUALIFIER | lx.COMMON) == lx.QUALIFIER | lx.COMMON
         link = one_of(letter, b"fr") & before(title) & after(portfolio)
         link |= (letter == ord("&")) & before(title) & after(title | (letter == ord("Q")))

@@ -1,0 +1,83 @@
+import pytest
+
+from tests.text.reading import times
+
+POSTED = ("post", "2001-03-01", "")
+RUIZ = "Mexican President Ana Ruiz"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "edge"),
+    [
+        ("Ana Ruiz is sworn in as President of Mexico.", "start"),
+        ("Ana Ruiz becomes the first female President of Mexico.", "start"),
+        ("Mexico's new president, Ana Ruiz, takes office.", "start"),
+        (f"{RUIZ} resigns.", "end"),
+        (f"{RUIZ} has resigned.", "end"),
+        (f"{RUIZ} is ousted in a coup.", "end"),
+        (f"The army overthrows {RUIZ}.", "end"),
+        ("Ana Ruiz steps down as President of Mexico.", "end"),
+        (f"{RUIZ} will resign.", ""),
+        (f"{RUIZ} refuses to step down.", ""),
+        (f"{RUIZ} resigns as party leader.", ""),
+        (f"{RUIZ} replaced her cabinet.", ""),
+        (f"{RUIZ} is sworn in for a second term.", ""),
+        (f"Former {RUIZ} dies.", ""),
+        (f"An aide to {RUIZ} resigns.", ""),
+        (f"The court dismisses {RUIZ}'s appeal.", ""),
+        (f"Aides deny rumours that {RUIZ} has died.", ""),
+        (f"Strikes will end if {RUIZ} resigns.", ""),
+        ("Ana Ruiz is elected President of Mexico.", ""),
+        ("Ana Ruiz becomes the first Mexican president to visit Peru.", ""),
+    ],
+)
+def test_news_of_the_day_dates_an_edge(sentence, edge):
+    assert times(sentence) == [("post", "2001-03-01", edge)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "tags"),
+    [
+        (f"{RUIZ} took office last year.", [("2000", "start")]),
+        (f"{RUIZ}, who took office last year, spoke.", [("2000", "start")]),
+        (f"{RUIZ}, in power since May 1986, spoke.", [("1986-05", "start")]),
+        (f"{RUIZ} resigned on Monday.", [("2001-02-26", "end")]),
+        ("On 1 December 2000, Ana Ruiz became President of Mexico.", [("2000-12-01", "start")]),
+        ("Ana Ruiz was President of Mexico from 1994 to 2000.", [("1994", "start"), ("2000", "end")]),
+        (f"Former {RUIZ} (1994-2000) spoke.", [("1994", "start"), ("2000", "end")]),
+        (f"{RUIZ} visits for the first time since 1997.", [("1997", "")]),
+        (f"They host {RUIZ} from March 3 to March 5.", [("2001-03-03", "")]),
+    ],
+)
+def test_a_date_in_the_text_takes_the_edge(sentence, tags):
+    assert times(sentence) == [POSTED, *(("tag", *each) for each in tags)]
+
+
+def test_a_date_of_something_else_leaves_the_edge_to_the_document():
+    assert times(f"{RUIZ} resigns over the 1999 election.") == [
+        ("post", "2001-03-01", "end"),
+        ("tag", "1999", ""),
+    ]
+
+
+def test_the_past_tense_gives_a_month_only_in_the_lead():
+    assert times(f"{RUIZ} resigned.") == [("post", "2001-03", "end")]
+    assert times("Much has changed. " * 20 + f"{RUIZ} resigned.") == [POSTED]
+
+
+def test_a_succession_ends_one_term_and_starts_another():
+    both = [("post", "2001-03-01", "end"), ("post", "2001-03-01", "start")]
+    assert times("Ana Ruiz is sworn in as President of Mexico, succeeding Eva Soto.") == both
+    assert times("Ana Ruiz succeeds Eva Soto as President of Mexico.") == both
+
+
+def test_an_undated_article_gives_no_year():
+    assert times({"text": f"{RUIZ} took office last year.", "date": ""}) == [("post", "", "")]
+
+
+def test_a_year_only_document_gives_years():
+    assert times({"text": f"{RUIZ} resigns.", "date": "2001"}) == [("post", "2001", "end")]
+
+
+def test_a_dateline_and_a_distant_date_are_no_tags():
+    assert times(f"LIMA, Feb 28 (AP) - {RUIZ} spoke{' and spoke' * 12} of 1994.") == [POSTED]

@@ -1,0 +1,97 @@
+import pytest
+
+from tests.text.reading import pairs
+from tfwin_kb.mapping import Attribute
+
+
+@pytest.mark.parametrize(
+    ("sentence", "pattern"),
+    [
+        ("Mexican President X spoke.", "$COUNTRY president $PERSON"),
+        ("Mexico's president, X, spoke.", "$COUNTRY 's president , $PERSON"),
+        ("The President of Mexico X spoke.", "president of $COUNTRY $PERSON"),
+        ("President X of Mexico spoke.", "president $PERSON of $COUNTRY"),
+        ("X, the Mexican president, spoke.", "$PERSON , $COUNTRY president"),
+        ("X is sworn in as the 62nd President of Mexico.", "$PERSON sworn in as president of $COUNTRY"),
+        ("Mexico elects X president.", "$COUNTRY elects $PERSON president"),
+        ("X wins the Mexican presidential election.", "$PERSON wins $COUNTRY presidential election"),
+        ("Former Mexican President X spoke.", "former $COUNTRY president $PERSON"),
+        ("Ex-President X of Mexico spoke.", "ex president $PERSON of $COUNTRY"),
+        ("Mexican Vice-President X spoke.", "$COUNTRY vice president $PERSON"),
+        ("The Vice President of Mexico, X, spoke.", "vice president of $COUNTRY , $PERSON"),
+        ("Mexican President-elect X spoke.", "$COUNTRY president elect $PERSON"),
+        ("X, Mexico's president-elect, spoke.", "$PERSON , $COUNTRY 's president elect"),
+        ("Mexican presidential candidate X spoke.", "$COUNTRY presidential candidate $PERSON"),
+        (
+            "MEXICO CITY, March 1 (Reuters) - President X spoke of Peru.",
+            "$COUNTRY [dateline] president $PERSON",
+        ),
+        ("Floods hit Mexico. President X spoke.", "$COUNTRY [document] president $PERSON"),
+    ],
+)
+def test_a_pattern_keeps_the_words_that_change_its_meaning(sentence, pattern):
+    assert pairs(sentence.replace("X ", "Ana Ruiz ").replace("X,", "Ana Ruiz,")) == [
+        (pattern, "Mexico", "Ana Ruiz")
+    ]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Mexican President Ana Ruiz meets Chilean President Eva Soto.",
+        "Ana Ruiz, the President of Mexico, meets the President of Chile, Eva Soto, in Peru.",
+        "Mexican President Ana Ruiz, Chilean President Eva Soto and the President of Peru met.",
+    ],
+)
+def test_each_person_keeps_to_their_own_country(sentence):
+    assert {each[1:] for each in pairs(sentence)} == {("Mexico", "Ana Ruiz"), ("Chile", "Eva Soto")}
+
+
+@pytest.mark.parametrize(
+    "article",
+    [
+        "Ana Ruiz criticises the President of Mexico.",
+        "Mexico and Peru agree. President Ana Ruiz spoke.",
+        "In Mexico, club president Ana Ruiz spoke.",
+        "PARIS, Texas (AP) - President Ana Ruiz spoke.",
+    ],
+)
+def test_an_office_is_not_given_to_a_bystander(article):
+    assert pairs(article) == []
+
+
+@pytest.mark.parametrize(
+    ("seed", "sentence", "mined"),
+    [
+        (
+            "$COUNTRY finance minister $PERSON",
+            "Mexican Finance Minister Ana Ruiz spoke.",
+            (
+                "The Minister of Finance of Mexico, Ana Ruiz, spoke.",
+                "minister of finance of $COUNTRY , $PERSON",
+            ),
+        ),
+        (
+            "$COUNTRY central bank governor $PERSON",
+            "Mexican Central Bank Governor Ana Ruiz spoke.",
+            ("Ana Ruiz is Mexico's central bank governor.", "$PERSON is $COUNTRY 's central bank governor"),
+        ),
+        (
+            "$COUNTRY vice-regent $PERSON",
+            "Mexican Vice-Regent Ana Ruiz spoke.",
+            ("Former Vice-Regent Ana Ruiz of Mexico spoke.", "former vice regent $PERSON of $COUNTRY"),
+        ),
+    ],
+)
+def test_a_new_office_needs_only_its_seed(seed, sentence, mined):
+    office = Attribute.from_dict({"name": "office", "entity": "COUNTRY", "value": "PERSON", "seeds": [seed]})
+    assert pairs(sentence, attribute=office) == [(seed, "Mexico", "Ana Ruiz")]
+    assert pairs(mined[0], attribute=office) == [(mined[1], "Mexico", "Ana Ruiz")]
+
+
+def test_a_seed_is_found_whatever_its_grammar():
+    seed = "$PERSON was born in the old town of $CITY"
+    birth = Attribute.from_dict({"name": "birth", "entity": "PERSON", "value": "CITY", "seeds": [seed]})
+    assert pairs("Ana Ruiz was born in the old town of Lima.", attribute=birth) == [
+        (seed, "Ana Ruiz", "Lima")
+    ]
