@@ -74,6 +74,7 @@ def test_lines_are_counted_through_cells_that_span_them(saved, refusal, small_bl
     [
         (CLEAN + "Korea, South,Moon,2017,2022\n", 4),
         (CLEAN + "Chile,2006,2010\n", 4),
+        ("a\t2000\t2001\tb\t\nc\t2000\t2001\td\tlost\n", 2),
         ("date,text\n2005,first line\nsecond line\n", 3),
     ],
 )

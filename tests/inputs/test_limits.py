@@ -65,6 +65,14 @@ def test_a_small_archive_may_pack_tightly(saved, documents):
     assert len(documents(saved(gzip.compress(b"text\n" + (b"word " * 2000 + b"\n") * 500)))) == 500
 
 
+def test_the_members_of_an_archive_share_that_allowance(tmp_path, refusal):
+    member = gzip.compress(b"text\n" + (b"word " * 2000 + b"\n") * 500)
+    with zipfile.ZipFile(tmp_path / "many.zip", "w") as archive:
+        for number in range(300):
+            archive.writestr(f"{number}.csv.gz", member)
+    assert "200 times its size" in refusal(tmp_path / "many.zip").cause
+
+
 def test_document_size(saved, documents, refusal):
     longest = "a" * limits.DOCUMENT_BYTES
     assert documents(saved(f"text\n{longest}\n"), only="text") == [longest]

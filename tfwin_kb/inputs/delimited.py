@@ -50,7 +50,7 @@ class DelimitedSheet(Sheet):
             raise self.error(f"there are more than {limits.COLUMNS:,} columns, which is the limit", top.line)
         self.header = implied_header or top.cells
         self.is_spreadsheet = not implied_header
-        self._delimiter, self._width = top.delimiter, max(len(top.cells), len(self.header))
+        self._delimiter, self._width = top.delimiter, len(self.header)
         self._first_line = top.line if implied_header else top.line + 1
         titles = [row for row in head if row.delimiter == top.delimiter and row.line < top.line]
         if titles:
@@ -99,21 +99,17 @@ class DelimitedSheet(Sheet):
         self, dialect: Dialect, records: Records, places: dict[str, int], prose: bool
     ) -> pa.Table:
         """Read rows that differ in their empty last cells, or name the row that does not fit."""
-        width = len(self.header)
+        name_places = [places[role] for role in ("entity", "value") if role in places]
         split = ((line, list(map(unquote, dialect.split(record)))) for line, record in records.numbered())
         rows = {line: cells for line, cells in split if any(cells)}
-        whole = [cells for cells in rows.values() if len(cells) >= width]
-        worded = {
-            place for place in places.values() if whole and not any(row[place][:1].isdigit() for row in whole)
-        }
         for line, cells in rows.items():
-            # A short row may also be the rest of some unquoted prose, or have lost a cell in its middle.
-            is_broken = len(cells) < width and (
-                prose or any(cell[:1].isdigit() and place in worded for place, cell in enumerate(cells))
+            # A short row may be the rest of some unquoted prose, or have a date where it lost a name.
+            is_broken = len(cells) < self._width and (
+                prose or any(cells[place][:1].isdigit() for place in name_places if place < len(cells))
             )
-            if is_broken or any(cells[width:]):
+            if is_broken or any(cells[self._width :]):
                 raise self.error(
-                    f"the row has {len(cells)} cell(s) where the table has {width}; a cell that holds "
+                    f"the row has {len(cells)} cell(s) where the table has {self._width}; a cell that holds "
                     f"{self._delimiter.decode()!r} or a line break needs double quotes around it",
                     line,
                 )

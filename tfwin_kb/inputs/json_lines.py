@@ -40,7 +40,7 @@ class JsonLinesSheet(Sheet):
             name: _NUMBER_TYPES.get(kind, pa.string())
             for shape in self._shapes
             for name, kind in shape.items()
-            if key(name) in wanted
+            if key(name) in wanted and name.isprintable()
         }
         for block in lines.blocks(self._source):
             # The first lines have shown all their keys, and in a small file there are no others.

@@ -23,6 +23,7 @@ _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 _DATA_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".jl"}
 _DATA_SUFFIXES |= {".parquet", ".pq", ".gz", ".zip"}
 _NOT_DATA = re.compile(r"(readme|licen[cs]e|_success|_metadata|_common_metadata)(\.\w+)?$|~\$", re.IGNORECASE)
+_FEW_MEMBERS = 200
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OSError)
 
@@ -32,8 +33,8 @@ class Source:
     """One file's bytes, on disk or in a zip archive, gzipped or not."""
 
     path: Path
-    archive: zipfile.ZipFile | None = None
     member: zipfile.ZipInfo | None = None
+    archive: zipfile.ZipFile | None = None  # kept open only where its index is too long to read again
 
     def __str__(self) -> str:
         return f"{self.path}:{self.member.filename}" if self.member else str(self.path)
@@ -55,9 +56,12 @@ class Source:
     def chunks(self, size: int, *, gunzip: bool = True) -> Iterator[bytes]:
         """The unpacked bytes, `size` at a time."""
         with _naming_damage(self), ExitStack() as stack:
-            stored: Any = stack.enter_context(
-                self.archive.open(self.member) if self.archive and self.member else self.path.open("rb")
-            )
+            stored: Any
+            if self.member:
+                archive = self.archive or stack.enter_context(zipfile.ZipFile(self.path))
+                stored = stack.enter_context(archive.open(self.member))
+            else:
+                stored = stack.enter_context(self.path.open("rb"))
             if not (gunzip and stored.peek(2).startswith(_GZIP)):
                 yield from iter(partial(stored.read, size), b"")
                 return
@@ -65,7 +69,7 @@ class Source:
             unpacked, held = 0, []
             for chunk in iter(partial(gzip.GzipFile(fileobj=stored).read, size), b""):
                 packed, unpacked = int(stored.tell() * zipped), unpacked + len(chunk)
-                check_expansion(self, packed, unpacked)
+                self.check_expansion(unpacked, packed)
                 # What looks like a bomb is held back, so that it is refused before any work is spent on it.
                 held.append(chunk)
                 if unpacked <= packed * limits.ARCHIVE_EXPANSION:
@@ -73,14 +77,17 @@ class Source:
                     held = []
             yield from held
 
-
-def check_expansion(source: object, packed: int, unpacked: int) -> None:
-    if unpacked > max(limits.ARCHIVE_FREE_BYTES, packed * limits.ARCHIVE_EXPANSION):
-        raise InputError(
-            source,
-            f"it unpacks to more than {limits.ARCHIVE_EXPANSION} times its size, which is the limit; "
-            "if you trust it, pass its content as a plain text file",
-        )
+    def check_expansion(self, unpacked: int, packed: int | None = None) -> None:
+        """Refuse a bomb, given what came of the first `packed` bytes on disk, or else of all."""
+        on_disk = self.path.stat().st_size
+        own = self.member.compress_size if self.member else on_disk
+        free = limits.ARCHIVE_FREE_BYTES * own // on_disk  # the members of an archive share it
+        if unpacked > max(free, (packed or own) * limits.ARCHIVE_EXPANSION):
+            raise InputError(
+                self,
+                f"it unpacks to more than {limits.ARCHIVE_EXPANSION} times its size, which is the limit; "
+                "if you trust it, pass its content as a plain text file",
+            )
 
 
 def sources(path: Path) -> Iterator[Source]:
@@ -126,7 +133,7 @@ def _unzipped(file: Path) -> list[Source]:
         raise InputError(file, 'this is a workbook or an office document; save the table as "CSV UTF-8"')
     if len(members) > limits.ARCHIVE_FILES:
         raise InputError(file, f"it holds more than {limits.ARCHIVE_FILES:,} files, which is the limit")
-    check_expansion(file, file.stat().st_size, sum(member.file_size for member in members))
+    Source(file).check_expansion(sum(member.file_size for member in members))
     members = sorted(
         (
             each
@@ -136,11 +143,14 @@ def _unzipped(file: Path) -> list[Source]:
         key=lambda member: member.filename,
     )
     names = [PurePosixPath(member.filename) for member in members]
-    return [_member_source(file, archive, members[place]) for place in _data_places(file, names)]
+    if len(members) <= _FEW_MEMBERS:  # a folder may hold more archives than can be open at once
+        archive.close()
+        archive = None
+    return [_member_source(file, members[place], archive) for place in _data_places(file, names)]
 
 
-def _member_source(file: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Source:
-    source = Source(file, archive, member)
+def _member_source(file: Path, member: zipfile.ZipInfo, archive: zipfile.ZipFile | None) -> Source:
+    source = Source(file, member, archive)
     if member.flag_bits & 1:
         raise InputError(source, "it is encrypted; unpack it first")
     # zipfile unpacks the other methods without a bound on memory.

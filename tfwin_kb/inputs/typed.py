@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from tfwin_kb import limits
 from tfwin_kb.inputs.lines import BLOCK_BYTES
 from tfwin_kb.inputs.sheet import LINE, Roles, Sheet
-from tfwin_kb.inputs.sources import Source, check_expansion
+from tfwin_kb.inputs.sources import Source
 from tfwin_kb.spreadsheet import as_arrow
 
 PARQUET = b"PAR1"
@@ -57,12 +57,11 @@ class ParquetSheet(Sheet):
         places = self.places(roles)
         names = [self.header[place] for place in places.values()]
         rows_before = unpacked = 0
-        size = self._source.path.stat().st_size
         with self._open() as open_file:
             file = open_file()
             groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
             declared = sum(group.total_byte_size + group.num_rows * _LEAST_ROW_BYTES for group in groups)
-            check_expansion(self.name, size, declared)
+            self._source.check_expansion(declared)
             texts = [name for name in names if file.schema_arrow.field(name).type in _TEXT_TYPES]
             coded_file = open_file(read_dictionary=texts)
             for number, group in enumerate(groups):
@@ -72,7 +71,7 @@ class ParquetSheet(Sheet):
                     rows = min(rows, group.num_rows * BLOCK_BYTES // max(group.total_byte_size, 1), 2**14)
                 for batch in file.iter_batches(max(rows, 1), [number], names, use_threads=False):
                     unpacked += sum(batch[name].nbytes for name in texts)
-                    check_expansion(self.name, size, unpacked)
+                    self._source.check_expansion(unpacked)
                     batch.validate(full=True)
                     yield _numbered(pa.table([batch[name] for name in names], list(places)), rows_before)
                     rows_before += len(batch)
