@@ -1,8 +1,6 @@
 """Reproduce the tag-only column of the TFWIN paper, and time the loop against its plain transcription.
 
-python -m benchmarks.paper FOLDER
-
-FOLDER holds the authors' data_text_CP.txt.zip and groundtruth_president.txt.
+The authors' files are read from data/tfwin in the real data's folder. The picture in docs is redrawn.
 """
 
 import time
@@ -10,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import click
 import pandas as pd
 
+from benchmarks.harness import shared_folder
 from benchmarks.precision_recall import draw
 from tests.inference import transcription
 from tfwin_kb import Attribute, KnowledgeBase
@@ -23,6 +21,7 @@ from tfwin_kb.settings import Settings
 from tfwin_kb.terminal import table
 
 OBSERVATIONS, TRUTH = "data_text_CP.txt.zip", "groundtruth_president.txt"
+PICTURE = Path(__file__).parents[1] / "docs" / "precision-recall.svg"
 
 
 class Run(NamedTuple):
@@ -88,7 +87,7 @@ def time_inference(folder: Path) -> tuple[float, float]:
     if intervals != {
         (term.entity, term.value): (int(term.start), int(term.end)) for term in found.terms.itertuples()
     }:
-        raise click.ClickException("the transcription found other terms, so the times cannot be compared")
+        raise RuntimeError("the transcription found other terms, so the times cannot be compared")
     return ours, plain
 
 
@@ -101,26 +100,19 @@ def _best_of_five(work: Callable[[], Any]) -> tuple[float, Any]:
     return min(seconds), result
 
 
-@click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--picture",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default=Path(__file__).parents[1] / "docs" / "precision-recall.svg",
-    help="Where to draw precision against recall.  [default: docs/precision-recall.svg]",
-)
-def main(folder: Path, picture: Path) -> None:
+def main(shared: Path) -> None:
+    folder = shared / "data" / "tfwin"
     evaluations = reproduce(folder)
     figures = compare(evaluations).set_index("method").map("{:.3f}".format, na_action="ignore").reset_index()
-    click.echo(table(list(figures.columns), figures.itertuples(index=False)))
-    picture.write_text(
+    print(table(list(figures.columns), figures.itertuples(index=False)))
+    PICTURE.write_text(
         draw({name: evaluations[name].curve for name, run in RUNS.items() if run.drawn}), "utf-8"
     )
     ours, plain = time_inference(folder)
-    click.echo(
+    print(
         f"\nTFWIN inference {ours:.3f} s, plain transcription {plain:.2f} s: {plain / ours:.0f} times as fast"
     )
 
 
 if __name__ == "__main__":
-    main()
+    main(shared_folder())
