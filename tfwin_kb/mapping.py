@@ -34,8 +34,13 @@ class WikidataShape:
     subject: str = _matching("entity|value", '"entity" or "value"', default="value")
     # Labels of the entity's office, for P39. The first one names an office that is not linked.
     offices: tuple[str, ...] = _matching(r".*\{entity\}.*", "a label that holds {entity}", default=())
+    # Titles that count only for an entity with none of those offices, and only through `office_from` if set.
+    local_titles: tuple[str, ...] = ()
+    # From the entity to its office and, place by place, from the entity straight to that office's holders.
     office_from: tuple[str, ...] = _matching(r"P[1-9]\d*", "a property such as P1906", default=())
     holder_from: tuple[str, ...] = _matching(r"P[1-9]\d*", "a property such as P35", default=())
+    # Properties that state the same from the other side.
+    inverse: tuple[str, ...] = _matching(r"P[1-9]\d*", "a property such as P1376", default=())
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,8 @@ class Attribute:
             raise ValueError("seeds needs at least one pattern")
         if self.is_office and self.wikidata.subject != "value":
             raise ValueError('with P39 the holder carries the statement: wikidata.subject must be "value"')
+        if self.wikidata.holder_from and len(self.wikidata.holder_from) != len(self.wikidata.office_from):
+            raise ValueError("wikidata.holder_from needs one property for each in wikidata.office_from")
         nouns = self.wording.nouns or (self.name.replace("_", " "),)
         offices = self.wikidata.offices or tuple(f"{noun.title()} of {{entity}}" for noun in nouns)
         return replace(

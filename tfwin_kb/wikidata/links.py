@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +18,15 @@ __all__ = ["LINKS", "laid_over", "to_csv", "with_edits"]
 _NO_LINK = "none"
 _ITEM = re.compile(r"(?:wd:|https?://(?:www\.|m\.)?wikidata\.org/(?:wiki|entity)/)?(Q[1-9][0-9]{0,11})", re.I)
 _YEAR = re.compile(r"(-?[0-9]{1,4})(?:[.,]0+)?")
-_READ = [*LINK_KEY, "qid", "suggested_qid"]
+_REQUIRED = [*LINK_KEY, "qid", "suggested_qid"]
+_SUGGESTION = ["suggested_qid", "suggested_label", "reason", "runners_up"]
 
 
 def to_csv(links: pd.DataFrame) -> bytes:
     """The file shows a person's rows by itself: their `qid` differs from `suggested_qid`."""
     from tfwin_kb.spreadsheet import write_csv
 
-    shown = links.drop(columns=["edited", "suggested_label"])
+    shown = links.drop(columns=["edited", "merged_into", "suggested_label"])
     shown["year"] = links["year"].astype("str").where(links["year"] != 0, "")
     # An edit has to stay visible when the linker has come round to the same answer.
     agreed = links["edited"] & (links["qid"] == links["suggested_qid"])
@@ -39,56 +41,66 @@ def with_edits(links: pd.DataFrame, csv_path: Path) -> pd.DataFrame:
     """The stored links with the edits that the file now shows. An edit that it no longer shows is undone."""
     if not csv_path.exists():
         return links
-    edits = _read_edits(csv_path, links)
-    known_labels = dict(zip(links["qid"], links["label"], strict=True))
-    edits["label"] = pd.Series([known_labels.get(qid, "") for qid in edits["qid"]], dtype="str")
-    # A row that only an edit brought in has no reason, and goes when the edit does.
-    suggested = links[links["reason"] != ""]
-    suggested = suggested.assign(qid=suggested["suggested_qid"], label=suggested["suggested_label"])
-    return laid_over(suggested.assign(edited=False), edits)
+    typed = _read_typed(csv_path, links)
+    looked_up = links[links["label"] + links["merged_into"] != ""].drop_duplicates("qid")
+    typed = typed[[*LINK_KEY, "qid", "edited", "note"]].merge(
+        looked_up[["qid", "label", "merged_into"]], how="left", on="qid"
+    )
+    return laid_over(links, typed.fillna(""))
 
 
-def laid_over(suggested: pd.DataFrame, edits: pd.DataFrame) -> pd.DataFrame:
-    """The linker's rows with a person's on top, in a fixed order. Edits of absent names are kept."""
-    chosen = [*LINK_KEY, "qid", "label"]
-    explained = suggested.drop(columns=["qid", "label", "edited"])
-    edited = edits[chosen].merge(explained, how="left", on=LINK_KEY).fillna("").assign(edited=True)
-    links = tables.concat([edited, suggested], LINKS).drop_duplicates(LINK_KEY)
-    return links.sort_values(["attribute", "entity", "role", "value", "year"], ignore_index=True)
+def laid_over(links: pd.DataFrame, typed: pd.DataFrame) -> pd.DataFrame:
+    """The linker's suggestions in `links`, under a person's edits and notes, in a fixed order.
+
+    What a person typed is kept even for names that the linker has not met.
+    """
+    suggested = links[links["reason"] != ""][[*LINK_KEY, *_SUGGESTION]]
+    typed = typed[typed["edited"] | (typed["note"] != "")].drop(columns=_SUGGESTION, errors="ignore")
+    both = suggested.merge(typed, how="outer", on=LINK_KEY)
+    edited = both.pop("edited").eq(True)
+    both = both.fillna("")
+    for column in ("qid", "label"):
+        both[column] = both[column].where(edited, both[f"suggested_{column}"])
+    both = both.assign(edited=edited, merged_into=both["merged_into"].where(edited, ""))
+    order = ["attribute", "entity", "role", "value", "year"]
+    return tables.conform(both.sort_values(order, ignore_index=True), LINKS)
 
 
-def _read_edits(path: Path, links: pd.DataFrame) -> pd.DataFrame:
+def _read_typed(path: Path, links: pd.DataFrame) -> pd.DataFrame:
+    """The rows that hold an edit or a note."""
     from tfwin_kb.inputs.table import read_rows
 
-    rows = read_rows(path, dict.fromkeys(_READ, ()), _READ)
-    rows = rows[rows["qid"] != rows["suggested_qid"]]
-    stored = links[LINK_KEY].itertuples(index=False, name=None) if len(rows) else ()
-    spelled = _Spellings(stored)
-    edits: dict[tuple[Any, ...], tuple[str, int]] = {}
-    for row in rows.to_dict("records"):
-        if row["qid"].strip().upper() == row["suggested_qid"].strip().upper():
-            continue
+    rows = read_rows(path, dict.fromkeys([*_REQUIRED, "note"], ()), _REQUIRED)
+    rows["edited"] = rows["qid"].str.upper() != rows["suggested_qid"].str.upper()
+    rows = rows[rows["edited"] | (rows["note"] != "")]
+    stored = _StoredNames(links if len(rows) else links[:0])
+    typed: dict[tuple[Any, ...], dict[Any, Any]] = {}
+    for row in rows.sort_values("edited", ascending=False, kind="stable").to_dict("records"):
         try:
-            key, qid = spelled.as_stored(_key(row)), _qid(row["qid"])
+            *names, year = _key(row)
+            key = (*stored.meant(tuple(names)), year)
+            row |= dict(zip(LINK_KEY, key, strict=True), qid=_qid(row["qid"]))
         except ValueError as error:
             raise InputError(path, str(error), row["line"]) from None
-        other_qid, other_line = edits.setdefault(key, (qid, row["line"]))
-        if other_qid != qid:
-            raise InputError(path, f"line {other_line} gives the same name another qid", row["line"])
-    frame = pd.DataFrame([(*key, qid) for key, (qid, _) in edits.items()], columns=[*LINK_KEY, "qid"])
-    return tables.conform(frame, LINKS)
+        first = typed.setdefault(key, row)
+        if row["edited"] and first["qid"] != row["qid"]:
+            raise InputError(path, f"line {first['line']} gives the same name another qid", row["line"])
+        first["note"] = first["note"] or row["note"]
+    return tables.conform(pd.DataFrame(list(typed.values())), LINKS)
 
 
-class _Spellings:
-    """Finds the stored row that is meant, although a spreadsheet has changed a name's case or spaces."""
+class _StoredNames:
+    """Finds the stored row that is meant, although a name's case or spacing has changed."""
 
-    def __init__(self, keys: Any) -> None:
-        self._exact = {key[:-1] for key in keys}
-        self._loose = {self._loosened(names): names for names in sorted(self._exact)}
+    def __init__(self, links: pd.DataFrame) -> None:
+        self._exact = set(zip(*(links[column].tolist() for column in LINK_KEY[:-1]), strict=True))
 
-    def as_stored(self, key: tuple[Any, ...]) -> tuple[Any, ...]:
-        names = key[:-1]
-        return key if names in self._exact else (*self._loose.get(self._loosened(names), names), key[-1])
+    def meant(self, names: tuple[Any, ...]) -> tuple[Any, ...]:
+        return names if names in self._exact else self._loose.get(self._loosened(names), names)
+
+    @cached_property
+    def _loose(self) -> dict[tuple[str, ...], tuple[str, ...]]:
+        return {self._loosened(names): names for names in sorted(self._exact)}
 
     @staticmethod
     def _loosened(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -96,7 +108,7 @@ class _Spellings:
 
 
 def _key(row: dict[Any, Any]) -> tuple[str, str, str, str, int]:
-    role, year = row["role"].strip().lower(), _YEAR.fullmatch(row["year"].strip() or "0")
+    role, year = row["role"].lower(), _YEAR.fullmatch(row["year"] or "0")
     if role not in ROLES:
         raise ValueError(f"the role is {row['role']!r}; it must be one of {', '.join(ROLES)}")
     if not year:
@@ -110,9 +122,9 @@ def _key(row: dict[Any, Any]) -> tuple[str, str, str, str, int]:
 
 
 def _qid(cell: str) -> str:
-    if cell.strip().lower() in ("", _NO_LINK):
+    if cell.lower() in ("", _NO_LINK):
         return ""
-    item = _ITEM.fullmatch(cell.strip())
+    item = _ITEM.fullmatch(cell)
     if not item:
         raise ValueError(f"the qid is {cell!r}; it must be an item such as Q42, or empty for no link")
     return item[1].upper()

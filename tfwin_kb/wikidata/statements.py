@@ -1,10 +1,10 @@
 """Terms with their links and verdicts."""
 
-import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.wikidata.tables import NOT_CHECKED, ROLES, VERDICTS
+from tfwin_kb.years import spanned_years
 
 _GIVEN = ["verdict", "verdict_note"]
 _GIVEN_FOR = [column for column in VERDICTS if column not in _GIVEN]
@@ -16,7 +16,7 @@ def annotate(statements: pd.DataFrame, links: pd.DataFrame, verdicts: pd.DataFra
     if len(links):
         for role in ROLES:
             chosen = links_in_force(annotated, links, role)
-            annotated[f"{role}_qid"] = chosen["qid"]
+            annotated[f"{role}_qid"] = chosen["qid"].mask(chosen["merged_into"] != "", chosen["merged_into"])
             annotated[f"{role}_label"] = chosen["label"].where(
                 chosen["label"] != "", annotated[f"{role}_label"]
             )
@@ -31,20 +31,11 @@ def annotate(statements: pd.DataFrame, links: pd.DataFrame, verdicts: pd.DataFra
 def links_in_force(terms: pd.DataFrame, links: pd.DataFrame, role: str) -> pd.DataFrame:
     """For each term, its link in one role. A person's row wins, then a row for one of its years."""
     names = ["attribute", "entity", "value"] if role == "value" else ["attribute", "entity"]
-    found = terms[names].assign(row=range(len(terms))).merge(links[links["role"] == role], on=names)
+    binding = links[(links["role"] == role) & (links["edited"] | (links["reason"] != ""))]
+    found = terms[names].assign(row=range(len(terms))).merge(binding, on=names)
     dated = found[found["year"] != 0]
-    of_dated = terms.iloc[dated["row"]]
-    first = _years(of_dated, ["start", "end_earliest", "end"])
-    last = _years(of_dated, ["end", "end_earliest", "start"])
-    year = dated["year"].to_numpy()
-    found = found.drop(dated.index[~((first <= year) & (year <= last))])
+    span = spanned_years(terms.iloc[dated["row"]]).set_axis(dated.index)
+    found = found.drop(dated.index[~dated["year"].between(span["first_year"], span["last_year"])])
     best = found.sort_values(["edited", "year"]).drop_duplicates("row", keep="last").set_index("row")
-    return best[["qid", "label", "reason"]].reindex(range(len(terms)), fill_value="")
-
-
-def _years(terms: pd.DataFrame, columns: list[str]) -> np.ndarray:
-    """The year of the first of these dates that is known."""
-    dates = terms[columns[0]]
-    for column in columns[1:]:
-        dates = dates.where(dates != "", terms[column])
-    return dates.str.extract(r"^(-?\d+)")[0].astype("float64").to_numpy()
+    best = best[["qid", "label", "merged_into", "edited"]].reindex(range(len(terms)))
+    return best.assign(edited=best["edited"].eq(True)).fillna("")

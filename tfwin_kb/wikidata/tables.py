@@ -11,6 +11,9 @@ UNLINKED = "unlinked"
 NOT_CHECKED = "not_checked"
 VERDICT_NAMES = (CONFIRMED, HANDOVER, DATES_DIFFER, CONTRADICTED, NEW, UNLINKED, NOT_CHECKED)
 
+# In the note of a `new` term: Wikidata has weighed this claim and turned it down, so no edit proposes it.
+REJECTED = "a statement that Wikidata has deprecated or holds for another office says the same"
+
 ROLES = ("entity", "office", "value")
 QID_COLUMNS = [f"{role}_qid" for role in ROLES]
 
@@ -22,11 +25,13 @@ LINKS: Schema = {
     "year": "int16",  # where one name is several people: a year of the term that is meant; else 0
     "qid": "str",  # the link in force; empty for none
     "label": "str",  # Wikidata's label for it; empty until an edited link has been validated
+    "merged_into": "str",  # where Wikidata has merged an edited qid into another item: that item
     "edited": "bool",  # a person set or cleared the qid
     "suggested_qid": "str",  # the linker's own choice
     "suggested_label": "str",
     "reason": "str",  # why the linker chose it, or abstained
     "runners_up": "str",  # the other candidates, best first, in words
+    "note": "str",  # a person's own words
 }
 LINK_KEY = ["attribute", "role", "entity", "value", "year"]
 
@@ -56,6 +61,7 @@ WIKIDATA_TERMS: Schema = {
     "start": "str",  # ISO at its precision; empty where missing, unknown or vaguer than a year
     "end": "str",
     "ongoing": "bool",  # it has no end, and nothing shows that it ended
+    "incumbent": "bool",  # it is ongoing, and ranked as preferred or said to have no end
     "first_year": "int16",  # the years to draw and to score; both 0 where the term has no date
     "last_year": "int16",  # without an end: the year of the check if ongoing, else the last year that is sure
     "acting": "bool",

@@ -1,0 +1,146 @@
+"""The verdict on one term, given Wikidata's terms for its entity."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from tfwin_kb.dates import Date
+from tfwin_kb.wikidata.items import Item
+from tfwin_kb.wikidata.mandates import Mandate, Reading, consecutive, joined
+from tfwin_kb.wikidata.spans import Span, day_number, shared_days
+from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW
+
+_BY_DISTANCE = (CONFIRMED, HANDOVER, DATES_DIFFER)
+_DAYS_IN_A_YEAR = 365
+_DAYS_OF_A_HANDOVER = 1  # between one holder's last day and the next one's first
+
+
+class Verdict(NamedTuple):
+    name: str
+    note: str
+
+    def adding(self, remark: str) -> "Verdict":
+        return Verdict(self.name, f"{self.note}; {remark}")
+
+
+def judge(
+    span: Span, holder: str, mandates: Sequence[Mandate], items: Mapping[str, Item], exclusive: bool
+) -> Verdict:
+    """`exclusive`: the entity has one holder at a time."""
+    own = [each for each in mandates if each.holder == holder]
+    if own and not span.first:
+        return Verdict(CONFIRMED, "Wikidata has this holder; our term has no dates to compare")
+    if matched := _closest(span, own):
+        return matched
+    if exclusive and (rivals := holders_then(span, [each for each in mandates if each.holder != holder])):
+        return Verdict(CONTRADICTED, f"Wikidata has {describe(rivals, items)}")
+    near = [each for each in own if span.meets(each.span, _DAYS_IN_A_YEAR)]
+    if near:
+        return Verdict(DATES_DIFFER, f"Wikidata has {near[0].span}")
+    if any(not each.span.first for each in own):
+        return Verdict(NEW, "Wikidata has this holder, but without dates")
+    verdict = Verdict(NEW, f"Wikidata has this holder only {_listed([str(each.span) for each in own])}")
+    if not own:
+        verdict = Verdict(NEW, "Wikidata does not have this holder")
+    unsure = [each for each in mandates if exclusive and each.holder != holder and span.overlaps(each.span)]
+    return verdict.adding(f"it has {describe(unsure, items)}, which may leave room") if unsure else verdict
+
+
+def holders_then(span: Span, others: Sequence[Mandate]) -> list[Mandate]:
+    """Those whose terms leave no room for this one. An acting holder may stand in for someone still in office."""
+    meeting = [each for each in others if not each.acting and span.meets(each.span)]
+    sure = [(_sure_days(each, span), each) for each in meeting]
+    inner = span.inner_days
+    if inner[0] < inner[1]:
+        return [each for days, each in sure if shared_days(inner, days) > _DAYS_OF_A_HANDOVER]
+    # A term within one year, or with one boundary only, could have been short: all of that time must be taken.
+    free_from, last = span.outer_days
+    taking = []
+    for (first_day, last_day), mandate in sorted(sure, key=lambda each: each[0]):
+        if first_day <= min(last_day, free_from + _DAYS_OF_A_HANDOVER * bool(taking)):
+            free_from = max(free_from, last_day + 1)
+            taking.append(mandate)
+    on_a_handover = span.outer_days[0] == last and any(last in days for days, _ in sure)
+    return taking if free_from > last and not on_a_handover else []
+
+
+def describe(mandates: Sequence[Mandate], items: Mapping[str, Item]) -> str:
+    return _listed([f"{items[each.holder]}{' acting' * each.acting} {each.span}" for each in mandates])
+
+
+def _sure_days(mandate: Mandate, ours: Span) -> tuple[int, int]:
+    """A missing end proves nothing: we may be first with the successor. But we are hardly first by a whole term."""
+    span = mandate.span
+    if mandate.ending.incumbent and ours.end:
+        span = Span(span.start, span.until)
+    return span.inner_days
+
+
+def _closest(span: Span, own: Sequence[Mandate]) -> Verdict | None:
+    """Compare with each stretch of consecutive mandates, as each property tells them."""
+    best = None
+    for theirs, readings in _stretches(own):
+        if not span.meets(theirs):
+            continue
+        distances = _distances(span, theirs)
+        if not span.overlaps(theirs) and max(distances, default=2) == 2:
+            continue  # they only touch
+        if distances:
+            rank = (max(distances), -len(distances), sum(distances), len(readings))
+            if best is None or rank < best[0]:
+                best = (rank, theirs, readings)
+    if best is None:
+        return None
+    (distance, *_), theirs, readings = best
+    sources = ", ".join(dict.fromkeys(each.source for each in readings))
+    acting = sum(each.acting for each in readings)
+    manner = "" if not acting else ", acting" if acting == len(readings) else ", acting for part of it"
+    verdict = Verdict(_BY_DISTANCE[distance], f"Wikidata has {theirs} ({sources}{manner})")
+    for edge, mine, other in (("start", span.start, theirs.start), ("end", span.end, theirs.end)):
+        if mine and not other:
+            verdict = verdict.adding(f"it does not know the {edge}")
+    if any(each.disagreements for each in own if span.meets(each.span)):
+        verdict = verdict.adding("it disagrees with itself here")
+    return verdict
+
+
+def _stretches(own: Sequence[Mandate]) -> Iterator[tuple[Span, Sequence[Reading]]]:
+    merged = [Reading(each.main.record, each.span, each.ending.ongoing) for each in own]
+    # A copy that lacks a date which another has would agree with anything.
+    complete = [r for each in own for r in each.readings if each.copies and r.span.start and r.span.end]
+    routes = dict.fromkeys(each.record.route for each in complete)
+    for telling in (merged, *([each for each in complete if each.record.route == route] for route in routes)):
+        for run in consecutive(telling):
+            for first in range(len(run)):
+                for last in range(first, len(run)):
+                    yield joined(run[first : last + 1]), run[first : last + 1]
+
+
+def _distances(ours: Span, theirs: Span) -> list[int]:
+    """For each boundary that both know: 0 if it agrees, 1 if it is up to a year off, 2 if more."""
+    found = [_distance(*pair) for pair in ((ours.start, theirs.start), (ours.end, theirs.end)) if all(pair)]  # type: ignore[arg-type]
+    if not ours.end and ours.sure_until and theirs.end:  # we say only that it still ran then
+        found.append(_distance(ours.sure_until, theirs.end) if ours.sure_until.compare(theirs.end) > 0 else 0)
+    if ours.end and theirs.sure_until and not theirs.end:  # Wikidata says that it has not ended
+        found.append(2)
+    if (
+        ours.end
+        and theirs.until
+        and not theirs.end
+        and theirs.until != theirs.start
+        and ours.end.compare(theirs.until) > 0
+    ):
+        found.append(_distance(ours.end, theirs.until))  # by then the holder was dead, or had been succeeded
+    return found
+
+
+def _distance(ours: Date, theirs: Date) -> int:
+    if ours.compare(theirs) == 0:
+        return 0
+    precision = min(ours.precision, theirs.precision)
+    return (
+        1 if abs(day_number(ours.at(precision)) - day_number(theirs.at(precision))) <= _DAYS_IN_A_YEAR else 2
+    )
+
+
+def _listed(parts: Sequence[str], most: int = 3) -> str:
+    return ", ".join(parts[:most]) + (f" and {len(parts) - most} more" if len(parts) > most else "")

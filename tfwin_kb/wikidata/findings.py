@@ -1,0 +1,96 @@
+"""What the surveys found, as rows of the stored tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tfwin_kb.rdf.vocabulary import QUALIFIERS
+from tfwin_kb.wikidata.linking import Choice
+from tfwin_kb.wikidata.mandates import Mandate
+from tfwin_kb.wikidata.records import Record
+from tfwin_kb.wikidata.survey import Survey, Term
+
+_RUNNERS_UP = 5
+
+
+def link_rows(survey: Survey) -> Iterator[dict[str, Any]]:
+    """The linker's suggestions. A name gets a row for each term where it may be several people."""
+    for role, choice in survey.suggested.items():
+        yield _link_row(survey, role, "", 0, choice)
+    by_name = defaultdict(list)
+    for term in survey.terms:
+        by_name[term.value].append(term)
+    for name, terms in by_name.items():
+        choices = [survey.suggested_values[term.id] for term in terms]
+        contested = any(each.by_dates and len(each.candidates) > 1 for each in choices)
+        undecided = len(terms) > 1 and not choices[0].item and len(choices[0].candidates) > 1
+        if contested or undecided or len({each.qid for each in choices}) > 1:
+            for term, choice in zip(terms, choices, strict=True):
+                yield _link_row(survey, "value", name, _telling_year(term, terms), choice)
+        else:
+            yield _link_row(survey, "value", name, 0, choices[0])
+
+
+def term_rows(survey: Survey) -> Iterator[dict[str, Any]]:
+    """Wikidata's terms for the entity."""
+    entity = survey.linked("entity")
+    for mandate in survey.mandates:
+        assert entity
+        span, ending = mandate.span, mandate.ending
+        own = _own_statements(survey, mandate)
+        deprecated = any(each.deprecated and each.holder == mandate.holder for each in survey.set_aside)
+        missing = own[0].missing if len(own) == 1 and not deprecated and not mandate.disagreements else ()
+        dates = {QUALIFIERS["start"]: span.start, QUALIFIERS["end"]: span.end}
+        yield {
+            "attribute": survey.attribute.name,
+            "entity_qid": entity.qid,
+            "entity_label": entity.label or entity.qid,
+            "office_qid": next(
+                (r.record.about for r in mandate.readings if r.record.about in survey.offices), ""
+            ),
+            "value_qid": mandate.holder,
+            "value_label": survey.items[mandate.holder].label or mandate.holder,
+            "start": str(span.start or ""),
+            "end": str(span.end or ""),
+            "ongoing": ending.ongoing,
+            "incumbent": ending.ongoing and any(each.incumbent for each in mandate.readings),
+            "first_year": span.years[0],
+            "last_year": span.years[1],
+            "acting": mandate.acting,
+            "properties": " ".join(dict.fromkeys(each.source for each in mandate.readings)),
+            "statement": own[0].statement if own else "",
+            "missing": " ".join(qualifier for qualifier in missing if not dates[qualifier]),
+            "disagreement": "; ".join(dict.fromkeys(mandate.disagreements)),
+        }
+
+
+def _own_statements(survey: Survey, mandate: Mandate) -> list[Record]:
+    shape = survey.attribute.wikidata
+    own = (shape.property, shape.subject == "value")
+    return [r.record for r in mandate.readings if (r.source, r.record.route.incoming) == own]
+
+
+def _link_row(survey: Survey, role: str, value: str, year: int, choice: Choice) -> dict[str, Any]:
+    others = [each for each in choice.candidates if each.qid != choice.qid]
+    return {
+        "attribute": survey.attribute.name,
+        "role": role,
+        "entity": survey.name,
+        "value": value,
+        "year": year,
+        "suggested_qid": choice.qid,
+        "suggested_label": choice.item.label if choice.item else "",
+        "reason": choice.reason,
+        "runners_up": "; ".join(map(str, others[:_RUNNERS_UP])),
+    }
+
+
+def _telling_year(term: Term, namesakes: Sequence[Term]) -> int:
+    """A year near the term's middle that is no other's, so that the row still applies if a rebuild shifts it."""
+    first, last = term.span.years
+    others = [each.span.years for each in namesakes if each is not term]
+    return min(
+        range(first, last + 1),
+        key=lambda year: (any(begin <= year <= end for begin, end in others), abs(2 * year - first - last)),
+        default=first,
+    )

@@ -1,0 +1,43 @@
+"""An RDF file that stands in for Wikidata."""
+
+import hashlib
+from functools import cached_property
+from pathlib import Path
+
+from pyoxigraph import BlankNode, Store
+
+from tfwin_kb.errors import InputError
+from tfwin_kb.rdf.store import from_file
+from tfwin_kb.wikidata.answers import Row
+
+
+class RdfFile:
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise InputError(path, "no such file; give an RDF file or the http(s) URL of a SPARQL endpoint")
+        self._path = path
+        self.name = str(path)
+        self.requests = 0
+        with path.open("rb") as file:
+            self.identity = hashlib.file_digest(file, "sha256").hexdigest()
+
+    def select(self, query: str) -> list[Row]:
+        self.requests += 1
+        solutions = self._store.query(query)
+        names = [variable.value for variable in solutions.variables]  # type: ignore[union-attr]
+        return [
+            {
+                name: "_:" if isinstance(term, BlankNode) else term.value
+                for name, term in zip(names, solution, strict=True)
+                if term is not None
+            }
+            for solution in solutions  # type: ignore[union-attr]
+        ]
+
+    @cached_property
+    def _store(self) -> Store:
+        """Loaded only when the cache lacks an answer."""
+        store = from_file(self._path)
+        if not store.query("ASK { ?item ?property ?value }"):
+            raise InputError(self._path, "holds no triples")
+        return store

@@ -1,0 +1,141 @@
+"""A run of validation: terms in, links and verdicts out."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tfwin_kb import tables
+from tfwin_kb.dates import Date
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.terminal import printable
+from tfwin_kb.wikidata import findings, web
+from tfwin_kb.wikidata.cache import Cache
+from tfwin_kb.wikidata.client import Client, open_source
+from tfwin_kb.wikidata.comparison import Verdict
+from tfwin_kb.wikidata.items import Catalogue
+from tfwin_kb.wikidata.links import laid_over
+from tfwin_kb.wikidata.spans import Span
+from tfwin_kb.wikidata.statements import annotate, links_in_force
+from tfwin_kb.wikidata.summary import lacking
+from tfwin_kb.wikidata.survey import Survey, Term
+from tfwin_kb.wikidata.tables import LINK_KEY, LINKS, NOT_CHECKED, ROLES, VERDICTS, WIKIDATA_TERMS
+from tfwin_kb.wikidata.verdicts import judge
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Validation:
+    links: pd.DataFrame
+    verdicts: pd.DataFrame
+    wikidata_terms: pd.DataFrame
+    run: dict[str, Any]
+    failure: str | None  # why some terms are not checked
+
+
+def validate(
+    statements: pd.DataFrame,
+    attributes: Sequence[Attribute],
+    links: pd.DataFrame,
+    source: str,
+    cache: Path,
+    refresh: bool,
+) -> Validation:
+    """Check the statements against an endpoint or an RDF file. `links` holds a person's edits."""
+    opened, now = open_source(source), datetime.now(UTC)
+    surveys = _surveys(statements, attributes, links, Date(now.year, now.month, now.day))
+    with closing(Cache(cache, opened.identity, refresh)) as answers:
+        client = Client(opened, answers)
+        results = client.run([judge(survey) for survey in surveys])
+    finished = [survey for survey, result in zip(surveys, results, strict=True) if result is not None]
+    given = {term: verdict for result in results if result for term, verdict in result.items()}
+
+    links = _revised(links, surveys, finished)
+    linked = annotate(statements, links, tables.empty(VERDICTS))
+    unanswered = Verdict(NOT_CHECKED, f"no answer from {client.failure}")
+    verdicts = [given.get(term, unanswered) for term in linked["term"].tolist()]
+    linked = linked.assign(
+        verdict=[each.name for each in verdicts], verdict_note=[each.note for each in verdicts]
+    )
+    theirs = _table([row for survey in finished for row in findings.term_rows(survey)], WIKIDATA_TERMS)
+    theirs = theirs.drop_duplicates(["attribute", "entity_qid", "value_qid", "start", "end", "statement"])
+    theirs = theirs.sort_values(["attribute", "entity_label", "entity_qid"], kind="stable", ignore_index=True)
+
+    oldest = answers.oldest_used if web.is_url(source) else None
+    if oldest:
+        minutes = int(time.time() - oldest) // 60
+        logger.info("Used cached answers up to %d h %02d min old; --refresh asks again", *divmod(minutes, 60))
+    failure = client.failure and (
+        f"{client.failure}. {len(linked) - len(given):,} of {len(linked):,} terms are not checked; "
+        "run validate again to resume"
+    )
+    run = {
+        "source": opened.name,
+        "date": now.isoformat(timespec="seconds"),
+        "oldest_answer": (datetime.fromtimestamp(oldest, UTC) if oldest else now).isoformat(
+            timespec="seconds"
+        ),
+        "requests": opened.requests,
+        "failure": failure,
+    } | ({} if web.is_url(source) else {"sha256": opened.identity})
+    return Validation(
+        links, tables.conform(linked, VERDICTS), theirs.assign(lacking=lacking(theirs, linked)), run, failure
+    )
+
+
+def _surveys(
+    statements: pd.DataFrame, attributes: Sequence[Attribute], links: pd.DataFrame, today: Date
+) -> list[Survey]:
+    edits = {}
+    for role in ROLES:
+        chosen = links_in_force(statements, links[links["edited"]], role)
+        edits[role] = [
+            qid if edited else None for qid, edited in zip(chosen["qid"], chosen["edited"], strict=True)
+        ]
+    grouped: dict[tuple[str, str], list[Term]] = defaultdict(list)
+    edited: dict[tuple[str, str], dict[str, str]] = {}
+    row: Any
+    for place, row in enumerate(statements.itertuples(index=False)):
+        key = (row.attribute, row.entity)
+        grouped[key].append(Term(row.term, row.value, Span.of_term(row), edits["value"][place]))
+        edited[key] = {role: qid for role in ("entity", "office") if (qid := edits[role][place]) is not None}
+    by_name, catalogue = {each.name: each for each in attributes}, Catalogue(attributes)
+    return [
+        Survey(by_name[key[0]], key[1], grouped[key], edited[key], catalogue, today)
+        for key in sorted(grouped)
+    ]
+
+
+def _revised(links: pd.DataFrame, surveys: Sequence[Survey], finished: Sequence[Survey]) -> pd.DataFrame:
+    """New suggestions under the old edits. An entity that went unanswered keeps the links that it had."""
+    unanswered = {(each.attribute.name, each.name) for each in surveys}
+    unanswered -= {(each.attribute.name, each.name) for each in finished}
+    kept = links[pd.MultiIndex.from_frame(links[["attribute", "entity"]]).isin(unanswered)]
+    suggested = _table([row for survey in finished for row in findings.link_rows(survey)], LINKS)
+    suggested = tables.concat([suggested, kept], LINKS).drop_duplicates(LINK_KEY)
+
+    typed = links[links["edited"] | (links["note"] != "")].copy()
+    by_entity = {(each.attribute.name, each.name): each for each in finished}
+    for index, row in typed[typed["edited"] & (typed["qid"] != "")].iterrows():
+        survey = by_entity.get((row["attribute"], row["entity"]))
+        if survey and row["qid"] in survey.items and (item := survey.current(row["qid"])):
+            typed.loc[index, ["label", "merged_into"]] = (
+                item.label,
+                item.qid if item.qid != row["qid"] else "",
+            )  # type: ignore[index]
+            if not item.names and not item.facts:
+                name = printable(row["value"] or row["entity"])
+                logger.warning("links.csv gives %s the item %s, which the source does not have", name, item)
+    return laid_over(suggested, typed)
+
+
+def _table(rows: Sequence[Mapping[str, Any]], schema: tables.Schema) -> pd.DataFrame:
+    return tables.conform(pd.DataFrame(list(rows)), schema)

@@ -1,0 +1,53 @@
+"""What asking an endpoint and pushing to a store have in common."""
+
+import os
+import re
+from urllib.parse import urlsplit
+
+from tfwin_kb.errors import ServiceError
+from tfwin_kb.terminal import printable
+from tfwin_kb.version import __version__
+
+PRODUCT = f"tfwin-kb/{__version__}"
+
+CONTACT = "TFWIN_CONTACT"
+TIME_LIMIT = "TFWIN_TIMEOUT"
+
+
+def is_url(source: str) -> bool:
+    return "://" in source
+
+
+def shown(url: str) -> str:
+    """Check an address, and give it without its parameters, which may hold a key."""
+    try:
+        parts = urlsplit(url)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    # The address is not repeated, since what is wrong with it may be a password.
+    if not sound or not re.fullmatch(r"[!-~]+", url):
+        raise ServiceError("the address must be an http:// or https:// URL, in ASCII and without spaces")
+    if "@" in parts.netloc:
+        raise ServiceError("the address must not hold a user name or password")
+    return f"{parts.scheme}://{parts.netloc}{parts.path}"
+
+
+def host(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def time_limit(default: int) -> int:
+    """Seconds that one request may take."""
+    given = os.environ.get(TIME_LIMIT, "").strip() or str(default)
+    if not re.fullmatch(r"[1-9][0-9]{0,5}", given):
+        raise ServiceError(f"{TIME_LIMIT} is {given!r}; it must be a whole number of seconds, at least 1")
+    return int(given)
+
+
+def cause(error: Exception, seconds: int) -> str:
+    """Why a connection failed, in words."""
+    reason = getattr(error, "reason", error)
+    if isinstance(reason, TimeoutError):
+        return f"no answer within {seconds} s ({TIME_LIMIT} sets this limit)"
+    return f"the connection failed: {printable(getattr(reason, 'strerror', None) or type(reason).__name__)}"
