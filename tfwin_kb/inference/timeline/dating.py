@@ -1,0 +1,118 @@
+"""One round of dating: from cells and the prior of lengths to each episode's posterior."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tfwin_kb.inference.timeline import timing
+from tfwin_kb.inference.timeline.arrays import Floats, Integers, sigmoid
+from tfwin_kb.inference.timeline.boundaries import LENGTHS, WIDTH, YEARS, Spans, hear_rivals
+from tfwin_kb.inference.timeline.episodes import REACH, Episodes
+from tfwin_kb.inference.timeline.evidence import TAG
+from tfwin_kb.inference.timeline.timing import Cells, Coverage
+
+_INSIDE_YEARS = 4.0  # over how many years the chance of "inside" is spread
+_OUTSIDE_YEARS = 8.0  # the same for "long before" and "long after", close to the term
+_FADING = 0.7  # how fast mentions thin out with the distance from the term
+_RECALL_POWER = 0.5
+_SILENCE = 0.4  # the worth of a year without mentions, relative to a Poisson process
+_LEAST_LOG_WEIGHT = -120.0
+
+_LOG_FADE = np.where(LENGTHS > 1, -_FADING * np.log(np.maximum(LENGTHS, 2) / 2), 0)  # mention years by starts
+
+
+@dataclass(frozen=True)
+class Dating:
+    """For each episode. The distributions are over the years of its window, given that it is a term."""
+
+    starts: Floats
+    ends: Floats
+    confidence: Floats
+    fit: Floats  # 0 to 1: how much room its rivals leave it
+    lengths: Floats  # how many terms have each length, in all
+
+
+def date_episodes(
+    cells: Cells, episodes: Episodes, sequences: list[Integers], coverage: Coverage, length_prior: Floats
+) -> Dating:
+    own, _ = _own_spans(cells, episodes, coverage, length_prior).normalised()
+    groups = [group[episodes.pair] for group in sequences]
+    spans, log_fit = hear_rivals(own, episodes.log_odds, episodes.anchor, episodes.order, groups)
+    # Filling a gap well is no proof: prime ministers succeed one another too.
+    log_fit = np.minimum(log_fit, 0)
+    confidence = sigmoid(episodes.log_odds + log_fit)
+    by_boundaries = ((spans.start * confidence[:, None]).T @ spans.end) * spans.longer
+    lengths = np.bincount(np.maximum(LENGTHS, 0).ravel(), by_boundaries.ravel())
+    lengths[0] = (spans.single.sum(1) * confidence).sum()
+    return Dating(spans.starts(), spans.ends(), confidence, np.exp(log_fit), lengths)
+
+
+def positions_of(cells: Cells, episodes: Episodes, dating: Dating) -> Floats:
+    """Where each cell fell, as cells by positions, weighted by the confidence in its term."""
+    episode, place = episodes.of_cell, _places(cells, episodes)
+    started, ended = np.cumsum(dating.starts, 1), np.cumsum(dating.ends, 1)
+    later, earlier = np.minimum(place + 1, WIDTH - 1), np.maximum(place - 1, 0)
+    start, end = dating.starts[episode, place], dating.ends[episode, place]
+    held = started[episode, place] - ended[episode, earlier]
+    at_boundary = np.minimum(np.maximum(held, 0) / (start + end + 1e-12), 1)
+    positions = np.array(
+        [
+            1 - started[episode, later],
+            dating.starts[episode, later],
+            start * at_boundary,
+            held - start - end,
+            end * at_boundary,
+            dating.ends[episode, earlier],
+            ended[episode, earlier] - dating.ends[episode, earlier],
+        ]
+    )
+    return (np.maximum(positions, 0) * dating.confidence[episode]).T
+
+
+def _places(cells: Cells, episodes: Episodes) -> Integers:
+    return np.clip(cells.year - episodes.anchor[episodes.of_cell] + REACH, 0, WIDTH - 1)
+
+
+def _own_spans(cells: Cells, episodes: Episodes, coverage: Coverage, length_prior: Floats) -> Spans:
+    """What an episode's own mentions, and its silent years, say about its boundaries."""
+    count = len(episodes.pair)
+    slot = episodes.of_cell * WIDTH + _places(cells, episodes)
+
+    def by_year(amounts: Floats) -> Floats:
+        return np.bincount(slot, cells.weight * amounts, count * WIDTH).reshape(count, WIDTH)
+
+    # A year that the input hardly covers is recalled for an event, such as a handover.
+    recall = np.where(cells.signal == TAG, np.minimum(coverage.at(cells.year), 1) ** -_RECALL_POWER, 1)
+    rates = cells.chances / np.array([_OUTSIDE_YEARS, 1, 1, _INSIDE_YEARS, 1, 1, _OUTSIDE_YEARS])
+    rates[:, [timing.START, timing.END]] *= recall[:, None]
+    gain = np.log(rates / rates[:, [timing.INSIDE]]).T
+    weight = by_year(np.ones(len(slot)))
+
+    volume = coverage.at(episodes.anchor[:, None] + YEARS - REACH)
+    claimed = by_year(cells.chances[:, timing.IN_TERM].sum(1))
+    spread = (claimed * (YEARS - REACH) ** 2).sum(1) / claimed.sum(1)
+    near = np.abs(YEARS - REACH) <= np.sqrt(3 * spread)[:, None] + 1
+    rate = _SILENCE * claimed.sum(1) / ((volume * near).sum(1) + 1)
+    expected = rate[:, None] * volume
+
+    def side(far: int, next_to: int, flip: slice) -> Floats:
+        """The log-weight of each boundary, from the years that it leaves outside."""
+        outside = (by_year(gain[far]) + expected)[:, flip]
+        log_weight = weight[:, flip] @ _LOG_FADE + np.cumsum(outside, 1) - outside + expected[:, flip] / 2
+        log_weight[:, 1:] += by_year(gain[next_to] - gain[far])[:, flip][:, :-1]
+        return log_weight[:, flip]
+
+    before = side(timing.LONG_BEFORE, timing.YEAR_BEFORE, slice(None))
+    after = side(timing.LONG_AFTER, timing.YEAR_AFTER, slice(None, None, -1))
+    start, end = before + by_year(gain[timing.START]), after + by_year(gain[timing.END])
+    single = before + after - expected / 2 + by_year(np.logaddexp(gain[timing.START], gain[timing.END]))
+    top_start, top_end = start.max(1, keepdims=True), end.max(1, keepdims=True)
+    weights = [
+        np.exp(np.clip(log, _LEAST_LOG_WEIGHT, 200))
+        for log in (start - top_start, end - top_end, single - top_start - top_end)
+    ]
+    for each in weights:
+        each[:, [0, -1]] = 0
+    return Spans(
+        weights[0], weights[1], weights[2] * length_prior[0], np.where(LENGTHS > 0, length_prior[LENGTHS], 0)
+    )

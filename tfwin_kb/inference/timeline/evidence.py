@@ -1,0 +1,57 @@
+"""A problem's observations as arrays, grouped by pair."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb.inference.timeline.arrays import Floats, Integers, run_starts
+from tfwin_kb.inference.timeline.wording import TIMING_CLASSES, Wordings
+from tfwin_kb.settings import SIGNALS
+
+POST, TAG = SIGNALS.index("post"), SIGNALS.index("tag")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    # One row for each pair, sorted by entity and value. Names are category codes.
+    entity: Integers
+    value: Integers
+    # One row for each observation.
+    pair: Integers
+    pattern: Integers
+    signal: Integers
+    timing_class: Integers
+    year: Integers
+    count: Integers
+
+    @property
+    def pairs(self) -> int:
+        return len(self.entity)
+
+
+def gather_evidence(observations: pd.DataFrame, value: Integers, wordings: Wordings) -> Evidence:
+    """`value` holds the code of each observation's value, with spellings merged."""
+    entity, pattern = (observations[name].cat.codes.to_numpy() for name in ("entity", "pattern"))
+    values = len(observations["value"].cat.categories)
+    key = entity.astype("int64") * values + value
+    starts = run_starts(key)
+    keys, pair_of_run = np.unique(key[starts], return_inverse=True)
+    timing_class = wordings.timing_class.astype("int8")[pattern]
+    for edge in ("start", "end"):
+        timing_class[(observations["edge"] == edge).to_numpy()] = TIMING_CLASSES.index(edge)
+    return Evidence(
+        entity=keys // values,
+        value=keys % values,
+        pair=pair_of_run[np.cumsum(starts) - 1],
+        pattern=pattern,
+        signal=np.where((observations["signal"] == "post").to_numpy(), POST, TAG).astype("int8"),
+        timing_class=timing_class,
+        year=observations["year"].to_numpy(),
+        count=observations["count"].to_numpy(),
+    )
+
+
+def damped(count: np.ndarray) -> Floats:
+    """What a count is worth. Repeats of one story are not independent: 1, 3 and 7 mentions weigh 1, 2 and 3."""
+    return np.log2(1.0 + count)

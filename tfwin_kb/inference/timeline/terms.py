@@ -1,0 +1,110 @@
+"""From posteriors to terms that obey the invariants."""
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb.dates import Date
+from tfwin_kb.inference.timeline.arrays import Floats, Integers, run_starts
+from tfwin_kb.inference.timeline.dating import Dating
+from tfwin_kb.inference.timeline.episodes import REACH, Episodes
+
+LEAST_CONFIDENCE = 0.5
+_RANGE_TAIL = 0.15
+_SURE_YEAR = 0.5  # a term takes in the years that it holds with this chance
+_MAY_STILL_RUN = 0.3
+
+
+def estimate_terms(episodes: Episodes, dating: Dating, horizon: int) -> pd.DataFrame:
+    """One row for each episode, with years as numbers."""
+    started, ended = np.cumsum(dating.starts, 1), np.cumsum(dating.ends, 1)
+    first_year = episodes.anchor - REACH
+
+    def quantile(cumulative: Floats, share: float) -> Integers:
+        return first_year + (cumulative < share).sum(1)
+
+    start, end = quantile(started, _SURE_YEAR), quantile(ended, 1 - _SURE_YEAR)
+    held = started - ended + dating.ends
+    likeliest = first_year + held.argmax(1)
+    return pd.DataFrame(
+        {
+            "pair": episodes.pair,
+            "start": np.minimum(start, likeliest),
+            "end": np.maximum(end, likeliest),
+            "start_earliest": quantile(started, _RANGE_TAIL),
+            "start_latest": quantile(started, 1 - _RANGE_TAIL),
+            "end_earliest": quantile(ended, _RANGE_TAIL),
+            "end_latest": quantile(ended, 1 - _RANGE_TAIL),
+            "open": quantile(ended, 1 - _MAY_STILL_RUN) > horizon,
+            "confidence": dating.confidence,
+            "fit": dating.fit,
+            "datable": held.max(1) >= 0.5,
+        }
+    )
+
+
+def settle(estimates: pd.DataFrame, sequences: list[Integers]) -> pd.DataFrame:
+    """The accepted terms. Each estimate is a marginal of its own, so neighbours may still overlap."""
+    terms = _joined(estimates[(estimates["confidence"] > LEAST_CONFIDENCE) & estimates["datable"]])
+    for group in sequences:
+        terms = _parted(terms, group)
+    return terms
+
+
+def _joined(terms: pd.DataFrame) -> pd.DataFrame:
+    """Episodes of one pair that touch are one term."""
+    terms = terms.sort_values(["pair", "start", "end"])
+    reached = terms.groupby("pair")["end"].cummax().to_numpy()
+    firsts = run_starts(terms["pair"].to_numpy())
+    firsts[1:] |= terms["start"].to_numpy()[1:] > reached[:-1] + 1
+    rules = {name: "first" if name.startswith("start") else "max" for name in terms}
+    return terms.groupby(np.cumsum(firsts)).agg(rules)
+
+
+def _parted(terms: pd.DataFrame, group: Integers) -> pd.DataFrame:
+    """Shorten or drop the weaker of two overlapping terms of a group, until none overlap."""
+    while True:
+        terms = terms.iloc[np.lexsort((terms["end"], terms["start"], group[terms["pair"]]))]
+        start, end, confidence = (terms[name].to_numpy().copy() for name in ("start", "end", "confidence"))
+        followed = ~run_starts(group[terms["pair"]])[1:]
+        first = np.flatnonzero(followed & (end[:-1] > start[1:]))
+        if not len(first):
+            break
+        first = first[np.diff(first, prepend=-2) > 1]
+        second = first + 1
+        nested = end[second] < end[first]
+        weaker = np.where(confidence[first] < confidence[second], first, second)
+        first, second = first[~nested], second[~nested]
+        end[first] = start[second] = (end[first] + start[second]) // 2
+        terms = terms.assign(start=start, end=end).drop(terms.index[weaker[nested]])
+    return terms.assign(open=terms["open"] & ~np.append(followed, False)[: len(terms)])
+
+
+def spell_terms(terms: pd.DataFrame, horizon: int) -> pd.DataFrame:
+    """The date columns of tables.TERMS."""
+    start, end, is_open = (terms[name].to_numpy() for name in ("start", "end", "open"))
+    start_earliest, start_latest = (
+        np.minimum(terms["start_earliest"], start),
+        np.clip(terms["start_latest"], start, end),
+    )
+    end_earliest, end_latest = (
+        np.clip(terms["end_earliest"], start, end),
+        np.maximum(terms["end_latest"], end),
+    )
+    start_varies, end_varies = start_earliest < start_latest, end_earliest < end_latest
+    end_earliest = np.where(is_open, np.maximum(np.minimum(end_earliest, horizon), start), end_earliest)
+    return pd.DataFrame(
+        {
+            "start": _iso(start, True),
+            "end": _iso(end, ~is_open),
+            "start_earliest": _iso(start_earliest, start_varies),
+            "start_latest": _iso(start_latest, start_varies),
+            "end_earliest": _iso(end_earliest, end_varies | is_open),
+            "end_latest": _iso(end_latest, end_varies & ~is_open),
+            "last_year": np.where(is_open, end, 0),
+        }
+    )
+
+
+def _iso(years: Integers, known: np.ndarray | bool) -> np.ndarray:
+    distinct, place = np.unique(np.clip(years, -9999, 9999), return_inverse=True)
+    return np.where(known, np.array([str(Date(year)) for year in distinct.tolist()], object)[place], "")

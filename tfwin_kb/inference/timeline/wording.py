@@ -1,0 +1,113 @@
+"""What can be read off a pattern's own words: its features, its cues and its kinship with the seeds."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from tfwin_kb import patterns
+from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers
+from tfwin_kb.mapping import Attribute
+
+CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
+TIMING_CLASSES = tuple(CUES["positions"]["post"])
+
+_TOKEN = re.compile(r"\$\w+|-[lr]rb-|'s\b|\w+|[^\w\s-]")
+_FUNCTION_WORDS = frozenset({"'s", "'", ",", "a", "and", "at", "for", "her", "his", "in", "of", "the", "to"})
+
+
+@dataclass(frozen=True)
+class Features:
+    """A sparse 0/1 matrix of rows by features."""
+
+    row: Integers
+    feature: Integers
+    rows: int
+    size: int
+
+    def times(self, weights: Floats) -> Floats:
+        return np.bincount(self.row, weights[self.feature], self.rows)
+
+    def transposed_times(self, amounts: Floats) -> Floats:
+        return np.bincount(self.feature, amounts[self.row], self.size)
+
+    def of_rows(self, rows: Integers) -> "Features":
+        """The matrix of some rows, which may repeat."""
+        lengths = np.bincount(self.row, minlength=self.rows)
+        firsts, lengths = (np.cumsum(lengths) - lengths)[rows], lengths[rows]
+        entries = np.repeat(firsts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+        return Features(np.repeat(np.arange(len(rows)), lengths), self.feature[entries], len(rows), self.size)
+
+
+@dataclass(frozen=True)
+class Wordings:
+    """One row for each pattern."""
+
+    features: Features  # the words and word pairs that it shares with other patterns
+    holds_seed: Flags  # it is a seed, or a seed with more words around it
+    names_attribute: Flags  # it has the telling words of a seed, or a noun of the attribute
+    names_other: Flags  # it has a cue such as "vice"
+    has_bystander: Flags  # another mention of the entity's or value's type stands between the two
+    timing_class: Integers  # its place in TIMING_CLASSES
+
+
+def read_wordings(texts: Sequence[str], attribute: Attribute) -> Wordings:
+    slots = patterns.slots(attribute.entity, attribute.value)
+    bystanders = {f"${attribute.entity.lower()}", f"${attribute.value.lower()}"}
+    phrases = [
+        {
+            word
+            for word in _TOKEN.findall(phrase)
+            if word not in _FUNCTION_WORDS and not patterns.is_mention(word)
+        }
+        for phrase in (*attribute.seeds, *map(str.lower, attribute.wording.nouns))
+    ]
+    phrases = [phrase for phrase in phrases if phrase]
+    own_words = set().union(*phrases)
+    other_words = set(CUES["holder"]["other"]) - own_words
+    class_of = {
+        word: rank
+        for rank, words in enumerate(CUES["timing"].values())
+        for word in words
+        if word not in own_words
+    }
+    classes = np.array([TIMING_CLASSES.index(name) for name in (*CUES["timing"], "plain")])
+    seeds = [f" {seed} " for seed in attribute.seeds]
+
+    numbers: dict[object, int] = {}
+    features, lengths, readings = [], [], []
+    for text in texts:
+        tokens = _TOKEN.findall(text)
+        words = set(tokens)
+        left, right = sorted(tokens.index(slot) if slot in words else 0 for slot in slots)
+        between = tokens[left + 1 : right]
+        named = dict.fromkeys((*tokens, *pairwise(tokens), *((word,) for word in between)))
+        features += [numbers.setdefault(name, len(numbers)) for name in named]
+        lengths.append(len(named))
+        padded = f" {text} "
+        readings.append(
+            (
+                any(seed in padded for seed in seeds),
+                any(phrase <= words for phrase in phrases),
+                not other_words.isdisjoint(tokens[max(left - 1, 0) : right + 1]),
+                not bystanders.isdisjoint(between),
+                min((class_of[word] for word in words & class_of.keys()), default=-1),
+            )
+        )
+    feature, row = np.array(features), np.repeat(np.arange(len(texts)), lengths)
+    shared = np.bincount(feature) > 1
+    kept = shared[feature]
+    matrix = Features(row[kept], (np.cumsum(shared) - 1)[feature[kept]], len(texts), int(shared.sum()))
+    holds_seed, names_attribute, names_other, has_bystander, rank = np.array(readings).T
+    return Wordings(
+        matrix,
+        (holds_seed > 0) & (names_other == 0),
+        names_attribute > 0,
+        names_other > 0,
+        has_bystander > 0,
+        classes[rank],
+    )
