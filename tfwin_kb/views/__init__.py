@@ -1,0 +1,1 @@
+"""Drawings and HTML, shared by the report, the explorer and notebooks."""

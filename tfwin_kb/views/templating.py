@@ -1,0 +1,46 @@
+"""The Jinja environment. It escapes everything that is not a drawing."""
+
+import re
+from typing import Any
+
+import pandas as pd
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from tfwin_kb.explanation import span
+from tfwin_kb.names import readable
+from tfwin_kb.version import __version__
+from tfwin_kb.views import drawings
+from tfwin_kb.views.tracks import wikidata_span
+from tfwin_kb.views.verdicts import VERDICTS
+
+
+def environment(*packages: str) -> Environment:
+    """For the templates of these packages, which may use the shared ones."""
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(name) for name in (*packages, "tfwin_kb.views")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals.update(VERDICTS=VERDICTS, version=__version__)
+    templates.filters.update(
+        capitalised=drawings.capitalised,
+        counted=lambda count, one, many="": f"{count:,} {one if count == 1 else many or one + 's'}",
+        decimal=_decimal,
+        number="{:,}".format,
+        readable=readable,
+        records=drawings.records,
+        score_plot=drawings.score_plot,
+        span=span,
+        verdict_bar=drawings.verdict_bar,
+        wikidata_span=wikidata_span,
+    )
+    # A document's address is a stranger's text, and `javascript:` or `file:` must not become a link.
+    templates.tests["web_address"] = re.compile(r"https?://\S", re.IGNORECASE).match
+    return templates
+
+
+def _decimal(number: Any) -> str:
+    return "–" if pd.isna(number) else f"{number:.2f}"
