@@ -39,11 +39,13 @@ class Phrases:
         self._states = np.array([steps[step] for step in sorted(steps)], np.int64)
         self._phrase = np.array([ends.get(state, -1) for state in range(len(steps) + 1)])
 
-    def find(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The start, end and number of the longest phrase at each token that starts one."""
+    def find(
+        self, tokens: Tokens, allowed: np.ndarray | bool = True
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The start, end and number of the longest phrase at each allowed token that starts one."""
         listed = places_in(tokens.vocabulary, self._words)
         first = self._first[listed]
-        starts = np.flatnonzero((first >= 0).take(tokens.word))
+        starts = np.flatnonzero((first >= 0).take(tokens.word) & allowed)
         state = first[tokens.word[starts]].astype(np.int64)
         ends, phrases = starts.copy(), np.full(len(starts), -1)
         walking, length = np.arange(len(starts)), 1
@@ -77,6 +79,7 @@ class Gazetteer:
         self._small = np.array(
             [any(not one.spelling[0].isupper() for one in each) for each in self._meanings]
         )
+        self._small_start = any(entry.spelling[0].islower() for entry in own)
         # A last entry answers for the spelling -1.
         self._names = {kind: np.full(len(self._meanings) + 1, "", object) for kind in self.types}
         self._has_type = {kind: np.zeros(len(self._meanings) + 1, bool) for kind in self.types}
@@ -93,7 +96,7 @@ class Gazetteer:
 
     def find(self, tokens: Tokens) -> Mentions:
         """The known names, each under its first type. Of names that overlap, the first is kept."""
-        starts, ends, spellings = self._phrases.find(tokens)
+        starts, ends, spellings = self._phrases.find(tokens, ~tokens.has(lx.LOWER) | self._small_start)
         first, last = tokens.flags[starts], tokens.flags[ends - 1]
         fits = self._small[spellings] | (
             (first & lx.CAPITAL != 0) & (last & (lx.LOWER | lx.HYPHENATED) != lx.LOWER)

@@ -1,8 +1,8 @@
 """What the attributes tell the reader: which types to pair, and the words of their seeds."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from tfwin_kb import patterns
@@ -12,8 +12,6 @@ from tfwin_kb.text.tokens import split
 
 PERSON = "PERSON"
 Words = tuple[str, ...]
-
-_ADJECTIVE = re.compile(r"(?<!\S)(\w+?)i?al(?= )")
 
 
 @dataclass(frozen=True)
@@ -37,10 +35,14 @@ class Relation:
     def owner(self) -> str:
         return self.value if self.entity_holds else self.entity
 
+    @cached_property
+    def adjectives(self) -> dict[str, str]:
+        """The noun behind "presidential" or "mayoral"."""
+        return {role[-1] + ending: role[-1] for role in self.roles for ending in ("al", "ial")}
+
     def has_role(self, pattern: str) -> bool:
-        """Whether all words of some role are there, in any order, or as adjectives such as "presidential"."""
-        words = set(pattern.split(" "))
-        words.update(_ADJECTIVE.findall(pattern))
+        """Whether all the words of some role are there, in any order."""
+        words = {self.adjectives.get(word, word) for word in pattern.split(" ")}
         return any(map(words.issuperset, self.roles))
 
 

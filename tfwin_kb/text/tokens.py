@@ -1,5 +1,6 @@
 """A batch of texts as arrays of tokens. No Python runs per word."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -20,6 +21,7 @@ _KINDS = bytes(
 # look three ahead.
 _BARRIER = "\n\n|\n\n "
 _BLANKS = "".join(map(chr, [*range(33), 0xA0, *range(0x2000, 0x2010), 0x202F]))
+_GAP = re.compile(f"[{_BLANKS}]+")
 _SAME_MARKS = str.maketrans("’‘“”«»–—―‐‑", '\'\'""""-----')
 _DATELINE_TOKENS = 16
 _MINOR_WORDS = pa.array(  # these stay small in a headline
@@ -66,6 +68,11 @@ class Tokens:
     def text_of(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.text_starts, places, "right") - 1
 
+    def in_sentence_with(self, places: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """Which of the places share a sentence with one of the others, which are in order."""
+        first, last = self.sentence_around(places)
+        return np.searchsorted(others, first) < np.searchsorted(others, last)
+
     def sentence_around(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         following = np.searchsorted(self.sentence_starts, places, "right")
         return self.sentence_starts[following - 1], self.sentence_starts[following]
@@ -73,10 +80,8 @@ class Tokens:
     def quote(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The spans as they are written, each on one line."""
         spans = zip(self.start[starts].tolist(), self.start[ends].tolist(), strict=True)
-        quotes = [self.text[start:end].decode().strip() for start, end in spans]
-        return [
-            each if each.isprintable() and "  " not in each else " ".join(each.split()) for each in quotes
-        ]
+        quotes = [self.text[start:end].decode().rstrip(_BLANKS) for start, end in spans]
+        return [each if each.isprintable() and "  " not in each else _GAP.sub(" ", each) for each in quotes]
 
     @cached_property
     def opens(self) -> np.ndarray:
@@ -92,10 +97,10 @@ def tokenise(texts: pa.Array) -> Tokens:
     spaced = pa.StringArray.from_buffers(len(start) - 1, pa.py_buffer(start), pa.py_buffer(text))
     forms = spaced.dictionary_encode()
     words, form_flags = _analyse(forms.dictionary)
-    form = to_numpy(forms.indices)
-    word, flags = to_numpy(words.indices).take(form), form_flags.take(form)
+    form = to_numpy(forms.indices).astype(np.intp)  # numpy would convert any other index each time
+    word, flags = to_numpy(words.indices).astype(np.intp).take(form), form_flags.take(form)
     kept = _absorb_marks(np.frombuffer(text, np.uint8), start, flags)
-    start, word, flags = np.append(start[:-1][kept], len(text)), word[kept], flags[kept]
+    start, word, flags = start[np.append(kept, True)], word[kept], flags[kept]
     text_starts = np.searchsorted(start, offsets)
     minor = (places_in(words.dictionary, _MINOR_WORDS) >= 0).take(word)
     sentence_starts = _mark_sentences(np.frombuffer(text, np.uint8), start, flags)
