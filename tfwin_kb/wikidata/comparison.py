@@ -46,15 +46,15 @@ def judge(
 
 
 def holders_then(span: Span, others: Sequence[Mandate]) -> list[Mandate]:
-    """Those whose terms leave no room for this one. An acting holder may stand in for someone still in office."""
+    """Those whose terms leave no room for this one. An acting holder may be a mere stand-in."""
     meeting = [each for each in others if not each.acting and span.meets(each.span)]
     sure = [(_sure_days(each, span), each) for each in meeting]
     inner = span.inner_days
     if inner[0] < inner[1]:
         return [each for days, each in sure if shared_days(inner, days) > _DAYS_OF_A_HANDOVER]
-    # A term within one year, or with one boundary only, could have been short: all of that time must be taken.
+    # A term within one year, or with one boundary only, may have been short: all that time must be taken.
     free_from, last = span.outer_days
-    taking = []
+    taking: list[Mandate] = []
     for (first_day, last_day), mandate in sorted(sure, key=lambda each: each[0]):
         if first_day <= min(last_day, free_from + _DAYS_OF_A_HANDOVER * bool(taking)):
             free_from = max(free_from, last_day + 1)
@@ -68,7 +68,7 @@ def describe(mandates: Sequence[Mandate], items: Mapping[str, Item]) -> str:
 
 
 def _sure_days(mandate: Mandate, ours: Span) -> tuple[int, int]:
-    """A missing end proves nothing: we may be first with the successor. But we are hardly first by a whole term."""
+    """A missing end proves nothing, as we may be first with the successor; but hardly by a whole term."""
     span = mandate.span
     if mandate.ending.incumbent and ours.end:
         span = Span(span.start, span.until)

@@ -30,7 +30,7 @@ def quickstatements(
     """Tab-separated commands for QuickStatements 2, one for each term."""
     lines = []
     for proposal in propose(statements, references, wikidata_terms, attributes):
-        # Without "!", a statement of the same item, property and value takes the dates. Only then is that meant.
+        # Without "!", the dates go to the statement that has the same item, property and value.
         cells = [proposal.subject, f"{'' if proposal.statement else '!'}{proposal.property}", proposal.value]
         for qualifier, date in proposal.dates.items():
             cells += [qualifier, _command_value(qualifier, date)]

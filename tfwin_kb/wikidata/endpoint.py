@@ -8,7 +8,7 @@ import time
 import zlib
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException, HTTPResponse
-from typing import Any, cast
+from typing import Any
 from urllib.error import HTTPError
 
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
@@ -66,7 +66,7 @@ class Endpoint:
         self.requests += 1
         deadline = time.monotonic() + self._seconds
         try:
-            with cast(HTTPResponse, self._wrapper.query().response) as response:
+            with self._wrapper.query().response as response:
                 return _rows(response, deadline)
         except EndPointInternalError:
             raise TooHeavyError("it answered HTTP 500, as it does when a query runs out of time") from None

@@ -86,7 +86,7 @@ def _link_row(survey: Survey, role: str, value: str, year: int, choice: Choice) 
 
 
 def _telling_year(term: Term, namesakes: Sequence[Term]) -> int:
-    """A year near the term's middle that is no other's, so that the row still applies if a rebuild shifts it."""
+    """A year of this term alone. Near the middle, it still fits when a rebuild shifts the term."""
     first, last = term.span.years
     others = [each.span.years for each in namesakes if each is not term]
     return min(

@@ -106,14 +106,15 @@ class Catalogue:
     """Finds and describes items. All attributes ask for the same facts, so that they share requests."""
 
     def __init__(self, attributes: Collection[Attribute]) -> None:
-        best = {INSTANCE_OF, COUNTRY, JURISDICTION, NOBLE_TITLE, BORN, DIED, FOUNDED, DISSOLVED}
-        ever = {CITIZENSHIP}
+        best = {INSTANCE_OF, CITIZENSHIP, COUNTRY, JURISDICTION, NOBLE_TITLE, BORN, DIED, FOUNDED, DISSOLVED}
+        ever = set()
         for attribute in attributes:
             shape = attribute.wikidata
             ever |= {shape.property, *shape.office_from, *shape.holder_from, *shape.inverse}
+            best |= set(shape.office_from)  # an extract may have only the direct triples of these
             for type_name in KINDS.keys() & {attribute.entity, attribute.value}:
                 best |= KINDS[type_name].properties
-        self._description = queries.describe(best - ever, ever)
+        self._description = queries.describe(best, ever)
         self._items: dict[str, Item] = {}
 
     def search(self, types_by_name: Collection[tuple[str, str]]) -> Inquiry[dict[tuple[str, str], set[str]]]:

@@ -45,7 +45,8 @@ def spellings(name: str, type_name: str) -> set[str]:
         aliases = set(countries.spellings(country)) - set(countries.demonyms(country))
         labels |= {country, *(alias for alias in aliases if len(alias) > 4)}
         forms = ("The", "Kingdom of the") if country.endswith(("s", "bia")) else ()
-        labels |= {f"{form} {country}" for form in (*forms, "Republic of", "Kingdom of")}
+        formal = (f"{form} {country}" for form in (*forms, "Republic of", "Kingdom of"))
+        labels |= {each for each in formal if countries.canonical(each) == country}
     return labels
 
 
@@ -152,6 +153,7 @@ def choose_value(
     }
     terms = {item.qid: held for item, held in holders}
     alike = sorted((item for item, _ in holders if scores[item.qid]), key=lambda each: -scores[each.qid])
+    alike = [each for each in alike if scores[each.qid] == Likeness.EXACT or _existed(each, spans)]
     outsiders = sorted(
         (each for each in namesakes if each.qid not in scores), key=lambda each: -each.sitelinks
     )
@@ -160,12 +162,10 @@ def choose_value(
     if not alike:
         return [outsider] * len(spans)
     best = scores[alike[0].qid]
-    # A short name may be the exact name of one holder and yet mean another: "George Bush".
     rivals = [
         each
         for each in alike
-        if scores[each.qid] == best
-        or (scores[each.qid] == Likeness.STRONG and _word_count(each.label) > _word_count(name))
+        if scores[each.qid] == best or _may_be_meant(name, each, scores[each.qid], best)
     ]
     rivalled = best < Likeness.EXACT and any(_is_plausible(each, attribute.value) for each in outsiders)
     if len(rivals) == 1 and best >= Likeness.STRONG and not rivalled:
@@ -194,6 +194,14 @@ def choose_value(
     return [_decide_by_dates(span, rivals, terms, ranked) or otherwise for span in spans]
 
 
+def _may_be_meant(name: str, holder: Item, score: Likeness, best: Likeness) -> bool:
+    """Whether a holder is a rival although another's name is closer."""
+    if best == Likeness.EXACT:  # "George Bush" may be one holder's label, and short for another's
+        return score == Likeness.STRONG and _word_count(holder.label) > _word_count(name)
+    # A son's full name may hold his father's.
+    return set(similarity.significant_words(holder.label)) < set(similarity.significant_words(name))
+
+
 def _decide_by_dates(
     span: Span, rivals: Sequence[Item], terms: Mapping[str, Sequence[Span]], ranked: Sequence[Item]
 ) -> Choice | None:
@@ -215,9 +223,7 @@ def _choose_outsider(
 ) -> Choice:
     """Among items that Wikidata does not list as holders."""
     kind = attribute.value
-    left = [
-        each for each in namesakes if _is_plausible(each, kind) and any(each.existed(*s.years) for s in spans)
-    ]
+    left = [each for each in namesakes if _is_plausible(each, kind) and _existed(each, spans)]
     if not left:
         return Choice(
             None, "no namesake fits" if namesakes else "nothing has this name or one like it", ranked
@@ -251,6 +257,10 @@ def _holds(value: Item, entity: Item, attribute: Attribute) -> bool:
 
 def _is_connected(value: Item, entity: Item, attribute: Attribute) -> bool:
     return entity.qid in value[CITIZENSHIP] | value[COUNTRY] or _holds(value, entity, attribute)
+
+
+def _existed(item: Item, spans: Iterable[Span]) -> bool:
+    return any(item.existed(*span.years) for span in spans)
 
 
 def _is_plausible(item: Item, type_name: str) -> bool:

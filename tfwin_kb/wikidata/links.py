@@ -79,7 +79,7 @@ def _read_typed(path: Path, links: pd.DataFrame) -> pd.DataFrame:
         try:
             *names, year = _key(row)
             key = (*stored.meant(tuple(names)), year)
-            row |= dict(zip(LINK_KEY, key, strict=True), qid=_qid(row["qid"]))
+            row.update(zip([*LINK_KEY, "qid"], [*key, _qid(row["qid"])], strict=True))
         except ValueError as error:
             raise InputError(path, str(error), row["line"]) from None
         first = typed.setdefault(key, row)

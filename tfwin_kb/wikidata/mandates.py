@@ -71,7 +71,7 @@ class Mandate:
 def assemble(
     records: Sequence[Record], items: Mapping[str, Item], exclusive: bool, today: Date
 ) -> list[Mandate]:
-    """`records` are those of one entity, the mapping's own property first. `exclusive`: one holder at a time."""
+    """From one entity's records, the mapping's own property first. `exclusive`: one holder at a time."""
     order = {route: place for place, route in enumerate(dict.fromkeys(each.route for each in records))}
     rivals = [record for record in records if record.start and ACTING not in record.roles] * exclusive
     by_holder = defaultdict(list)

@@ -1,7 +1,7 @@
-"""Which of Wikidata's offices an attribute means for an entity, and whose statements are evidence about it."""
+"""Which of Wikidata's offices an attribute means for an entity, and which statements are about it."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -11,6 +11,8 @@ from tfwin_kb.mapping import POSITION_HELD, Attribute
 from tfwin_kb.names import words
 from tfwin_kb.wikidata.items import COUNTRY, DISSOLVED, JURISDICTION, NOBLE_TITLE, Item
 from tfwin_kb.wikidata.records import Record
+
+HEAD_OF_STATE = "P35"
 
 _FILLERS = frozenset({"of", "the", "for", "in", "s", "affairs"})
 _FORMS_OF_STATE = frozenset(
@@ -96,7 +98,7 @@ class Titles:
         # "President of the Senate" is called "President" too, and is a kind of president.
         if any(title < label for title in self._titles for label in labels):
             return Fit.NONE
-        # The first of `office_from` is the usual way: a head of government is no president for an alias alone.
+        # The first of `office_from` is the usual way: an alias does not make a premier a president.
         if shape.office_from and office.qid not in self.entity[shape.office_from[0]]:
             return Fit.NONE
         if any(self._title(alias) in self._titles for alias in office.aliases):
@@ -182,38 +184,25 @@ def holder_properties(attribute: Attribute, entity: Item, offices: Collection[st
 
 
 def held_this_office(
-    record: Record,
-    attribute: Attribute,
-    entity: Item,
-    offices: set[str],
-    items: Mapping[str, Item],
-    listed: bool,
+    record: Record, attribute: Attribute, entity: Item, offices: set[str], items: Mapping[str, Item]
 ) -> bool:
-    """Whether a head of state or government held our office, and not a throne or another that came before it.
-
-    `listed`: the office's own statements name this holder too.
-    """
+    """Whether a head of state or government held our office, and not a throne or some other post."""
     holder, shape = items[record.holder], attribute.wikidata
-    positions = record.roles | holder[POSITION_HELD]
-    others = entity[shape.office_from[shape.holder_from.index(record.route.property)]] - offices
-    if _is_crowned(record.roles, items, attribute) or record.roles & others:
-        return False
-    if listed or positions & offices:
+    if record.roles & offices:
         return True
-    dates = [date.year for date in (record.start, record.end) if date]
-    if dates and not any(items[office].existed(dates[0], dates[-1]) for office in offices):
+    # Where the entity has had several such offices, a bare statement may be about any of them.
+    if entity[shape.office_from[shape.holder_from.index(record.route.property)]] - offices:
         return False
-    if _MONARCH.search(attribute.noun):
-        return not others
+    years = [date.year for date in (record.start, record.end) if date]
+    if years and not any(items[office].existed(years[0], years[-1]) for office in offices):
+        return False
+    if record.route.property != HEAD_OF_STATE or _MONARCH.search(attribute.noun):
+        return True
+    positions = record.roles | holder[POSITION_HELD]
+    if any(_MONARCH.match(items[qid].label) for qid in positions if qid in items):
+        return False
     regnal = holder[NOBLE_TITLE] or any(_REGNAL_NAME.fullmatch(label) for label in holder.labels)
-    return not (
-        others or _is_crowned(positions, items, attribute) or (regnal and record.route.property == "P35")
-    )
-
-
-def _is_crowned(positions: Iterable[str], items: Mapping[str, Item], attribute: Attribute) -> bool:
-    crowns = (_MONARCH.match(items[qid].label) for qid in positions if qid in items)
-    return not _MONARCH.search(attribute.noun) and any(crowns)
+    return not regnal or bool(holder[POSITION_HELD] & offices)
 
 
 def _bare(template: str) -> str:

@@ -12,10 +12,12 @@ from tfwin_kb.dates import MONTH, YEAR, Date
 from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
 from tfwin_kb.rdf.vocabulary import QUALIFIERS
 from tfwin_kb.wikidata.spans import Span, date_or_none
-from tfwin_kb.wikidata.tables import CONFIRMED, NEW, REJECTED
+from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW, REJECTED
 from tfwin_kb.years import spanned_years
 
 CONFIDENT = 0.9
+SOUND_IMPORT = 0.8  # the share of its terms that must agree with Wikidata, of those that it can judge
+_VERDICTS_THAT_MAKE_A_RECORD = 20
 _ENDS_THAT_MARK_A_HORIZON = 3
 
 logger = logging.getLogger(__name__)
@@ -46,6 +48,11 @@ class _Term:
     row: Any  # of the statements
     span: Span
     dates: dict[str, Date]
+    import_is_sound: bool
+
+    @property
+    def is_confident(self) -> bool:
+        return bool(self.row.confidence >= CONFIDENT) if self.is_scored else self.import_is_sound
 
     @property
     def is_scored(self) -> bool:
@@ -107,6 +114,7 @@ def _linked_terms(statements: pd.DataFrame) -> Iterator[_Term]:
     cut_off = (statements["end"] == horizon) & statements["confidence"].isna()
     if statements["entity"][cut_off].nunique() < _ENDS_THAT_MARK_A_HORIZON:
         horizon = ""
+    sound = _import_is_sound(statements)
     row: Any
     for row in statements[(statements["entity_qid"] != "") & (statements["value_qid"] != "")].itertuples(
         index=False
@@ -118,7 +126,16 @@ def _linked_terms(statements: pd.DataFrame) -> Iterator[_Term]:
             else _certain(row.end, row.end_earliest, row.end_latest)
         )
         dates = {QUALIFIERS[edge]: date for edge, date in (("start", start), ("end", end)) if date}
-        yield _Term(row, Span.of_term(row), dates)
+        yield _Term(row, Span.of_term(row), dates, sound)
+
+
+def _import_is_sound(statements: pd.DataFrame) -> bool:
+    """Facts that state no confidence are taken at their word, unless Wikidata shows them to be unreliable."""
+    verdicts = statements["verdict"][statements["confidence"].isna()]
+    agreeing = verdicts[verdicts.isin([CONFIRMED, HANDOVER, DATES_DIFFER, CONTRADICTED])].isin(
+        [CONFIRMED, HANDOVER]
+    )
+    return len(agreeing) < _VERDICTS_THAT_MAKE_A_RECORD or bool(agreeing.mean() >= SOUND_IMPORT)
 
 
 def _certain(date: str, earliest: str, latest: str) -> Date | None:
@@ -159,18 +176,17 @@ def _proposal(
 
 
 def _doubt(term: _Term, siblings: Sequence[_Term], rivals: Sequence[_Term]) -> str:
-    def is_confident(other: _Term) -> bool:
-        return not other.row.confidence < CONFIDENT
-
-    if not is_confident(term):
+    if not term.is_confident and term.is_scored:
         return f"with a confidence under {CONFIDENT}"
+    if not term.is_confident:
+        return "without a confidence, from facts that disagree with Wikidata too often"
     if REJECTED in term.row.verdict_note:
         return "that Wikidata has deprecated, or holds for another office"
     if any(
-        each.span != term.span and each.span.overlaps(term.span) for each in filter(is_confident, siblings)
+        each.span != term.span and each.span.overlaps(term.span) for each in siblings if each.is_confident
     ):
         return "that we have twice, with different dates"
     others = (each for each in rivals if each.row.value_qid != term.row.value_qid and each.row.verdict == NEW)
-    if any(term.span.surely_overlaps(each.span) for each in filter(is_confident, others)):
+    if any(term.span.surely_overlaps(each.span) for each in others if each.is_confident):
         return "that overlap another holder's term of ours"
     return ""

@@ -121,9 +121,7 @@ def _digest(request: urllib.request.Request, challenge: str, user: str, password
     except (ValueError, LookupError):
         signature = None
     if not signature or not (signature.isascii() and signature.isprintable()):
-        raise ServiceError(
-            "cannot answer the store's Digest challenge: it must use MD5 or SHA, and the names ASCII"
-        )
+        raise ServiceError("the store's Digest challenge must use MD5 or SHA, and the user name ASCII")
     return f"Digest {signature}"
 
 
@@ -131,7 +129,7 @@ def _readable_secret(authorization: str, url: str) -> str:
     """Basic and Bearer credentials can be read by anyone on the way."""
     if urlsplit(url).scheme == "http" and not _is_loopback(url) and os.environ.get(TRUSTED_NETWORK) != "1":
         raise ServiceError(
-            f"the credentials would travel unencrypted; use https, or set {TRUSTED_NETWORK}=1 on a network you trust"
+            f"the credentials would travel unencrypted; use https, or {TRUSTED_NETWORK}=1 on a safe network"
         )
     return authorization
 

@@ -67,19 +67,16 @@ KINDS = Query(
 def describe(best: Collection[str], ever: Collection[str]) -> Query:
     """Items' names, the best values of some properties, and all but the deprecated values of others."""
     named = f"FILTER(LANG(?value) IN ({_NAMED})) BIND(LANG(?value) AS ?language)"
-    patterns = {
-        "label": f"?key rdfs:label ?value {named}",
-        "alias": f"?key skos:altLabel ?value {named}",
-        "merged": "?key owl:sameAs ?value",
-        "sitelinks": "?key wikibase:sitelinks ?value",
-        **{name: f"?key wdt:{name} ?value" for name in sorted(best)},
-        **{
-            name: f"?key p:{name} ?statement . ?statement ps:{name} ?value ; wikibase:rank ?rank"
-            " FILTER(?rank != wikibase:DeprecatedRank)"
-            for name in sorted(ever)
-        },
-    }
-    branches = [f'{{ {pattern} BIND("{fact}" AS ?fact) }}' for fact, pattern in patterns.items()]
+    ranked = "wikibase:rank ?rank FILTER(?rank != wikibase:DeprecatedRank)"
+    patterns = [
+        ("label", f"?key rdfs:label ?value {named}"),
+        ("alias", f"?key skos:altLabel ?value {named}"),
+        ("merged", "?key owl:sameAs ?value"),
+        ("sitelinks", "?key wikibase:sitelinks ?value"),
+        *((name, f"?key wdt:{name} ?value") for name in sorted(best)),
+        *((name, f"?key p:{name} ?claim . ?claim ps:{name} ?value ; {ranked}") for name in sorted(ever)),
+    ]
+    branches = [f'{{ {pattern} BIND("{fact}" AS ?fact) }}' for fact, pattern in patterns]
     return Query("Reading items", "?fact ?value ?language", f" {_KEYS} {' UNION '.join(branches)} ", 750)
 
 

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from rapidfuzz.distance import OSA
@@ -22,8 +23,9 @@ def _set(text: str) -> frozenset[str]:
 
 
 _TITLES = _set(
-    "president vice minister prime premier king queen prince princess emperor sheikh sheik sir dame dr mr mrs ms"
-    " gen general col colonel lt lieutenant maj major capt captain marshal rev archbishop ayatollah sen senator"
+    "president vice minister prime premier king queen prince princess emperor sheikh sheik sir dame dr mr mrs"
+    " ms gen general col colonel lt lieutenant maj major capt captain marshal rev archbishop ayatollah sen"
+    " senator"
 )
 _WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday")
 _PARTICLES = _set("al el de del della da das do dos di du la le van von der den bin ben ibn ould the of")
@@ -38,6 +40,7 @@ _SOUNDS = [
         ("t?sch|t?ch|sh", "s"),
         ("kh|ck|c|q", "k"),
         ("ph", "f"),
+        ("x", "ks"),
         ("dj|zh|dzh", "j"),
         ("ou|oo", "u"),
         ("y|ee", "i"),
@@ -86,7 +89,9 @@ def of_people(ours: str, theirs: str) -> Likeness:
         not likeness and len(one) == len(other) > 1
     ):  # the family name stands first in one and last in the other
         turned = (other[1:] + other[:1], other[-1:] + other[:-1])
-        likeness = min(Likeness.WEAK, max(_of_words(one, each) for each in turned))
+        likeness = (
+            Likeness.WEAK if any(_of_words(one, each) == Likeness.STRONG for each in turned) else likeness
+        )
     return min(likeness, Likeness.WEAK) if generations[0] != generations[1] else likeness
 
 
@@ -116,22 +121,27 @@ def _of_words(one: tuple[str, ...], other: tuple[str, ...]) -> Likeness:
         (single,), full = sorted((one, other), key=len)
         return Likeness.WEAK if len(single) > 2 and _likeness(single, full[-1]) >= _CLOSE else Likeness.NONE
     pairs = _aligned(one, other)
-    named = [score for mine, theirs, score in pairs if len(one[mine]) > 1 and len(other[theirs]) > 1]
-    if len(pairs) < 2 or max(named, default=0) < _CLOSE or sum(score < _CLOSE for score in named) > 1:
+    matched = [(one[mine], other[theirs], score) for mine, theirs, score in pairs]
+    scores = [score for *both, score in matched if min(map(len, both)) > 1]  # of whole words, not initials
+    if len(pairs) < 2 or max(scores, default=0) < _CLOSE or sum(score < _CLOSE for score in scores) > 1:
         return Likeness.NONE
-    # Words that the two names have at the same place, and that differ, mark two people.
     edges = [(-1, -1), *((mine, theirs) for mine, theirs, _ in pairs), (len(one), len(other))]
-    gaps = [(b[0] - a[0] - 1, b[1] - a[1] - 1) for a, b in zip(edges, edges[1:], strict=False)]
-    if any(all(gap) for gap in gaps):
+    gaps = [(after[0] - before[0] - 1, after[1] - before[1] - 1) for before, after in pairwise(edges)]
+    leading, further = any(gaps[0]), [len(name) > len(pairs) for name in (one, other)]
+    first_is_initial, last_is_initial = (min(map(len, matched[place][:2])) == 1 for place in (0, -1))
+    # Different words at the same place mark two people, and "George Walker" is not "George W. Bush".
+    if any(map(all, gaps)) or last_is_initial or (first_is_initial and leading):
         return Likeness.NONE
-    mine, theirs, _ = pairs[-1]
-    if min(len(one[mine]), len(other[theirs])) == 1:
-        return Likeness.NONE  # "George Walker" is not "George W. Bush"
-    sure = len(named) > 1 and min(named) >= _CLOSE and not any(gaps[0])
+    if all(further):
+        # "Carlos Flores Facussé" may be "Carlos Roberto Flores", but Kim Jong-il is not Kim Il-sung.
+        solid = not leading and all(score == 1 and len(word) > 3 for word, _, score in matched)
+        return Likeness.WEAK if solid else Likeness.NONE
+    if min(scores) < _CLOSE:
+        whole_words = {sum(len(word) > 1 for word in name) for name in (one, other)}
+        return Likeness.WEAK if len(whole_words) == 1 else Likeness.NONE
     # "George W. Bush" is not surely "George H. W. Bush", but "George H. Bush" is.
-    sure &= len(pairs) < 3 or not any(gaps[1])
-    sure &= len(pairs) == min(len(one), len(other))
-    return Likeness.STRONG if sure else Likeness.WEAK
+    skips_a_middle_name = len(pairs) > 2 and any(gaps[1])
+    return Likeness.WEAK if leading or skips_a_middle_name or len(scores) < 2 else Likeness.STRONG
 
 
 def _aligned(one: tuple[str, ...], other: tuple[str, ...]) -> list[tuple[int, int, float]]:
@@ -156,7 +166,7 @@ def _likeness(one: str, other: str) -> float:
         return 1
     if len(short) == 1:
         return _LOOSE if long.startswith(short) else 0
-    if short.rstrip("aeo") == long.rstrip("aeo") and short.endswith("a") != long.endswith("a"):
+    if long == f"{short}a" or (short[:-1] == long[:-1] and {short[-1], long[-1]} == {"a", "o"}):
         return 0  # Maria and Mario, Ivanova and Ivanov
     if _familiar_forms().get(one, frozenset()) & _familiar_forms().get(other, frozenset()):
         return _CLOSE

@@ -107,7 +107,7 @@ def _count_years(ours: pd.DataFrame, theirs: pd.DataFrame, attributes: Sequence[
     # Two spellings of one item are one holder, but two unlinked names are two.
     claimed = claimed.assign(value=claimed["value"].where(claimed["value_qid"] == "", "")).drop_duplicates()
     true = _each_year(theirs, theirs)
-    # Where Wikidata is silent a claim cannot be judged: a year without a holder, or a value with no dated term.
+    # Wikidata's silence judges nothing: a year without a holder, or a value without a dated term.
     exclusive = claimed["attribute"].isin(
         [e.name for e in attributes if ONE_VALUE_AT_A_TIME in (e.invariants or ())]
     )

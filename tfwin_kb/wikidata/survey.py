@@ -188,11 +188,10 @@ class Survey:
         heads = [each for each in valid if each.route.property in self.attribute.wikidata.holder_from]
         endless = {each.holder for each in valid if self.exclusive and each.start and not each.end}
         yield from self.describe(endless.union((each.holder for each in heads), *near.values()))
-        sure = {each.holder for each in valid if each.about in self.offices}
         yield from self.describe(
             qid
             for each in heads
-            if each.holder not in sure
+            if each.route.property == offices.HEAD_OF_STATE
             for qid in each.roles | self.items[each.holder][POSITION_HELD]
         )
         for qid, names in labels.items():
@@ -205,9 +204,7 @@ class Survey:
         foreign = {
             each
             for each in heads
-            if not offices.held_this_office(
-                each, self.attribute, entity, set(self.offices), self.items, each.holder in sure
-            )
+            if not offices.held_this_office(each, self.attribute, entity, set(self.offices), self.items)
         }
         self.set_aside = [each for each in found if each.deprecated or each in foreign]
         evidence = [each for each in valid if each not in foreign]

@@ -11,8 +11,8 @@ UNLINKED = "unlinked"
 NOT_CHECKED = "not_checked"
 VERDICT_NAMES = (CONFIRMED, HANDOVER, DATES_DIFFER, CONTRADICTED, NEW, UNLINKED, NOT_CHECKED)
 
-# In the note of a `new` term: Wikidata has weighed this claim and turned it down, so no edit proposes it.
-REJECTED = "a statement that Wikidata has deprecated or holds for another office says the same"
+# In the note of a `new` term: Wikidata knows of the claim and does not make it, so no edit proposes it.
+REJECTED = "it has this holder then only in a deprecated statement, or in another office"
 
 ROLES = ("entity", "office", "value")
 QID_COLUMNS = [f"{role}_qid" for role in ROLES]

@@ -122,19 +122,16 @@ def _revised(links: pd.DataFrame, surveys: Sequence[Survey], finished: Sequence[
     suggested = _table([row for survey in finished for row in findings.link_rows(survey)], LINKS)
     suggested = tables.concat([suggested, kept], LINKS).drop_duplicates(LINK_KEY)
 
-    typed = links[links["edited"] | (links["note"] != "")].copy()
     by_entity = {(each.attribute.name, each.name): each for each in finished}
-    for index, row in typed[typed["edited"] & (typed["qid"] != "")].iterrows():
+    typed: list[Any] = links[links["edited"] | (links["note"] != "")].to_dict("records")
+    for row in typed:
         survey = by_entity.get((row["attribute"], row["entity"]))
-        if survey and row["qid"] in survey.items and (item := survey.current(row["qid"])):
-            typed.loc[index, ["label", "merged_into"]] = (
-                item.label,
-                item.qid if item.qid != row["qid"] else "",
-            )  # type: ignore[index]
+        if survey and row["edited"] and row["qid"] in survey.items and (item := survey.current(row["qid"])):
+            row.update(label=item.label, merged_into=item.qid if item.qid != row["qid"] else "")
             if not item.names and not item.facts:
                 name = printable(row["value"] or row["entity"])
                 logger.warning("links.csv gives %s the item %s, which the source does not have", name, item)
-    return laid_over(suggested, typed)
+    return laid_over(suggested, _table(typed, LINKS))
 
 
 def _table(rows: Sequence[Mapping[str, Any]], schema: tables.Schema) -> pd.DataFrame:
