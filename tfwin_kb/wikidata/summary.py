@@ -67,10 +67,10 @@ def summarise(
     theirs = wikidata_terms.merge(checked[_ENTITY].drop_duplicates())
     theirs = theirs.assign(lacking=lacking(theirs, statements))
     by_year = _count_years(checked, theirs, attributes)
-    scores = by_year.groupby("attribute", as_index=False)[_COUNTS].sum()
+    scores = by_year.groupby("attribute")[_COUNTS].sum()
     return Summary(
         verdicts={name: int(counts.get(name, 0)) for name in VERDICT_NAMES},
-        scores=_with_ratios(scores).join(_boundary_errors(checked, theirs), on="attribute"),
+        scores=_with_ratios(scores).join(_boundary_errors(checked, theirs)).reset_index(),
         by_year=_with_ratios(by_year),
         contradicted=statements[statements["verdict"] == CONTRADICTED].reset_index(drop=True),
         lacking=theirs[theirs["lacking"]].reset_index(drop=True),
