@@ -64,6 +64,15 @@ def test_tab_separated_prose_with_open_quotes(saved, documents, small_blocks):
     assert documents(path, only="text") == texts
 
 
+def test_a_table_inside_an_article_is_not_the_header(saved, documents):
+    text = "A list:\nCountry | President | From | To\nChile | Bachelet | 2006 | 2010"
+    assert documents(saved(f'Story\nid,sha256,x,text\n1,a,b,"{text}"\n'), only="text") == [text]
+
+
+def test_names_like_column_names_are_not_the_header(saved, terms):
+    assert len(terms(saved("team\t2000\t2001\tplayer\ncountry\t2000\t2001\ttext\n"))) == 2
+
+
 def test_lines_are_counted_through_cells_that_span_them(saved, refusal, small_blocks):
     rows = '2005,"one\r\ntwo\r\n\r\nfour"\r\n' * 20
     assert refusal(saved(f"Title\r\ndate,text\r\n{rows}soon,text\r\n")).line == 83

@@ -95,6 +95,7 @@ def test_a_quote_that_never_closes(saved, refusal):
 
 def test_name_size_and_column_count(saved, refusal):
     assert "over the limit" in refusal(saved(f"a\t2000\t2001\t{'b' * (limits.CELL_BYTES + 1)}\n")).cause
+    assert "has 10001 cell(s)" in refusal(saved("date,text\n" + 'a",' * 10_000 + "\n")).cause
     assert "more than 2,000 columns" in refusal(saved("text" + ",x" * limits.COLUMNS + "\n")).cause
 
 

@@ -169,17 +169,7 @@ def _find_top(
     example, implied_header = next(
         ((row, found) for row in head if (found := implied(row.cells))), (None, None)
     )
-    header = max(head, key=lambda row: (score(row.cells), row.filled > 1, -row.line, row.filled))
-    known = score(header.cells)
-    if known > 1:
-        return header, None
-    # One known word may as well be a cell of the data, unless no row like it comes earlier.
-    earlier = [row for row in head if row.line < header.line and not row.is_title]
-    if (
-        known
-        and not any(row.filled >= header.filled for row in earlier)
-        and not (example and example.line <= header.line)
-    ):
+    if header := _find_header(head, score, implied, example):
         return header, None
     if example:
         alike = (row for row in head if row.delimiter == example.delimiter)
@@ -188,3 +178,21 @@ def _find_top(
         return first, implied_header if is_data else None
     # Nothing is recognised: the first row of several cells is the one to show to the user.
     return max(head, key=lambda row: (not row.is_title, -row.line, row.filled)), None
+
+
+def _find_header(
+    head: list[_Row], score: HeaderScore, implied: ImpliedHeader, example: _Row | None
+) -> _Row | None:
+    """The first row of known names. Later ones may be lines of an article, or cells such as `team`."""
+    candidates = []
+    for row in head:
+        known = score(row.cells)
+        if not known or (implied(row.cells) and any(cell[:1].isdigit() for cell in row.cells)):
+            continue
+        # One known word may as well be a cell of the data, unless no row like it comes earlier.
+        earlier = (each for each in head if each.line < row.line and not each.is_title)
+        if known > 1 or not any(each is example or each.filled >= row.filled for each in earlier):
+            candidates.append((row, known))
+    # A lone word is a title if a fuller header follows it closely.
+    candidates.sort(key=lambda each: (each[0].line + 3 * (each[0].filled < 2), -each[1], -each[0].filled))
+    return candidates[0][0] if candidates else None

@@ -43,7 +43,7 @@ ROLES: Roles = {
     **{name: [name] for name in ("attribute", *_BOUNDS, "last_year")},
 }
 
-_DATE_LIKE = re.compile(r"0|.{0,20}\d{3}.{0,30}")
+_DATE_LIKE = re.compile(r"0|.{0,20}\b\d{3}.{0,30}")
 
 
 def is_tfwin_row(cells: Sequence[str]) -> bool:

@@ -30,12 +30,15 @@ class Block(NamedTuple):
 
 
 def blocks(source: Source, size: int | None = None) -> Iterator[Block]:
-    rest, line = b"", 1
+    rest, line = bytearray(), 1
     for chunk in chain(source.chunks(size or BLOCK_BYTES), [b""]):
-        data = rest + chunk if chunk or not rest else rest + b"\n"
+        if chunk and b"\n" not in chunk and b"\r" not in chunk and len(rest) <= limits.LINE_BYTES:
+            rest += chunk
+            continue
+        data = b"".join([rest, b"\n" if rest and not chunk else chunk])
         # A carriage return at the very end may be half of a line end.
         cut = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
-        data, rest = data[:cut], data[cut:]
+        data, rest = data[:cut], bytearray(data[cut:])
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if codecs.BOM_UTF8[:1] in data:  # files joined end to end keep their marks

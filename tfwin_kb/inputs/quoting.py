@@ -87,17 +87,21 @@ class Dialect:
     def standardise(self, data: bytes, final: bool) -> bytes:
         """Quote the cells whose quotes are plain text. A last open quote is left for more data to decide."""
         pieces: list[bytes] = []
-        done = position = 0
+        done = position = cells_in_row = 0
         cell_text = re.compile(b"[^%s\n]+" % re.escape(self.delimiter))
         while (quote := data.find(b'"', position)) >= 0:
-            start = max(data.rfind(b"\n", position, quote) + 1, position)
-            start = max(data.rfind(self.delimiter, start, quote) + 1, start)
+            row_start = data.rfind(b"\n", max(position - 1, 0), quote) + 1
+            start = max(data.rfind(self.delimiter, position, quote) + 1, row_start, position)
+            cells_in_row = 1 if row_start else cells_in_row + 1
             opened = None if data[start:quote].strip(b" ") else _OPENED.match(data, quote)
             if opened and self._would_swallow(data, quote, opened.end()):
                 opened = None
             if opened and not opened[2] and not final:
                 return b"".join([*pieces, data[done:start], data[quote:]])
-            if opened and opened[2] and not cell_text.match(data, opened.end()):
+            if cells_in_row > limits.COLUMNS:  # the row is too wide to be read, so waste no time on it
+                end = data.index(b"\n", quote)
+                cell = data[start:end].replace(b'"', b"'")
+            elif opened and opened[2] and not cell_text.match(data, opened.end()):
                 cell, end = opened[1], opened.end()
             else:
                 end = next(cell_text.finditer(data, quote)).end()

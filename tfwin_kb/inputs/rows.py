@@ -136,16 +136,16 @@ class Rows:
         """Refuse a table that lacks a date column by name, yet has dates in another column."""
         used = self.sheet.places(roles).values()
         others = {name: [name] for place, name in enumerate(self.sheet.header) if place not in used and name}
-        batch = next(self.sheet.batches(others), None) if others else None
-        if not batch:
-            return
-        for name in (name for name in others if not pa.types.is_nested(batch[name].type)):
-            cells = pc.unique(Rows(self.sheet, batch).column(name).values)
-            dated = pc.match_substring_regex(cells, _DATE_LIKE).true_count
-            if dated and dated >= (len(cells) - 1) / 2:
-                raise self.sheet.error(
-                    f"there is no {lacking} column, but {shown(name)} holds dates; rename or remove it"
-                )
+        for batch in self.sheet.batches(others) if others else ():
+            for name in others:
+                if pa.types.is_nested(batch[name].type):
+                    continue
+                cells = pc.unique(Rows(self.sheet, batch).column(name).values)
+                dated = pc.match_substring_regex(cells, _DATE_LIKE).true_count
+                if dated and dated >= (len(cells) - 1) / 2:
+                    raise self.sheet.error(
+                        f"there is no {lacking} column, but {shown(name)} holds dates; rename or remove it"
+                    )
 
     def __len__(self) -> int:
         return len(self.table)
