@@ -5,12 +5,12 @@ set aside under empty types, so that later documents can bring it back.
 """
 
 import re
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
+from tfwin_kb.text.categories import respelled, trimmed
 from tfwin_kb.text.columns import EXTRA_COLUMNS, FROM_CORPUS, Trait
 from tfwin_kb.text.identities import identify
 
@@ -38,15 +38,15 @@ def consolidate(observations: pd.DataFrame) -> pd.DataFrame:
     rows = _one_copy(observations if read.all() else observations[read])
     entity, value, from_corpus = identify(rows)
     usable = (entity != "").to_numpy() & (value != "").to_numpy()
-    pattern = _respelled(rows["read_pattern"], lambda each: _SOURCE_MARK.sub(FROM_CORPUS, each), from_corpus)
+    pattern = respelled(rows["read_pattern"], lambda each: _SOURCE_MARK.sub(FROM_CORPUS, each), from_corpus)
     pair = entity.cat.codes.to_numpy("int64") << 32 | value.cat.codes.to_numpy("int64")
     seed, on_topic = (rows["traits"].to_numpy() & trait != 0 for trait in (Trait.SEED, Trait.ON_TOPIC))
-    pattern = _respelled(pattern, _outline, ~_is_frequent(pattern, pair, usable) & ~seed)
+    pattern = respelled(pattern, _outline, ~_is_frequent(pattern, pair, usable) & ~seed)
     usable &= seed | on_topic | _is_frequent(pattern, pair, usable)
-    types = _respelled(rows["read_types"], lambda _: " ", ~usable)
+    types = respelled(rows["read_types"], lambda _: " ", ~usable)
     rows = rows.assign(
-        entity_type=_respelled(types, lambda each: each.split(" ")[0]),
-        value_type=_respelled(types, lambda each: each.split(" ")[1]),
+        entity_type=respelled(types, lambda each: each.split(" ")[0]),
+        value_type=respelled(types, lambda each: each.split(" ")[1]),
         pattern=pattern,
         entity=entity,
         value=value,
@@ -86,33 +86,11 @@ def _one_copy(rows: pd.DataFrame) -> pd.DataFrame:
     copy = np.cumsum(new_text | differs(source))
     first_copy = copy == np.maximum.accumulate(np.where(new_text, copy, 0))
     rows = rows.iloc[order[first_copy & (new_text | differs(within[:5]))]].reset_index(drop=True)
-    return rows.assign(**{name: _trimmed(rows[name]) for name in source + within[1:]})
+    return rows.assign(**{name: trimmed(rows[name]) for name in source + within[1:]})
 
 
 def _numbers(column: pd.Series) -> np.ndarray:
     return (column.cat.codes if isinstance(column.dtype, pd.CategoricalDtype) else column).to_numpy()
-
-
-def _trimmed(column: pd.Series) -> pd.Series:
-    """Without the categories of dropped rows. Those that stay are still in order."""
-    codes = column.cat.codes.to_numpy()
-    used = np.bincount(codes, minlength=len(column.cat.categories)) > 0
-    return column if used.all() else tables.tidy_categories(column)
-
-
-def _respelled(
-    column: pd.Series, spelling: Callable[[str], str], where: np.ndarray | None = None
-) -> pd.Series:
-    """The column with each value, or each chosen one, in another spelling."""
-    old, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy("int64")
-    chosen = np.ones(len(codes), bool) if where is None else where
-    changing, which = np.unique(codes[chosen], return_inverse=True)
-    numbers, distinct = pd.factorize(
-        pd.Index(old + [spelling(old[each]) for each in changing.tolist()], dtype="str")
-    )
-    codes = codes.copy()
-    codes[chosen] = len(old) + which
-    return tables.tidy_categories(pd.Series(pd.Categorical.from_codes(numbers[codes], distinct)))
 
 
 def _is_frequent(pattern: pd.Series, pair: np.ndarray, usable: np.ndarray) -> np.ndarray:

@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import names, tables
+from tfwin_kb import names
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.categories import replaced, respelled
 from tfwin_kb.text.columns import Trait
 
 _CLEAR_SHARE = 0.8  # of the evidence, for one reading to be taken
@@ -36,53 +37,52 @@ class _Case(NamedTuple):
 
 def identify(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series, np.ndarray]:
     """Each row's entity and value, empty where unknown, and which entities came from other documents."""
-    read = pd.DataFrame(
-        {
-            **{name: rows[name] for name in ("read_types", "read_entity", "read_value")},
-            "title": _derived(rows["read_pattern"], _title),
-            "traits": rows["traits"] & (_OPEN | Trait.TIED),
-            "year": _derived(rows["published"], lambda date: int(date[:4] or 0)),
-        }
+    traits = rows["traits"].to_numpy() & (_OPEN | Trait.TIED)
+    is_open = (traits & _OPEN != 0) | (rows["read_entity"] == "").to_numpy()
+    years = pd.to_numeric(rows["published"].cat.categories.str[:4].to_series().replace("", "0")).to_numpy()
+    read = rows[["read_types", "read_entity", "read_value"]].assign(
+        title=respelled(rows["read_pattern"], _title, is_open | (traits == Trait.TIED)),
+        traits=traits,
+        year=years[rows["published"].cat.codes],
     )
-    case = read.groupby(list(read), observed=True, sort=False).ngroup().to_numpy()
-    _, firsts, counts = np.unique(case, return_index=True, return_counts=True)
+    questions, which = _cases(read[is_open])
+    words_of: Callable[[str], Words] = cache(lambda name: tuple(names.words(name)))
+    asked, values = {word for case in questions for word in words_of(case.value)}, rows["read_value"].cat
+    needed = np.array([not asked.isdisjoint(words_of(name)) for name in values.categories.tolist()])
+    register = _Register(_cases(read[~is_open & (traits == Trait.TIED) & needed[values.codes]])[0], words_of)
+    answers = list(map(register.identify, questions))
+    entity = replaced(rows["read_entity"], is_open, [answer[0] for answer in answers], which)
+    value = replaced(rows["read_value"], is_open, [answer[1] for answer in answers], which)
+    from_corpus = np.zeros(len(rows), bool)
+    from_corpus[is_open] = np.array([answer[2] for answer in answers], bool)[which]
+    return entity, value, from_corpus
+
+
+def _cases(read: pd.DataFrame) -> tuple[list[_Case], np.ndarray]:
+    """The distinct rows, and which of them each row is."""
+    which = read.groupby(list(read), observed=True, sort=False).ngroup().to_numpy()
+    _, firsts, counts = np.unique(which, return_index=True, return_counts=True)
     columns = (np.asarray(read[name].iloc[firsts]).tolist() for name in read)
-    cases = list(map(_Case, *columns, counts.tolist()))
-    register = _Register(cases)
-    entities, values, placed = zip(*map(register.identify, cases), strict=True)
-    entity, value = (
-        tables.tidy_categories(pd.Series(pd.Categorical(pd.Index(each, dtype="str")).take(case)))
-        for each in (entities, values)
-    )
-    return entity, value, np.array(placed)[case]
-
-
-def _derived(column: pd.Series, function: Callable[[str], object]) -> pd.Categorical:
-    return pd.Categorical(list(map(function, column.cat.categories.tolist()))).take(
-        column.cat.codes.to_numpy()
-    )
+    return list(map(_Case, *columns, counts.tolist())), which
 
 
 def _title(pattern: str) -> str:
-    return next((word for word in pattern.split(" ") if lx.classes_of(word) & lx.TITLE), "")
+    return next(filter(lx.titles().__contains__, pattern.split(" ")), "")
 
 
 class _Register:
     """The full names that some sentence ties to an entity, by year, whole and under each of their words."""
 
-    def __init__(self, cases: list[_Case]) -> None:
-        self._words: Callable[[str], Words] = cache(lambda name: tuple(names.words(name)))
+    def __init__(self, cases: list[_Case], words_of: Callable[[str], Words]) -> None:
+        self._words = words_of
         self._bearers: dict[tuple[str, str | Words], dict[int, list[_Case]]] = defaultdict(dict)
         for case in cases:
-            if case.traits == Trait.TIED and case.entity:
-                words = self._words(case.value)
-                keys: set[str | Words] = {words, *words}
-                for key in keys:
-                    self._bearers[case.types, key].setdefault(case.year, []).append(case)
+            words = self._words(case.value)
+            keys: set[str | Words] = {words, *words}
+            for key in keys:
+                self._bearers[case.types, key].setdefault(case.year, []).append(case)
 
     def identify(self, case: _Case) -> tuple[str, str, bool]:
-        if case.entity and not case.traits & _OPEN:
-            return case.entity, case.value, False
         words, value = self._words(case.value), case.value
         if case.traits & _PARTIAL or (case.traits & Trait.BORROWED_NAME and self._is_relative(case, words)):
             part = words[:2] if case.traits & _PARTIAL == Trait.HEADLINE else words[-1:]

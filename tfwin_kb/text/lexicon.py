@@ -62,6 +62,11 @@ def classes_of(word: str) -> int:
 
 
 @cache
+def titles() -> frozenset[str]:
+    return frozenset(word for word, classes in _classes().items() if classes & TITLE)
+
+
+@cache
 def listed_words() -> tuple[pa.Array, np.ndarray]:
     """The listed words and their classes. One more class, at the end, is that of any other word."""
     return pa.array(list(_classes())), np.array([*_classes().values(), 0], np.uint32)
