@@ -1,0 +1,69 @@
+"""Queries for the editor, written around the terms at hand so that each gives rows."""
+
+from tfwin_kb.dates import Date
+from tfwin_kb.rdf.vocabulary import literal, local_iri
+from tfwin_kb.storage.snapshot import Snapshot
+
+_VERDICTS = """\
+SELECT ?verdict (COUNT(*) AS ?terms) WHERE {
+  ?term tfwin:verdict ?verdict
+}
+GROUP BY ?verdict
+ORDER BY DESC(?terms)"""
+
+
+def example_queries(snapshot: Snapshot) -> dict[str, str]:
+    """Queries by title, about the entity that has the most terms."""
+    terms = snapshot.table("terms")
+    if not len(terms):
+        return {"Every triple": "SELECT * WHERE { ?subject ?predicate ?object }"}
+    name, label = terms[["attribute", "entity_label"]].value_counts().index[0]
+    own = terms[(terms["attribute"] == name) & (terms["entity_label"] == label)]
+    attribute, claim = snapshot.attributes[name], snapshot.attributes[name].wikidata.property
+
+    target = "?office" if attribute.is_office else "?entity"
+    subject, object_ = ("?holder", target) if attribute.wikidata.subject == "value" else (target, "?holder")
+    lines = [
+        f"?entity rdfs:label|skos:altLabel {literal(label, 'en')} .",
+        *["?office wdt:P1001 ?entity ."] * attribute.is_office,
+        f"{subject} p:{claim} ?term .",
+        f"?term ps:{claim} {object_} ;",
+        f"      tfwin:attribute <{local_iri(snapshot.settings.base, 'attribute', name)}> .",
+        "?holder rdfs:label ?name .",
+    ]
+
+    def query(head: str, *more: str, tail: str = "") -> str:
+        return "\n".join([f"{head} WHERE {{", *(f"  {line}" for line in [*lines, *more]), "}", tail]).strip()
+
+    examples = {
+        f"Each {attribute.noun} of {label}": query(
+            "SELECT ?name (YEAR(?start) AS ?from) (YEAR(?end) AS ?to) ?term",
+            "OPTIONAL { ?term pq:P580 ?start }",
+            "OPTIONAL { ?term pq:P582 ?end }",
+            tail="ORDER BY ?start",
+        )
+    }
+    if len(starts := own["start"][own["start"] != ""]):
+        year = Date.from_iso(starts.iloc[len(starts) // 2]).year
+        examples[f"Who in {year}?"] = query(
+            "SELECT DISTINCT ?name ?term",
+            "?term pq:P580 ?start .",
+            "OPTIONAL { ?term pq:P582|pq:P8554 ?end }",
+            f"FILTER(YEAR(?start) <= {year} && (!BOUND(?end) || YEAR(?end) >= {year}))",
+        )
+    if own["confidence"].notna().any():
+        examples["Least certain first"] = query(
+            "SELECT ?name ?confidence ?term",
+            "?term tfwin:confidence ?confidence .",
+            tail="ORDER BY ?confidence",
+        )
+    references = snapshot.table("references")
+    if (references["sentence"][references["term"].isin(own["term"])] != "").any():
+        examples["Quoted sources"] = query(
+            "SELECT ?name ?published ?sentence",
+            "?term prov:wasDerivedFrom ?reference .",
+            "?reference pr:P1683 ?sentence .",
+            "OPTIONAL { ?reference pr:P577 ?published }",
+            tail="ORDER BY ?published",
+        )
+    return examples | {"Terms by verdict": _VERDICTS, "Statements as triples": query("DESCRIBE ?term")}
