@@ -1,0 +1,95 @@
+"""Terms, and descriptions of terms, in English."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tfwin_kb.questions.lexicon import plural
+from tfwin_kb.questions.meaning import END, HELD, START, Measure, Order, Relation, Terms
+
+_EDGES = {HELD: "", START: "starting ", END: "ending "}
+_LINKS = {
+    "during": "during",
+    "before": "before",
+    "after": "after",
+    "previous": "just before",
+    "next": "next after",
+}
+_TESTS = {">": "more than", ">=": "at least", "<": "less than", "<=": "at most", "=": ""}
+_COUNTED = {"years": "years", "term": "terms", "value": "holders", "entity": "places"}
+
+
+def joined(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def dates(term: Mapping[str, Any]) -> str:
+    start, end, seen = term["start"], term["end"], term["end_earliest"]
+    if start and end:
+        return f"from {start} to {end}"
+    if end:
+        return f"until {end}, from an unknown date"
+    opening = f"from {start}" if start else "from an unknown date" if seen else "at an unknown time"
+    return f"{opening} to at least {seen}" if seen else f"{opening}, with no known end" if start else opening
+
+
+def length(years: float, is_open: bool) -> str:
+    whole, months = divmod(round(years * 12), 12)
+    parts = [counted(number, unit) for number, unit in ((whole, "year"), (months, "month")) if number]
+    return "at least " * is_open + (joined(parts) or "less than a year")
+
+
+def described(terms: Terms) -> str:
+    """How a question was understood: "the first president of Mexico after 1990"."""
+    noun = joined([attribute.noun for attribute in terms.attributes], "or")
+    entities, values = ([item.label for item in items] for items in (terms.entities, terms.values))
+    parts = [
+        f"{joined(values, 'or')} as" if values else "",
+        _order(terms.choice) if isinstance(terms.choice, Order) else "",
+        {True: "former", False: "open-ended", None: ""}[terms.has_ended if not terms.choice else None],
+        noun,
+        f"of {joined(entities)}" if entities else "",
+        *(_EDGES[period.edge] + period.text for period in terms.periods),
+        joined([_relation(each) for each in terms.relations]),
+        _measure(terms.choice) if isinstance(terms.choice, Measure) else "",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def _relation(relation: Relation) -> str:
+    anchor = {HELD: "the term of", START: "the start of", END: "the end of"}[relation.anchor_edge]
+    link = _LINKS[relation.kind]
+    if relation.kind == "during" and relation.anchor_edge != HELD:
+        link = "in the year of" if relation.by_year else "at"
+    inner = described(relation.anchor)
+    return f"{_EDGES[relation.edge]}{link} {anchor} {inner if relation.anchor.values else f'the {inner}'}"
+
+
+def _order(order: Order) -> str:
+    word = "first" if order.kind == "first" else "latest"
+    if order.rank == 1:
+        return word
+    if order.up_to:
+        return f"{word} {order.rank} as"
+    return _ordinal(order.rank) + " latest" * (order.kind != "first")
+
+
+def _measure(measure: Measure) -> str:
+    what = _COUNTED[measure.quantity]
+    if measure.test in _TESTS:
+        return " ".join(filter(None, ["with", _TESTS[measure.test], str(measure.number), what]))
+    rank = f"{_ordinal(measure.number)} " * (measure.number > 1)
+    return f"with the {rank}{'most' if measure.test == 'most' else 'fewest'} {what}" + " in one term" * (
+        "term" in measure.per
+    )
+
+
+def _ordinal(number: int) -> str:
+    return f"{number}{'th' if number // 10 % 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"

@@ -1,0 +1,205 @@
+"""Which attributes a clause is about, which item each name means, and on which side of a term it stands."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tfwin_kb.errors import QuestionError
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.names import fold
+from tfwin_kb.questions.clauses import Clause
+from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, Terms, is_symmetric, opposite
+from tfwin_kb.questions.naming import MISSPELT, Candidate
+from tfwin_kb.questions.phrasing import joined
+from tfwin_kb.questions.tokens import Token
+
+_LISTED_CANDIDATES = 10
+_SAME_TYPES = {"TEAM", "ORGANIZATION"}
+
+
+class _Mention(NamedTuple):
+    token: Token
+    side: str  # where the grammar puts it, if it says
+    is_firm: bool = False
+
+
+def sides_of_type(token: Token, attribute: Attribute) -> list[str]:
+    """The sides to which a word such as "country" may refer."""
+    kind = token.entry.kind
+    return [
+        side
+        for side in (VALUE, ENTITY)
+        if getattr(attribute, side) == kind or {getattr(attribute, side), kind} == _SAME_TYPES
+    ]
+
+
+def named_attributes(graph: Graph, clause: Clause) -> list[Attribute] | None:
+    """The attributes that fit all of a clause's words for one. None if it has no such word."""
+    roles = clause.all("role")
+    if clause.all("term", "tenure") or any("tenure" in token.entry.forms for token in roles):
+        roles = [token for token in roles if token.text not in ("run", "ran", "runs")]  # terms run, too
+    # A title says who is meant, not what is asked: "When was President Chirac prime minister?"
+    titles = [role for role, name in _pairs(clause) if _is_title(graph, role, name)]
+    for chosen in (roles, [token for token in roles if not any(token is title for title in titles)]):
+        names = set(graph.attributes).intersection(*(token.entry.attributes for token in chosen))
+        if chosen and names:
+            return [graph.attributes[name] for name in sorted(names)]
+    if len(roles) == 1:
+        raise QuestionError(f'no attribute of this graph goes with "{roles[0].text}"')
+    if roles:
+        raise QuestionError(f"ask about one of {joined([token.text for token in roles])} at a time")
+    return None
+
+
+def may_be_entity(token: Token, attributes: Sequence[Attribute]) -> bool:
+    return any(each.entity in item.types for each in attributes for _, item in token.candidates)
+
+
+def resolve(
+    graph: Graph, clause: Clause, attributes: Sequence[Attribute], context: Terms | None, notes: list[str]
+) -> Terms:
+    """A clause's terms, by its names alone. `context` is the clause that this one places in time."""
+    mentions = _mentions(clause)
+    fitting = {}
+    for attribute in attributes:
+        placed = _placed(mentions, attribute, context)
+        if all(placed) and all(sides_of_type(token, attribute) for token in clause.all("type")):
+            fitting[attribute] = placed
+    if not fitting:
+        words = joined([f'"{token.text}"' for token in clause.all("name", "type")])
+        raise QuestionError(
+            f"{words} cannot stand there in a question about a {joined([each.noun for each in attributes], 'or')}"
+        )
+    pools = [
+        _pool([each for placed in fitting.values() for each in placed[n]], list(fitting))
+        for n in range(len(mentions))
+    ]
+    named: dict[str, list[Item]] = {ENTITY: [], VALUE: []}
+    for place, (mention, pool) in enumerate(zip(mentions, pools, strict=True)):
+        others = [each for n, other in enumerate(pools) if n != place for each in other]
+        others += [(ENTITY, Candidate(0, item)) for item in (context.entities if context else ())]
+        side, item = _chosen(graph, mention.token, pool, others, list(fitting))
+        named[side].append(item)
+        if mention.token.text not in (fold(item.label), ""):
+            notes.append(f'Read "{mention.token.text}" as {item.label}.')
+    entities, values = (tuple(dict.fromkeys(named[side])) for side in (ENTITY, VALUE))
+    kept = [
+        each
+        for each in fitting
+        if all(getattr(each, side) in item.types for side in named for item in named[side])
+    ]
+    for side in (VALUE, ENTITY):
+        kept = [each for each in kept if all((each.name, side) in item.roles for item in named[side])] or kept
+    if not kept:
+        raise QuestionError(f"{joined([item.label for item in entities + values])} do not go together")
+    return Terms(tuple(kept), entities, values)
+
+
+_Placed = tuple[str, Candidate]
+
+
+def _placed(mentions: list[_Mention], attribute: Attribute, context: Terms | None) -> list[list[_Placed]]:
+    """Each name's candidates that have the type of one of the attribute's sides."""
+    placed = []
+    for place, mention in enumerate(mentions):
+        sides = [mention.side] if mention.is_firm else [ENTITY, VALUE]
+        if attribute.entity == attribute.value:
+            sides = [_side_among_equals(mentions, place, attribute, context)]
+        placed.append(
+            [
+                (side, each)
+                for each in mention.token.candidates
+                for side in sides
+                if getattr(attribute, side) in each.item.types
+            ]
+        )
+    return placed
+
+
+def _side_among_equals(
+    mentions: list[_Mention], place: int, attribute: Attribute, context: Terms | None
+) -> str:
+    if context and attribute in context.attributes and len(mentions) == 1 and not mentions[0].side:
+        return VALUE if context.entities else ENTITY  # "X's wife before Y"
+    if is_symmetric(attribute):
+        owner = next((n for n, mention in enumerate(mentions) if mention.is_firm), 0)
+        return ENTITY if place == owner else VALUE
+    stated = [mention.side for mention in mentions if mention.side]
+    return mentions[place].side or (opposite(stated[0]) if stated else VALUE)
+
+
+def _pool(placed: list[_Placed], attributes: list[Attribute]) -> list[_Placed]:
+    """The nearest candidates. Unless the name is misspelt, those with such terms come first."""
+    least = min(candidate.distance for _, candidate in placed)
+    nearest = list(dict.fromkeys(each for each in placed if each[1].distance == least))
+    if least >= MISSPELT:
+        return nearest
+
+    def has_terms(each: _Placed) -> bool:
+        return any((attribute.name, each[0]) in each[1].item.roles for attribute in attributes)
+
+    return [*filter(has_terms, nearest)] or nearest
+
+
+def _chosen(
+    graph: Graph, token: Token, pool: list[_Placed], others: list[_Placed], attributes: list[Attribute]
+) -> tuple[str, Item]:
+    def fits_others(side: str, item: Item) -> bool:
+        return any(
+            graph.share_a_term(attribute, *((item, other.item) if side == VALUE else (other.item, item)))
+            for other_side, other in others
+            if other_side != side
+            for attribute in attributes
+        )
+
+    options = [(side, candidate.item) for side, candidate in pool]
+    if len(options) > 1 and pool[0][1].distance < MISSPELT:
+        options = [each for each in options if fits_others(*each)] or options
+    labels = sorted(item.label for item in {item for _, item in options})
+    if len(labels) > 1:
+        more = [f"{len(labels) - _LISTED_CANDIDATES} more"] * (len(labels) > _LISTED_CANDIDATES)
+        raise QuestionError(f'"{token.text}" may mean {joined(labels[:_LISTED_CANDIDATES] + more, "or")}')
+    return options[0]
+
+
+def _mentions(clause: Clause) -> list[_Mention]:
+    found = []
+    padded = [Token(""), Token(""), *clause.tokens, Token(""), Token("")]
+    for place, token in enumerate(padded):
+        if token.kind != "name":
+            continue
+        earlier, before, after = padded[place - 2], padded[place - 1], padded[place + 1 : place + 3]
+        is_passive = any(each.kind == "by" for each in clause.tokens)
+        if before.kind == "by":
+            found.append(_Mention(token, VALUE, True))
+        elif _is_verb(before, padded[: place - 1]) or (
+            before.kind in ("of", "to", "with", "preposition") and earlier.entry.forms - {"tenure"}
+        ):
+            found.append(_Mention(token, ENTITY, True))
+        elif is_passive or (
+            after[0].kind == "possessive" and "noun" in _next_role(padded[place:]).entry.forms
+        ):
+            found.append(_Mention(token, ENTITY, after[0].kind == "possessive" and not is_passive))
+        else:
+            found.append(_Mention(token, ""))
+    return found
+
+
+def _next_role(tokens: list[Token]) -> Token:
+    skipped = ("first", "last", "ordinal", "now", "former", "all")
+    return next(token for token in tokens[2:] if token.kind not in skipped)
+
+
+def _is_verb(token: Token, earlier: list[Token]) -> bool:
+    """Whether a word such as "coach" or "head" is the verb here, and takes the next name as its object."""
+    forms = token.entry.forms
+    return bool(forms & {"verb", "state"}) and ("noun" not in forms or earlier[-1].kind in ("who", "to"))
+
+
+def _is_title(graph: Graph, role: Token, name: Token) -> bool:
+    attributes = [graph.attributes[each] for each in role.entry.attributes]
+    return "noun" in role.entry.forms and name.kind == "name" and not may_be_entity(name, attributes)
+
+
+def _pairs(clause: Clause) -> list[tuple[Token, Token]]:
+    return list(zip(clause.tokens, clause.tokens[1:], strict=False))

@@ -1,0 +1,208 @@
+"""A question as tokens. Every word ends up in one, or the question is refused."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tfwin_kb import names
+from tfwin_kb.errors import QuestionError
+from tfwin_kb.questions import lexicon
+from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.lexicon import Entry
+from tfwin_kb.questions.meaning import Period
+from tfwin_kb.questions.name_index import NameIndex
+from tfwin_kb.questions.naming import Candidate, Names
+from tfwin_kb.questions.periods import read_period
+
+_LONGEST_PHRASE = 12
+_PIECE = re.compile(
+    r"(?P<date>(?<!\w)(?:\d{4}(?:[-/.]\d\d?){1,2}|(?:\d\d?[-/.]){1,2}\d{4})(?!\w))"
+    r"|(?P<dash>(?<=\d)\s*(?:[-–—]+|\.\.+)\s*(?=\d))|(?P<comma>[,;:?])|(?P<ampersand>&)"
+    r"|(?P<apostrophe>(?<=s)['’](?=\s))|(?P<sign>[<>=≠≤≥~−]\s*\d|(?<=\d{4})\+|(?<!\S)-\d)|(?:[^\W_]|[\u0300-\u036f])+"
+)
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
+_TIMES = {"once": 1, "twice": 2, "thrice": 3}
+# A name that is not given whole neither begins nor ends with one of these.
+_LIGHT = frozenset({"filler", "of", "to", "and", "preposition", "possessive", "be", "be_now", "do", "do_now"})
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str
+    text: str = ""
+    entry: Entry = Entry("")  # noqa: RUF009
+    number: int = 0
+    period: Period | None = None
+    candidates: tuple[Candidate, ...] = ()
+
+
+class Reader:
+    """Reads one question. `notes` tells of the slips that it mended."""
+
+    def __init__(self, question: str, graph: Graph, index: NameIndex) -> None:
+        self.phrases = lexicon.phrases(graph.attributes)
+        self.vocabulary = {word for phrase in self.phrases for word in phrase.split()}
+        self.names = Names(graph, index, self.phrases)
+        self.notes: list[str] = []
+        self.words: list[str] = []
+        self.commas: set[int] = set()
+        self.capitalised: set[int] = set()
+        self._split(question)
+
+    def readings(self) -> Iterator[list[Token]]:
+        """The plain reading, then those in which a common word, such as Long or Power, is a surname."""
+        yield self._tokens(surname=None)
+        for place in sorted(self.capitalised):
+            if self.words[place] in self.phrases and self.names.partial([self.words[place]]):
+                yield self._tokens(surname=place)
+
+    def _split(self, question: str) -> None:
+        for piece in _PIECE.finditer(question):
+            if piece["sign"]:
+                raise QuestionError(f'"{piece[0]}" is not understood; say "before" or "after" a year')
+            if piece["comma"]:
+                self.commas.add(len(self.words))
+            elif piece.lastgroup:
+                self.words.append(
+                    {"dash": "to", "ampersand": "&", "apostrophe": "s"}.get(piece.lastgroup, piece[0])
+                )
+            elif words := names.words(piece[0]):
+                if self.words and piece[0].istitle():
+                    self.capitalised.add(len(self.words))
+                self.words += words
+
+    def _tokens(self, surname: int | None) -> list[Token]:
+        tokens: list[Token] = []
+        place = 0
+        while place < len(self.words):
+            if place in self.commas:
+                tokens.append(Token("comma"))
+            if place == surname:
+                word = self.words[place]
+                found, length = [Token("name", word, candidates=tuple(self.names.partial([word])))], 1
+            else:
+                found, length = self._longest(place)
+            tokens += found
+            place += length
+        return tokens
+
+    def _longest(self, place: int) -> tuple[list[Token], int]:
+        words = self.words[place : place + _LONGEST_PHRASE]
+        options = [self._period(place), self._phrase(words), self._number(words[0]), self._name(words)]
+        tokens, length = max(options, key=lambda option: option[1])
+        following = self.words[place + length : place + length + 1]
+        # A slip may hide a longer phrase or name: "prime minster", "Vicente Foxx".
+        if not length or (following and not self._is_known(following[0])):
+            if self._mend(place + length):
+                return self._longest(place)
+            if not length and self._mend(place + 1):
+                return self._longest(place)
+        if not length or tokens[0].kind == "name":
+            tokens, length = self._misspelt_name(words, length) or (tokens, length)
+        if not length:
+            raise self._unknown(place)
+        return tokens, length
+
+    def _period(self, place: int) -> tuple[list[Token], int]:
+        period, length = read_period(self.words[place:]) or (None, 0)
+        return [Token("period", " ".join(self.words[place : place + length]), period=period)], length
+
+    def _phrase(self, words: Sequence[str]) -> tuple[list[Token], int]:
+        for length in range(len(words), 0, -1):
+            text = " ".join(words[:length]).replace("&", "and")
+            if entry := self.phrases.get(text):
+                return [Token(entry.kind, text, entry, number=int(text == "one"))], length
+        return [], 0
+
+    @staticmethod
+    def _number(word: str) -> tuple[list[Token], int]:
+        if word in _TIMES:
+            return [Token("number", word, number=_TIMES[word]), Token("term", word)], 1
+        for kind, spelled, suffix in (("number", _NUMBERS, ""), ("ordinal", _ORDINALS, "(?:st|nd|rd|th)")):
+            digits = re.fullmatch(rf"([1-9][0-9]{{0,2}}){suffix}", word)
+            if digits or word in spelled:
+                return [Token(kind, word, number=int(digits[1]) if digits else spelled.index(word) + 1)], 1
+        return [], 0
+
+    def _name(self, words: Sequence[str]) -> tuple[list[Token], int]:
+        for length in range(len(words), 0, -1):
+            span = [word for word in words[:length] if word != "&"]
+            if "&" in (words[0], words[length - 1]) or not all(map(self._may_be_in_name, span[1:])):
+                continue
+            found = self.names.exact(span) + (self.names.partial(span) if self._may_be_part(span) else [])
+            if found:
+                return [Token("name", " ".join(span), candidates=tuple(found))], length
+            # A possessive without its apostrophe: "mexicos president".
+            if span[-1].endswith("s") and len(span[-1]) > 3 and not self._is_known(span[-1]):
+                span[-1] = span[-1][:-1]
+                if found := self.names.exact(span) or self.names.partial(span):
+                    return [
+                        Token("name", " ".join(span), candidates=tuple(found)),
+                        Token("possessive"),
+                    ], length
+        return [], 0
+
+    def _misspelt_name(self, words: Sequence[str], longer_than: int) -> tuple[list[Token], int] | None:
+        for length in range(min(len(words), 5), longer_than, -1):
+            span = list(words[:length])
+            is_open = span[-1] not in self.phrases or not self._is_known(span[0])
+            if is_open and self._may_be_part(span) and (found := self.names.misspelt(span)):
+                return [Token("name", " ".join(span), candidates=tuple(found))], length
+        return None
+
+    def _may_be_in_name(self, word: str) -> bool:
+        return word not in self.vocabulary or self.names.knows(word) or word in ("inc", "corporation")
+
+    def _may_be_part(self, span: Sequence[str]) -> bool:
+        ends = [span[-1], *(span[:1] if len(span[0]) > 1 else ())]
+        is_light = any(word in self.phrases and self.phrases[word].kind in _LIGHT for word in ends)
+        return not is_light and not all(word in self.phrases for word in span)
+
+    def _is_known(self, word: str) -> bool:
+        return (
+            word in self.vocabulary
+            or not word.isalpha()
+            or bool(self._number(word)[1])
+            or self.names.knows(word)
+        )
+
+    def _mend(self, place: int) -> bool:
+        """Replace a misspelt common word, if it can be meant for only one."""
+        word = self.words[place] if place < len(self.words) else ""
+        if self._is_known(word) or read_period([word, "2000"]) or read_period([word]):
+            return False
+        close = sorted(each for each in self.vocabulary if each[0] == word[0] and _is_slip(word, each))
+        # Of "succeded", both "succeeded" and "succeed" would do; a transposition beats any other slip.
+        close = [each for each in close if sorted(each) == sorted(word)] or close
+        close = [each for each in close if len(each) > len(word)] or close
+        if len({self.phrases[each].kind if each in self.phrases else each for each in close}) != 1:
+            return False
+        self.words[place] = close[0]
+        self.notes.append(f'Read "{word}" as "{close[0]}".')
+        return True
+
+    def _unknown(self, place: int) -> QuestionError:
+        first = last = place
+        while first and self.words[first - 1] not in self.vocabulary and self.words[first - 1].isalpha():
+            first -= 1
+        while last + 1 < len(self.words) and self.words[last + 1] not in self.vocabulary:
+            last += 1
+        text = " ".join(self.words[first : last + 1])
+        nearest = self.names.nearest(text)
+        hint = f" (the nearest names: {', '.join(nearest)})" if nearest else ""
+        return QuestionError(f'"{text}" is neither a name in this graph nor wording that is understood{hint}')
+
+
+def _is_slip(typed: str, word: str) -> bool:
+    """Whether one wrong key explains the difference. Short words are too like each other for most slips."""
+    if abs(len(typed) - len(word)) > 1 or len(word) < 3:
+        return False
+    same = next((n for n, pair in enumerate(zip(typed, word, strict=False)) if pair[0] != pair[1]), None)
+    same = min(len(typed), len(word)) if same is None else same
+    typed_rest, rest = typed[same:], word[same:]
+    if len(typed) < len(word):
+        return typed_rest == rest[1:] and len(typed) >= 3 and (len(typed) >= 5 or bool(typed_rest))
+    if len(typed) > len(word):
+        return typed_rest[1:] == rest and (len(word) >= 6 or typed[same] == typed[same - 1])
+    return typed_rest == rest[1::-1] + rest[2:] or (typed_rest[1:] == rest[1:] and len(word) >= 6)
