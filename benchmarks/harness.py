@@ -1,18 +1,23 @@
 """What the benchmarks share: timing whole processes, and making inputs of any size."""
 
-import os
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 COMMAND = [str(Path(sys.executable).with_name("tfwin-kb"))]
+# A child starts with its parent's peak memory, so a small process stands between.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -26,15 +31,11 @@ def cost(command: Sequence[object], runs: int = 3, before: Callable[[], object] 
     for _ in range(runs):
         if before:
             before()
-        with tempfile.TemporaryFile() as errors:
-            started = time.perf_counter()
-            process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            costs.append(Cost(time.perf_counter() - started, usage.ru_maxrss // 1024))
-            process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode:
-                errors.seek(0)
-                raise RuntimeError(f"{command} failed: {errors.read().decode()}")
+        done = subprocess.run([sys.executable, "-S", "-c", _MEASURE, *map(str, command)], capture_output=True)
+        if done.returncode:
+            raise RuntimeError(f"{command} failed: {done.stderr.decode()}")
+        seconds, kilobytes = done.stdout.split()
+        costs.append(Cost(float(seconds), int(kilobytes) // 1024))
     return Cost(statistics.median(each.seconds for each in costs), max(each.megabytes for each in costs))
 
 
