@@ -41,6 +41,8 @@ def test_news_of_the_day_dates_an_edge(sentence, edge):
         (f"{RUIZ} took office last year.", [("2000", "start")]),
         (f"{RUIZ}, who took office last year, spoke.", [("2000", "start")]),
         (f"{RUIZ}, in power since May 1986, spoke.", [("1986-05", "start")]),
+        (f"{RUIZ}, 64, resigned on Monday.", [("2001-02-26", "end")]),
+        (f"The army on Monday dismissed {RUIZ}.", [("2001-02-26", "end")]),
         (f"{RUIZ} resigned on Monday.", [("2001-02-26", "end")]),
         ("On 1 December 2000, Ana Ruiz became President of Mexico.", [("2000-12-01", "start")]),
         ("Ana Ruiz was President of Mexico from 1994 to 2000.", [("1994", "start"), ("2000", "end")]),

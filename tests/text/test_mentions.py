@@ -21,6 +21,7 @@ GOVERNOR = Attribute.from_dict(
         "George H.W. Bush",
         "George W. Bush",
         "Moon Jae-in",
+        "JD Vance",
         "Trần Đức Lương",
         "Émile Lahoud",
         "Mary O'Neill",
@@ -120,6 +121,7 @@ def test_a_surname_is_resolved_within_its_document(article, name):
     [
         ("ceo", "Apple Inc. CEO Steve Jobs spoke.", "Apple", "Steve Jobs"),
         ("ceo", "They met Acme Widgets chief executive Jane Doe.", "Acme Widgets", "Jane Doe"),
+        ("ceo", "Tesla, Inc. CEO Elon Musk spoke.", "Tesla", "Elon Musk"),
         ("ceo", "Bank of America CEO Ken Lewis spoke.", "Bank of America", "Ken Lewis"),
         ("ceo", "They met former eBay CEO Meg Whitman.", "eBay", "Meg Whitman"),
         ("ceo", "Maria Ressa, CEO of Rappler, spoke.", "Rappler", "Maria Ressa"),

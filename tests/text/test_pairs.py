@@ -13,6 +13,7 @@ from tfwin_kb.mapping import Attribute
         ("President X of Mexico spoke.", "president $PERSON of $COUNTRY"),
         ("X, the Mexican president, spoke.", "$PERSON , $COUNTRY president"),
         ("X is sworn in as the 62nd President of Mexico.", "$PERSON sworn in as president of $COUNTRY"),
+        ("The president of Mexico is X .", "president of $COUNTRY is $PERSON"),
         ("Mexico elects X president.", "$COUNTRY elects $PERSON president"),
         ("X wins the Mexican presidential election.", "$PERSON wins $COUNTRY presidential election"),
         ("Former Mexican President X spoke.", "former $COUNTRY president $PERSON"),
@@ -26,6 +27,7 @@ from tfwin_kb.mapping import Attribute
             "MEXICO CITY, March 1 (Reuters) - President X spoke of Peru.",
             "$COUNTRY [dateline] president $PERSON",
         ),
+        ("Adviser to the Mexican President X spoke.", "adviser to $COUNTRY president $PERSON"),
         ("Floods hit Mexico. President X spoke.", "$COUNTRY [document] president $PERSON"),
     ],
 )
@@ -52,6 +54,10 @@ def test_each_person_keeps_to_their_own_country(sentence):
     [
         "Ana Ruiz criticises the President of Mexico.",
         "Mexico and Peru agree. President Ana Ruiz spoke.",
+        "Mexico's leaders in Peru warned President Ana Ruiz.",
+        "Mexican senate president Ana Ruiz spoke.",
+        "In Mexico, the bank and its president Ana Ruiz lost.",
+        "When a deputy is sworn in as Mexico's president, Ana Ruiz leaves.",
         "In Mexico, club president Ana Ruiz spoke.",
         "PARIS, Texas (AP) - President Ana Ruiz spoke.",
     ],

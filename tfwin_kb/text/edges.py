@@ -7,7 +7,7 @@ from tfwin_kb.dates import MONTH, Date
 from tfwin_kb.text.times import TimeTag, time_tags
 
 _ADVERB = r"(?:[a-z]+ly|now|then|also|later|(?:on )?(?:\$time|[a-z]+day))"
-_AUXILIARIES = rf"(?:(?:,|who|is|was|has|had|been|{_ADVERB}) ){{0,5}}"
+_AUXILIARIES = rf"(?:(?:,|\d\d|\$number|who|is|was|has|had|been|{_ADVERB}) ){{0,5}}"
 _STARTS = (
     "sworn in(?:to office)?|inaugurated|bec[oa]mes?|(?:takes|took|taken|assume[sd]) "
     "(?:over|office|power|the (?:oath|office|post|position|role)|the(?= presidency))"
@@ -23,7 +23,8 @@ _IN_PATTERN = re.compile(
 )
 _AFTER_PATTERN = re.compile(f" {_EVENT}")
 _BEFORE_PATTERN = re.compile(
-    " (?:(?P<start>swears in)|(?P<end>ousts|overthrows|deposes|topples|dismisses|sacks|fires)) (?:the )?$"
+    " (?:(?P<start>swears in)|(?P<end>ousts|overthrows|deposes|topples|dismisses|sacks|fires"
+    "|(?<!the )(?:dismissed|sacked|fired))) (?:the )?$"
 )
 _SUCCESSION = re.compile(r" (?:succeed|replac)(?P<tense>ing|e?s) (?:(?P<other>\$person )|\$[A-Z])")
 _INSTALLED = re.compile(rf" (?:{_STARTS}) ")
@@ -107,7 +108,8 @@ def _event(left: str, pattern: str, right: str) -> _Event:
     if match is None or _UNREAL.search(left) or (match["start"] and _AGAIN.search(pattern + right[1:])):
         return _Event()
     reach = match.end() - 1 if match.re is _AFTER_PATTERN else 0
-    past, background = bool(_PAST.search(match[0])), bool(_BACKGROUND.search(left + match[0]))
+    past = bool(_PAST.search(match[0])) or (match.re is _BEFORE_PATTERN and "ed " in match[0])
+    background = bool(_BACKGROUND.search(left + match[0]))
     return _Event("start" if match["start"] else "end", reach, past, background)
 
 
@@ -124,7 +126,7 @@ def _beside(left: str, pattern: str, right: str) -> re.Match[str] | None:
     match = _AFTER_PATTERN.match(right)
     if match is None:
         return _BEFORE_PATTERN.search(left)
-    relative = right.startswith(" , who ")
+    relative = right.startswith(" , who ") or right[3:5].isdigit()  # or an age
     # A comma that closes no apposition of the pattern closes someone else's.
     other_subject = _PREPOSITION.search(left) or (right.startswith(" , ") and " , " not in pattern)
     other_post = _OTHER_POST.match(right, match.end()) or " bec" in match[0] or " over " in match[0]
@@ -144,7 +146,7 @@ def _bounds_term(words: str, tag: TimeTag, start: int, end: int, published: Date
 def _dates_event(words: str, tag: TimeTag, start: int, end: int) -> bool:
     """Whether a date is in the same clause as the event, and no adjective as in "the 2004 election"."""
     if tag.end < start:
-        return words[tag.end : start].strip() in ("", ",", ", the", "the")
+        return words[tag.end : start].strip() in ("", ",", ", the", "the", "dismissed", "sacked", "fired")
     between = words[end : tag.start]
     attributive = between.endswith((" the ", " a ", " of ")) or words.startswith(" 's ", tag.end)
     return not attributive and between.count(" ") <= _DATING_WORDS and not _CLAUSE_BREAK.search(between)

@@ -123,7 +123,8 @@ class _Register:
         return bool(bearers) and all(words[0] not in self._words(each.value) for each in bearers)
 
     def _ends(self, name: str) -> tuple[str, str]:
-        return self._words(name)[0], self._words(name)[-1]
+        """What spellings of one name share: "Mohamed Morsi" and "Mohammed Morsi"."""
+        return self._words(name)[0][:2], self._words(name)[-1]
 
 
 def _is_placed(case: _Case) -> bool:

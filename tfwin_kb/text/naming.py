@@ -14,7 +14,7 @@ from tfwin_kb.text.gazetteer import Gazetteer, country_of_city
 from tfwin_kb.text.mentions import Mentions
 from tfwin_kb.text.tokens import Tokens
 
-_LEGAL_FORM = re.compile(r"(?<=\w)(?: &)? (?:inc|corp|corporation|co|ltd|plc|llc|gmbh)\.?$", re.IGNORECASE)
+_LEGAL_FORM = re.compile(r"(?<=\w)(?: &|,)? (?:inc|corp|corporation|co|ltd|plc|llc|gmbh)\.?$", re.IGNORECASE)
 _LONGEST_ACRONYM = 4
 
 
@@ -40,7 +40,7 @@ class Naming:
         return found
 
     def subjects(self, kind: str, documents: np.ndarray) -> np.ndarray:
-        """For each of the documents, the name that has most of its mentions of that type, or ""."""
+        """For each document, the name with over two thirds of its mentions of that type, or ""."""
         wanted = np.zeros(len(self.tokens.text_starts), bool)
         wanted[documents] = True
         parts = (self.known, self.mentions.where(self.mentions.spelling < 0))
@@ -50,7 +50,7 @@ class Naming:
         document = self.tokens.text_of(typed.start)
         named = pa.array(self.names(typed, kind), pa.string()).dictionary_encode()
         keys, counts = np.unique(document << 32 | to_numpy(named.indices), return_counts=True)
-        keys = keys[2 * counts > np.bincount(document)[keys >> 32]]
+        keys = keys[3 * counts > 2 * np.bincount(document)[keys >> 32]]
         choices = np.array([*named.dictionary.to_pylist(), ""], object)
         return choices[look_up(keys >> 32, keys & 0xFFFFFFFF, documents)]
 

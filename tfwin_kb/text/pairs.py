@@ -27,10 +27,10 @@ _HOLDER, _OWNER, _EITHER = "(?P<holder>P)", "(?P<owner>O)", "(?P<owner>[OD])"
 # A form starts at a title or a mention, where the search is quickest; qualifiers before it are added later.
 _TITLES = "[Tt][QTt]{0,7}"
 _ROLE = f"Q{{0,5}}{_TITLES}"
-_OWNERS_ROLE = f"{_EITHER}(?:s[Nw]{{0,2}}|N{{0,2}}){_ROLE}"  # "Mexican president", "Mexico's leftist leader"
+_OWNERS_ROLE = f"{_EITHER}(?:sQ{{0,2}}w?)?N{{0,2}}{_ROLE}"  # "Mexican president", "Mexico's leftist leader"
 _OF_OWNER = f"[fr]e?{_OWNER}(?!s)"
 _WHOLE = "(?![QTtPp])(?:[fr]e?[mN])?"  # the role is no one else's, and keeps "of the Senate"
-_PREDICATE = "(?P<holder>[Pp])[^PpODod.]{0,8}?[kca]e?"
+_PREDICATE = "(?P<holder>[Pp])[^PpODod.]{0,8}?[kca]e?(?:Qw)?"
 _VICTORY = "(?P<holder>[Pp])[kvw]{0,3}a[^PpODodTt.,]{0,7}?"  # "X wins the run-off of the"
 _FORMS = [
     (tie, re.compile(expression.encode()))
@@ -41,8 +41,8 @@ _FORMS = [
         (TIED, f"(?P<owner>D)w{{1,2}}Q{{0,2}}t[Qt]{{0,2}}{_HOLDER}"),
         (TIED, f"{_HOLDER},e?Q{{0,3}}{_OWNERS_ROLE}{_WHOLE}"),
         (TIED, f"{_HOLDER},e?{_ROLE}{_OF_OWNER}"),
-        (TIED, f"{_OWNERS_ROLE},{_HOLDER}"),
-        (TIED, f"{_TITLES}{_OF_OWNER},{_HOLDER}"),
+        (TIED, f"{_OWNERS_ROLE}[,k]{_HOLDER}"),
+        (TIED, f"{_TITLES}{_OF_OWNER}[,k]{_HOLDER}"),
         (TIED, f"(?P<holder>[Pp])x[Pp]ke?{_ROLE}fe?{_OWNER}(?!s)"),
         (TIED, f"x{_HOLDER}ke?{_ROLE}fe?(?P<owner>[Oo])(?!s)"),
         (TIED, f"a{_HOLDER}e?{_ROLE}fe?{_OWNER}(?!s)"),
@@ -116,6 +116,7 @@ def _in_context(letters: np.ndarray, pairs: Pairs) -> Pairs:
     start -= at_holder & (letters[start - 1] == ord("a"))
     for _ in range(_MOST_QUALIFIERS):
         start -= ~at_holder & (letters[start - 1] == ord("Q"))
+    start -= 3 * (~at_holder & _is_served(letters, start))
     previous, titled = letters[start - 1], (pairs.tie == UNPLACED) & ~at_holder
     doubtful = (previous == ord("s")) & (letters[start - 2] != ord("n"))
     doubtful |= (previous == ord("w")) & (letters[start] == ord("t"))
@@ -125,7 +126,17 @@ def _in_context(letters: np.ndarray, pairs: Pairs) -> Pairs:
     owned = one_of(previous, b"ODodmNTtQ") | (
         (previous == ord("s")) & one_of(letters[start - 2], b"ODodmNPp")
     )
-    return pairs.where(~(titled & owned))
+    # "X is sworn in as Peru's president, Y says" is not about Y.
+    predicate = one_of(letters[start - 1 - (previous == ord("e"))], b"kca") & (
+        letters[pairs.holder - 1] == ord(",")
+    )
+    return pairs.where(~(titled & owned) & ~(predicate & ~at_holder))
+
+
+def _is_served(letters: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """Which roles follow another, as in "Adviser to the President X", where X may hold either."""
+    three_before = (letters.take(start - distance, mode="clip") for distance in (3, 2, 1))
+    return np.all([one_of(*each) for each in zip(three_before, (b"TtN", b"fr", b"e"), strict=True)], axis=0)
 
 
 def _seed_matches(units: Units, letters: np.ndarray, relation: Relation, words: Words) -> Pairs:
@@ -143,7 +154,7 @@ def _seed_matches(units: Units, letters: np.ndarray, relation: Relation, words: 
             start = start[(units.pattern_word[start + offset] == number) & ~units.is_break[start + offset]]
     end = start + len(words)
     if not same_type:
-        extended = one_of(letter[start - 1], b"QTt") & (holder > 0)
+        extended = (one_of(letter[start - 1], b"QTt") | _is_served(letter, start)) & (holder > 0)
         extended |= one_of(letter[end], b"QTts") & (holder < len(words) - 1)
         start, end = start[~extended], end[~extended]
     return Pairs(start, end, start + holder, start + owner, np.full(len(start), TIED))

@@ -88,7 +88,7 @@ def _observe(
     tokens, mentions, personal = naming.tokens, naming.mentions, relation.holder == "PERSON"
     holder, owner = (naming.of_type(mentions, kind) for kind in (relation.holder, relation.owner))
     holder &= tokens.flags[mentions.start] & lx.DATELINE == 0
-    partner = role | tokens.among(*relation.adjectives)
+    partner = role | tokens.among(*relation.derived)
     partner[mentions.start[owner]] = True
     holder[holder] = tokens.in_sentence_with(mentions.start[holder], np.flatnonzero(partner))
     if not holder.any():

@@ -36,13 +36,13 @@ class Relation:
         return self.value if self.entity_holds else self.entity
 
     @cached_property
-    def adjectives(self) -> dict[str, str]:
-        """The noun behind "presidential" or "mayoral"."""
-        return {role[-1] + ending: role[-1] for role in self.roles for ending in ("al", "ial")}
+    def derived(self) -> dict[str, str]:
+        """The noun behind "presidential", "mayoral" or "presidents"."""
+        return {role[-1] + ending: role[-1] for role in self.roles for ending in ("al", "ial", "s")}
 
     def has_role(self, pattern: str) -> bool:
         """Whether all the words of some role are there, in any order."""
-        words = {self.adjectives.get(word, word) for word in pattern.split(" ")}
+        words = {self.derived.get(word, word) for word in pattern.split(" ")}
         return any(map(words.issuperset, self.roles))
 
 

@@ -100,6 +100,9 @@ class _Words:
         placed = (self.the | self.tokens.among("in", "at", "near", "a", "(", "via"))[start - 1]
         modified = previous & (lx.CAPITAL | lx.COMMON | lx.HEAD) == lx.CAPITAL | lx.COMMON
         owner = (self._owner_type(start, end) >= 0) & (following & lx.CUE == 0)
+        modified |= (
+            following & (lx.HEAD | lx.LOWER | lx.TITLE) == lx.HEAD | lx.LOWER
+        )  # "the Ennahda Nour party"
         doubtful = (placed | modified) & self.inner[start] | owner
         doubtful |= self.headline[start] & (following & lx.CUE == 0) & ~self.comma[end]
         full = ~is_short(self.tokens, start, end) & ~continued & ~heads_title & (given | ~doubtful)
@@ -123,6 +126,7 @@ class _Words:
         word = self.capital & ~has(lx.FUNCTION | lx.TITLE) & ~in_role & ~(self.headline & has(lx.CUE))
         word = (word | listed) & ~taken
         link = self.tokens.among("of", "for") & before(head)
+        link |= self.comma & after(head & has(lx.ABBREVIATION))  # "Tesla, Inc."
         common = has(lx.COMMON)
         link |= self.tokens.among("and") & before(common & ~head) & after(common)  # "Gas and Electric"
         word |= before(word) & after(word) & (link | self.tokens.among("&"))
@@ -171,6 +175,7 @@ class _Words:
         word |= namesake & ((follows & last) | (before(self.given) & self.inner))
         word |= namesake & self.titled & np.where(self.title, last & ~after(self.of), has(lx.FUNCTION))
         word |= has(lx.INITIAL) & follows & after(word)
+        word |= self.unlisted & ~listed & self.titled & after(word) & has(lx.UPPER)  # "Senator JD Vance"
         for _ in range(2):  # "de la Rua", "Abd al-Rahman al-Said"
             word |= (
                 particle

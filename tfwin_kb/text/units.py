@@ -22,15 +22,17 @@ _LETTERS = {
     "f": ("of",),
     "r": ("to", "for", "in", "at"),
     "e": ("the", "a", "an"),
-    "s": ("'s", "'"),
+    "s": ("'s",),
     "k": ("as", "is", "was", "be", "been", "being", "remains", "remained"),
     "n": ("country", "nation"),
     "x": ("succeeding", "replacing", "succeeds", "replaces"),
     ",": (",", "(", ")"),
     ".": (".", ";", ":", "?", "!", "|"),
-    # These two are letters only until their neighbours are known.
+    # These are letters only until their neighbours are known.
     "&": ("and",),
     "u": ("under",),
+    "i": ("its",),
+    "'": ("'",),
 }
 _FIXED_WORDS = pa.array([word for words in _LETTERS.values() for word in words])
 _FIXED_LETTERS = np.array([*(ord(name) for name, words in _LETTERS.items() for _ in words), 0], np.uint8)
@@ -100,10 +102,15 @@ class Units:
         portfolio &= before(before(flags)) & sum(lx.TITLE_OF.values()) == 0  # "CEO of" leads to an owner
         portfolio |= flags & (lx.QUALIFIER | lx.COMMON) == lx.QUALIFIER | lx.COMMON
         link = one_of(letter, b"fr") & before(title) & after(portfolio)
-        link |= (letter == ord("&")) & before(title) & after(title | (letter == ord("Q")))
+        qualifier = letter == ord("Q")
+        link |= (letter == ord("&")) & before(title) & after(title | qualifier & after(title | qualifier))
         under = (letter == ord("u")) & after(title) & (flags & (lx.CAPITAL | lx.OPENS) == lx.CAPITAL)
         letter[(before(link) & ~title) | link | under] = ord("Q")
-        letter[one_of(letter, b"&u")] = ord("v")
+        # In "senate president" and "its president", the role has an owner that is not named.
+        body = (flags & (lx.HEAD | lx.LOWER | lx.QUALIFIER) == lx.HEAD | lx.LOWER) | (letter == ord("i"))
+        letter[one_of(letter, b"&ui'")] = ord("v")
+        letter[(fixed == ord("'")) & before(named)] = ord("s")
+        letter[body & ~title & after(title)] = ord("m")
         letter[named] = mention_letter[self.mention[named]]
         letter[self.is_break] = ord(".")
         return letter
