@@ -119,7 +119,7 @@ def judge_boundaries(terms: pd.DataFrame, positions: Path, office: str) -> pd.Da
         rows = by_country.get(term["entity"], held[:0])
         holder = names.fold(term["value"])
         rows = rows.loc[
-            [fuzz.token_set_ratio(holder, names.fold(each)) >= 80 for each in rows["person_label"]]
+            [fuzz.token_set_ratio(holder, names.fold(each)) >= 90 for each in rows["person_label"]]
         ]
         for edge in ("start", "end"):
             if len(term[edge]) > len("2000"):

@@ -26,6 +26,8 @@ RUIZ = "Mexican President Ana Ruiz"
         (f"An aide to {RUIZ} resigns.", ""),
         (f"The court dismisses {RUIZ}'s appeal.", ""),
         (f"Aides deny rumours that {RUIZ} has died.", ""),
+        (f"Troops will leave before {RUIZ} takes office.", ""),
+        (f"{RUIZ} takes office in December.", ""),
         (f"Strikes will end if {RUIZ} resigns.", ""),
         ("Ana Ruiz is elected President of Mexico.", ""),
         ("Ana Ruiz becomes the first Mexican president to visit Peru.", ""),

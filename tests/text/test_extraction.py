@@ -119,6 +119,18 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert subprocess.check_output([sys.executable, script], text=True) == "9\n"
 
 
+def test_workers_end_when_their_parent_is_killed(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import os, pyarrow as pa\nfrom tfwin_kb.text import workers\n"
+        "for _ in workers.run(len, [pa.table({'a': [1]})] * 9, 2, None):\n    os.kill(os.getpid(), 9)\n"
+    )
+    # The pipe stays open for as long as any worker lives.
+    assert (
+        subprocess.run([sys.executable, script], capture_output=True, timeout=60, check=False).returncode
+        == -9
+    )
+
+
 def die(_batch):
     os.kill(os.getpid(), signal.SIGKILL)
 

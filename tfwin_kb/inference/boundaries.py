@@ -12,6 +12,7 @@ from tfwin_kb.dates import DAY, MONTH, YEAR, Date
 _EDGES = ("start", "end")
 _AGREEMENT = 2 / 3  # of the reports that are so precise
 _STRAY_MONTHS = 1  # a report of someone in office may be this far outside the term and mean nothing
+_STANDING_IN = r"\b(?:acting|interim)\b"  # one who stands in is in office before any oath
 _CARETAKER_DAYS = range(2, 61)  # between a resignation and the successor's start
 _CARETAKER_SHARE, _CARETAKER_CASES = 1 / 4, 3  # of the dated handovers, for staying on to be the custom
 
@@ -31,8 +32,8 @@ def refine(
     reports = _reports(dated[dated["edge"] != ""])
     if not reports:
         return terms
-    in_office = (dated["edge"] == "") & (dated["signal"] == "post") & dated["pattern"].isin(seeds)
-    sightings = _reports(dated[in_office])
+    in_office = dated["pattern"].isin(seeds) | dated["pattern"].str.contains(_STANDING_IN)
+    sightings = _reports(dated[in_office & (dated["edge"] == "") & (dated["signal"] == "post")])
     spans, by_entity = [], defaultdict(list)
     for entity, value, *dates in terms[["entity", "value", *_EDGES]].to_numpy().tolist():
         span = {edge: Date.from_iso(date) for edge, date in zip(_EDGES, dates, strict=True) if date}

@@ -39,6 +39,7 @@ _AGAIN = re.compile(
 _UNREAL = re.compile(
     r" (?:if|unless|until|once|whether|rumou?rs?|den(?:y|ies|ied)|demand\S*|false\S*) (?:\S+ ){0,3}$"
 )
+_AHEAD = re.compile(r" (?:before|when) (?:the )?$")
 # In "an aide to President X resigns", the verb is someone else's.
 _PREPOSITION = re.compile(" (?:of|to|for|with|by|under|against) (?:the )?$")
 _PAST = re.compile(r"(?<! has) (?:was|had|took|assumed|became|resigned|stepped|retired|left|died) ")
@@ -92,6 +93,9 @@ def timings(
         return [Timing("post", published), *bounds]
     for tag in tags if event.edge else ():
         if not tag.edge and _dates_event(words, tag, start, end + event.reach):
+            # "Takes office in January" is a plan, and may be of any year.
+            if not event.past and not any(map(str.isdigit, words[tag.start : tag.end])) and not tag.date.day:
+                return [Timing("post", published)]
             return [Timing("post", published), Timing("tag", tag.date, event.edge)]
     return [posted, Timing("tag", nearest.date)]
 
@@ -110,6 +114,8 @@ def _event(left: str, pattern: str, right: str) -> _Event:
     reach = match.end() - 1 if match.re is _AFTER_PATTERN else 0
     past = bool(_PAST.search(match[0])) or (match.re is _BEFORE_PATTERN and "ed " in match[0])
     background = bool(_BACKGROUND.search(left + match[0]))
+    if not past and _AHEAD.search(left):
+        return _Event()
     return _Event("start" if match["start"] else "end", reach, past, background)
 
 

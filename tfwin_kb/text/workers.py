@@ -2,7 +2,9 @@
 
 import multiprocessing
 import os
+import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
@@ -82,8 +84,20 @@ def _joined(parts: list[pa.Table]) -> pa.Table:
 def _pool(jobs: int) -> Executor:
     """Forked processes need no `__main__` guard. Where forking is unsafe, threads share the array work."""
     if sys.platform == "linux" and not multiprocessing.current_process().daemon:
-        return ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"))
+        return ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _follow_parent)
     return ThreadPoolExecutor(jobs)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it: an orphan would keep its files and locks open."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _bounded(
@@ -103,6 +117,7 @@ def _on_cluster(
 ) -> Iterator[Result]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError:
         raise TfwinError("a scheduler needs Dask: pip install 'tfwin-kb[cluster]'") from None
     try:
@@ -118,5 +133,7 @@ def _on_cluster(
                 batches,
                 lambda: max(1, sum(client.nthreads().values())),
             )
-        except (TimeoutError, KilledWorker, CancelledError) as error:
+        except (OSError, KilledWorker, CancelledError, ClosedClientError) as error:
+            if getattr(error, "filename", None):  # reading a document failed
+                raise
             raise ServiceError(f"the Dask cluster at {scheduler} failed: {error}") from None
