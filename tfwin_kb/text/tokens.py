@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from tfwin_kb import names
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, one_of, places_in, spread, to_numpy
+from tfwin_kb.text import sentences
+from tfwin_kb.text.arrays import before, one_of, places_in, spread, to_numpy
 
 # Kinds of byte. A token starts at every MARK, and at a LETTER that follows no LETTER.
 _SPACE, _LETTER, _MARK, _REST_OF_MARK = range(4)
@@ -23,28 +24,6 @@ _BARRIER = "\n\n|\n\n "
 _BLANKS = "".join(map(chr, [*range(33), 0xA0, *range(0x2000, 0x2010), 0x202F]))
 _GAP = re.compile(f"[{_BLANKS}]+")
 _SAME_MARKS = str.maketrans("’‘“”«»–—―‐‑", '\'\'""""-----')
-_DATELINE_TOKENS = 16
-_MINOR_WORDS = pa.array(  # these stay small in a headline
-    [
-        "a",
-        "an",
-        "the",
-        "and",
-        "or",
-        "but",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "of",
-        "on",
-        "over",
-        "to",
-        "with",
-    ]
-)
 
 
 @dataclass(frozen=True)
@@ -99,12 +78,13 @@ def tokenise(texts: pa.Array) -> Tokens:
     words, form_flags = _analyse(forms.dictionary)
     form = to_numpy(forms.indices).astype(np.intp)  # numpy would convert any other index each time
     word, flags = to_numpy(words.indices).astype(np.intp).take(form), form_flags.take(form)
-    kept = _absorb_marks(np.frombuffer(text, np.uint8), start, flags)
+    data = np.frombuffer(text, np.uint8)
+    kept = _absorb_marks(data, start, flags)
     start, word, flags = start[np.append(kept, True)], word[kept], flags[kept]
     text_starts = np.searchsorted(start, offsets)
-    minor = (places_in(words.dictionary, _MINOR_WORDS) >= 0).take(word)
-    sentence_starts = _mark_sentences(np.frombuffer(text, np.uint8), start, flags)
-    _mark_headlines(np.frombuffer(text, np.uint8), start, flags, sentence_starts, minor)
+    minor = (places_in(words.dictionary, sentences.MINOR_WORDS) >= 0).take(word)
+    sentence_starts = sentences.mark_sentences(data, start, flags)
+    sentences.mark_headlines(data, start, flags, sentence_starts, minor)
     return Tokens(text, words.dictionary, start, word, flags, sentence_starts, text_starts)
 
 
@@ -209,57 +189,3 @@ def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np.
     kept[hyphens] = False
     flags[hyphens + 1] |= lx.HYPHENATED
     return kept
-
-
-def _mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np.ndarray:
-    """Flag the first word of each sentence and the datelines, and return the sentences' bounds."""
-    first, small = data.take(start[:-1]), flags & lx.LOWER != 0
-    paragraph = before(flags & lx.PARAGRAPH_END != 0)
-    paragraph[0] = True
-    # A line end is a space in hard-wrapped text, but not after a line in capitals.
-    lines = np.flatnonzero(paragraph | before(flags & lx.LINE_END != 0))
-    shouted = np.add.reduceat(flags & lx.UPPER != 0, lines, dtype=np.int32) > 2
-    quiet = np.logical_or.reduceat(small, lines)
-    paragraph[lines[before(shouted & ~quiet) & quiet]] = True
-
-    opens = paragraph | (flags & lx.OPENS != 0)
-    stops = np.flatnonzero((first == ord(".")) | (first == ord("?")) | (first == ord("!"))) + 1
-    # A closing quotation mark or bracket belongs to the sentence that it closes.
-    stops += (data[start[stops] - 1] > 32) & one_of(first[stops], b"\"')\xe2")
-    opens[stops[~small[stops] & (first[stops] != ord(","))]] = True
-    _mark_datelines(data, start, flags, np.flatnonzero(paragraph), opens)
-    flags[opens] |= lx.OPENS
-    return np.append(np.flatnonzero(opens), len(flags))
-
-
-def _mark_headlines(
-    data: np.ndarray, start: np.ndarray, flags: np.ndarray, sentences: np.ndarray, minor: np.ndarray
-) -> None:
-    """A headline has no small letters or, if it has no full stop, none but in minor words and names."""
-    starts, ends, small = sentences[:-1], sentences[1:], flags & lx.LOWER != 0
-    prose = np.logical_or.reduceat(small & ~minor & (flags & (lx.PARTICLE | lx.HYPHENATED) == 0), starts)
-    prose |= (data[start[ends - 1]] == ord(".")) & np.logical_or.reduceat(small, starts)
-    flags[spread(starts[~prose], ends[~prose])] |= lx.HEADLINE
-
-
-def _mark_datelines(
-    data: np.ndarray, start: np.ndarray, flags: np.ndarray, paragraphs: np.ndarray, opens: np.ndarray
-) -> None:
-    """`LIMA, Peru, May 3 (AP) -` is a sentence of its own: a place, no small word, and a dash."""
-    first = data.take(start[:-1])
-    dash = (first == ord("-")) | (first == ord("_"))
-    wide = np.flatnonzero(first == 0xE2)
-    dash[wide] = one_of(data[start[wide] + 2], b"\x93\x94\x95")
-    dash |= (first == ord(":")) & before((first == ord(")")) | (flags & lx.UPPER != 0))
-    dashes = np.flatnonzero(dash & ~after(dash) & (after(flags) & lx.NUMBER == 0))
-    heads = paragraphs[np.searchsorted(paragraphs, dashes, "right") - 1]
-    near = (dashes > heads) & (dashes - heads < _DATELINE_TOKENS) & (flags[heads] & lx.CAPITAL != 0)
-    heads, firsts = np.unique(heads[near], return_index=True)
-    dashes = dashes[near][firsts]
-    set_off = (flags[heads] & lx.UPPER != 0) | (data[start[dashes] - 1] <= 32)
-    small = np.append(np.flatnonzero(flags & (lx.LOWER | lx.TITLE) != 0), len(flags))
-    found = set_off & (small[np.searchsorted(small, heads)] > dashes)
-    places = spread(heads[found], dashes[found] + 1)
-    flags[places] |= lx.DATELINE
-    opens[places] = False
-    opens[heads[found]] = opens[dashes[found] + 1] = True
