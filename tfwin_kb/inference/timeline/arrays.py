@@ -16,13 +16,6 @@ def sigmoid(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def run_starts(*keys: np.ndarray) -> Flags:
-    """Marks the first row of each run of equal keys."""
-    starts = np.zeros(len(keys[0]), bool)
-    starts[:1] = True
-    for key in keys:
-        starts[1:] |= key[1:] != key[:-1]
-    return starts
 
 
 def best_of(groups: Integers, scores: np.ndarray, size: int) -> Integers:

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfwin_kb.inference.timeline.arrays import Floats, Integers, run_starts
+from tfwin_kb.inference.timeline.arrays import Floats, Integers
 from tfwin_kb.inference.timeline.episodes import REACH
+from tfwin_kb.inference.tuples import starts_run
 
 WIDTH = 2 * REACH + 1  # the outermost years are never boundaries: they stand for all years beyond
 YEARS = np.arange(WIDTH)
@@ -83,7 +84,7 @@ def _sweep(spans: Spans, odds: Floats, anchor: Integers, group: Integers, ranked
     All groups take their first step together, then their second, and so on.
     """
     last_end = np.zeros((len(ranked), WIDTH))
-    firsts = run_starts(group[ranked])
+    firsts = starts_run(group[ranked])
     last_end[ranked[firsts], 0] = 1
     has_next = np.append(~firsts[1:], False)
     places = np.flatnonzero(firsts)

@@ -13,12 +13,16 @@ from tfwin_kb.inference.timeline.timing import Cells, Coverage
 
 _INSIDE_YEARS = 4.0  # over how many years the chance of "inside" is spread
 _OUTSIDE_YEARS = 8.0  # the same for "long before" and "long after", close to the term
-_FADING = 0.7  # how fast mentions thin out with the distance from the term
-_RECALL_POWER = 0.5
-_SILENCE = 0.4  # the worth of a year without mentions, relative to a Poisson process
+_FADING = 0.4  # how fast mentions thin out with the distance from the term
+_RECALL_POWER = 0.1
+_INSIDE_POWER = 0.2
+_LEAST_VOLUME = 0.03
+_FREE = 0.5
+
+_SILENCE = 0.2  # the worth of a year without mentions, relative to a Poisson process
 _LEAST_LOG_WEIGHT = -120.0
 
-_LOG_FADE = np.where(LENGTHS > 1, -_FADING * np.log(np.maximum(LENGTHS, 2) / 2), 0)  # mention years by starts
+_LOG_FADE = np.where(LENGTHS > 1, - np.log(np.maximum(LENGTHS, 2) / 2), 0)  # mention years by starts
 
 
 @dataclass(frozen=True)
@@ -82,9 +86,10 @@ def _own_spans(cells: Cells, episodes: Episodes, coverage: Coverage, length_prio
         return np.bincount(slot, cells.weight * amounts, count * WIDTH).reshape(count, WIDTH)
 
     # A year that the input hardly covers is recalled for an event, such as a handover.
-    recall = np.where(cells.signal == TAG, np.minimum(coverage.at(cells.year), 1) ** -_RECALL_POWER, 1)
+    thinness = np.where(cells.signal == TAG, np.clip(coverage.at(cells.year), _LEAST_VOLUME, 1), 1)
     rates = cells.chances / np.array([_OUTSIDE_YEARS, 1, 1, _INSIDE_YEARS, 1, 1, _OUTSIDE_YEARS])
-    rates[:, [timing.START, timing.END]] *= recall[:, None]
+    rates[:, [timing.START, timing.END]] *= thinness[:, None] ** -_RECALL_POWER
+    rates[:, timing.INSIDE] *= thinness**_INSIDE_POWER
     gain = np.log(rates / rates[:, [timing.INSIDE]]).T
     weight = by_year(np.ones(len(slot)))
 
@@ -92,13 +97,13 @@ def _own_spans(cells: Cells, episodes: Episodes, coverage: Coverage, length_prio
     claimed = by_year(cells.chances[:, timing.IN_TERM].sum(1))
     spread = (claimed * (YEARS - REACH) ** 2).sum(1) / claimed.sum(1)
     near = np.abs(YEARS - REACH) <= np.sqrt(3 * spread)[:, None] + 1
-    rate = _SILENCE * claimed.sum(1) / ((volume * near).sum(1) + 1)
+    rate = _SILENCE * np.maximum(claimed.sum(1) - _FREE, 0) / ((volume * near).sum(1) + 1)
     expected = rate[:, None] * volume
 
     def side(far: int, next_to: int, flip: slice) -> Floats:
         """The log-weight of each boundary, from the years that it leaves outside."""
         outside = (by_year(gain[far]) + expected)[:, flip]
-        log_weight = weight[:, flip] @ _LOG_FADE + np.cumsum(outside, 1) - outside + expected[:, flip] / 2
+        log_weight = weight[:, flip] @ _LOG_FADE * _FADING + np.cumsum(outside, 1) - outside + expected[:, flip] / 2
         log_weight[:, 1:] += by_year(gain[next_to] - gain[far])[:, flip][:, :-1]
         return log_weight[:, flip]
 
@@ -111,6 +116,7 @@ def _own_spans(cells: Cells, episodes: Episodes, coverage: Coverage, length_prio
         np.exp(np.clip(log, _LEAST_LOG_WEIGHT, 200))
         for log in (start - top_start, end - top_end, single - top_start - top_end)
     ]
+    
     for each in weights:
         each[:, [0, -1]] = 0
     return Spans(

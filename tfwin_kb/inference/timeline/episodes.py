@@ -4,15 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, best_of, run_starts, sigmoid
+from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, best_of, sigmoid
 from tfwin_kb.inference.timeline.timing import END, IN_TERM, START, Cells, Coverage
+from tfwin_kb.inference.tuples import starts_run
 
 REACH = 50  # years from an episode's anchor to the furthest boundary that it can have
 
-_FIRST_TERM_LOG_ODDS = 2.0
-_REPEAT_LOG_ODDS = -4.0
+_FIRST_TERM_LOG_ODDS = 1.0
+_REPEAT_LOG_ODDS = -3.0
 _LEAST_RIVAL_CLAIM = 0.5
-_LONGEST_SILENCE = 8.0  # mentions that were to be expected
+_MOST_CLAIM = 2.0
+_LEAST_CLAIM = 0.4
+_LEAD = 0.7
+_GAP = 25
+_LONGEST_SILENCE = 40.0  # mentions that were to be expected
 
 
 @dataclass(frozen=True)
@@ -27,38 +32,38 @@ class Episodes:
 def find_episodes(cells: Cells, log_odds: Floats, sequences: list[Integers], coverage: Coverage) -> Episodes:
     """`log_odds` are the pairs' own. Each of `sequences` groups pairs that cannot hold at the same time."""
     in_term = cells.chances[:, IN_TERM].sum(1)
-    firsts = run_starts(cells.pair, cells.year)
+    firsts = starts_run(cells.pair, cells.year)
     year_of_cell = np.cumsum(firsts) - 1
     pair, year = cells.pair[firsts], cells.year[firsts]
     # A claim is the evidence that a pair holds in a year.
-    claim = np.bincount(year_of_cell, cells.weight * np.maximum(np.log(in_term / (1 - in_term)), 0.01))
+    claim = np.bincount(year_of_cell, cells.weight * np.clip(np.log(in_term / (1 - in_term)), 0.01, _MOST_CLAIM))
     strength = claim * sigmoid(log_odds)[pair]
-    leads = np.ones(len(pair), bool)
-    rivals_so_far = []
-    for group in sequences:
-        leading, so_far = _contest(group[pair], year, strength)
-        leads &= leading
-        rivals_so_far.append(so_far)
+    slots = [np.unique(group[pair] * 2**18 + year, return_inverse=True)[1] for group in sequences]
+    core = claim > _LEAST_CLAIM
+    for slot in slots:
+        core &= strength >= _LEAD * strength[best_of(slot, strength, slot.max() + 1)][slot]
     best_year = best_of(pair, claim, len(log_odds))
-    core = leads & (claim > _LEAST_RIVAL_CLAIM)
     core[best_year[(best_year >= 0) & (np.bincount(pair, core, len(log_odds)) == 0)]] = True
-
     rows = np.flatnonzero(core)
-    splits = run_starts(pair[rows])
     covered = np.cumsum(coverage.volume)
-    silence = (
-        covered[year[rows[1:]] - 1 - coverage.first_year] - covered[year[rows[:-1]] - coverage.first_year]
-    )
+    silence = covered[year[rows[1:]] - 1 - coverage.first_year] - covered[year[rows[:-1]] - coverage.first_year]
     usual = np.bincount(pair[rows], claim[rows])[pair[rows]] / np.bincount(pair[rows])[pair[rows]]
-    splits[1:] |= (silence * usual[1:] > _LONGEST_SILENCE * 3) | (np.diff(year[rows]) > REACH // 2)
-    for before, through in rivals_so_far:
-        splits[1:] |= before[rows[1:]] > through[rows[:-1]]
-    piece = np.cumsum(splits) - 1
-    piece_pair, support = pair[rows[splits]], np.bincount(piece, claim[rows])
-    is_main = best_of(piece_pair, support, len(log_odds))[piece_pair] == np.arange(len(support))
-    dated = support + np.where(is_main, _FIRST_TERM_LOG_ODDS, _REPEAT_LOG_ODDS)
-    kept = is_main | (dated > 0)
-    rows, piece = rows[kept[piece]], (np.cumsum(kept) - 1)[piece[kept[piece]]]
+    apart = starts_run(pair[rows])
+    apart[1:] |= (silence * usual[1:] > _LONGEST_SILENCE) | (np.diff(year[rows]) > _GAP)
+    rivals = rows
+    for _ in range(2):  # the second time, only what proved to be an episode can part another
+        rivals = rivals[strength[rivals] > _LEAST_RIVAL_CLAIM]
+        splits = apart.copy()
+        for slot in slots:
+            so_far = np.cumsum(np.bincount(slot[rivals], minlength=slot.max() + 1))
+            splits[1:] |= so_far[slot[rows[1:]] - 1] > so_far[slot[rows[:-1]]]
+        piece = np.cumsum(splits) - 1
+        piece_pair, support = pair[rows[splits]], np.bincount(piece, claim[rows])
+        is_main = best_of(piece_pair, support, len(log_odds))[piece_pair] == np.arange(len(support))
+        dated = support + np.where(is_main, _FIRST_TERM_LOG_ODDS, _REPEAT_LOG_ODDS)
+        kept = is_main | (dated > 0)
+        rivals = rows[kept[piece]]
+    rows, piece = rivals, (np.cumsum(kept) - 1)[piece[kept[piece]]]
 
     centre = np.bincount(piece, claim[rows] * year[rows]) / support[kept]
     lean = np.bincount(year_of_cell, cells.weight * (cells.chances[:, START] - cells.chances[:, END]))
@@ -75,15 +80,6 @@ def find_episodes(cells: Cells, log_odds: Floats, sequences: list[Integers], cov
         log_odds=-np.logaddexp(-log_odds[piece_pair[kept]], -dated[kept]),
         of_cell=piece[_nearest(pair * 2**18 + year, rows)][year_of_cell],
     )
-
-
-def _contest(group: Integers, year: Integers, strength: Floats) -> tuple[Flags, tuple[Integers, Integers]]:
-    """Which claims lead in their group and year; and how many years were firmly claimed before and through it."""
-    _, slot = np.unique(group * 2**18 + year, return_inverse=True)
-    strongest = strength[best_of(slot, strength, slot.max() + 1)]
-    firm = strongest > _LEAST_RIVAL_CLAIM
-    through = np.cumsum(firm)
-    return strength >= 0.7 * strongest[slot], ((through - firm)[slot], through[slot])
 
 
 def _nearest(keys: Integers, rows: Integers) -> Integers:

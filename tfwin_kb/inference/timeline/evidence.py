@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.timeline.arrays import Floats, Integers, run_starts
+from tfwin_kb.inference.timeline.arrays import Floats, Integers
 from tfwin_kb.inference.timeline.wording import TIMING_CLASSES, Wordings
+from tfwin_kb.inference.tuples import starts_run
 from tfwin_kb.settings import SIGNALS
 
 POST, TAG = SIGNALS.index("post"), SIGNALS.index("tag")
@@ -31,24 +32,23 @@ class Evidence:
 
 
 def gather_evidence(observations: pd.DataFrame, value: Integers, wordings: Wordings) -> Evidence:
-    """`value` holds the code of each observation's value, with spellings merged."""
+    """`value` holds the code of each observation's value, with spellings merged. Rows are sorted by pair and year."""
     entity, pattern = (observations[name].cat.codes.to_numpy() for name in ("entity", "pattern"))
     values = len(observations["value"].cat.categories)
     key = entity.astype("int64") * values + value
-    starts = run_starts(key)
+    starts = starts_run(key)
     keys, pair_of_run = np.unique(key[starts], return_inverse=True)
     timing_class = wordings.timing_class.astype("int8")[pattern]
     for edge in ("start", "end"):
         timing_class[(observations["edge"] == edge).to_numpy()] = TIMING_CLASSES.index(edge)
+    pair, year = pair_of_run[np.cumsum(starts) - 1], observations["year"].to_numpy()
+    order = np.argsort(pair * 2**16 + year, kind="stable")
     return Evidence(
         entity=keys // values,
         value=keys % values,
-        pair=pair_of_run[np.cumsum(starts) - 1],
-        pattern=pattern,
-        signal=np.where((observations["signal"] == "post").to_numpy(), POST, TAG).astype("int8"),
-        timing_class=timing_class,
-        year=observations["year"].to_numpy(),
-        count=observations["count"].to_numpy(),
+        pair=pair[order], pattern=pattern[order],
+        signal=np.where((observations["signal"] == "post").to_numpy(), POST, TAG).astype("int8")[order],
+        timing_class=timing_class[order], year=year[order], count=observations["count"].to_numpy()[order],
     )
 
 

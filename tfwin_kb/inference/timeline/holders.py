@@ -15,16 +15,23 @@ from tfwin_kb.inference.timeline.wording import Wordings
 from tfwin_kb.mapping import ONE_ENTITY_EVER, ONE_VALUE_EVER
 
 # Priors, as log-odds, of a pattern: any, with the attribute's words, with a cue such as "vice", with a bystander.
-_PRIOR_MEANS = np.array([-1.0, 3.0, -5.0, -2.0])
+_PRIOR_MEANS = np.array([-1.0, 3.0, -5.0, -2.0, -2.0])
 _PRIOR_VARIANCE = 1.0
 _WORD_VARIANCE = 0.5
-_PATTERN_VARIANCE = 0.5
+_PATTERN_VARIANCE = 1.0
 _SEED_LOG_ODDS = 2.5
 _STRAY_SEED_RATE = 0.01  # how often the seeds name a pair that is not real, relative to a real one
 _SEED_SHAPE = 0.7  # of the negative binomial: real pairs differ widely in how often the seeds name them
-_VOLUME_POWER = 0.7
+_VOLUME_POWER = 0.5
 _MOST_SEEDED_PAIRS = 400
 _STEPS = 40
+_VETO = 3.0
+_NAMED = 2.5
+_KINSHIP = 0.3
+_RATE_VARIANCE = 4.0
+_BIAS = 0.0
+_BIAS_VARIANCE = 1.0
+
 
 
 @dataclass(frozen=True)
@@ -57,32 +64,33 @@ class HolderModel:
         self._seed_weight = np.bincount(self._pair, self._weight * is_seed) ** _VOLUME_POWER
         self._other_weight = np.bincount(self._pair, self._weight * ~is_seed)
         self._traits = np.array(
-            [np.ones(patterns), wordings.names_attribute, wordings.names_other, wordings.has_bystander]
+            [np.ones(patterns), wordings.names_attribute, wordings.names_other, wordings.names_role, wordings.has_bystander]
         )
         self._variance = np.concatenate(
             [
-                [4.0],
-                np.full(len(_PRIOR_MEANS), _PRIOR_VARIANCE),
+                [_RATE_VARIANCE],
+                [_BIAS_VARIANCE], np.full(len(_PRIOR_MEANS) - 1, _PRIOR_VARIANCE),
                 np.full(wordings.features.size, _WORD_VARIANCE),
                 np.full(patterns, _PATTERN_VARIANCE),
             ]
         )
         self._parameters: Floats = np.zeros(len(self._variance))
 
-    def fit(self, room: Floats) -> Holders:
+    def fit(self, clash: Floats) -> Holders:
         """`room` is each pair's likelihood of lying where it does among known terms, if it is real."""
-        self._learn(np.log(room))
+        self._learn(clash)
         scores = np.where(self._wordings.holds_seed, _SEED_LOG_ODDS, self._scores(self._parameters))
+        vetoed = self._wordings.names_other | self._wordings.names_role
         shares = self._weight * np.exp(scores)[self._pattern]
         wording = np.log(np.bincount(self._pair, shares) / np.bincount(self._pair, self._weight))
-        real, stray, _, _ = _seed_likelihoods(self._seed_weight, self._volume(), self._parameters[0])
+        real, stray, _, _ = _seed_likelihoods(self._seed_weight, self._volume() * np.exp(_KINSHIP * wording), self._parameters[0])
         return Holders(
-            log_odds=wording + real - stray,
+            log_odds=wording + real - stray - _VETO * np.bincount(self._pair, self._weight * vetoed[self._pattern]) / np.bincount(self._pair, self._weight),
             wording_log_odds=wording,
             best_pattern=self._pattern[best_of(self._pair, shares, self._pairs)],
             mentions=self._mentions,
             seed_mentions=self._seed_mentions,
-            precision=sigmoid(scores),
+            precision=sigmoid(scores - _VETO * vetoed),
         )
 
     def _volume(self) -> Floats:
@@ -93,7 +101,7 @@ class HolderModel:
             parameters, np.cumsum([1, len(_PRIOR_MEANS), self._wordings.features.size])
         )
         by_traits = ((_PRIOR_MEANS + traits)[:, None] * self._traits).sum(0)
-        return np.clip(by_traits + self._wordings.features.times(words) + own, -30, 30)
+        return np.clip(_BIAS + (_NAMED - 3) * self._traits[1] + by_traits + self._wordings.features.times(words) + own, -30, 30)
 
     def _learn(self, log_room: Floats) -> None:
         features = self._wordings.features
@@ -120,13 +128,14 @@ class HolderModel:
         def objective(parameters: Floats) -> tuple[float, Floats]:
             pattern_odds = np.exp(self._scores(parameters))
             odds = np.bincount(pair, share * pattern_odds[pattern])
-            real, stray, real_slope, stray_slope = _seed_likelihoods(seed_weight, volume, parameters[0])
+            real, stray, real_slope, stray_slope = _seed_likelihoods(seed_weight, volume * odds**_KINSHIP, parameters[0])
             posterior_odds = odds * np.exp(np.minimum(real - stray + log_room, 200))
             posterior = posterior_odds / (1 + posterior_odds)
             likelihood = (stray + np.log((1 + posterior_odds) / (1 + odds))).sum()
-            surprise = (posterior - odds / (1 + odds)) / odds
+            rate_slope = stray_slope + posterior * (real_slope - stray_slope)
+            surprise = (posterior - odds / (1 + odds) + _KINSHIP * rate_slope) / odds
             by_pattern = np.bincount(pattern, share * surprise[pair], features.rows) * pattern_odds
-            slope = by_parameter((stray_slope + posterior * (real_slope - stray_slope)).sum(), by_pattern)
+            slope = by_parameter(rate_slope.sum(), by_pattern)
             pull = parameters / self._variance
             return float((pull * parameters).sum() / 2 - worth * likelihood), pull - worth * slope
 

@@ -4,14 +4,16 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb.dates import Date
-from tfwin_kb.inference.timeline.arrays import Floats, Integers, run_starts
+from tfwin_kb.inference.timeline.arrays import Floats, Integers
 from tfwin_kb.inference.timeline.dating import Dating
 from tfwin_kb.inference.timeline.episodes import REACH, Episodes
+from tfwin_kb.inference.tuples import starts_run
 
 LEAST_CONFIDENCE = 0.5
 _RANGE_TAIL = 0.15
 _SURE_YEAR = 0.5  # a term takes in the years that it holds with this chance
 _MAY_STILL_RUN = 0.3
+_DATABLE = 0.4
 
 
 def estimate_terms(episodes: Episodes, dating: Dating, horizon: int) -> pd.DataFrame:
@@ -37,7 +39,7 @@ def estimate_terms(episodes: Episodes, dating: Dating, horizon: int) -> pd.DataF
             "open": quantile(ended, 1 - _MAY_STILL_RUN) > horizon,
             "confidence": dating.confidence,
             "fit": dating.fit,
-            "datable": held.max(1) >= 0.5,
+            "datable": held.max(1) >= _DATABLE,
         }
     )
 
@@ -54,7 +56,7 @@ def _joined(terms: pd.DataFrame) -> pd.DataFrame:
     """Episodes of one pair that touch are one term."""
     terms = terms.sort_values(["pair", "start", "end"])
     reached = terms.groupby("pair")["end"].cummax().to_numpy()
-    firsts = run_starts(terms["pair"].to_numpy())
+    firsts = starts_run(terms["pair"].to_numpy())
     firsts[1:] |= terms["start"].to_numpy()[1:] > reached[:-1] + 1
     rules = {name: "first" if name.startswith("start") else "max" for name in terms}
     return terms.groupby(np.cumsum(firsts)).agg(rules)
@@ -65,7 +67,7 @@ def _parted(terms: pd.DataFrame, group: Integers) -> pd.DataFrame:
     while True:
         terms = terms.iloc[np.lexsort((terms["end"], terms["start"], group[terms["pair"]]))]
         start, end, confidence = (terms[name].to_numpy().copy() for name in ("start", "end", "confidence"))
-        followed = ~run_starts(group[terms["pair"]])[1:]
+        followed = ~starts_run(group[terms["pair"]])[1:]
         first = np.flatnonzero(followed & (end[:-1] > start[1:]))
         if not len(first):
             break

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfwin_kb.inference.timeline.arrays import Floats, Integers, minimise, run_starts
+from tfwin_kb.inference.timeline.arrays import Floats, Integers, minimise
 from tfwin_kb.inference.timeline.evidence import POST, Evidence, damped
 from tfwin_kb.inference.timeline.wording import CUES, TIMING_CLASSES, Wordings
+from tfwin_kb.inference.tuples import starts_run
 from tfwin_kb.settings import SIGNALS
 
 LONG_BEFORE, YEAR_BEFORE, START, INSIDE, END, YEAR_AFTER, LONG_AFTER = range(7)
@@ -21,6 +22,12 @@ _OWN_VARIANCE = 0.1
 _MOST_CELLS = 4000
 _STEPS = 8
 _CELL_POWER = 0.6
+_W = 1.3
+_FLOOR = 0.02
+_RELEVANCE_POWER = 0.5
+_PROM = 1.0
+_PROMINENCE_POWER = 0.6
+_EDGES = [TIMING_CLASSES.index("start"), TIMING_CLASSES.index("end")]
 _RELEVANT_PRECISION = 0.5
 _THIN_YEAR = 0.1  # the evidence stops at the last year with this share of a usual year's mentions
 
@@ -38,7 +45,7 @@ class Coverage:
 
 
 def measure_coverage(evidence: Evidence) -> Coverage:
-    dated = (evidence.year != 0) & run_starts(evidence.pair, evidence.year)
+    dated = (evidence.year != 0) & starts_run(evidence.pair, evidence.year)
     years = evidence.year[dated].astype(int)
     first_year = int(years.min()) - 1
     volume = np.append(np.bincount(years - first_year), 0).astype(float)
@@ -86,14 +93,21 @@ class TimingModel:
         key = (evidence.pair[rows] * 2**16 + evidence.year[rows] + 2**15) * self._kinds + self._kind[rows]
         _, firsts, self._cell = np.unique(key, return_index=True, return_inverse=True)
         self._firsts, self._row_usage = rows[firsts], self.usage[rows]
-        relevance = np.minimum(precision[self.pattern] / _RELEVANT_PRECISION, 1)[:, None] ** 0.5
+        relevance = np.minimum(precision[self.pattern] / _RELEVANT_PRECISION, 1)[:, None] ** _RELEVANCE_POWER * (1 - _FLOOR)
         unrelated = _PRIORS[self.signal, TIMING_CLASSES.index("unrelated")]
         self._prior = np.log(
             relevance * _PRIORS.reshape(-1, POSITIONS)[self._usage_kind] + (1 - relevance) * unrelated
         ).T
         weight = damped(evidence.count[rows])
         total = np.bincount(self._cell, weight)
-        self._share, self._weight = weight / total[self._cell], damped(total) ** _CELL_POWER
+        self._share = weight / total[self._cell]
+        # Stray times grow with a pair's fame, so a year counts for little beside the pair's busy years.
+        count = np.bincount(self._cell, evidence.count[rows])
+        source = evidence.pair[self._firsts] * len(SIGNALS) + evidence.signal[self._firsts]
+        busy = np.bincount(source, count**2)[source] / np.bincount(source, count)[source]
+        is_edge = np.isin(evidence.timing_class[self._firsts], _EDGES)
+        prominence = np.where(is_edge, 1, np.minimum(count / busy * _PROM, 1))
+        self._weight = _W * (damped(total) / np.median(damped(total))) ** _CELL_POWER * prominence**_PROMINENCE_POWER
 
     def chances(self) -> Floats:
         """Usages by positions."""
@@ -116,6 +130,7 @@ class TimingModel:
     def learn(self, positions: Floats) -> None:
         """Regress on the words, given where each cell fell (cells by positions; 0 for a cell of no term)."""
         usages = len(self.pattern)
+        positions = positions * np.minimum(self._weight, 1)[:, None]
         worth = min(1.0, _MOST_CELLS / max(positions.sum(), 1))
         fell = worth * np.array(
             [np.bincount(self._row_usage, self._share * column[self._cell], usages) for column in positions.T]

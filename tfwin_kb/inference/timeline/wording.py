@@ -51,6 +51,7 @@ class Wordings:
     holds_seed: Flags  # it is a seed, or a seed with more words around it
     names_attribute: Flags  # it has the telling words of a seed, or a noun of the attribute
     names_other: Flags  # it has a cue such as "vice"
+    names_role: Flags  # it has some other title or occupation
     has_bystander: Flags  # another mention of the entity's or value's type stands between the two
     timing_class: Integers  # its place in TIMING_CLASSES
 
@@ -69,6 +70,7 @@ def read_wordings(texts: Sequence[str], attribute: Attribute) -> Wordings:
     phrases = [phrase for phrase in phrases if phrase]
     own_words = set().union(*phrases)
     other_words = set(CUES["holder"]["other"]) - own_words
+    role_words = set(CUES["holder"]["roles"]) - own_words
     class_of = {
         word: rank
         for rank, words in enumerate(CUES["timing"].values())
@@ -85,6 +87,7 @@ def read_wordings(texts: Sequence[str], attribute: Attribute) -> Wordings:
         words = set(tokens)
         left, right = sorted(tokens.index(slot) if slot in words else 0 for slot in slots)
         between = tokens[left + 1 : right]
+        beside = tokens[max(left - 2, 0) : right]
         named = dict.fromkeys((*tokens, *pairwise(tokens), *((word,) for word in between)))
         features += [numbers.setdefault(name, len(numbers)) for name in named]
         lengths.append(len(named))
@@ -93,7 +96,8 @@ def read_wordings(texts: Sequence[str], attribute: Attribute) -> Wordings:
             (
                 any(seed in padded for seed in seeds),
                 any(phrase <= words for phrase in phrases),
-                not other_words.isdisjoint(tokens[max(left - 1, 0) : right + 1]),
+                not other_words.isdisjoint(beside),
+                not role_words.isdisjoint(beside) and not any(phrase <= words for phrase in phrases),
                 not bystanders.isdisjoint(between),
                 min((class_of[word] for word in words & class_of.keys()), default=-1),
             )
@@ -102,12 +106,12 @@ def read_wordings(texts: Sequence[str], attribute: Attribute) -> Wordings:
     shared = np.bincount(feature) > 1
     kept = shared[feature]
     matrix = Features(row[kept], (np.cumsum(shared) - 1)[feature[kept]], len(texts), int(shared.sum()))
-    holds_seed, names_attribute, names_other, has_bystander, rank = np.array(readings).T
+    holds_seed, names_attribute, names_other, names_role, has_bystander, rank = np.array(readings).T
     return Wordings(
         matrix,
-        (holds_seed > 0) & (names_other == 0),
+        (holds_seed > 0) & (names_other + names_role == 0),
         names_attribute > 0,
         names_other > 0,
-        has_bystander > 0,
+        names_role > 0, has_bystander > 0,
         classes[rank],
     )
