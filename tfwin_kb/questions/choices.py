@@ -117,7 +117,7 @@ def _rivals(terms: Terms, wanted: str, part: str) -> Terms:
     """Who competes. In "Was X the first?", X is the claim, and competes with everyone."""
     if wanted != "truth" or part == TERM:
         return terms
-    return replace(terms, values=()) if part == VALUE else replace(terms, entities=())
+    return terms.naming(part, ())
 
 
 def _per(counted: str, wanted: str) -> tuple[str, ...]:

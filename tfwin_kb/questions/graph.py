@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode, QuerySolutions, Store
 from tfwin_kb.dates import Date
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, is_symmetric, opposite
-from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS, local_iri
+from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS, local_iri, prefixes
 
 _EVIDENCE = {
     "pattern": "tfwin:pattern",
@@ -35,7 +35,7 @@ class Graph:
 
     def select(self, sparql: str) -> list[dict[str, str]]:
         """A query's rows, each with the variables that it binds."""
-        solutions = self.store.query(sparql)
+        solutions = self.store.query(sparql, prefixes=prefixes(self.base))
         assert isinstance(solutions, QuerySolutions)
         names = [variable.value for variable in solutions.variables]
         return [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tfwin_kb.dates import Date
@@ -40,6 +40,10 @@ class Period(NamedTuple):
     preposition: str  # in, between, from, until, since, by, before, after or throughout
     text: str
     edge: str = HELD
+
+    def limits(self) -> tuple[Date | None, Date | None]:
+        """A term must reach the first of these dates, and start by the second."""
+        return (self.last, self.first) if self.preposition == "throughout" else (self.first, self.last)
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,9 @@ class Terms:
 
     def named(self, side: str) -> tuple[Item, ...]:
         return self.entities if side == ENTITY else self.values
+
+    def naming(self, side: str, items: tuple[Item, ...]) -> Terms:
+        return replace(self, entities=items) if side == ENTITY else replace(self, values=items)
 
     def bare(self) -> Terms:
         """The same names, whatever the time."""

@@ -24,7 +24,8 @@ from tfwin_kb.questions.meaning import (
     Terms,
     opposite,
 )
-from tfwin_kb.questions.patterns import CERTAIN, DAYS_IN_YEAR, POSSIBLE, Group, Writer, before, block
+from tfwin_kb.questions.patterns import Writer
+from tfwin_kb.questions.variables import CERTAIN, DAYS_IN_YEAR, POSSIBLE, Group, Term, before, block, subquery
 from tfwin_kb.rdf.vocabulary import prefixes
 
 _LABELS = ["?entity rdfs:label ?entityLabel .", "?value rdfs:label ?valueLabel ."]
@@ -33,54 +34,56 @@ _NOTE = '# Dates are ISO text at their own precision (9, 10 or 11), so "2006" ag
 _INVARIANTS = {ENTITY: (ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME), VALUE: (ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME)}
 
 
-def listing(graph: Graph, terms: Terms, with_anchors: bool = False) -> str:
-    group = Group()
-    term = Writer(graph).match(terms, group)
-    group.triples += _LABELS
+def listing(graph: Graph, terms: Terms) -> str:
+    """The terms, in order of time. `?anchor1` is the term that the first relation counts from."""
+    term = Writer(graph).match(terms)
+    term.group.triples += _LABELS
     columns = term.fill("{value} ?valueLabel {entity} ?entityLabel {start} {end} {term}")
-    if with_anchors:
-        columns += "".join(f" ({each[TERM]} AS ?anchor{n})" for n, each in enumerate(term.anchors))
     order = f"\nORDER BY {term['since']} (!BOUND(?end)) ?end ?valueLabel ?entityLabel ?term"
-    return _query(graph, block(f"SELECT DISTINCT {columns} WHERE", group.lines(), order))
+    for number, anchor in enumerate(term.anchors, 1):
+        columns += f" ({anchor[TERM]} AS ?anchor{number})"
+        order += f" {anchor[TERM]}"
+    return _query(graph, block(f"SELECT DISTINCT {columns} WHERE", term.group.lines(), order))
 
 
 def undated(graph: Graph, terms: Terms) -> str:
-    group = Group()
-    Writer(graph).match(terms, group)
-    group.triples += _LABELS
-    group.forbid("It has no date.", Group(["?term pq:P580|pq:P582|pq:P8554 [] ."]))
-    return _query(graph, block("SELECT ?term ?valueLabel WHERE", group.lines(), "\nORDER BY ?valueLabel"))
+    term = Writer(graph).match(terms)
+    term.group.triples += _LABELS
+    term.group.require("NOT EXISTS { ?term pq:P580|pq:P582|pq:P8554 [] }")
+    return _query(
+        graph, block("SELECT ?term ?valueLabel WHERE", term.group.lines(), "\nORDER BY ?valueLabel")
+    )
 
 
 def sample(graph: Graph, attribute: Attribute) -> str:
     """Some of an attribute's terms, found without reading them all."""
     some = f"SELECT ?term WHERE {{ ?term tfwin:attribute <{graph.attribute_iri(attribute)}> }} LIMIT 20"
-    group = Group(
-        [f"VALUES ?term {{ {' '.join(f'<{row[TERM]}>' for row in graph.select(_query(graph, some)))} }}"]
-    )
-    columns = Writer(graph).match(Terms((attribute,)), group).fill("?valueLabel ?entityLabel {start} {end}")
-    group.triples += _LABELS
-    return _query(graph, block(f"SELECT {columns} WHERE", group.lines()))
+    nodes = " ".join(f"<{row[TERM]}>" for row in graph.select(some))
+    term = Writer(graph).match(Terms((attribute,)), Group([f"VALUES ?term {{ {nodes} }}"]))
+    term.group.triples += _LABELS
+    return block(term.fill("SELECT ?valueLabel ?entityLabel {start} {end} WHERE"), term.group.lines())
 
 
 def counting(graph: Graph, terms: Terms, counted: str) -> str:
-    group, writer = Group(), Writer(graph)
-    term = writer.match(terms, group)
+    writer = Writer(graph)
+    term = writer.match(terms)
     if counted == TERM:
         writer.without_repeats(terms, term)
     total = f"COUNT(DISTINCT {term[counted]})"
-    return _query(graph, block(f"SELECT ({total} AS ?count) WHERE", group.lines(), f"\nHAVING({total} > 0)"))
+    return _query(
+        graph, block(f"SELECT ({total} AS ?count) WHERE", term.group.lines(), f"\nHAVING({total} > 0)")
+    )
 
 
 def measuring(graph: Graph, terms: Terms) -> str:
     """Each pair's years. `?open` counts its terms that lack an end."""
-    group, writer = Group(), Writer(graph)
-    term = writer.match(terms, group)
+    writer = Writer(graph)
+    term = writer.match(terms)
     writer.without_repeats(terms, term)
-    group.triples += _LABELS
-    group.require(f"BOUND({term[START]})", f"(BOUND({term[END]}) || BOUND({term['endEarliest']}))")
+    term.group.triples += _LABELS
+    term.group.require(term.fill("BOUND({start}) && (BOUND({end}) || BOUND({endEarliest}))"))
     keys = f"?value ?valueLabel ?entity ?entityLabel {term[ATTRIBUTE]}"
-    distinct = block(f"SELECT DISTINCT {keys} ?term ?end {term['days']} WHERE", group.lines())
+    distinct = subquery(f"DISTINCT {keys} ?term ?end {term['days']}", term.group.lines())
     head = (
         f"# A length counts 31 days to each month, and {DAYS_IN_YEAR} to the year.\nSELECT {keys}\n"
         f"  (ROUND(100 * SUM(?days) / {DAYS_IN_YEAR}) / 100 AS ?years) (COUNT(*) - COUNT(?end) AS ?open)\nWHERE"
@@ -92,83 +95,88 @@ def measuring(graph: Graph, terms: Terms) -> str:
 
 def deciding(graph: Graph, question: Question) -> str:
     """Gives "yes" or "no", and no row where the graph does not say."""
-    writer, terms = Writer(graph), question.terms
-    cases = []
-    if not question.is_about_today:
-        group = Group()
-        term = writer.match(terms, group)
-        for relation, anchor in zip(terms.relations, term.anchors, strict=True):
-            if relation.kind in ("next", "previous"):
-                earlier, later = (anchor, term) if relation.kind == "next" else (term, anchor)
-                years = [f"xsd:integer(SUBSTR({date}, 1, 4))" for date in (later["since"], earlier["until"])]
-                group.require(f"{years[0]} - {years[1]} <= 1")  # across a gap, someone may be missing
-        cases.append(("yes", "The graph has such a term.", _exists(group)))
-    if ruled_out := _by_dates(writer, terms):
-        cases.append(("no", "The dates of the terms rule it out.", ruled_out))
-    cases += [("no", *each) for side in (ENTITY, VALUE) for each in _by_invariant(writer, terms, side)]
-    lines = [f"# {why}\nBIND({test} AS ?case{n})" for n, (_, why, test) in enumerate(cases, 1)]
-    verdict = "".join(f'IF(?case{n}, "{answer}", ' for n, (answer, _, _) in enumerate(cases, 1))
-    lines += [f'BIND({verdict}""{")" * len(cases)} AS ?answer)', 'FILTER(?answer != "")']
+    decision = _Decision(graph, question.terms)
+    yes = "false" if question.is_about_today else decision.holds()
+    reasons = [decision.by_dates(), decision.by_invariant(ENTITY), decision.by_invariant(VALUE)]
+    no = "\n  || ".join(filter(None, reasons)) or "false"
+    lines = [
+        *decision.counts,
+        f'BIND(IF({yes}, "yes", IF({no}, "no", "")) AS ?answer)',
+        'FILTER(?answer != "")',
+    ]
     return _query(graph, block("SELECT ?answer WHERE", lines))
 
 
-def _by_dates(writer: Writer, terms: Terms) -> str:
-    """The graph has terms of this holder, and none of them can be the one in question."""
-    is_count = isinstance(terms.choice, Measure) and terms.choice.quantity != "years"
-    # Successive mandates may be one term, so a count of terms proves nothing.
-    if not terms.values or terms == terms.bare() or is_count or terms.has_ended:
-        return ""
+class _Decision:
+    """Counts of terms, and the tests on them that prove a claim or rule it out."""
 
-    def exists(described: Terms, mode: str = POSSIBLE, lacking: str = "") -> str:
-        group = Group()
-        term = writer.match(described, group, mode=mode)
-        if lacking:
-            group.require(f"!BOUND({term[lacking]})")
-        return _exists(group)
+    def __init__(self, graph: Graph, terms: Terms) -> None:
+        self.writer, self.terms = Writer(graph), terms
+        self.counts: list[str] = []
 
-    known = [terms.bare(), *(relation.anchor for relation in terms.relations)]
-    tests = [exists(each) for each in known]
-    if terms.choice and terms.has_ended is None or any(each.kind != "during" for each in terms.relations):
-        needs_end = isinstance(terms.choice, Measure) or any(
-            END in (r.edge, r.anchor_edge) for r in terms.relations
-        )
-        tests += [
-            f"NOT {exists(each, lacking=date)}" for each in known for date in (START, END)[: 1 + needs_end]
+    def holds(self) -> str:
+        term = self.writer.match(self.terms)
+        for relation, anchor in zip(self.terms.relations, term.anchors, strict=True):
+            if relation.kind in ("next", "previous"):  # across a gap, someone may be missing
+                earlier, later = (anchor, term) if relation.kind == "next" else (term, anchor)
+                years = [f"xsd:integer(SUBSTR({date}, 1, 4))" for date in (later["since"], earlier["until"])]
+                term.group.require(f"{years[0]} - {years[1]} <= 1")
+        return f"{self._count('matching', 'Terms that bear the claim out.', term)} > 0"
+
+    def by_dates(self) -> str:
+        """The graph has terms of this holder, and none of them can be the one in question."""
+        terms, choice = self.terms, self.terms.choice
+        # Successive mandates may be one term, so a count of terms proves nothing.
+        is_count = isinstance(choice, Measure) and choice.quantity != "years"
+        if not terms.values or terms == terms.bare() or is_count or terms.has_ended:
+            return ""
+        needed = []
+        if (choice and terms.has_ended is None) or any(each.kind != "during" for each in terms.relations):
+            needs_end = isinstance(choice, Measure) or any(
+                END in (r.edge, r.anchor_edge) for r in terms.relations
+            )
+            needed = [START, END][: 1 + needs_end]
+        tests = []
+        for each in (terms.bare(), *(relation.anchor for relation in terms.relations)):
+            term = self.writer.match(each)
+            is_dated = " && ".join(f"COUNT({term[date]}) = COUNT(*)" for date in needed)
+            amount = f"IF({is_dated}, COUNT(*), 0)" if needed else "COUNT(*)"
+            tests.append(f"{self._count('known', 'The terms to judge by.', term, amount)} > 0")
+        options = [terms]
+        if whole := next((period for period in terms.periods if period.preposition == "throughout"), None):
+            # Two terms may cover a stretch together, so it is ruled out only if one of its ends is.
+            options = [
+                replace(terms, periods=(whole._replace(first=date, last=date),)) for date in whole.limits()
+            ]
+        comment = "Terms that may bear it out, given their unknown or uncertain dates."
+        possible = [
+            self._count("possible", comment, self.writer.match(each, mode=POSSIBLE)) for each in options
         ]
-    options = [terms]
-    if whole := next((period for period in terms.periods if period.preposition == "throughout"), None):
-        # Two terms may cover a stretch together, so it is ruled out only if one of its ends is.
-        ends = [whole._replace(first=date, last=date, preposition="in") for date in (whole.first, whole.last)]
-        options = [replace(terms, periods=(end,)) for end in ends]
-    tests.append("(" + " || ".join(f"NOT {exists(each)}" for each in options) + ")")
-    return " && ".join(tests)
+        return " && ".join([*tests, f"{' * '.join(possible)} = 0"])
 
+    def by_invariant(self, side: str) -> str:
+        """Another term takes the one place that this side has."""
+        terms, (ever, at_a_time), other = self.terms, _INVARIANTS[side], opposite(side)
+        period = next((each for each in terms.periods if each.first and each.last), None)
+        if not (
+            terms.entities and terms.values and (terms.obeys(ever) or (terms.obeys(at_a_time) and period))
+        ):
+            return ""
+        rival = self.writer.match(terms.bare().naming(other, ()))
+        claimed = f"<{terms.named(other)[0].iri}>"
+        if terms.obeys(ever):
+            amount = f"IF(SUM(IF({rival[other]} = {claimed}, 1, 0)) = 0, COUNT(*), 0)"
+            return f"{self._count('rivals', f'Terms that rule it out: {ever}.', rival, amount)} > 0"
+        assert period
+        (since, until), (first, last) = rival.span(HELD, CERTAIN), period.limits()
+        rival.group.require(
+            f"{rival[other]} != {claimed}", before(since, f'"{first}"'), before(f'"{last}"', until)
+        )
+        return f"{self._count('rivals', f'Terms that rule it out: {at_a_time}.', rival)} > 0"
 
-def _by_invariant(writer: Writer, terms: Terms, side: str) -> list[tuple[str, str]]:
-    """Another term takes the one place that this side has."""
-    if not (terms.entities and terms.values):
-        return []
-    ever, at_a_time = _INVARIANTS[side]
-    period = next((each for each in terms.periods if each.first and each.last), None)
-    if not terms.obeys(ever) and not (terms.obeys(at_a_time) and period):
-        return []
-    group, own = Group(), Group()
-    rival = writer.match(replace(terms.bare(), **{"values" if side == ENTITY else "entities": ()}), group)
-    group.require(f"{rival[opposite(side)]} != <{terms.named(opposite(side))[0].iri}>")
-    if terms.obeys(ever):
-        writer.match(terms.bare(), own)
-        return [(f"Invariant: {ever}.", f"{_exists(group)} && NOT {_exists(own)}")]
-    assert period
-    since, until = rival.span(HELD, CERTAIN)
-    first, last = (
-        (period.last, period.first) if period.preposition == "throughout" else (period.first, period.last)
-    )
-    group.require(before(since, f'"{first}"'), before(f'"{last}"', until))
-    return [(f"Invariant: {at_a_time}.", _exists(group))]
-
-
-def _exists(group: Group) -> str:
-    return block("EXISTS", group.lines())
+    def _count(self, name: str, comment: str, term: Term, amount: str = "COUNT(*)") -> str:
+        self.counts += [f"# {comment}", subquery(f"({amount} AS {term[name]})", term.group.lines())]
+        return term[name]
 
 
 def _query(graph: Graph, body: str) -> str:

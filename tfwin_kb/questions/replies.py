@@ -28,7 +28,7 @@ class Reply:
 
     def _matches(self) -> list[Found]:
         found: dict[tuple[object, ...], Found] = {}
-        for row in self.graph.select(queries.listing(self.graph, self.terms, with_anchors=True)):
+        for row in self.graph.select(self.sparql):
             term = self.graph.term(row)
             # A marriage may be stated from both sides.
             term = found.setdefault(
@@ -36,7 +36,7 @@ class Reply:
             )
             for period in self.terms.periods:
                 term["boundary"] |= period.edge == "held" and _is_boundary(term, period.first, period.last)
-            for place, relation in enumerate(self.terms.relations):
+            for place, relation in enumerate(self.terms.relations, 1):
                 anchor = self.graph.term(row | {TERM: row[f"anchor{place}"]})
                 if relation.kind == "during":
                     span = (
