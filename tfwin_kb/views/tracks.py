@@ -70,8 +70,7 @@ def our_track(title: str, terms: Sequence[Row], side: str = "value", link: str =
 def wikidata_track(terms: Sequence[Row]) -> Track:
     bars = []
     for term in terms:
-        last_year = term["last_year"] if term["ongoing"] else 0
-        if boundaries := _boundaries(("", term["start"], ""), ("", term["end"], ""), last_year):
+        if boundaries := _boundaries(("", term["start"], ""), ("", term["end"], ""), term["last_year"]):
             label = (term["value_label"] or term["value_qid"]) + " (acting)" * term["acting"]
             meaning = "only on Wikidata" if term["lacking"] else "on Wikidata"
             description = f"{label}, {wikidata_span(term)}: {meaning}"

@@ -1,7 +1,7 @@
 """Queries for the editor, written around the terms at hand so that each gives rows."""
 
 from tfwin_kb.dates import Date
-from tfwin_kb.rdf.vocabulary import literal, local_iri
+from tfwin_kb.rdf.vocabulary import literal
 from tfwin_kb.storage.snapshot import Snapshot
 
 _VERDICTS = """\
@@ -21,14 +21,12 @@ def example_queries(snapshot: Snapshot) -> dict[str, str]:
     own = terms[(terms["attribute"] == name) & (terms["entity_label"] == label)]
     attribute, claim = snapshot.attributes[name], snapshot.attributes[name].wikidata.property
 
-    target = "?office" if attribute.is_office else "?entity"
-    subject, object_ = ("?holder", target) if attribute.wikidata.subject == "value" else (target, "?holder")
+    side = "office" if attribute.is_office else "entity"
+    subject, object_ = ("holder", side) if attribute.wikidata.subject == "value" else (side, "holder")
     lines = [
-        f"?entity rdfs:label|skos:altLabel {literal(label, 'en')} .",
-        *["?office wdt:P1001 ?entity ."] * attribute.is_office,
-        f"{subject} p:{claim} ?term .",
-        f"?term ps:{claim} {object_} ;",
-        f"      tfwin:attribute <{local_iri(snapshot.settings.base, 'attribute', name)}> .",
+        f"?{side} rdfs:label {literal(own[f'{side}_label'].iloc[0], 'en')} .",
+        f"?{subject} p:{claim} ?term .",
+        f"?term ps:{claim} ?{object_} .",
         "?holder rdfs:label ?name .",
     ]
 

@@ -3,6 +3,7 @@
 Oxigraph cannot be interrupted, so ending the process is the only way to stop a query.
 """
 
+import logging
 import os
 import pickle
 import resource
@@ -80,6 +81,8 @@ def main() -> None:
     signal.signal(STOP, signal.SIG_IGN)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # an overflowing stack must not leave a core file
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("tfwin_kb").setLevel(logging.INFO)
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     requests = _messages(sys.stdin.buffer)
     worker = _Worker(*next(requests))
