@@ -130,6 +130,7 @@ def test_a_surname_is_resolved_within_its_document(article, name):
         ("player", "Joe Bloggs of the Toledo Mud Hens hit.", "Toledo Mud Hens", "Joe Bloggs"),
         ("coach", "Hoffenheim coach Ralf Rangnick spoke.", "Hoffenheim", "Ralf Rangnick"),
         ("coach", "England coach Sven-Göran Eriksson spoke.", "England", "Sven-Göran Eriksson"),
+        ("coach", "USA coach Jill Ellis met NBA coach Ann Lee.", "United States", "Jill Ellis"),
         ("capital", "A storm hit the Afghan capital Kabul.", "Afghanistan", "Kabul"),
         ("capital", "Ngerulmud, the capital of Palau, is small.", "Palau", "Ngerulmud"),
         ("capital", "Tuvalu's capital, Funafuti, floods.", "Tuvalu", "Funafuti"),

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb import names
+from tfwin_kb import countries, names
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import look_up, to_numpy
 from tfwin_kb.text.gazetteer import Gazetteer, country_of_city
@@ -36,7 +36,7 @@ class Naming:
         start, end = mentions.start[unlisted], mentions.end[unlisted]
         in_headline = (self.tokens.flags[start] & lx.HEADLINE != 0).tolist()
         written = zip(self.tokens.quote(start, end), in_headline, strict=True)
-        found[unlisted] = [_tidied(*each, kind == "PERSON") for each in written]
+        found[unlisted] = [_tidied(*each, kind) for each in written]
         return found
 
     def subjects(self, kind: str, documents: np.ndarray) -> np.ndarray:
@@ -71,7 +71,10 @@ class Naming:
 
 
 @lru_cache(maxsize=1 << 16)
-def _tidied(written: str, in_headline: bool, personal: bool) -> str:
+def _tidied(written: str, in_headline: bool, kind: str) -> str:
+    if kind == "TEAM" and (country := countries.canonical(written)):
+        return country
+    personal = kind == "PERSON"
     name = re.sub(r"(?<=\w-) ", "", written)  # a line may break at a hyphen
     bare = name if personal else _LEGAL_FORM.sub("", name)
     if not lx.classes_of(bare.lower()) & lx.COMMON:  # "News Corp" is not "News"

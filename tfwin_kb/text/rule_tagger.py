@@ -142,9 +142,16 @@ class _Words:
         leads, alone = known_start == start, (known_start == start) & (known_end == end)
         distinct = reduce_spans(np.logical_or, self.unlisted & ~listed, start, end) & ~listed[end - 1]
         owner = self._owner_type(start, end)
-        kind = np.where(distinct | (classes & lx.HEAD != 0), owner, UNTYPED)
+        # "NBA player" names a league.
+        owner[
+            (owner == TEAM)
+            & (flags[end - 1] & (lx.UPPER | lx.HEADLINE | lx.TEAM_HEAD) == lx.UPPER)
+            & ~listed[start]
+        ] = UNTYPED
+        kind = np.where(distinct, owner, UNTYPED)
         kind[(classes & lx.HEAD != 0) & (kind != TEAM) & (flags[end - 1] & lx.PLACE_HEAD == 0)] = ORGANIZATION
         plural = to_numpy(pc.ends_with(self.tokens.vocabulary.take(self.tokens.word[end - 1]), "s"))
+        plural &= (end - start > 1) & (flags[end - 1] & (lx.GIVEN | lx.UPPER) == 0)
         # "The Boston Beaneaters", "X of the Toledo Mud Hens"
         players = (self.of & before(taken))[start - 2]
         side = ((leads & (known_type == CITY)) | players) & distinct & plural & self.the[start - 1]
