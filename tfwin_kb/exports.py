@@ -88,7 +88,7 @@ def _csv(selection: Selection, file: BinaryIO) -> None:
 
 
 def _tfwin(selection: Selection, file: BinaryIO) -> None:
-    from tfwin_kb.terminal import printable
+    from tfwin_kb.spreadsheet import as_arrow, as_text, write_lines
     from tfwin_kb.years import held_years
 
     terms = selection.terms()
@@ -98,7 +98,7 @@ def _tfwin(selection: Selection, file: BinaryIO) -> None:
     rows = terms[terms["first_year"] <= terms["last_year"]][["entity", "first_year", "last_year", "value"]]
     if len(rows) < len(terms):
         logger.info("Left out %d terms whose only year goes to the successor", len(terms) - len(rows))
-    file.write("".join("\t".join(map(printable, row)) + "\n" for row in rows.to_numpy().tolist()).encode())
+    write_lines([as_text(as_arrow(column)) for _, column in rows.items()], "\t", file)
 
 
 def _edits(function: str, selection: Selection, file: BinaryIO) -> None:
