@@ -71,7 +71,8 @@ class Endpoint:
         except EndPointInternalError:
             raise TooHeavyError("it answered HTTP 500, as it does when a query runs out of time") from None
         except SPARQLWrapperException as error:
-            raise ServiceError(f"it refused the query ({type(error).__name__})") from None
+            status = getattr(error.__context__, "code", "error")  # SPARQLWrapper's own errors drop it
+            raise ServiceError(f"it answered HTTP {status}") from None
         except HTTPError as error:
             with error:
                 raise _refusal(error) from None
@@ -112,7 +113,9 @@ def _rows(response: HTTPResponse, deadline: float) -> list[Row]:
             raise ServiceError(f"its reply ({kind}) is not a SPARQL result in JSON") from None
         raise TooHeavyError("its reply broke off, as it does when a query runs out of time") from None
     # Virtuoso says only in a header that it stopped at its row limit or its time limit.
-    if "X-SPARQL-MaxRows" in response.headers or response.headers.get("X-SQL-State") == "S1TAT":
+    if response.headers.get("X-SQL-State") == "S1TAT":
+        raise TooHeavyError("the query ran out of time")
+    if "X-SPARQL-MaxRows" in response.headers:
         raise TooHeavyError("it cut its reply short", timed_out=False)
     return rows
 

@@ -55,9 +55,10 @@ def likeness(name: str, item: Item, type_name: str) -> Likeness:
     if len(similarity.significant_words(name)) > LONGEST_NAME_IN_WORDS:
         return Likeness.EXACT if fold(name) in map(fold, item.names) else Likeness.NONE
     by_label = max((compare(name, label) for label in item.labels), default=Likeness.NONE)
-    by_alias = max((compare(name, alias) for alias in item.aliases), default=Likeness.NONE)
-    if type_name == "PERSON" and len(similarity.significant_words(name)) == 1:
-        by_alias = min(by_alias, Likeness.WEAK)  # every Bush is called "Bush"
+    # A short alias fits the whole family: "Clinton", "George Bush".
+    least = max(2, _word_count(name)) if type_name == "PERSON" else 0
+    aliases = [alias for alias in item.aliases if _word_count(alias) >= least]
+    by_alias = max((compare(name, alias) for alias in aliases), default=Likeness.NONE)
     return max(by_label, by_alias)
 
 
@@ -106,6 +107,10 @@ def choose_entity(
     }
     ranked = sorted(candidates, key=lambda each: (-support[each.qid], -each.sitelinks, each.qid))
     left = [each for each in ranked if _is_plausible(each, kind) or (support[each.qid] and kind != "COUNTRY")]
+    if not left and len(ranked) == 1 and kind not in ("PERSON", "COUNTRY"):
+        return Choice(
+            ranked[0], "the only item of this name, and it has such terms", ranked, by_name_alone=True
+        )
     if not left:
         return Choice(None, f"no {kind.lower()} has this name", ranked)
     most = support[left[0].qid]

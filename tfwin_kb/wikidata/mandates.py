@@ -12,6 +12,7 @@ from tfwin_kb.wikidata.records import ACTING, Record
 from tfwin_kb.wikidata.spans import Span, day_number, shared_days
 
 LONGEST_BREAK_IN_DAYS = 92  # between two mandates that still make one term
+LONGEST_LIKELY_TERM = 25  # years; after that a missing end is more likely an omission
 TOLERATED_OVERLAP_IN_DAYS = 31  # a successor is often dated from the election or the appointment
 
 
@@ -63,9 +64,20 @@ class Mandate:
         return self.main if self.main.span.end or not ended else max(ended, key=lambda each: each.span.years)
 
     @property
+    def likely_years(self) -> tuple[int, int]:
+        """The years for which Wikidata can be taken to vouch."""
+        first, last = self.span.years
+        vouched = self.span.end or self.ending.ongoing or last - first <= LONGEST_LIKELY_TERM
+        return first, last if vouched else first
+
+    @property
     def span(self) -> Span:
         starts = (reading.span.start for reading in self.readings)
-        return replace(self.ending.span, start=next(filter(None, starts), None))
+        return (
+            replace(self.ending.span, start=next(filter(None, starts), None))
+            if self.copies
+            else self.main.span
+        )
 
 
 def assemble(
@@ -122,11 +134,11 @@ def _read(record: Record, rivals: Sequence[Record], holder: Item | None, today: 
     if holder:
         limits += [Date(year) for year in holder.years(DIED) + holder.years(DISSOLVED) if year >= start.year]
     # An end that is unknown, or vaguer than a year, is still an end.
-    ongoing = not limits and (record.endless or QUALIFIERS["end"] in record.missing)
-    until = max(today, start) if ongoing else min(limits, key=day_number, default=start)
-    return Reading(
-        record, Span(start, sure_until=until if ongoing and record.endless else None, until=until), ongoing
-    )
+    unended = not limits and (record.endless or QUALIFIERS["end"] in record.missing)
+    until = min(limits, key=day_number, default=max(today, start))
+    span = Span(start, sure_until=until if unended and record.endless else None, until=until)
+    lasts = record.preferred or record.endless or bool(holder and not holder.is_a("PERSON"))
+    return Reading(record, span, unended and (lasts or today.year - start.year <= LONGEST_LIKELY_TERM))
 
 
 def _of_one_holder(readings: Sequence[Reading]) -> list[Mandate]:
@@ -136,7 +148,11 @@ def _of_one_holder(readings: Sequence[Reading]) -> list[Mandate]:
         if reading.span.first:
             repeated = [each for each in mandates if _repeats(reading, each)]
         else:
-            repeated = mandates[:1]
+            # A second statement of the same property may be a second term.
+            others = (
+                each for each in mandates if record.route not in {r.record.route for r in each.readings}
+            )
+            repeated = list(others)[:1]
         for mandate in repeated:
             mandate.copies.append(reading)
         if not repeated:

@@ -131,14 +131,10 @@ class Titles:
     def _is_wider(self, label: str) -> bool:
         """A title with a further portfolio. One word, such as "President", is too little to go by."""
         head, *portfolios = re.split(r",| and ", label)
-        title, leading = self._title(label), words(head)[:1]
-        first = self._title(head)
-        return bool(portfolios) and any(
-            len(each) > 1
-            and each < title
-            and (first <= each or (set(leading) <= each and "state" not in first - each))
-            for each in self._titles
-        )
+        parts = [self._title(head)]
+        if "state" not in parts[0]:  # a minister of state is a junior one
+            parts += [self._title(each) | set(words(head)[:1]) for each in portfolios]
+        return bool(portfolios) and any(len(part) > 1 and part in self._titles for part in parts)
 
     def _title(self, label: str) -> frozenset[str]:
         """The words that say what an office is, whoever's it is and however they are ordered."""

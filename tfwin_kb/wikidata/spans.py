@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 from tfwin_kb.dates import Date
@@ -37,26 +38,26 @@ class Span:
         )
         return cls(start, end, latest_start, earliest_end, Date(row.last_year) if row.last_year else None)
 
-    @property
+    @cached_property
     def first(self) -> Date | None:
         return self.start or self.sure_from or self.end or self.sure_until
 
-    @property
+    @cached_property
     def last(self) -> Date | None:
         return self.end or self.until or self.sure_until or self.start
 
-    @property
+    @cached_property
     def years(self) -> tuple[int, int]:
         """(0, 0) where it has no date."""
         return (self.first.year, self.last.year) if self.first and self.last else (0, 0)
 
-    @property
+    @cached_property
     def inner_days(self) -> tuple[int, int]:
         """The days on which it ran, wherever in its year or month each boundary falls. It may have none."""
         first, last = self.sure_from or self.start, self.sure_until or self.end
         return (last_day_number(first), day_number(last)) if first and last else (0, -1)
 
-    @property
+    @cached_property
     def outer_days(self) -> tuple[int, int]:
         """The days on which it may have run."""
         return (day_number(self.first), last_day_number(self.last)) if self.first and self.last else (0, -1)

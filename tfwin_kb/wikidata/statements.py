@@ -1,5 +1,8 @@
 """Terms with their links and verdicts."""
 
+from collections import defaultdict
+from typing import Any
+
 import pandas as pd
 
 from tfwin_kb import tables
@@ -14,11 +17,12 @@ def annotate(statements: pd.DataFrame, links: pd.DataFrame, verdicts: pd.DataFra
     """Fill the qid, label and verdict columns. A verdict that was given for other links no longer counts."""
     annotated = tables.conform(statements, tables.STATEMENTS)
     if len(links):
-        for role in ROLES:
-            chosen = links_in_force(annotated, links, role)
-            annotated[f"{role}_qid"] = chosen["qid"].mask(chosen["merged_into"] != "", chosen["merged_into"])
-            annotated[f"{role}_label"] = chosen["label"].where(
-                chosen["label"] != "", annotated[f"{role}_label"]
+        for role, chosen in links_in_force(annotated, links).items():
+            labels = zip(chosen, annotated[f"{role}_label"].tolist(), strict=True)
+            qids = [link.merged_into or link.qid if link else "" for link in chosen]
+            annotated[f"{role}_qid"] = pd.array(qids, "str")
+            annotated[f"{role}_label"] = pd.array(
+                [(link and link.label) or own for link, own in labels], "str"
             )
     if not len(verdicts):
         return annotated.assign(verdict=NOT_CHECKED, verdict_note="")
@@ -28,14 +32,22 @@ def annotate(statements: pd.DataFrame, links: pd.DataFrame, verdicts: pd.DataFra
     )
 
 
-def links_in_force(terms: pd.DataFrame, links: pd.DataFrame, role: str) -> pd.DataFrame:
-    """For each term, its link in one role. A person's row wins, then a row for one of its years."""
-    names = ["attribute", "entity", "value"] if role == "value" else ["attribute", "entity"]
-    binding = links[(links["role"] == role) & (links["edited"] | (links["reason"] != ""))]
-    found = terms[names].assign(row=range(len(terms))).merge(binding, on=names)
-    dated = found[found["year"] != 0]
-    span = spanned_years(terms.iloc[dated["row"]]).set_axis(dated.index)
-    found = found.drop(dated.index[~dated["year"].between(span["first_year"], span["last_year"])])
-    best = found.sort_values(["edited", "year"]).drop_duplicates("row", keep="last").set_index("row")
-    best = best[["qid", "label", "merged_into", "edited"]].reindex(range(len(terms)))
-    return best.assign(edited=best["edited"].eq(True)).fillna("")
+def links_in_force(terms: pd.DataFrame, links: pd.DataFrame) -> dict[str, list[Any]]:
+    """By role, each term's row of the links or None. A person's row wins, then one for a year of the term."""
+    by_name = defaultdict(list)
+    rows: list[Any] = list(links.itertuples(index=False))
+    for link in sorted(rows, key=lambda each: (each.edited, each.year), reverse=True):
+        if link.edited or link.reason:  # the others only hold a note
+            by_name[link.role, link.attribute, link.entity, link.value].append(link)
+    years = spanned_years(terms).to_numpy().tolist() if links["year"].any() else [(0, 0)] * len(terms)
+    names = list(
+        zip(*(terms[name].tolist() for name in ("attribute", "entity", "value")), years, strict=True)
+    )
+
+    def in_force(role: str, attribute: str, entity: str, value: str, span: Any) -> Any:
+        for link in by_name.get((role, attribute, entity, value if role == "value" else ""), ()):
+            if not link.year or span[0] <= link.year <= span[1]:
+                return link
+        return None
+
+    return {role: [in_force(role, *term) for term in names] for role in ROLES}

@@ -70,6 +70,12 @@ class Survey:
         elif self.attribute.is_office:
             self.suggested["office"] = Choice(None, "its entity is not linked")
         found = yield from self._read_records(entity) if entity else records.read({})
+        if self.suggested["entity"].by_name_alone and not found and "entity" not in self.edits:
+            reason = f"the only item of this name is not known to be a {self.attribute.entity.lower()}"
+            self.suggested["entity"], entity = (
+                replace(self.suggested["entity"], item=None, reason=reason),
+                None,
+            )
         yield from self._link_values(entity, found, namesakes)
 
     def describe(self, qids: Iterable[str]) -> Inquiry[list[Item]]:

@@ -63,7 +63,7 @@ WIKIDATA_TERMS: Schema = {
     "ongoing": "bool",  # it has no end, and nothing shows that it ended
     "incumbent": "bool",  # it is ongoing, and ranked as preferred or said to have no end
     "first_year": "int16",  # the years to draw and to score; both 0 where the term has no date
-    "last_year": "int16",  # without an end: the year of the check if ongoing, else the last year that is sure
+    "last_year": "int16",  # without an end: the year of the check, a successor or a death; else the first
     "acting": "bool",
     "properties": "str",  # those that record it, such as "P39 P35"
     "statement": "str",  # id of the statement with the mapping's own property; empty where there is none

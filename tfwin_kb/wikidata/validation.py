@@ -26,7 +26,7 @@ from tfwin_kb.wikidata.spans import Span
 from tfwin_kb.wikidata.statements import annotate, links_in_force
 from tfwin_kb.wikidata.summary import lacking
 from tfwin_kb.wikidata.survey import Survey, Term
-from tfwin_kb.wikidata.tables import LINK_KEY, LINKS, NOT_CHECKED, ROLES, VERDICTS, WIKIDATA_TERMS
+from tfwin_kb.wikidata.tables import LINK_KEY, LINKS, NOT_CHECKED, VERDICTS, WIKIDATA_TERMS
 from tfwin_kb.wikidata.verdicts import judge
 
 logger = logging.getLogger(__name__)
@@ -94,12 +94,10 @@ def validate(
 def _surveys(
     statements: pd.DataFrame, attributes: Sequence[Attribute], links: pd.DataFrame, today: Date
 ) -> list[Survey]:
-    edits = {}
-    for role in ROLES:
-        chosen = links_in_force(statements, links[links["edited"]], role)
-        edits[role] = [
-            qid if edited else None for qid, edited in zip(chosen["qid"], chosen["edited"], strict=True)
-        ]
+    edits = {
+        role: [link.qid if link else None for link in chosen]
+        for role, chosen in links_in_force(statements, links[links["edited"]]).items()
+    }
     grouped: dict[tuple[str, str], list[Term]] = defaultdict(list)
     edited: dict[tuple[str, str], dict[str, str]] = {}
     row: Any

@@ -1,0 +1,181 @@
+import gzip
+import json
+
+import pandas as pd
+import pytest
+
+from tests.support import CHILE
+from tests.wikidata.reference import UNKNOWN
+from tfwin_kb import tables
+from tfwin_kb.wikidata import edits
+
+BACHELET = ("chile", "michelle_bachelet", "2006", "2010")
+
+
+def year(number):
+    return f"+{number}-00-00T00:00:00Z/9"
+
+
+def commands(kb):
+    return [line.split("\t") for line in kb.export("quickstatements").splitlines()]
+
+
+def test_two_terms_of_one_holder_are_two_forced_lines_and_known_terms_none(wikidata, chile):
+    kb = wikidata.check(CHILE)
+    assert commands(kb) == [
+        [chile.bachelet, "!P39", chile.office, "P580", year(start), "P582", year(end)]
+        for start, end in ((2006, 2010), (2014, 2018))
+    ]
+    exported = json.loads(kb.export("wikibase-json"))
+    assert list(exported["entities"]) == [chile.bachelet] and exported["additions"] == []
+    assert len(exported["entities"][chile.bachelet]["claims"]["P39"]) == 2
+
+
+def test_a_second_term_is_forced_beside_the_one_on_wikidata(wikidata, chile):
+    wikidata.state(chile.bachelet, "P39", chile.office, "2006", "2010")
+    assert [line[1:5] for line in wikidata.findings(CHILE).commands()] == [
+        ["!P39", chile.office, "P580", year(2014)]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "added"),
+    [(("", ""), ["P580", "P582"]), (("2006-03-11", ""), ["P582"]), (("", "2010"), ["P580"])],
+)
+def test_missing_dates_go_to_the_statement_that_lacks_them(wikidata, chile, theirs, added):
+    statement = wikidata.state(chile.bachelet, "P39", chile.office, *theirs)
+    kb = wikidata.check([BACHELET])
+    (line,) = commands(kb)
+    assert line[:3] == [chile.bachelet, "P39", chile.office] and line[3::2] == added
+    exported = json.loads(kb.export("wikibase-json"))
+    assert exported["entities"] == {}
+    assert [(each["claim"], list(each["qualifiers"])) for each in exported["additions"]] == [
+        (statement, added)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ([("", "")], [("2006", "2010"), ("2014", "2018")]),
+        ([("", ""), ("2014", "2018")], [("2006", "2010")]),
+        ([("", ""), ("", "")], [("2006", "2010")]),
+        ([("2006", ""), ("1990", "1991", "Deprecated")], [("2006", "2010")]),
+        ([("2006", "2010", "Deprecated")], [("2006", "2010")]),
+        ([("2006", UNKNOWN)], [("2006", "2010")]),
+        ([("2014", "", "Preferred")], [("2014", "2016")]),
+        ([("2006", "2007")], [("2008", "2010")]),
+        ([], [("2006", "2010"), ("2007", "2009")]),
+        ([], [("2001", "2004")]),
+    ],
+)
+def test_nothing_that_could_duplicate_merge_or_contradict(wikidata, chile, theirs, ours):
+    for term in theirs:
+        wikidata.state(chile.bachelet, "P39", chile.office, *term)
+    assert wikidata.findings([(*BACHELET[:2], *span) for span in ours]).commands() == []
+
+
+def test_dates_that_a_copy_has_are_not_proposed(wikidata, chile):
+    wikidata.state(chile.bachelet, "P39", chile.office)
+    wikidata.state(chile.country, "P35", chile.bachelet, "2006-03-11", "2010-03-11")
+    assert wikidata.findings([BACHELET]).commands() == []
+
+
+def test_two_spellings_give_one_line_and_two_rivals_none(wikidata, chile):
+    assert len(wikidata.findings([BACHELET, ("Chile", "Michelle Bachelet", "2006", "2010")]).commands()) == 1
+    wikidata.item("Soledad Alvear")
+    assert wikidata.findings([BACHELET, ("chile", "soledad_alvear", "2007", "2009")]).commands() == []
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"confidence": 0.89}, []),
+        ({"confidence": 0.9}, [["P580", year(2006), "P582", year(2010)]]),
+        ({"end": "", "end_earliest": "2009"}, [["P580", year(2006)]]),
+        ({"start_earliest": "2006", "start_latest": "2007"}, [["P582", year(2010)]]),
+        ({"start_latest": "2006"}, [["P582", year(2010)]]),
+        (
+            {"start": "2006-04-02", "start_earliest": "2006-04", "start_latest": "2006-06", "end": ""},
+            [["P580", year(2006)]],
+        ),
+    ],
+)
+def test_no_guess_is_stated_as_fact(wikidata, chile, columns, expected):
+    assert [line[3:] for line in wikidata.findings([BACHELET], **columns).commands()] == expected
+
+
+def test_the_year_in_which_a_list_of_facts_stops_is_no_end(wikidata):
+    names = {"Peru": "Alan Garcia", "Mali": "Amadou Toure", "Fiji": "Epeli Nailatikau"}
+    for country, holder in names.items():
+        wikidata.republic(country), wikidata.item(holder)
+    lines = wikidata.findings([(*pair, "2009", "2011") for pair in names.items()]).commands()
+    assert [line[3:] for line in lines] == [["P580", year(2009)]] * 3
+
+
+def test_facts_that_wikidata_mostly_disagrees_with_propose_nothing(wikidata, chile):
+    wrong = [
+        ("chile", "sebastian_pinera", f"2001-{month:02d}", end)
+        for month in range(1, 11)
+        for end in ("2003", "2004")
+    ]
+    assert len(wikidata.findings([BACHELET, *wrong[:5]]).commands()) == 1
+    assert wikidata.findings([BACHELET, *wrong]).commands() == []
+
+
+@pytest.fixture
+def cited(wikidata, chile):
+    """The arguments of the edit formats, for one new term with three references."""
+    kb = wikidata.check([BACHELET])
+    references = [
+        {
+            "url": "https://example.org/a b|c",
+            "title": 'The "vote"\t||Q1|P31',
+            "published": "2006-03-11",
+            "sentence": "One\nline /* x */",
+        },
+        {"url": "javascript:alert(1)", "title": "Untitled", "published": "", "sentence": "y" * 2000},
+        {"url": "", "title": "", "published": "2007", "sentence": "From a source that nobody could find."},
+    ]
+    references = tables.conform(pd.DataFrame(references).assign(term=kb.terms["term"][0]), tables.REFERENCES)
+    return kb.terms, references, kb.wikidata_terms, list(kb.attributes.values())
+
+
+def test_references_keep_their_text_in_their_cells(cited):
+    (line,) = edits.quickstatements(*cited).splitlines()
+    assert line.split("\t")[7:] == [
+        *("S854", '"https://example.org/a%20b%7Cc"', "S1476", 'en:"The “vote” ¦¦Q1¦P31"'),
+        *("S577", "+2006-03-11T00:00:00Z/11", "S1683", 'en:"One line /∗ x */"'),
+        *("!S1476", 'en:"Untitled"', "S1683", f'en:"{"y" * 1499}…"'),
+    ]
+
+
+def test_the_json_has_the_shape_of_wikidatas_own(cited, shared):
+    def shape(part):
+        if isinstance(part, dict):
+            return {key: shape(value) for key, value in part.items() if key != "hash"}
+        return type(part)
+
+    def snaks(claim):
+        groups = [claim.get("qualifiers", {}), *(each["snaks"] for each in claim.get("references", []))]
+        return [claim["mainsnak"], *(snak for group in groups for each in group.values() for snak in each)]
+
+    def claims(document):
+        return [
+            claim
+            for item in document["entities"].values()
+            for each in item["claims"].values()
+            for claim in each
+        ]
+
+    real = json.loads(gzip.decompress((shared / "data/wikidata/samples/Q7747.json.gz").read_bytes()))
+    real_shapes = {
+        snak["datatype"]: shape(snak)
+        for claim in claims(real)
+        for snak in snaks(claim)
+        if "datavalue" in snak
+    }
+    (ours,) = claims(json.loads(edits.wikibase_json(*cited)))
+    assert {snak["datatype"] for snak in snaks(ours)} == {"wikibase-item", "time", "url", "monolingualtext"}
+    assert all(shape(snak) == real_shapes[snak["datatype"]] for snak in snaks(ours))
+    assert any(set(ours) == set(claim) - {"id"} for claim in claims(real))

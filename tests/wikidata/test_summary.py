@@ -1,0 +1,40 @@
+import pytest
+
+from tests.support import CHILE, kb_of, run
+
+
+def test_scores_count_years_that_wikidata_can_judge(wikidata, chile):
+    kb = wikidata.check(
+        [
+            ("chile", "ricardo_lagos", "2002", "2006"),  # 2002 to 2005 are right; 2006 goes to the successor
+            ("chile", "ricardo_lagos_escobar", "2002", "2003"),  # the same holder counts once
+            ("chile", "michelle_bachelet", "2006", "2009"),  # only 2006 has a holder on Wikidata
+            ("chile", "nobody_known", "2011", "2012"),
+        ]
+    )
+    summary = kb.summary()
+    (scores,) = summary.scores.to_dict("records")
+    # Wikidata's years from 2002 to 2012 are Lagos's five and Piñera's three.
+    counts = [scores[name] for name in ("our_years", "right_years", "wikidata_years", "found_years")]
+    assert counts == [7, 4, 8, 5]
+    assert scores["f1"] == pytest.approx(2 * (4 / 7) * (5 / 8) / (4 / 7 + 5 / 8))
+    assert (scores["start_error"], scores["end_error"]) == (2, 1.5)
+    assert list(summary.by_year.query("precision == 0")["year"]) == [2006, 2011, 2012]
+    assert list(summary.lacking["value_label"]) == ["Sebastián Piñera"]
+    assert list(kb.wikidata_terms["lacking"]) == [False, True]
+
+
+def test_before_validation_nothing_is_scored():
+    summary = kb_of(CHILE).summary()
+    assert summary.verdicts["not_checked"] == 4 and summary.scores.empty and "not_checked" in str(summary)
+
+
+def test_the_command_prints_the_summary_and_writes_the_report(wikidata, chile, tmp_path):
+    wikidata.holder("Escape \x1b[2J Artist", chile.office, ("1990", "1994"))
+    kb = kb_of([*CHILE, ("chile", "michelle_bachelet", "2001", "2003")])
+    printed = run(
+        "validate", kb.path, "--wikidata", wikidata.write(), "--report", tmp_path / "report.html"
+    ).stdout
+    assert "Contradicted: 1" in printed and "On Wikidata only: 1" in printed and "\x1b" not in printed
+    assert "Ricardo Lagos" in (tmp_path / "report.html").read_text("utf-8")
+    assert ",contradicted," in kb.export("csv") and "contradicted" in kb.export("turtle").lower()
