@@ -84,7 +84,7 @@ class Reference:
         return kb
 
     def findings(self, rows, attribute="president", **columns):
-        """The same tables as `check` stores, for tests that need no knowledge base. Terms keep their order."""
+        """The tables that `check` would store, without a knowledge base. Terms keep their order."""
         attribute = Attribute.load(attribute) if isinstance(attribute, str) else attribute
         terms = facts(rows).assign(attribute=attribute.name, term=list(map(str, range(len(rows)))), **columns)
         statements = tables.conform(terms, tables.STATEMENTS)

@@ -1,8 +1,8 @@
 import pytest
-from tfwin_found.wikidata.items import Item
-from tfwin_found.wikidata.offices import Fit, Titles
 
 from tfwin_kb import Attribute
+from tfwin_kb.wikidata.items import Item
+from tfwin_kb.wikidata.offices import Fit, Titles
 
 FINANCE_MINISTER = Attribute.from_dict(
     {

@@ -1,5 +1,8 @@
+import pytest
+
 from benchmarks.validation import SLICE, TFWIN_TERMS, quality
 from tests.servers import oxigraph
+from tests.support import kb_of
 from tfwin_kb import KnowledgeBase
 
 
@@ -20,3 +23,11 @@ def test_a_thousand_terms_take_few_requests_and_then_none(shared):
             requests.append(kb.snapshot().manifest["validation"]["requests"])
     assert len(kb.terms) >= 1000 and 0 < requests[0] <= 30 and requests[1] == 0
     assert kb.export("quickstatements") == ""  # most of these terms are wrong
+
+
+@pytest.mark.parametrize("sample", ["Q42.ttl.gz", "Q42.wdqs-munged.ttl.gz"])
+def test_wikidatas_own_turtle_is_read_as_the_dump_and_as_the_service_have_it(shared, sample):
+    kb = kb_of([("douglas_adams", "jane_belson", "1991", "2001")], "spouse")
+    kb.validate(shared / "data/wikidata/samples" / sample)
+    (marriage,) = kb.wikidata_terms[["entity_qid", "value_qid", "start", "end"]].to_numpy().tolist()
+    assert marriage == ["Q42", "Q14623681", "1991-11-25", "2001-05-11"]
