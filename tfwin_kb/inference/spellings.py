@@ -82,7 +82,10 @@ def could_be_one(one: Name, other: Name) -> bool:
     short, long = sorted((one, other), key=lambda name: (len(name), len("".join(name))))
     unused, whole, slips = list(long), 0, 0
     for word in sorted(short, key=len, reverse=True):
-        match = next((each for fits in (str.__eq__, _is_slip, _is_initial) for each in unused if fits(word, each)), None)
+        match = next(
+            (each for fits in (str.__eq__, _is_slip, _is_initial) for each in unused if fits(word, each)),
+            None,
+        )
         if match is None:
             return False
         unused.remove(match)
@@ -93,7 +96,7 @@ def could_be_one(one: Name, other: Name) -> bool:
 
 @cache
 def _is_slip(word: str, other: str) -> bool:
-    """A typing slip or another transliteration. A last letter often tells a woman from a man, so it must agree."""
+    """A typing slip or another transliteration. The last letter must agree: it tells wife from husband."""
     if {word, other} == {"al", "el"}:
         return True
     length = min(len(word), len(other))
@@ -105,8 +108,10 @@ def _is_initial(word: str, other: str) -> bool:
     return word == other[0] or other == word[0]
 
 
-def _are_contemporaries(years: np.ndarray, counts: np.ndarray, other_years: np.ndarray, other_counts: np.ndarray) -> bool:
-    """Whether most mentions of the first name are near the bulk of the second's. Years are sorted; 0 is none."""
+def _are_contemporaries(
+    years: np.ndarray, counts: np.ndarray, other_years: np.ndarray, other_counts: np.ndarray
+) -> bool:
+    """Whether most mentions of one name are near the bulk of the other's. Years are sorted; 0 is none."""
     counts, other_counts = counts * (years != 0), other_counts * (other_years != 0)
     if not counts.any() or not other_counts.any():
         return True

@@ -4,65 +4,61 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
+from tfwin_kb.inference.boundaries import refine
 from tfwin_kb.inference.interface import Inference, Problem
 from tfwin_kb.inference.spellings import merge_spellings
-from tfwin_kb.inference.timeline.arrays import sigmoid
-from tfwin_kb.inference.timeline.boundaries import WIDTH
-from tfwin_kb.inference.timeline.clashes import find_clashes
-from tfwin_kb.inference.timeline.dating import date_episodes, positions_of
-from tfwin_kb.inference.timeline.episodes import find_episodes
+from tfwin_kb.inference.timeline.arrays import Integers, sigmoid
+from tfwin_kb.inference.timeline.candidates import list_candidates
 from tfwin_kb.inference.timeline.evidence import gather_evidence
-from tfwin_kb.inference.timeline.holders import HolderModel, exclusive_groups, one_in_each
-from tfwin_kb.inference.timeline.lengths import length_prior
-from tfwin_kb.inference.timeline.terms import estimate_terms, settle, spell_terms
-from tfwin_kb.inference.timeline.timing import TimingModel, measure_coverage
+from tfwin_kb.inference.timeline.fitting import fit
+from tfwin_kb.inference.timeline.reliability import list_patterns
+from tfwin_kb.inference.timeline.terms import LEAST_CONFIDENCE, rounded, spell_dates
 from tfwin_kb.inference.timeline.wording import read_wordings
-from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_VALUE_AT_A_TIME
+from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME
 
-_ROUNDS = 4
-_REFIT = 1
-_OFF = 3.0
-_FINAL_A = 0.0
-_FINAL_B = 0.5
+_TRUSTED_PRECISION = 0.5  # of a pattern whose months and days are believed
 
 
 def infer(problem: Problem) -> Inference:
     observations = problem.observations
-    names = {name: observations[name].cat.categories for name in ("entity", "value", "pattern")}
-    wordings = read_wordings(names["pattern"].tolist(), problem.attribute)
-    evidence = gather_evidence(observations, merge_spellings(observations), wordings)
-    groups = {ONE_VALUE_AT_A_TIME: evidence.entity, ONE_ENTITY_AT_A_TIME: evidence.value}
-    sequences = [group for name, group in groups.items() if name in problem.invariants]
-    who = HolderModel(evidence, wordings)
-    clash = np.zeros(evidence.pairs)
-    coverage = measure_coverage(evidence)
-    timing = TimingModel(evidence, wordings)
-    
-    lengths = np.zeros(WIDTH)
-    for number in range(_ROUNDS):
-        if number <= _REFIT:
-            holders = who.fit(clash)
-            log_odds = holders.log_odds
-            for group in exclusive_groups(evidence, problem.invariants).values():
-                log_odds = one_in_each(log_odds, group)
-            timing.attend_to(log_odds > -1, holders.precision)
-        cells = timing.cells()
-        episodes = find_episodes(cells, log_odds, sequences, coverage)
-        dating = date_episodes(cells, episodes, sequences, coverage, length_prior(lengths) / (np.arange(WIDTH) + _OFF) ** (1 if number < _ROUNDS - 1 else _FINAL_A if ONE_VALUE_AT_A_TIME in problem.invariants else _FINAL_B))
-        lengths = dating.lengths
-        if number < _REFIT:
-            clash = find_clashes(evidence, settle(estimate_terms(episodes, dating, coverage.horizon), sequences), sequences).log_ratio
-        if number < _ROUNDS - 1:
-            timing.learn(positions_of(cells, episodes, dating))
-    terms = settle(estimate_terms(episodes, dating, coverage.horizon), sequences)
-    pairs = pd.DataFrame(
-        {"entity": names["entity"][evidence.entity], "value": names["value"][evidence.value]}
+    entities, values, patterns = (
+        observations[name].cat.categories for name in ("entity", "value", "pattern")
     )
-    spelled = pd.concat(
-        [pairs.iloc[terms["pair"]].reset_index(drop=True), spell_terms(terms, coverage.horizon)], axis=1
+    holder = merge_spellings(observations)
+    wordings = read_wordings(patterns.tolist(), problem.attribute)
+    evidence = gather_evidence(observations, holder, wordings)
+    fitted = fit(evidence, wordings, problem.invariants)
+
+    pairs = pd.DataFrame({"entity": entities[evidence.entity], "value": values[evidence.value]})
+    chance = sigmoid(fitted.log_odds)
+    undated = (chance > LEAST_CONFIDENCE) & (np.bincount(evidence.pair, evidence.year != 0) == 0)
+    dated = pairs.iloc[fitted.terms["pair"]].assign(
+        **spell_dates(fitted.terms, fitted.horizon), confidence=rounded(fitted.terms["confidence"].to_numpy())
+    )
+    terms = tables.concat([dated, pairs[undated].assign(confidence=rounded(chance[undated]))], tables.TERMS)
+
+    trusted = (fitted.holders.precision >= _TRUSTED_PRECISION)[observations["pattern"].cat.codes.to_numpy()]
+    trusted &= observations["month"].to_numpy() > 0
+    terms = refine(
+        terms.sort_values(["entity", "start", "end", "value"], ignore_index=True),
+        observations[trusted].assign(value=values[holder[trusted]]),
+        exclusive=ONE_VALUE_AT_A_TIME in problem.invariants,
+        seeds=problem.attribute.seeds,
     )
     return Inference(
-        spelled.assign(confidence=terms["confidence"].to_numpy().round(3)),
-        pd.DataFrame({"pattern": names["pattern"], "signal": "tag", "precision": holders.precision.round(3)}),
-        tables.conform(pairs.assign(score=sigmoid(log_odds).round(3)), tables.CANDIDATES),
+        terms,
+        list_patterns(evidence, fitted, patterns),
+        list_candidates(evidence, fitted, undated, pairs, patterns),
+        _list_spellings(observations, holder),
     )
+
+
+def _list_spellings(observations: pd.DataFrame, holder: Integers) -> pd.DataFrame:
+    spelling = observations["value"]
+    merged = spelling.cat.codes.to_numpy() != holder
+    columns = {
+        "entity": observations["entity"][merged],
+        "spelling": spelling[merged],
+        "value": spelling.cat.categories[holder[merged]],
+    }
+    return pd.DataFrame(columns).drop_duplicates(ignore_index=True)

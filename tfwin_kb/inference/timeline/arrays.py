@@ -16,6 +16,9 @@ def sigmoid(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
+def with_year(group: Integers, year: Integers) -> Integers:
+    """One key that sorts by group and then by year."""
+    return group.astype("int64") * 2**18 + year
 
 
 def best_of(groups: Integers, scores: np.ndarray, size: int) -> Integers:

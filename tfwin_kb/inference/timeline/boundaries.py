@@ -45,6 +45,13 @@ class Spans:
         total = self.starts().sum(1, keepdims=True) + _TINY
         return Spans(self.start / total, self.end, self.single / total, self.longer), total[:, 0]
 
+    def lengths(self, weights: Floats) -> Floats:
+        """The weighted sum of the episodes' distributions of length."""
+        by_boundaries = (self.start * weights[:, None]).T @ self.end * self.longer
+        lengths = np.bincount(np.maximum(LENGTHS, 0).ravel(), by_boundaries.ravel())
+        lengths[0] = (self.single.sum(1) * weights).sum()
+        return lengths
+
     def mirrored(self) -> "Spans":
         return Spans(self.end[:, ::-1], self.start[:, ::-1], self.single[:, ::-1], self.longer)
 

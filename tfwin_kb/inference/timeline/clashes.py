@@ -5,20 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.timeline.arrays import Floats, Integers, best_of
+from tfwin_kb.inference.timeline.arrays import Floats, Integers, best_of, with_year
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.tuples import starts_run
 
-_YEAR_KEYS = 2**18
-_CLASH = 0.8
-_CENTRE = 1.0
+_CLASH = 0.8  # how much less often a real pair's mentions fall in a rival's term
 
 
 @dataclass(frozen=True)
 class Clashes:
     """For each pair."""
 
-    log_ratio: Floats
     share: Floats  # of its years, those that lie strictly inside a rival's term
     term: Integers  # the row of the most confident such term, or -1
 
@@ -26,21 +23,32 @@ class Clashes:
 def find_clashes(evidence: Evidence, terms: pd.DataFrame, sequences: list[Integers]) -> Clashes:
     rows = starts_run(evidence.pair, evidence.year) & (evidence.year != 0)
     pair, year = evidence.pair[rows], evidence.year[rows]
-    holder, start, end, confidence = (terms[name].to_numpy() for name in ("pair", "start", "end", "confidence"))
+    rival = rival_terms(pair, year, terms, sequences)
+    firmness = np.append(terms["confidence"], 0)[rival]
+    years = np.maximum(np.bincount(pair, minlength=evidence.pairs), 1)
+    return Clashes(
+        np.bincount(pair, firmness, evidence.pairs) / years,
+        np.append(rival, -1)[best_of(pair, firmness, evidence.pairs)],
+    )
+
+
+def rival_terms(pair: Integers, year: Integers, terms: pd.DataFrame, sequences: list[Integers]) -> Integers:
+    """For some pairs in some years, the row of a rival's term that leaves them no part of the year, or -1."""
+    holder, start, end = (terms[name].to_numpy() for name in ("pair", "start", "end"))
     rival = np.full(len(pair), -1)
     for group in sequences if len(terms) else ():
         ranked = np.lexsort((end, start, group[holder]))
-        starts = (group[holder] * _YEAR_KEYS + start)[ranked]
-        latest = ranked[np.searchsorted(starts, group[pair] * _YEAR_KEYS + year) - 1]
+        starts = with_year(group[holder], start)[ranked]
+        latest = ranked[np.searchsorted(starts, with_year(group[pair], year)) - 1]
         inside = (group[holder[latest]] == group[pair]) & (start[latest] < year) & (year < end[latest])
         rival = np.where(inside & (holder[latest] != pair), latest, rival)
-    firmness = np.append(confidence, 0)[rival]
-    years = np.maximum(np.bincount(pair, minlength=evidence.pairs), 1)
-    share = np.bincount(pair, firmness, evidence.pairs) / years
-    room = 1 - _CLASH * share
-    usual = np.ones(evidence.pairs)
+    return rival
+
+
+def clash_log_ratio(clashes: Clashes, sequences: list[Integers]) -> Floats:
+    """How much likelier each pair's clashes are if it is real than if it is any pair of its group."""
+    room = 1 - _CLASH * clashes.share
+    usual = np.ones(len(room))
     for group in sequences:
         usual = np.minimum(usual, np.bincount(group, room)[group] / np.bincount(group)[group])
-    return Clashes(np.log(room) - _CENTRE * np.log(usual), share,
-        np.append(rival, -1)[best_of(pair, firmness, evidence.pairs)],
-    )
+    return np.log(room / usual)

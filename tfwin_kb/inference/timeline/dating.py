@@ -3,74 +3,97 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from tfwin_kb.inference.timeline import timing
 from tfwin_kb.inference.timeline.arrays import Floats, Integers, sigmoid
 from tfwin_kb.inference.timeline.boundaries import LENGTHS, WIDTH, YEARS, Spans, hear_rivals
 from tfwin_kb.inference.timeline.episodes import REACH, Episodes
 from tfwin_kb.inference.timeline.evidence import TAG
+from tfwin_kb.inference.timeline.terms import estimate_terms
 from tfwin_kb.inference.timeline.timing import Cells, Coverage
 
 _INSIDE_YEARS = 4.0  # over how many years the chance of "inside" is spread
-_OUTSIDE_YEARS = 8.0  # the same for "long before" and "long after", close to the term
-_FADING = 0.4  # how fast mentions thin out with the distance from the term
+_OUTSIDE_YEARS = 9.0  # the same for "long before" and "long after", close to the term
+_FADING = 0.15  # how fast mentions thin out with the distance from the term
 _RECALL_POWER = 0.1
 _INSIDE_POWER = 0.2
 _LEAST_VOLUME = 0.03
-_FREE = 0.5
+_NEAR = 2.0
+_BATCH = 3000
+_PAD = 0.5
 
-_SILENCE = 0.2  # the worth of a year without mentions, relative to a Poisson process
+_SILENCE = 0.15  # the worth of a year without mentions, relative to a Poisson process
 _LEAST_LOG_WEIGHT = -120.0
 
-_LOG_FADE = np.where(LENGTHS > 1, - np.log(np.maximum(LENGTHS, 2) / 2), 0)  # mention years by starts
+_LOG_FADE = np.where(LENGTHS > 1, -np.log(np.maximum(LENGTHS, 2) / 2), 0)  # mention years by starts
 
 
 @dataclass(frozen=True)
 class Dating:
-    """For each episode. The distributions are over the years of its window, given that it is a term."""
-
-    starts: Floats
-    ends: Floats
-    confidence: Floats
-    fit: Floats  # 0 to 1: how much room its rivals leave it
-    lengths: Floats  # how many terms have each length, in all
+    estimates: pd.DataFrame  # one row for each episode, as `terms.estimate_terms` gives them
+    positions: Floats  # where each cell fell: cells by positions, weighted by the confidence in its term
+    lengths: Floats  # how many terms have each length
 
 
 def date_episodes(
-    cells: Cells, episodes: Episodes, sequences: list[Integers], coverage: Coverage, length_prior: Floats
+    cells: Cells, episodes: Episodes, sequences: list[Integers], coverage: Coverage, length_weights: Floats
 ) -> Dating:
-    own, _ = _own_spans(cells, episodes, coverage, length_prior).normalised()
+    """Episodes are dated in batches that share no rival, so that memory does not grow with their number."""
     groups = [group[episodes.pair] for group in sequences]
-    spans, log_fit = hear_rivals(own, episodes.log_odds, episodes.anchor, episodes.order, groups)
-    # Filling a gap well is no proof: prime ministers succeed one another too.
-    log_fit = np.minimum(log_fit, 0)
-    confidence = sigmoid(episodes.log_odds + log_fit)
-    by_boundaries = ((spans.start * confidence[:, None]).T @ spans.end) * spans.longer
-    lengths = np.bincount(np.maximum(LENGTHS, 0).ravel(), by_boundaries.ravel())
-    lengths[0] = (spans.single.sum(1) * confidence).sum()
-    return Dating(spans.starts(), spans.ends(), confidence, np.exp(log_fit), lengths)
+    batch = _batches(groups, len(episodes.pair))
+    estimates, positions, lengths = [], np.zeros((len(cells.pair), timing.POSITIONS)), np.zeros(WIDTH)
+    for number in np.unique(batch) if len(batch) else [0]:
+        chosen = batch == number
+        in_batch = chosen[episodes.of_cell]
+        some, their_cells = episodes.only(chosen), cells.only(in_batch)
+        own, _ = _own_spans(their_cells, some, coverage, length_weights).normalised()
+        spans, log_fit = hear_rivals(
+            own, some.log_odds, some.anchor, some.order, [group[chosen] for group in groups]
+        )
+        # Filling a gap well is no proof: prime ministers succeed one another too.
+        log_fit = np.minimum(log_fit, 0)
+        confidence = sigmoid(some.log_odds + log_fit)
+        starts, ends = spans.starts(), spans.ends()
+        estimates.append(
+            estimate_terms(some, starts, ends, coverage.horizon).assign(
+                confidence=confidence, fit=np.exp(log_fit)
+            )
+        )
+        positions[in_batch] = _positions(their_cells, some, starts, ends) * confidence[some.of_cell, None]
+        lengths += spans.lengths(confidence)
+    return Dating(pd.concat(estimates, ignore_index=True), positions, lengths)
 
 
-def positions_of(cells: Cells, episodes: Episodes, dating: Dating) -> Floats:
-    """Where each cell fell, as cells by positions, weighted by the confidence in its term."""
+def _batches(groups: list[Integers], count: int) -> Integers:
+    """A batch number for each episode, the same for all that a chain of rivals connects."""
+    label, before = np.arange(count), None
+    while count > _BATCH and not np.array_equal(label, before):
+        before = label
+        for group in groups:
+            lowest = np.full(group.max() + 1, count)
+            np.minimum.at(lowest, group, label)
+            label = label[lowest[group]]
+    return (np.cumsum(np.bincount(label)) - 1)[label] // _BATCH
+
+
+def _positions(cells: Cells, episodes: Episodes, starts: Floats, ends: Floats) -> Floats:
     episode, place = episodes.of_cell, _places(cells, episodes)
-    started, ended = np.cumsum(dating.starts, 1), np.cumsum(dating.ends, 1)
+    started, ended = np.cumsum(starts, 1), np.cumsum(ends, 1)
     later, earlier = np.minimum(place + 1, WIDTH - 1), np.maximum(place - 1, 0)
-    start, end = dating.starts[episode, place], dating.ends[episode, place]
+    start, end = starts[episode, place], ends[episode, place]
     held = started[episode, place] - ended[episode, earlier]
-    at_boundary = np.minimum(np.maximum(held, 0) / (start + end + 1e-12), 1)
-    positions = np.array(
-        [
-            1 - started[episode, later],
-            dating.starts[episode, later],
-            start * at_boundary,
-            held - start - end,
-            end * at_boundary,
-            dating.ends[episode, earlier],
-            ended[episode, earlier] - dating.ends[episode, earlier],
-        ]
-    )
-    return (np.maximum(positions, 0) * dating.confidence[episode]).T
+    once = np.minimum(np.maximum(held, 0) / (start + end + 1e-12), 1)  # a year can be both first and last
+    positions = [
+        1 - started[episode, later],
+        starts[episode, later],
+        start * once,
+        held - start - end,
+        end * once,
+        ends[episode, earlier],
+        ended[episode, earlier] - ends[episode, earlier],
+    ]
+    return np.maximum(positions, 0).T
 
 
 def _places(cells: Cells, episodes: Episodes) -> Integers:
@@ -95,15 +118,19 @@ def _own_spans(cells: Cells, episodes: Episodes, coverage: Coverage, length_prio
 
     volume = coverage.at(episodes.anchor[:, None] + YEARS - REACH)
     claimed = by_year(cells.chances[:, timing.IN_TERM].sum(1))
-    spread = (claimed * (YEARS - REACH) ** 2).sum(1) / claimed.sum(1)
-    near = np.abs(YEARS - REACH) <= np.sqrt(3 * spread)[:, None] + 1
-    rate = _SILENCE * np.maximum(claimed.sum(1) - _FREE, 0) / ((volume * near).sum(1) + 1)
+    kernel = np.exp(-np.abs(LENGTHS) / _NEAR)
+    around = claimed @ kernel
+    rate = (
+        _SILENCE * (claimed * around).sum(1) / ((claimed * (volume @ kernel)).sum(1) + claimed.sum(1) * _PAD)
+    )
     expected = rate[:, None] * volume
 
     def side(far: int, next_to: int, flip: slice) -> Floats:
         """The log-weight of each boundary, from the years that it leaves outside."""
         outside = (by_year(gain[far]) + expected)[:, flip]
-        log_weight = weight[:, flip] @ _LOG_FADE * _FADING + np.cumsum(outside, 1) - outside + expected[:, flip] / 2
+        log_weight = (
+            weight[:, flip] @ _LOG_FADE * _FADING + np.cumsum(outside, 1) - outside + expected[:, flip] / 2
+        )
         log_weight[:, 1:] += by_year(gain[next_to] - gain[far])[:, flip][:, :-1]
         return log_weight[:, flip]
 
@@ -116,7 +143,7 @@ def _own_spans(cells: Cells, episodes: Episodes, coverage: Coverage, length_prio
         np.exp(np.clip(log, _LEAST_LOG_WEIGHT, 200))
         for log in (start - top_start, end - top_end, single - top_start - top_end)
     ]
-    
+
     for each in weights:
         each[:, [0, -1]] = 0
     return Spans(

@@ -1,10 +1,10 @@
-"""Candidate terms. A pair has one episode, or several where its mentions are parted by a rival or by silence."""
+"""Candidate terms. A pair has one episode, or several where a rival or a silence parts its mentions."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, best_of, sigmoid
+from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, best_of, sigmoid, with_year
 from tfwin_kb.inference.timeline.timing import END, IN_TERM, START, Cells, Coverage
 from tfwin_kb.inference.tuples import starts_run
 
@@ -16,6 +16,8 @@ _LEAST_RIVAL_CLAIM = 0.5
 _MOST_CLAIM = 2.0
 _LEAST_CLAIM = 0.4
 _LEAD = 0.7
+
+_THIN = 0.2
 _GAP = 25
 _LONGEST_SILENCE = 40.0  # mentions that were to be expected
 
@@ -28,17 +30,30 @@ class Episodes:
     log_odds: Floats  # that it is a term, before rivals are heard
     of_cell: Integers
 
+    def only(self, chosen: Flags) -> "Episodes":
+        of_cell = (np.cumsum(chosen) - 1)[self.of_cell[chosen[self.of_cell]]]
+        return Episodes(
+            self.pair[chosen], self.anchor[chosen], self.order[chosen], self.log_odds[chosen], of_cell
+        )
+
 
 def find_episodes(cells: Cells, log_odds: Floats, sequences: list[Integers], coverage: Coverage) -> Episodes:
     """`log_odds` are the pairs' own. Each of `sequences` groups pairs that cannot hold at the same time."""
+    if not len(cells.pair):
+        return Episodes(cells.pair, cells.year, cells.weight, cells.weight, cells.pair)
     in_term = cells.chances[:, IN_TERM].sum(1)
     firsts = starts_run(cells.pair, cells.year)
     year_of_cell = np.cumsum(firsts) - 1
     pair, year = cells.pair[firsts], cells.year[firsts]
     # A claim is the evidence that a pair holds in a year.
-    claim = np.bincount(year_of_cell, cells.weight * np.clip(np.log(in_term / (1 - in_term)), 0.01, _MOST_CLAIM))
+    cell_log_odds = np.log(in_term / (1 - in_term)) + _THIN * np.log(
+        np.clip(coverage.at(cells.year), 0.03, 1)
+    )
+    claim = np.bincount(year_of_cell, cells.weight * np.clip(cell_log_odds, 0.01, _MOST_CLAIM))
+    # A pair that is only ever called "former" has no claim to any year.
+    doubt = np.minimum(cell_log_odds[best_of(cells.pair, cell_log_odds, len(log_odds))], 0)
     strength = claim * sigmoid(log_odds)[pair]
-    slots = [np.unique(group[pair] * 2**18 + year, return_inverse=True)[1] for group in sequences]
+    slots = [np.unique(with_year(group[pair], year), return_inverse=True)[1] for group in sequences]
     core = claim > _LEAST_CLAIM
     for slot in slots:
         core &= strength >= _LEAD * strength[best_of(slot, strength, slot.max() + 1)][slot]
@@ -46,7 +61,9 @@ def find_episodes(cells: Cells, log_odds: Floats, sequences: list[Integers], cov
     core[best_year[(best_year >= 0) & (np.bincount(pair, core, len(log_odds)) == 0)]] = True
     rows = np.flatnonzero(core)
     covered = np.cumsum(coverage.volume)
-    silence = covered[year[rows[1:]] - 1 - coverage.first_year] - covered[year[rows[:-1]] - coverage.first_year]
+    silence = (
+        covered[year[rows[1:]] - 1 - coverage.first_year] - covered[year[rows[:-1]] - coverage.first_year]
+    )
     usual = np.bincount(pair[rows], claim[rows])[pair[rows]] / np.bincount(pair[rows])[pair[rows]]
     apart = starts_run(pair[rows])
     apart[1:] |= (silence * usual[1:] > _LONGEST_SILENCE) | (np.diff(year[rows]) > _GAP)
@@ -60,12 +77,13 @@ def find_episodes(cells: Cells, log_odds: Floats, sequences: list[Integers], cov
         piece = np.cumsum(splits) - 1
         piece_pair, support = pair[rows[splits]], np.bincount(piece, claim[rows])
         is_main = best_of(piece_pair, support, len(log_odds))[piece_pair] == np.arange(len(support))
-        dated = support + np.where(is_main, _FIRST_TERM_LOG_ODDS, _REPEAT_LOG_ODDS)
+        dated = support + np.where(is_main, _FIRST_TERM_LOG_ODDS + doubt[piece_pair], _REPEAT_LOG_ODDS)
         kept = is_main | (dated > 0)
         rivals = rows[kept[piece]]
     rows, piece = rivals, (np.cumsum(kept) - 1)[piece[kept[piece]]]
 
     centre = np.bincount(piece, claim[rows] * year[rows]) / support[kept]
+
     lean = np.bincount(year_of_cell, cells.weight * (cells.chances[:, START] - cells.chances[:, END]))
     order = (
         centre
@@ -78,7 +96,7 @@ def find_episodes(cells: Cells, log_odds: Floats, sequences: list[Integers], cov
         anchor=np.rint(order).astype(int),
         order=order,
         log_odds=-np.logaddexp(-log_odds[piece_pair[kept]], -dated[kept]),
-        of_cell=piece[_nearest(pair * 2**18 + year, rows)][year_of_cell],
+        of_cell=piece[_nearest(with_year(pair, year), rows)][year_of_cell],
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.timeline.arrays import Floats, Integers
+from tfwin_kb.inference.timeline.arrays import Floats, Integers, with_year
 from tfwin_kb.inference.timeline.wording import TIMING_CLASSES, Wordings
 from tfwin_kb.inference.tuples import starts_run
 from tfwin_kb.settings import SIGNALS
@@ -18,7 +18,7 @@ class Evidence:
     # One row for each pair, sorted by entity and value. Names are category codes.
     entity: Integers
     value: Integers
-    # One row for each observation.
+    # One row for each observation, sorted by pair and year.
     pair: Integers
     pattern: Integers
     signal: Integers
@@ -32,7 +32,7 @@ class Evidence:
 
 
 def gather_evidence(observations: pd.DataFrame, value: Integers, wordings: Wordings) -> Evidence:
-    """`value` holds the code of each observation's value, with spellings merged. Rows are sorted by pair and year."""
+    """`value` holds the code of each observation's value, with spellings merged."""
     entity, pattern = (observations[name].cat.codes.to_numpy() for name in ("entity", "pattern"))
     values = len(observations["value"].cat.categories)
     key = entity.astype("int64") * values + value
@@ -42,16 +42,19 @@ def gather_evidence(observations: pd.DataFrame, value: Integers, wordings: Wordi
     for edge in ("start", "end"):
         timing_class[(observations["edge"] == edge).to_numpy()] = TIMING_CLASSES.index(edge)
     pair, year = pair_of_run[np.cumsum(starts) - 1], observations["year"].to_numpy()
-    order = np.argsort(pair * 2**16 + year, kind="stable")
+    order = np.argsort(with_year(pair, year), kind="stable")
     return Evidence(
         entity=keys // values,
         value=keys % values,
-        pair=pair[order], pattern=pattern[order],
+        pair=pair[order],
+        pattern=pattern[order],
         signal=np.where((observations["signal"] == "post").to_numpy(), POST, TAG).astype("int8")[order],
-        timing_class=timing_class[order], year=year[order], count=observations["count"].to_numpy()[order],
+        timing_class=timing_class[order],
+        year=year[order],
+        count=observations["count"].to_numpy()[order],
     )
 
 
 def damped(count: np.ndarray) -> Floats:
-    """What a count is worth. Repeats of one story are not independent: 1, 3 and 7 mentions weigh 1, 2 and 3."""
+    """What a count is worth. A story is told many times over, so 1, 3 and 7 mentions weigh 1, 2 and 3."""
     return np.log2(1.0 + count)

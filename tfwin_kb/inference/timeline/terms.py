@@ -5,7 +5,6 @@ import pandas as pd
 
 from tfwin_kb.dates import Date
 from tfwin_kb.inference.timeline.arrays import Floats, Integers
-from tfwin_kb.inference.timeline.dating import Dating
 from tfwin_kb.inference.timeline.episodes import REACH, Episodes
 from tfwin_kb.inference.tuples import starts_run
 
@@ -16,20 +15,21 @@ _MAY_STILL_RUN = 0.3
 _DATABLE = 0.4
 
 
-def estimate_terms(episodes: Episodes, dating: Dating, horizon: int) -> pd.DataFrame:
+def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: int) -> pd.DataFrame:
     """One row for each episode, with years as numbers."""
-    started, ended = np.cumsum(dating.starts, 1), np.cumsum(dating.ends, 1)
+    started, ended = np.cumsum(starts, 1), np.cumsum(ends, 1)
     first_year = episodes.anchor - REACH
 
     def quantile(cumulative: Floats, share: float) -> Integers:
         return first_year + (cumulative < share).sum(1)
 
     start, end = quantile(started, _SURE_YEAR), quantile(ended, 1 - _SURE_YEAR)
-    held = started - ended + dating.ends
+    held = started - ended + ends
     likeliest = first_year + held.argmax(1)
     return pd.DataFrame(
         {
             "pair": episodes.pair,
+            "anchor": episodes.anchor,
             "start": np.minimum(start, likeliest),
             "end": np.maximum(end, likeliest),
             "start_earliest": quantile(started, _RANGE_TAIL),
@@ -37,8 +37,6 @@ def estimate_terms(episodes: Episodes, dating: Dating, horizon: int) -> pd.DataF
             "end_earliest": quantile(ended, _RANGE_TAIL),
             "end_latest": quantile(ended, 1 - _RANGE_TAIL),
             "open": quantile(ended, 1 - _MAY_STILL_RUN) > horizon,
-            "confidence": dating.confidence,
-            "fit": dating.fit,
             "datable": held.max(1) >= _DATABLE,
         }
     )
@@ -81,7 +79,12 @@ def _parted(terms: pd.DataFrame, group: Integers) -> pd.DataFrame:
     return terms.assign(open=terms["open"] & ~np.append(followed, False)[: len(terms)])
 
 
-def spell_terms(terms: pd.DataFrame, horizon: int) -> pd.DataFrame:
+def rounded(chances: Floats) -> Floats:
+    """Chances as they are stored. Nothing that is inferred is certain."""
+    return np.minimum(chances, 0.999).round(3)
+
+
+def spell_dates(terms: pd.DataFrame, horizon: int) -> dict[str, np.ndarray]:
     """The date columns of tables.TERMS."""
     start, end, is_open = (terms[name].to_numpy() for name in ("start", "end", "open"))
     start_earliest, start_latest = (
@@ -94,19 +97,17 @@ def spell_terms(terms: pd.DataFrame, horizon: int) -> pd.DataFrame:
     )
     start_varies, end_varies = start_earliest < start_latest, end_earliest < end_latest
     end_earliest = np.where(is_open, np.maximum(np.minimum(end_earliest, horizon), start), end_earliest)
-    return pd.DataFrame(
-        {
-            "start": _iso(start, True),
-            "end": _iso(end, ~is_open),
-            "start_earliest": _iso(start_earliest, start_varies),
-            "start_latest": _iso(start_latest, start_varies),
-            "end_earliest": _iso(end_earliest, end_varies | is_open),
-            "end_latest": _iso(end_latest, end_varies & ~is_open),
-            "last_year": np.where(is_open, end, 0),
-        }
-    )
+    return {
+        "start": _iso(start, True),
+        "end": _iso(end, ~is_open),
+        "start_earliest": _iso(start_earliest, start_varies),
+        "start_latest": _iso(start_latest, start_varies),
+        "end_earliest": _iso(end_earliest, end_varies | is_open),
+        "end_latest": _iso(end_latest, end_varies & ~is_open),
+        "last_year": np.where(is_open, end, 0),
+    }
 
 
 def _iso(years: Integers, known: np.ndarray | bool) -> np.ndarray:
-    distinct, place = np.unique(np.clip(years, -9999, 9999), return_inverse=True)
+    distinct, place = np.unique(np.clip(years, 1, 9999), return_inverse=True)
     return np.where(known, np.array([str(Date(year)) for year in distinct.tolist()], object)[place], "")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfwin_kb.inference.timeline.arrays import Floats, Integers, minimise
+from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, minimise, with_year
 from tfwin_kb.inference.timeline.evidence import POST, Evidence, damped
 from tfwin_kb.inference.timeline.wording import CUES, TIMING_CLASSES, Wordings
 from tfwin_kb.inference.tuples import starts_run
@@ -16,16 +16,16 @@ IN_TERM = slice(START, END + 1)
 
 _PRIORS = np.array([[CUES["positions"][signal][name] for name in TIMING_CLASSES] for signal in SIGNALS])
 _PRIORS = _PRIORS / _PRIORS.sum(2, keepdims=True)
-_CLASS_VARIANCE = 0.05
+_CLASS_VARIANCE = 0.01
 _WORD_VARIANCE = 0.05
 _OWN_VARIANCE = 0.1
 _MOST_CELLS = 4000
 _STEPS = 8
 _CELL_POWER = 0.6
 _W = 1.3
-_FLOOR = 0.02
+_FLOOR = 0.1
 _RELEVANCE_POWER = 0.5
-_PROM = 1.0
+_FUTURE = 0.01
 _PROMINENCE_POWER = 0.6
 _EDGES = [TIMING_CLASSES.index("start"), TIMING_CLASSES.index("end")]
 _RELEVANT_PRECISION = 0.5
@@ -47,6 +47,8 @@ class Coverage:
 def measure_coverage(evidence: Evidence) -> Coverage:
     dated = (evidence.year != 0) & starts_run(evidence.pair, evidence.year)
     years = evidence.year[dated].astype(int)
+    if not len(years):
+        return Coverage(0, np.zeros(1), 0)
     first_year = int(years.min()) - 1
     volume = np.append(np.bincount(years - first_year), 0).astype(float)
     volume /= (volume**2).sum() / volume.sum()
@@ -68,12 +70,15 @@ class Cells:
     weight: Floats
     chances: Floats  # cells by positions
 
+    def only(self, chosen: Flags) -> "Cells":
+        return Cells(*(column[chosen] for column in vars(self).values()))
+
 
 class TimingModel:
     """A usage is a pattern with a signal and a class of cue. Each has its chances of the seven positions."""
 
-    def __init__(self, evidence: Evidence, wordings: Wordings) -> None:
-        self._evidence, self._wordings = evidence, wordings
+    def __init__(self, evidence: Evidence, wordings: Wordings, coverage: Coverage) -> None:
+        self._evidence, self._wordings, self._coverage = evidence, wordings, coverage
         self._kinds = len(SIGNALS) * len(TIMING_CLASSES)
         self._kind = evidence.signal * len(TIMING_CLASSES) + evidence.timing_class
         key = evidence.pattern.astype("int64") * self._kinds + self._kind
@@ -90,10 +95,17 @@ class TimingModel:
         """Choose the pairs to be dated. A pattern that does not name holders says little about their time."""
         evidence = self._evidence
         rows = np.flatnonzero(pairs[evidence.pair] & (evidence.year != 0))
-        key = (evidence.pair[rows] * 2**16 + evidence.year[rows] + 2**15) * self._kinds + self._kind[rows]
+        key = with_year(evidence.pair[rows], evidence.year[rows]) * self._kinds + self._kind[rows]
         _, firsts, self._cell = np.unique(key, return_index=True, return_inverse=True)
-        self._firsts, self._row_usage = rows[firsts], self.usage[rows]
-        relevance = np.minimum(precision[self.pattern] / _RELEVANT_PRECISION, 1)[:, None] ** _RELEVANCE_POWER * (1 - _FLOOR)
+        self._rows, self._firsts, self._row_usage = rows, rows[firsts], self.usage[rows]
+        relevance = np.minimum(precision[self.pattern] / _RELEVANT_PRECISION, 1)[
+            :, None
+        ] ** _RELEVANCE_POWER * (
+            1
+            - _FLOOR
+            * (self.signal[:, None] != POST)
+            * ~np.isin(self._usage_kind % len(TIMING_CLASSES), _EDGES)[:, None]
+        )
         unrelated = _PRIORS[self.signal, TIMING_CLASSES.index("unrelated")]
         self._prior = np.log(
             relevance * _PRIORS.reshape(-1, POSITIONS)[self._usage_kind] + (1 - relevance) * unrelated
@@ -106,8 +118,15 @@ class TimingModel:
         source = evidence.pair[self._firsts] * len(SIGNALS) + evidence.signal[self._firsts]
         busy = np.bincount(source, count**2)[source] / np.bincount(source, count)[source]
         is_edge = np.isin(evidence.timing_class[self._firsts], _EDGES)
-        prominence = np.where(is_edge, 1, np.minimum(count / busy * _PROM, 1))
-        self._weight = _W * (damped(total) / np.median(damped(total))) ** _CELL_POWER * prominence**_PROMINENCE_POWER
+        prominence = np.minimum(count / busy, 1)
+        # Nothing that is written about a year to come shows who holds in it.
+        prominence[evidence.year[self._firsts] > self._coverage.horizon + 1] *= _FUTURE
+        prominence[is_edge] = 1
+        self._weight = (
+            _W
+            * (damped(total) / np.median(damped(total) if len(total) else 1)) ** _CELL_POWER
+            * prominence**_PROMINENCE_POWER
+        )
 
     def chances(self) -> Floats:
         """Usages by positions."""
@@ -124,8 +143,14 @@ class TimingModel:
             evidence.year[firsts].astype(int),
             evidence.signal[firsts],
             self._weight,
-            np.array(chances).T,
+            np.array(chances, float).T,
         )
+
+    def of_observations(self, of_cell: Floats) -> Floats:
+        """A number for each cell, spread over the observations; 0 for those in no cell."""
+        spread = np.zeros(len(self.usage))
+        spread[self._rows] = of_cell[self._cell]
+        return spread
 
     def learn(self, positions: Floats) -> None:
         """Regress on the words, given where each cell fell (cells by positions; 0 for a cell of no term)."""

@@ -50,8 +50,8 @@ class Wordings:
     features: Features  # the words and word pairs that it shares with other patterns
     holds_seed: Flags  # it is a seed, or a seed with more words around it
     names_attribute: Flags  # it has the telling words of a seed, or a noun of the attribute
-    names_other: Flags  # it has a cue such as "vice"
-    names_role: Flags  # it has some other title or occupation
+    names_other: Flags  # it has a cue such as "vice", or some other title
+
     has_bystander: Flags  # another mention of the entity's or value's type stands between the two
     timing_class: Integers  # its place in TIMING_CLASSES
 
@@ -91,13 +91,13 @@ def read_wordings(texts: Sequence[str], attribute: Attribute) -> Wordings:
         named = dict.fromkeys((*tokens, *pairwise(tokens), *((word,) for word in between)))
         features += [numbers.setdefault(name, len(numbers)) for name in named]
         lengths.append(len(named))
+        named_here = any(phrase <= words for phrase in phrases)
         padded = f" {text} "
         readings.append(
             (
                 any(seed in padded for seed in seeds),
-                any(phrase <= words for phrase in phrases),
-                not other_words.isdisjoint(beside),
-                not role_words.isdisjoint(beside) and not any(phrase <= words for phrase in phrases),
+                named_here,
+                not other_words.isdisjoint(beside) or not (named_here or role_words.isdisjoint(beside)),
                 not bystanders.isdisjoint(between),
                 min((class_of[word] for word in words & class_of.keys()), default=-1),
             )
@@ -106,12 +106,12 @@ def read_wordings(texts: Sequence[str], attribute: Attribute) -> Wordings:
     shared = np.bincount(feature) > 1
     kept = shared[feature]
     matrix = Features(row[kept], (np.cumsum(shared) - 1)[feature[kept]], len(texts), int(shared.sum()))
-    holds_seed, names_attribute, names_other, names_role, has_bystander, rank = np.array(readings).T
+    holds_seed, names_attribute, names_other, has_bystander, rank = np.array(readings).T
     return Wordings(
         matrix,
-        (holds_seed > 0) & (names_other + names_role == 0),
+        (holds_seed > 0) & (names_other == 0),
         names_attribute > 0,
         names_other > 0,
-        names_role > 0, has_bystander > 0,
+        has_bystander > 0,
         classes[rank],
     )
