@@ -9,12 +9,24 @@ from tfwin_kb.questions.resolution import sides_of_type
 from tfwin_kb.questions.tokens import Token
 
 _KINDS = ("first", "last", "penultimate", "ordinal", "now", "longest", "shortest", "most", "fewest", "number")
-_COMPARISONS = (">", ">=", "<", "<=")
+_COMPARISONS = {
+    "more_than": ">",
+    "longer_than": ">",
+    "at_least": ">=",
+    "less_than": "<",
+    "shorter_than": "<",
+    "at_most": "<=",
+}
 _PAIR = (ENTITY, VALUE)
 
 
 def chooses(clause: Clause) -> bool:
     return bool(clause.all(*_KINDS, *_COMPARISONS) or _single(clause))
+
+
+def compared_with(terms: Terms, kind: str, other: Terms) -> Measure:
+    """ "Longer than X"."""
+    return Measure("years", _PAIR, terms, _COMPARISONS[kind], than=other)
 
 
 def counted_part(tokens: list[Token], terms: Terms) -> str:
@@ -82,8 +94,8 @@ def read_choice(clause: Clause, terms: Terms, wanted: str, edge: str) -> Order |
             return Measure(
                 part, per, _rivals(terms, wanted, per[-1]), "most" if kind == "most" else "least", number
             )
-        case [">" | ">=" | "<" | "<=", "number"] | ["number"]:
-            test = words[0].kind if len(words) == 2 else "="
+        case [*comparison, "number"] if comparison in ([], *([each] for each in _COMPARISONS)):
+            test = _COMPARISONS.get(words[0].kind, "=")
             if rest and rest[0].kind == "years" or rest and rest[0].text == "year":
                 return Measure("years", _PAIR, terms, test, number)
             if part == TERM or (part and len(words) == 2):
@@ -101,7 +113,7 @@ def _order(clause: Clause, terms: Terms, wanted: str, part: str, order: Order) -
     is_adverb = bool(clause.find("(?:first|last) (?:VERB|role)")) and part != VALUE
     if not terms.values or len(terms.values) > 1:
         among = ENTITY if len(terms.entities) > 1 and wanted == ENTITY else VALUE
-        if part == TERM and not terms.entities + terms.values:
+        if part == TERM and (order.rank > 1 or not terms.entities):
             raise QuestionError("say whose term is meant")
     elif part == ENTITY or (wanted == ENTITY and part != TERM):
         among = ENTITY

@@ -1,29 +1,23 @@
 """A question's tokens as a main clause, with the clauses that place it in time.
 
-The rules are regular expressions over the tokens' kinds. They bring the many ways of saying one thing
-("X's successor", "who did X come before", "X was followed by whom") to one order: subject, link, anchor.
+The rules bring the many ways of saying one thing ("X's successor", "who did X come before", "X was followed
+by whom") to one order: subject, link, anchor.
 """
 
-import re
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from tfwin_kb.errors import QuestionError
-from tfwin_kb.questions import lexicon
+from tfwin_kb.questions.rules import find, is_a, retagged, without
 from tfwin_kb.questions.tokens import Token
 
 _DEEPEST = 3
-_KINDS = [*lexicon.kinds(), "name", "period", "number", "ordinal", "role", "type", "comma"]
-_CLASSES = {
-    "ASKING": "who whose what where when how_long how_many how_often",
-    "AUXILIARY": "be be_now do do_now have",
-    "SEQUENCE": "succeed precede successor predecessor after before",
-    "OVERLAP": "during under alongside same_year",
-    "VERB": "hold start end come",
-    "NOUN": "role type anyone everyone term tenure office it",
-    "SMALL": "of to by from with preposition",
+# Phrases that stand for two tokens.
+_EXPANSIONS = {
+    "at_start": ("during", "start"),
+    "at_end": ("during", "end"),
+    "first_year": ("when", "start"),
+    "last_year": ("when", "end"),
 }
-_FORWARDS = ("succeed", "successor", "after")
 
 
 @dataclass
@@ -32,212 +26,227 @@ class Clause:
     links: list["Link"] = field(default_factory=list)
 
     def find(self, pattern: str) -> list[list[Token]] | None:
-        """The tokens before the first match, those of each group, and those after."""
-        return _find(pattern, self.tokens)
+        return find(pattern, self.tokens)
 
     def all(self, *kinds: str) -> list[Token]:
         return [token for token in self.tokens if token.kind in kinds]
 
+    def has_form(self, form: str) -> bool:
+        return any(form in token.entry.forms for token in self.tokens)
+
 
 @dataclass
 class Link:
-    kind: str  # before, after, or a kind of overlap
+    kind: str  # before, after, longer_than, shorter_than, or a kind of overlap
     anchor: Clause
     is_direct: bool = False  # "succeeded", "just before": nobody came between
     is_verb: bool = False
     is_open: bool = False  # "since X", "X's successors": not only the nearest
     dates: list[Token] = field(default_factory=list)  # those of the handover
 
+    @property
+    def keeps_attribute(self) -> bool:
+        """Whether the anchor is a term of the same attribute, unless it says otherwise."""
+        return self.kind not in ("during", "under", "same_year")
 
-def structure(tokens: list[Token]) -> tuple[Clause, list[Token]]:
-    """The main clause, and the tokens of a closing "..., and when?"."""
-    for token in tokens:
+
+def structure(tokens: list[Token]) -> tuple[Clause, Clause]:
+    """The main clause, and any closing "..., and when?"."""
+    tokens, closing = _without_closing(_conjunctions(_plain(tokens)))
+    tokens = _unfronted(tokens)
+    for relative in (
+        "(?:NOUN | it name) comma? (who|whose) (?=.)",
+        "(?:ASKING|list) .*? (?:type|role) SMALL? (what) (?=name|pronoun|AUXILIARY|VERB)",
+        "(comma)",
+    ):
+        tokens = without(relative, tokens)
+    return _clause(_handovers(_in_a_term(tokens)), 0), Clause(closing)
+
+
+def _plain(read: list[Token]) -> list[Token]:
+    """Drop the fillers, and settle the words whose kind depends on their neighbours."""
+    tokens = []
+    for token in read:
         if token.kind == "refused":
             raise QuestionError(f'"{token.text}" asks for something that terms and their dates do not tell')
-    tokens = [replace(t, kind="type") if t.kind.isupper() else t for t in tokens if t.kind != "filler"]
-    tokens = _rewritten(r"^(comma+)|(comma+)$", tokens)
-    tokens = (
-        _rewritten(r"(during) comma* $", tokens) if tokens and tokens[-1].text == "at the time" else tokens
+        if token.kind != "filler":
+            kinds = _EXPANSIONS.get(token.kind) or ["type" if token.kind.isupper() else token.kind]
+            tokens += [replace(token, kind=kind) for kind in kinds]
+    tokens = without("^(comma+) | (comma+)$", tokens)
+    tokens = retagged("(during) $", tokens, "", only="at the time")
+    tokens = retagged("^(type)", tokens, "list", only="state")
+    tokens = retagged("(whether) (?=before|after)", tokens, "directly")
+    tokens = retagged("(preposition) (?=number|anyone)", tokens, "more_than", only="over")
+    tokens = retagged("(under) (?=number|anyone)", tokens, "less_than")
+    tokens = retagged("(?:term|tenure|role) (preposition) $", tokens, "end", only="over")
+    tokens = retagged("^(?:what (?:be|be_now|possessive) | list) (same_year)", tokens, "when")
+    tokens = retagged(
+        "(?:be|be_now|hold|start) (?:name|pronoun|role|SMALL|first|last|ordinal)* (installed)",
+        tokens,
+        "start",
     )
-    tokens = _retagged(r"(whether) (?=before|after)", tokens, "directly")
-    tokens = _retagged(r"(come to)", tokens, "start")
-    tokens, closing = _without_closing(_conjunctions(tokens))
-    tokens = _unfronted(_rewritten(r"(?:NOUN) comma? (who|whose) (?=.)", tokens))
-    tokens = _rewritten(
-        r"(?:ASKING|list) .*? (?:type|role) SMALL? (what) (?=name|pronoun|AUXILIARY|VERB)", tokens
-    )
-    tokens = _rewritten("(comma)", tokens)
-    return _clause(_handovers(tokens), 0), closing
+    tokens = retagged("(new) (?=name? role .* period)", tokens, "start")
+    if found := find("(start) (name) place", tokens):
+        tokens = [*found[0], replace(found[1][0], kind="succeed"), *found[2], *found[3]]
+    for _, (amount,), (time,), _ in filter(
+        None, [find("(number|anyone) (?:years|when) (after|before|period)", tokens)]
+    ):
+        if not time.period or time.period.preposition in ("before", "after"):
+            raise QuestionError(f'a time cannot be counted as "{amount.text}" years before or after another')
+    return tokens
 
 
 def _conjunctions(tokens: list[Token]) -> list[Token]:
     """Tell the "when" that joins two clauses from the one that asks."""
-    asks = [n for n, token in enumerate(tokens) if token.kind in _CLASSES["ASKING"].split()]
-    for place in asks:
+    for place, token in enumerate(tokens):
         before, after = tokens[:place], tokens[place + 1 :]
-        if tokens[place].text != "when" or not _find(
-            "^(?:name|role|pronoun|it|first|last|ordinal|type)", after
-        ):
+        if token.text != "when" or not after or find("^(?:AUXILIARY|SMALL|until|and|comma)", after):
             continue
-        is_fronted = not before and _find("ASKING | comma (?:AUXILIARY)", after)
-        is_embedded = _find("name|role|ASKING", before) and not _find("(?:from|until|since|to|and) $", before)
-        if is_fronted or is_embedded:
-            tokens = [*before, replace(tokens[place], kind="during"), *after]
+        is_fronted = not before and find("ASKING | comma AUXILIARY", after)
+        if is_fronted or (
+            find("name|role|ASKING", before) and not find("(?:from|until|since|to|and) $", before)
+        ):
+            tokens = [*before, replace(token, kind="during"), *after]
     return tokens
 
 
 def _without_closing(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
-    found = _find(
-        r"((?:and|comma)+ (?:SMALL|until|since|between)* (?:when|how_long|who (?=AUXILIARY pronoun))"
-        r" (?:AUXILIARY|SMALL|VERB|pronoun|it|term|tenure|when|how_long|until|and|comma|last|all)*) $",
+    found = find(
+        "((?:and|comma)+ (?:SMALL|until|since|between)* (?:when | how_long | who (?=AUXILIARY pronoun))"
+        " (?:AUXILIARY|SMALL|VERB|pronoun|it|term|tenure|when|how_long|until|and|comma|last|all)*) $",
         tokens,
     )
-    return (found[0], found[1]) if found and _find("name|role", found[0]) else (tokens, [])
+    return (found[0], found[1]) if found and find("name|role", found[0]) else (tokens, [])
 
 
 def _unfronted(tokens: list[Token]) -> list[Token]:
     """Move "While X was president, ..." to the end."""
-    found = _find(
-        r"^(directly? (?:OVERLAP|after|before) (?!ASKING) .+?) (?=(?:SMALL)? (?:ASKING|list) | comma (?:AUXILIARY))",
+    found = find(
+        "^(directly? (?:OVERLAP|after|before) (?!ASKING) .+?) (?=SMALL? (?:ASKING|list) | comma AUXILIARY)",
         tokens,
     )
     return found[2] + found[1] if found else tokens
 
 
-def _handovers(tokens: list[Token]) -> list[Token]:
-    """ "Took over as president from X" says "succeeded X as president"."""
-    found = _find(
-        r"(start) ((?:SMALL|role|name|office|possessive|period)*? role (?:SMALL|name|period)*?) (from) (?=name)",
-        tokens,
+def _in_a_term(tokens: list[Token]) -> list[Token]:
+    """Read "in the Clinton years" as "during" them."""
+    found = find(
+        "role .*? (preposition) name possessive? (?:first|last|ordinal)? (years|term|tenure|role) $", tokens
     )
-    if found and "over" in found[1][0].text:
-        return [*found[0], *found[2], Token("succeed", "took over from"), *found[4]]
+    if not found or found[1][0].text != "in" or "noun" in found[2][0].entry.forms:
+        return tokens
+    return [replace(token, kind="during") if token is found[1][0] else token for token in tokens]
+
+
+def _handovers(tokens: list[Token]) -> list[Token]:
+    """Join "took over ... from X" and "to whom ... handed over" into one verb."""
+    for edge, preposition, kind in (("start", "from", "succeed"), ("end", "to", "precede")):
+        middle = "((?:SMALL|role|name|office|possessive|period)*?)"
+        apart = find(f"({edge}) {middle} {preposition} (?=name|who)", tokens)
+        fronted = find(f"^{preposition} (who .*?) ({edge})", tokens)
+        if apart and _hands_over(apart[1][0]):
+            return [*apart[0], *apart[2], replace(apart[1][0], kind=kind), *apart[3]]
+        if fronted and _hands_over(fronted[2][0]):
+            return [*fronted[1], replace(fronted[2][0], kind=kind), *fronted[3]]
     return tokens
+
+
+def _hands_over(verb: Token) -> bool:
+    return verb.text.endswith(" over") or verb.text.startswith(("hand", "inherit"))
 
 
 def _clause(tokens: list[Token], depth: int) -> Clause:
     if depth > _DEEPEST:
         raise QuestionError("the question nests too many clauses")
-    if found := _find(r"between (name) and (name)", tokens):
-        links = [
-            Link(kind, Clause(name), is_open=True)
-            for kind, name in (("after", found[1]), ("before", found[2]))
-        ]
-        return Clause(found[0] + found[3], links)
-    if found := _find(r"(name) and (name) (.*?) (together|during) ((?:SMALL|hold|role|name|all)*) $", tokens):
+    if found := find("between (name) and (name)", tokens):
+        ends = {"after": found[1], "before": found[2]}
+        return Clause(found[0] + found[3], [Link(kind, Clause(ends[kind]), is_open=True) for kind in ends])
+    if found := find("(name) and (name) (.*?) (together|during) ((?:SMALL|hold|role|name|all)*) $", tokens):
         anchor = Clause(found[2] + [token for token in found[3] if token.kind == "role"])
         kind = "alongside" if found[4][0].text == "together" else "during"
         return Clause(found[0] + found[1] + found[3] + found[5], [Link(kind, anchor)])
+    if found := find("(longer_than|shorter_than) (?=name|role)", tokens):
+        return Clause(found[0], [Link(found[1][0].kind, _clause(found[2], depth + 1))])
     tokens = _possessives(tokens)
-    found = _find(r"(SEQUENCE | OVERLAP | (?:since|until) (?=name|role|pronoun))", tokens)
+    found = find("(SEQUENCE | OVERLAP | (?:since|until) (?=name|role|pronoun))", tokens)
     if not found:
         return Clause(tokens)
-    subject, (word,), anchor = found
-    if word.kind in _CLASSES["OVERLAP"].split():
-        if word.text == "during" and _find("^ASKING", anchor):  # "during which years"
-            return _clause(subject + anchor, depth)
-        subject, anchor = _returned(subject, anchor, word)
-        return Clause(subject, [Link(word.kind, _clause(anchor, depth + 1))])
-    return _sequence(subject, word, anchor, depth)
+    subject, (word,), rest = found
+    if not is_a(word, "OVERLAP"):
+        return _sequence(subject, word, rest, depth)
+    if word.text in ("during", "under") and find("^ASKING", rest):  # "during which years"
+        return _clause(subject + rest, depth)
+    subject, rest = _returned(subject, rest, word)
+    return Clause(subject, [Link(word.kind, _clause(rest, depth + 1))])
 
 
 def _possessives(tokens: list[Token]) -> list[Token]:
-    """ "X's successor" says "the successor of X"."""
-    found = _find(
-        r"((?:(?:name possessive?)? role)? name) ((?:possessive directly? (?:successor|predecessor))+) (.*)",
+    """Read "X's successor" as "the one who is the successor of X"."""
+    found = find(
+        "((?:(?:name possessive?)? role)? name) ((?:possessive directly? (?:successor|predecessor))+) (.*)",
         tokens,
     )
-    if not found or _find("SEQUENCE|OVERLAP", found[0]):
+    if not found or find("SEQUENCE|OVERLAP", found[0]):
         return tokens
-    nouns = [token for token in reversed(found[2]) if token.kind != "possessive"]
-    before, owner = found[0], found[1]
-    if len(owner) > 2 and _find("^(?:AUXILIARY) $", before) and not _find("name", found[3][2:]):
+    before, owner, nouns, rest, _ = found
+    if len(owner) > 2 and find("^AUXILIARY $", before) and not find("name", rest[2:]):
         before, owner = before + owner[:1], owner[1:]  # "Was X President Y's successor?"
-    return [*before, *found[3], Token("anyone"), *(t for t in nouns if t.kind != "directly"), *owner]
+    return [*before, *rest, Token("anyone"), *without("(possessive|directly)", nouns[::-1]), *owner]
 
 
 def _sequence(subject: list[Token], word: Token, anchor: list[Token], depth: int) -> Clause:
-    is_forwards = word.kind in (*_FORWARDS, "since")
-    is_verb = word.kind in ("succeed", "precede")
-    is_noun = word.kind in ("successor", "predecessor")
-    if is_verb and (agent := _find(r"^((?:(?!name).|(?:of|preposition) name)*?) by (.*)", anchor)):
+    is_verb, is_noun = word.kind in ("succeed", "precede"), word.kind in ("successor", "predecessor")
+    is_forwards = word.kind in ("succeed", "successor", "after", "since")
+    if is_verb and (agent := find("^((?:(?!name). | (?:of|preposition) name)*?) by (.*)", anchor)):
         is_forwards, anchor = not is_forwards, agent[2] + agent[1]
-    elif (is_verb and _find(r"^by", subject)) or (is_noun and _find("whose", subject)):
-        is_forwards = not is_forwards
-    elif is_verb and word.text.endswith("ed") and _find(r"when be (?:role|SMALL|name)+ $", subject):
-        is_forwards = not is_forwards  # "When was X replaced?"
-    has_object = _find(r"^(?:of|to|AUXILIARY)? (?!ASKING|SMALL|period) .", anchor) and not _find(
+    elif is_verb:
+        is_passive = word.text.endswith("ed") and find("when be (?:role|SMALL|name)+ $", subject)
+        is_forwards ^= bool(is_passive or find("^by", subject))
+    elif is_noun:
+        is_forwards ^= bool(find("whose", subject))
+    has_object = find("^(?:of|to|AUXILIARY)? (?!ASKING|SMALL|period) .", anchor) and not find(
         "ASKING", anchor
     )
-    if not has_object and not _find(r"^(?:of|preposition) role (?:of name)? name", anchor):
-        # "Who did X succeed?": the anchor stands first.
-        owner = _find(
-            r"((?:name? role)? name (?:possessive (?:first|last|ordinal)? (?:term|tenure|role))?) (?=(?:(?!name).)*$)",
-            subject[: _end_of_owner(subject)],
-        )
-        if not owner:
-            raise QuestionError(f'"{word.text}" needs someone to go with it')
-        rest = owner[2] + subject[_end_of_owner(subject) :]
-        subject, anchor, is_forwards = owner[0] + rest + anchor, owner[1], not is_forwards
+    if (
+        is_verb
+        and word.text.startswith("hand")
+        and not find("name", without("(of|preposition) name", anchor))
+    ):
+        has_object = None  # "hand over the presidency"
+    if has_object or find("^(?:of|preposition) role (?:of name)? name", anchor):
+        subject, anchor = _returned(subject, without("^(of|to|AUXILIARY)", anchor), word)
     else:
-        subject, anchor = _returned(subject, _rewritten(r"^(of|to|AUXILIARY)", anchor), word)
-    is_direct = (
-        is_verb or (is_noun and not word.entry.is_plural) or bool(_find("directly|next|previous", subject))
+        subject, anchor = _swapped(subject, word, anchor)
+        is_forwards = not is_forwards
+    is_plural = is_noun and word.entry.is_plural
+    link = Link(
+        "after" if is_forwards else "before",
+        _clause(anchor, depth + 1),
+        is_direct=is_verb or (is_noun and not is_plural) or bool(find("directly|next|previous", subject)),
+        is_verb=is_verb,
+        is_open=is_plural or word.kind == "since",
     )
-    link = Link("after" if is_forwards else "before", _clause(anchor, depth + 1), is_direct, is_verb)
-    link.is_open = word.kind == "since" or (is_noun and word.entry.is_plural)
-    return Clause(_rewritten("(directly|next|previous|by)", subject), [link])
+    return Clause(without("(directly|next|previous|by)", subject), [link])
 
 
-def _end_of_owner(tokens: list[Token]) -> int:
-    """Where a subject ends, without "as president of X" after it."""
-    found = _find(r"(?:SMALL) name (?:(?!name).)* $", tokens)
-    return len(found[0]) if found and _find("name", found[0]) else len(tokens)
+def _swapped(subject: list[Token], word: Token, rest: list[Token]) -> tuple[list[Token], list[Token]]:
+    """In "Who did X succeed?" the anchor stands first."""
+    place = find("SMALL name (?:(?!name).)* $", subject)
+    end = len(place[0]) if place and find("name", place[0]) else len(subject)
+    owner = find(
+        "((?:name? role)? name (?:possessive (?:first|last|ordinal)? (?:term|tenure|role))?) (?=(?:(?!name).)* $)",
+        subject[:end],
+    )
+    if not owner:
+        raise QuestionError(f'"{word.text}" needs someone to go with it')
+    return owner[0] + owner[2] + subject[end:] + rest, owner[1]
 
 
 def _returned(subject: list[Token], anchor: list[Token], word: Token) -> tuple[list[Token], list[Token]]:
     """Give the main verb back: in "When did the successor of X leave?" it is not X who leaves."""
-    lacks_verb = _find("do|do_now", subject) and not _find("(?:do|do_now) .* (?:VERB)", subject)
-    lacks_verb = lacks_verb and not any("verb" in token.entry.forms for token in subject)
+    lacks_verb = find("(?:do|do_now) (?:(?!VERB).)* $", subject) and not Clause(subject).has_form("verb")
     if word.kind in ("successor", "predecessor") or (lacks_verb and word.kind not in ("succeed", "precede")):
-        found = _find(r"name .*? ((?:VERB|have) (?:(?!SEQUENCE|OVERLAP|VERB name).)*) $", anchor)
-        if found and not _find("AUXILIARY", anchor[: -len(found[1])]):
+        found = find("name .*? ((?:VERB|have) (?:(?!SEQUENCE|OVERLAP|VERB name).)*) $", anchor)
+        if found and not find("AUXILIARY", anchor[: -len(found[1])]):
             return subject + found[1], anchor[: -len(found[1])]
     return subject, anchor
-
-
-def _rewritten(pattern: str, tokens: list[Token]) -> list[Token]:
-    """The tokens without those that a group of the pattern matches."""
-    return _retagged(pattern, tokens, "")
-
-
-def _retagged(pattern: str, tokens: list[Token], kind: str) -> list[Token]:
-    for match in reversed(list(_compiled(pattern).finditer(_spelled(tokens)))):
-        start, end = match.span(match.lastindex or 0)
-        tokens = tokens[:start] + ([replace(tokens[start], kind=kind)] if kind else []) + tokens[end:]
-    return tokens
-
-
-def _find(pattern: str, tokens: list[Token]) -> list[list[Token]] | None:
-    match = _compiled(pattern).search(_spelled(tokens))
-    if not match:
-        return None
-    groups = [tokens[slice(*match.span(number))] for number in range(1, match.re.groups + 1)]
-    return [tokens[: match.start()], *groups, tokens[match.end() :]]
-
-
-def _letter(kind: str) -> str:
-    """One character for each kind, so that a place in the text is a place in the tokens."""
-    return chr(0x4E00 + _KINDS.index(kind))
-
-
-def _spelled(tokens: list[Token]) -> str:
-    return "".join(_letter(token.kind) for token in tokens)
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    def letters(word: re.Match[str]) -> str:
-        return f"[{''.join(map(_letter, _CLASSES.get(word[0], word[0]).split()))}]"
-
-    return re.compile(re.sub(r"[A-Za-z_]+", letters, pattern).replace(" ", ""))

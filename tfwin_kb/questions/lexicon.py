@@ -10,6 +10,16 @@ from typing import NamedTuple
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
 
+NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_UNITS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
+_TEENS = [f"{stem}teenth" for stem in ("thir", "four", "fif", "six", "seven", "eigh", "nine")]
+ORDINALS = [
+    *_UNITS,
+    *("tenth", "eleventh", "twelfth", *_TEENS, "twentieth"),
+    *(f"twenty {unit}" for unit in _UNITS),
+    *("thirtieth", "thirty first"),
+]
+
 _IRREGULAR = {
     "be": "is was are were been",
     "become": "became",
@@ -104,6 +114,8 @@ def _wording(attribute: Attribute) -> Iterator[tuple[str, str, bool, str]]:
         form = "tenure" if noun != nouns[0] and noun.endswith(("cy", "ship", "age")) else "noun"
         yield from ((noun, form, False, ""), (plural(noun), form, True, ""))
         yield from ((f"{noun}ship", "tenure", False, ""), (f"{noun}ial", "tenure", False, ""))
+        if len(noun) <= 3:
+            yield " ".join(noun), "noun", False, ""  # C.E.O.
         if ministry := re.fullmatch(r"(\w+) minister", noun):
             for other in (f"minister of {ministry[1]}", f"minister for {ministry[1]}"):
                 yield from ((other, "noun", False, ""), (plural(other), "noun", True, ""))

@@ -79,6 +79,7 @@ class Measure:
     rivals: Terms
     test: str  # most, least, or a comparison such as >=
     number: int = 1  # the rank, or what the total is compared with
+    than: Terms | None = None  # whose total it is compared with, in place of a number
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,11 @@ class Terms:
     def bare(self) -> Terms:
         """The same names, whatever the time."""
         return Terms(self.attributes, self.entities, self.values)
+
+    def anchors(self) -> list[Terms]:
+        """The other terms with which these are compared."""
+        than = self.choice.than if isinstance(self.choice, Measure) else None
+        return [relation.anchor for relation in self.relations] + ([than] if than else [])
 
     def obeys(self, invariant: str) -> bool:
         return all(invariant in (attribute.invariants or ()) for attribute in self.attributes)

@@ -35,6 +35,7 @@ class Candidate(NamedTuple):
 class Names:
     def __init__(self, graph: Graph, index: NameIndex, grammar: Container[str]) -> None:
         self.graph, self.index, self.grammar = graph, index, grammar
+        self._has_word = cache(index.has_word)
         self._item, self._holding, self._near = (
             cache(graph.item),
             cache(index.holding),
@@ -42,7 +43,11 @@ class Names:
         )
 
     def knows(self, word: str) -> bool:
-        return self.index.has_word(word) or word in _country_words()
+        return word in _country_words() or self._has_word(word)
+
+    def may_hold(self, word: str) -> bool:
+        """Whether a word can stand in a name that is rightly spelled."""
+        return word not in self.grammar or len(word) == 1 or word in _LEGAL_FORMS or self.knows(word)
 
     def exact(self, words: Sequence[str]) -> list[Candidate]:
         """The items of which these words are a whole name."""
@@ -108,8 +113,7 @@ class Names:
         return {
             other: slips
             for other, slips in self._near(word).items()
-            if (len(word) >= 4 and max(len(word), len(other)) >= 4 + (length == 1))
-            or sorted(word) == sorted(other)
+            if len(word) >= 4 + (length == 1) or sorted(word) == sorted(other)
             # Maria is not Mario, nor Daniela Daniel.
             if is_last or word.rstrip("aoe") != other.rstrip("aoe")
         }

@@ -207,6 +207,12 @@ class Writer:
         if measure.per != (VALUE,):
             measure = replace(measure, rivals=self._narrowed(measure.rivals, term, (ENTITY,)))
         term.group.conditions.append(self._totals(measure, total, Term(Group(), term.suffix, term.shared)))
+        if measure.than:
+            limit = replace(measure, rivals=measure.than, test="=")
+            totals = self._totals(limit, best, Term(Group(), next(self._suffixes), {}))
+            term.group.conditions.append(subquery(f"(MAX({best}) AS {term['limit']})", [totals]))
+            term.group.require(f"{total} {measure.test} {term['limit']}")
+            return
         if measure.test in ("most", "least"):
             ranking = f"ORDER BY {'DESC' if measure.test == 'most' else 'ASC'}({best}) LIMIT 1"
             ranking += f" OFFSET {measure.number - 1}" * (measure.number > 1)

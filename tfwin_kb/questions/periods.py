@@ -3,13 +3,13 @@
 import datetime
 import re
 
-from tfwin_kb.dates import DAY, MONTH, Date
+from tfwin_kb.dates import DAY, MONTH, YEAR, Date
 from tfwin_kb.errors import QuestionError
+from tfwin_kb.questions.lexicon import ORDINALS
 from tfwin_kb.questions.meaning import Period
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
-_CENTURIES = {"eighteenth": 18, "nineteenth": 19, "twentieth": 20, "twenty first": 21}
 _FEASTS = {
     "new year s day": (1, 1),
     "new years day": (1, 1),
@@ -19,8 +19,10 @@ _FEASTS = {
 
 _YEAR = r"(?P<year>[12]\d{3})"
 _MONTH = rf"(?P<month>{'|'.join(f'{name}|{name[:3]}' for name in _MONTHS)}|sept)"
-_DAY = r"(?P<day>\d\d?|first)(?:st|nd|rd|th)?"
+_COUNTED = rf"\d\d?(?:st|nd|rd|th)?|{'|'.join(ORDINALS)}"
+_DAY = f"(?P<day>{_COUNTED})"
 _DATES = [
+    rf"{_YEAR}[-/](?P<season>\d\d) season",
     rf"{_YEAR}[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?",
     rf"(?P<either>\d\d?[-/.]\d\d?)[-/.]{_YEAR}",
     rf"(?P<month>\d\d?)/{_YEAR}",
@@ -29,10 +31,10 @@ _DATES = [
     rf"(?:month of )?{_MONTH} (?:of )?{_YEAR}",
     rf"(?P<feast>{'|'.join(_FEASTS)})(?: day)? (?:of |in )?{_YEAR}",
     rf"(?:decade of the )?(?P<decade>(?:[12]\d\d|[3-9])0 ?s|{'|'.join(_DECADES)})",
-    rf"(?P<century>\d\d(?=st|nd|rd|th)|{'|'.join(_CENTURIES)})(?:st|nd|rd|th)? century",
-    rf"(?:(?:calendar )?year (?:of )?)?{_YEAR}",
+    rf"(?P<century>{_COUNTED}) century",
+    rf"(?:(?:calendar )?year (?:of )?)?{_YEAR}(?: season)?",
 ]
-_PART = r"(?:the )?(?:(early|mid|middle of|late|start of|beginning of|end of|close of) )?(?:the )?"
+_PART = r"(?:the )?(?:(early|mid|middle of|late|start of|beginning of|end of|close of|first half of|second half of) )?(?:the )?"
 _PREPOSITIONS = {
     "throughout": "throughout|(?:for |during |through )?(?:all|the whole|the entirety|the entire)(?: of)?|all through",
     "between": "(?:in )?between",
@@ -53,6 +55,10 @@ def read_period(words: list[str]) -> tuple[Period, int] | None:
     if not any(word[0].isdigit() or word in _DECADES or word == "century" for word in words[:12]):
         return None
     text = " ".join(words) + " "
+    # "Between March and June 2003": the year is said once.
+    text = re.sub(
+        rf"^((?:between|from) (?:{'|'.join(_MONTHS)}))(?= (?:and|to) [a-z]+ (\d{{4}}) )", r"\1 \2", text
+    )
     for preposition, spellings in _PREPOSITIONS.items():
         opening = re.match(rf"(?:{spellings})\b ?{_RANGE_NOUN}(between )?", text)
         if opening and (found := _stretch(text[opening.end() :])):
@@ -119,8 +125,10 @@ def _bounds(parts: dict[str, str], text: str) -> tuple[Date, Date]:
         year += 1900 * (year < 100)
         return Date(year), Date(year + 9)
     if century := parts.get("century"):
-        year = 100 * (_CENTURIES.get(century) or max(int(century), 1))
+        year = 100 * max(_number(century), 1)
         return Date(year - 99), Date(year)
+    if parts.get("season"):
+        return Date(int(parts["year"])), Date(int(parts["year"]) + 1)
     month, day = parts.get("month"), parts.get("day")
     numbers = [_number(each) for each in (month, day) if each]
     if feast := parts.get("feast"):
@@ -139,9 +147,10 @@ def _bounds(parts: dict[str, str], text: str) -> tuple[Date, Date]:
 
 
 def _number(word: str) -> int:
-    if word.isdigit():
-        return int(word)
-    return 1 if word == "first" else [name[:3] for name in _MONTHS].index(word[:3]) + 1
+    """A number in digits, an ordinal or a month."""
+    if word[0].isdigit():
+        return int(word.rstrip("stndrh"))
+    return 1 + (ORDINALS.index(word) if word in ORDINALS else [name[:3] for name in _MONTHS].index(word[:3]))
 
 
 def _part_of(first: Date, last: Date, part: str) -> tuple[Date, Date]:
@@ -151,6 +160,11 @@ def _part_of(first: Date, last: Date, part: str) -> tuple[Date, Date]:
     if part in ("end of", "close of"):
         date = last.last_day() if first == last else last
         return date, date
+    if "half" in part:
+        if first.precision > YEAR or first != last:
+            raise QuestionError(f'"{part}" is understood only of a year')
+        month = 1 if part.startswith("first") else 7
+        return first._replace(month=month), last._replace(month=month + 5)
     third = {"early": 0, "late": 2}.get(part, 1)
     if first != last:
         years = last.year - first.year + 1

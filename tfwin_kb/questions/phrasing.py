@@ -14,8 +14,8 @@ _LINKS = {
     "previous": "just before",
     "next": "next after",
 }
-_TESTS = {">": "more than", ">=": "at least", "<": "less than", "<=": "at most", "=": ""}
-_COUNTED = {"years": "years", "term": "terms", "value": "holders", "entity": "places"}
+_TESTS = {">": "more than ", ">=": "at least ", "<": "less than ", "<=": "at most ", "=": ""}
+_COUNTED = {"years": "year", "term": "term", "value": "holder", "entity": "place"}
 
 
 def joined(words: Sequence[str], last: str = "and") -> str:
@@ -83,10 +83,12 @@ def _order(order: Order) -> str:
 
 def _measure(measure: Measure) -> str:
     what = _COUNTED[measure.quantity]
+    if measure.than:
+        return f"for {'longer' if measure.test == '>' else 'less long'} than {described(measure.than)}"
     if measure.test in _TESTS:
-        return " ".join(filter(None, ["with", _TESTS[measure.test], str(measure.number), what]))
+        return f"with {_TESTS[measure.test]}{counted(measure.number, what)}"
     rank = f"{_ordinal(measure.number)} " * (measure.number > 1)
-    return f"with the {rank}{'most' if measure.test == 'most' else 'fewest'} {what}" + " in one term" * (
+    return f"with the {rank}{'most' if measure.test == 'most' else 'fewest'} {what}s" + " in one term" * (
         "term" in measure.per
     )
 

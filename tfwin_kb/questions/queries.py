@@ -137,7 +137,7 @@ class _Decision:
             )
             needed = [START, END][: 1 + needs_end]
         tests = []
-        for each in (terms.bare(), *(relation.anchor for relation in terms.relations)):
+        for each in (terms.bare(), *terms.anchors()):
             term = self.writer.match(each)
             is_dated = " && ".join(f"COUNT({term[date]}) = COUNT(*)" for date in needed)
             amount = f"IF({is_dated}, COUNT(*), 0)" if needed else "COUNT(*)"

@@ -115,7 +115,7 @@ class Reply:
     def _context(self) -> list[Found]:
         """The terms that bear on a claim which the graph does not hold."""
         terms = self.terms
-        nearby = [terms.bare() if terms.values else None, *(relation.anchor for relation in terms.relations)]
+        nearby = [terms.bare() if terms.values else None, *terms.anchors()]
         found = [term for each in nearby if each for term in self._look_up(each)]
         if terms.values and terms.entities and (terms.periods or terms.choice):
             found += self._look_up(replace(terms, values=()))[:_SPOKEN]

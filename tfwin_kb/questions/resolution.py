@@ -36,7 +36,7 @@ def sides_of_type(token: Token, attribute: Attribute) -> list[str]:
 def named_attributes(graph: Graph, clause: Clause) -> list[Attribute] | None:
     """The attributes that fit all of a clause's words for one. None if it has no such word."""
     roles = clause.all("role")
-    if clause.all("term", "tenure") or any("tenure" in token.entry.forms for token in roles):
+    if clause.all("term", "tenure") or clause.has_form("tenure"):
         roles = [token for token in roles if token.text not in ("run", "ran", "runs")]  # terms run, too
     # A title says who is meant, not what is asked: "When was President Chirac prime minister?"
     titles = [role for role, name in _pairs(clause) if _is_title(graph, role, name)]
@@ -49,6 +49,39 @@ def named_attributes(graph: Graph, clause: Clause) -> list[Attribute] | None:
     if roles:
         raise QuestionError(f"ask about one of {joined([token.text for token in roles])} at a time")
     return None
+
+
+def likely_attributes(graph: Graph, clause: Clause, inherited: Sequence[Attribute]) -> list[Attribute]:
+    """The attributes of a clause that has no word for one. `inherited` are those of its main clause."""
+    known = list(graph.attributes.values())
+    known = [
+        each for each in known if all(sides_of_type(token, each) for token in clause.all("type"))
+    ] or known
+    if clause.all("who", "whose"):
+        known = [each for each in known if "PERSON" in (each.entity, each.value)] or known
+    if not clause.all("name") and any(link.keeps_attribute for link in clause.links):
+        return list(inherited) or known  # the anchor will tell
+
+    def has_terms(attribute: Attribute) -> bool:
+        return all(
+            attribute.name in _nearest_attributes(token, [*inherited] or known)
+            for token in clause.all("name")
+        )
+
+    for attributes in (inherited, known):
+        if fitting := [*filter(has_terms, attributes)]:
+            # Nobody who asks what someone held means a marriage.
+            return [each for each in fitting if each.value == "PERSON" != each.entity] or fitting
+    return list(inherited) or known
+
+
+def _nearest_attributes(name: Token, attributes: Sequence[Attribute]) -> set[str]:
+    """The attributes of a name's nearest candidates, among those that have terms of the given ones."""
+    given = {attribute.name for attribute in attributes}
+    options = [(distance, {each for each, _ in item.roles}) for distance, item in name.candidates]
+    options = [each for each in options if each[1] & given] or options
+    least = min(distance for distance, _ in options)
+    return {each for distance, names in options if distance == least for each in names}
 
 
 def may_be_entity(token: Token, attributes: Sequence[Attribute]) -> bool:

@@ -1,6 +1,7 @@
 """What a clause says of time: its dates, its verbs of starting and ending, and its links to other terms."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions import choices
@@ -21,71 +22,69 @@ from tfwin_kb.questions.meaning import (
 from tfwin_kb.questions.periods import spoken
 
 
+class _Reading(NamedTuple):
+    """What is known of a clause by the time its links are read."""
+
+    clause: Clause
+    terms: Terms
+    wanted: str
+    is_many: bool
+    edge: str
+
+    @property
+    def is_one(self) -> bool:
+        """Whether it speaks of "the president", with nothing else to say which."""
+        return not self.is_many and not choices.chooses(self.clause)
+
+
 def wanted_edge(clause: Clause, terms: Terms) -> str:
     """What "when" asks for: the start, the end or the span."""
-    dated, free = _edges(clause, asks_when=True)
-    edges = set(free or ([edge for _, edge in dated if edge != HELD] if terms.values else ()))
+    edges = _spoken_edges(clause, terms)
     edges |= {
         edge for edge, words in ((START, "since|from"), (END, "until|to")) if clause.find(f"(?:{words}) when")
     }
-    return edges.pop() if len(edges) == 1 and len(clause.all("when")) == 1 else "span"
-
-
-def without_handover_date(link: Link, context: Terms) -> Clause:
-    """An anchor's clause. In "Who succeeded X in 2006?" the date is the handover's, and the link keeps it."""
-    clause = link.anchor
-    if (
-        link.kind in ("before", "after")
-        and clause.find("^ (?:name? role)? name (?:SMALL|role|name)* period (?:SMALL|role|name)* $")
-        and _names_holder(clause, context)
-    ):
-        link.dates = clause.all("period")
-        clause.tokens = [token for token in clause.tokens if token.kind != "period"]
-    return clause
-
-
-def _names_holder(clause: Clause, context: Terms) -> bool:
-    kinds = {attribute.value for attribute in context.attributes}
-    return any(kinds & each.item.types for token in clause.all("name") for each in token.candidates)
+    return edges.pop() if len(edges) == 1 and len(clause.all("when")) <= 1 else "span"
 
 
 def placed_in_time(
     clause: Clause, terms: Terms, anchors: list[Terms], wanted: str, is_many: bool
 ) -> tuple[Terms, str]:
     """The terms with their periods and relations, and the edge that neither took."""
-    asks_when = wanted in (START, END, "span")
     clause.tokens += [token for link in clause.links for token in link.dates]
-    dated, free = _edges(clause, asks_when)
-    if asks_when and not (terms.values and clause.links) or wanted == "anchor":
-        free = []
-    if len(set(free)) > 1 and not asks_when:
+    dated, free = _edges(clause)
+    if wanted in (START, END, "span", "anchor"):
+        # The edge is what is asked for, or what the main clause counts from.
+        free = free if terms.values and clause.links and len(free) == 1 and wanted != "anchor" else set()
+    elif len(free) == len(dated) == 1 and dated[0][1] == HELD and not clause.links:
+        dated, free = [(dated[0][0], free.pop())], set()  # "In 2006, who took office?"
+    elif len(free) > 1:
         raise QuestionError("the question speaks of both a start and an end, without saying when")
-    edge = free[0] if len(set(free)) == 1 else HELD
-    periods = [_period(period, each, clause, wanted, is_many) for period, each in dated]
-    points = [period.edge for period in periods if period.first and period.last]
-    if len(points) > len(set(points)):
+    reading = _Reading(clause, terms, wanted, is_many, free.pop() if free else HELD)
+    periods = [_period(period, edge, reading) for period, edge in dated]
+    bounded = [period.edge for period in periods if period.first and period.last]
+    if len(bounded) > len(set(bounded)):
         raise QuestionError("ask about one time at a time")
     relations = [
-        _relation(clause, link, terms, anchor, wanted, is_many, edge)
+        (_in_sequence if link.kind in ("before", "after") else _overlapping)(reading, link, anchor)
         for link, anchor in zip(clause.links, anchors, strict=True)
     ]
-    if (
+    is_handover = (
         relations
         and relations[0].kind in ("next", "previous")
-        and len(periods) == 1
-        and periods[0].edge == HELD
-    ):
+        and (clause.links[0].is_verb or clause.links[0].dates)
+    )
+    if is_handover and [period.edge for period in periods] == [HELD]:
         # The date of a handover is that on which the later term starts.
-        handover, relation = periods[0]._replace(edge=START), relations[0]
-        if relation.kind == "next" and (clause.links[0].is_verb or clause.links[0].dates):
-            periods = [handover]
-        elif relation.kind == "previous" and (clause.links[0].is_verb or clause.links[0].dates):
-            anchor = replace(relation.anchor, periods=(*relation.anchor.periods, handover))
-            periods, relations = [], [replace(relation, anchor=anchor)]
-    return replace(terms, periods=tuple(periods), relations=tuple(relations)), HELD if relations else edge
+        periods = [periods[0]._replace(edge=START)]
+        if relations[0].kind == "previous":
+            later = replace(relations[0].anchor, periods=(*relations[0].anchor.periods, periods.pop()))
+            relations = [replace(relations[0], anchor=later)]
+    return replace(
+        terms, periods=tuple(periods), relations=tuple(relations)
+    ), HELD if relations else reading.edge
 
 
-def _edges(clause: Clause, asks_when: bool) -> tuple[list[tuple[Period, str]], list[str]]:
+def _edges(clause: Clause) -> tuple[list[tuple[Period, str]], set[str]]:
     """Each period with the edge that it dates, and the edges that have no date."""
     dated: list[tuple[Period, str]] = []
     free: list[str] = []
@@ -96,105 +95,91 @@ def _edges(clause: Clause, asks_when: bool) -> tuple[list[tuple[Period, str]], l
             free.append(edge)
         elif token.period:
             dated.append((token.period, free.pop() if free else HELD))
-    if len(free) == len(dated) == 1 and dated[0][1] == HELD and not asks_when and not clause.links:
-        return [(dated[0][0], free[0])], []  # "In 2006, who took office?"
-    if (
-        END in free
-        and any(edge == START for _, edge in dated)
-        and clause.find("end")
-        and not asks_when
-        and not clause.links
-    ):
-        raise QuestionError("the question speaks of an end without saying when")
-    return dated, free
+    return dated, set(free)
 
 
-def _period(period: Period, edge: str, clause: Clause, wanted: str, is_many: bool) -> Period:
-    is_range = period.text.startswith("from")
-    is_one = not is_many and not choices.chooses(clause)
+def _spoken_edges(clause: Clause, terms: Terms) -> set[str]:
+    """The edges that a clause points at. In "the president who left in 2006", leaving only says who."""
+    dated, free = _edges(clause)
+    return free or {edge for _, edge in dated if edge != HELD and terms.values}
+
+
+def _period(period: Period, edge: str, reading: _Reading) -> Period:
+    is_range, preposition = period.text.startswith("from"), period.preposition
     if edge == HELD:
-        if period.preposition == "from" and is_range and wanted == "truth":
+        if preposition == "from" and is_range and reading.wanted == "truth":
             return period._replace(preposition="throughout")
-        if period.preposition in ("from", "until") and not is_range and is_one:
-            edge = START if period.preposition == "from" else END
-            return period._replace(edge=edge)
-        if period.preposition == "by" and is_one and wanted in (VALUE, ENTITY):
+        if preposition in ("from", "until") and not is_range and reading.is_one:
+            return period._replace(edge=START if preposition == "from" else END)
+        if preposition == "by" and reading.is_one and reading.wanted in (VALUE, ENTITY):
             return period._replace(first=period.last, text=spoken(period.last))
-        if period.preposition == "after" and clause.all("first", "ordinal"):
+        if preposition == "after" and reading.clause.all("first", "ordinal"):
             edge = START
-    if period.preposition == "until":
+    if preposition == "until":
         period = period._replace(first=None, text=f"up to {period.last}")
-    elif period.preposition == "from" and not is_range:
+    elif preposition == "from" and not is_range:
         period = period._replace(last=None, text=f"since {period.first}")
     return period._replace(edge=edge)
 
 
-def _relation(
-    clause: Clause, link: Link, terms: Terms, anchor: Terms, wanted: str, is_many: bool, edge: str
-) -> Relation:
-    free = _edges(link.anchor, asks_when=True)[1]
-    dated = [each for _, each in _edges(link.anchor, asks_when=True)[0] if each != HELD]
-    if len(set(free)) > 1:
-        raise QuestionError("the question speaks of both a start and an end")
-    anchor_edge = free[0] if free else dated[0] if dated and anchor.values else HELD
-    is_same_attribute = bool(set(terms.attributes) & set(anchor.attributes))
+def _anchor_edge(link: Link, anchor: Terms) -> str:
+    edges = _spoken_edges(link.anchor, anchor)
+    if len(edges) > 1:
+        raise QuestionError("the question counts from both a start and an end")
+    return edges.pop() if edges else HELD
+
+
+def _is_anonymous(anchor: Terms) -> bool:
+    """Whether an anchor leaves its holder to the main clause: "... before Chelsea", "... while at Chelsea"."""
+    return not (anchor.values or anchor.choice or anchor.relations or anchor.periods)
+
+
+def _overlapping(reading: _Reading, link: Link, anchor: Terms) -> Relation:
+    terms, anchor_edge = reading.terms, _anchor_edge(link, anchor)
     is_same_type = bool(
         {each.entity for each in terms.attributes} & {each.entity for each in anchor.attributes}
     )
-    if link.kind not in ("before", "after"):
-        is_implied = (
-            not terms.entities and not terms.values and (not is_same_attribute or anchor_edge != HELD)
-        )
-        is_implied = is_implied and wanted != ENTITY
-        shared: tuple[str, ...] = (
-            (ENTITY,) if is_same_type and (is_implied or link.kind in ("under", "alongside")) else ()
-        )
-        if not anchor.values and not anchor.choice and not anchor.relations and not anchor.periods:
-            shared = (VALUE,)  # "Who was X's wife while at Chelsea?"
-            if not terms.values:
-                raise QuestionError("say whose term the question counts from")
-        return Relation("during", anchor, shared, edge, anchor_edge, link.kind == "same_year")
-
-    is_one_career = bool(terms.values) and (
-        anchor.values == terms.values
-        or not (anchor.values or anchor.choice or anchor.relations or anchor.periods)
+    # "Who was prime minister while X was president?" stays in X's country.
+    is_implied = (
+        not (terms.entities or terms.values)
+        and reading.wanted != ENTITY
+        and (set(terms.attributes).isdisjoint(anchor.attributes) or anchor_edge != HELD)
     )
+    shared: tuple[str, ...] = ()
+    if _is_anonymous(anchor):
+        shared = (VALUE,)
+    elif is_same_type and (is_implied or link.kind in ("under", "alongside")):
+        shared = (ENTITY,)
+    return Relation("during", anchor, shared, reading.edge, anchor_edge, link.kind == "same_year")
+
+
+def _in_sequence(reading: _Reading, link: Link, anchor: Terms) -> Relation:
+    clause, terms, wanted, _, edge = reading
+    is_before, anchor_edge = link.kind == "before", _anchor_edge(link, anchor)
+    facing_edge = START if is_before else END
+    is_one_career = bool(terms.values) and (anchor.values == terms.values or _is_anonymous(anchor))
     is_elsewhere = terms.entities and anchor.entities and terms.entities != anchor.entities
-    is_one_line = is_one_career or (is_same_attribute and not is_elsewhere)
-    shared = (VALUE,) if is_one_career else (ENTITY, ATTRIBUTE)
-    is_whole = anchor_edge in (HELD, START if link.kind == "before" else END)
-    nearest = clause.all("last" if link.kind == "before" else "first")
-    is_nearest = wanted != "truth" and not link.is_open and not is_many and not choices.chooses(clause)
-    if (
-        is_one_line
-        and is_whole
-        and (link.is_direct or is_nearest or (nearest and not clause.all("number") and edge != END))
-    ):
-        if not link.is_direct or nearest:
-            clause.tokens = [token for token in clause.tokens if token not in nearest]
-        return Relation("previous" if link.kind == "before" else "next", anchor, shared)
-    if link.is_direct or is_nearest:
+    is_one_line = is_one_career or not (is_elsewhere or set(terms.attributes).isdisjoint(anchor.attributes))
+    shared: tuple[str, ...] = (VALUE,) if is_one_career else (ENTITY, ATTRIBUTE)
+    is_about_whole_terms = is_one_line and anchor_edge in (HELD, facing_edge)
+
+    nearest = [] if clause.all("number") or edge == END else clause.all("last" if is_before else "first")
+    means_nearest = link.is_direct or (reading.is_one and wanted != "truth" and not link.is_open)
+    if is_about_whole_terms and (means_nearest or nearest):
+        clause.tokens = [token for token in clause.tokens if token not in nearest]
+        return Relation("previous" if is_before else "next", anchor, shared)
+    if means_nearest:
         raise QuestionError(
-            f"the two terms are not in one line of succession; ask for all, the first or the last {link.kind}"
+            f"the terms are not in one line of succession; ask for all, the first or the last {link.kind}"
         )
+
     if not is_one_line or (terms.values and not is_one_career):
         shared = ()
-    if is_one_line and is_whole and edge in (HELD, START) and (shared or anchor_edge == HELD):
+    if is_about_whole_terms and edge != END and (shared or anchor_edge == HELD):
         edge = anchor_edge = HELD
     elif anchor_edge == HELD:
-        anchor_edge = (
-            edge
-            if not link.anchor.find("AUXILIARY|term|tenure|role")
-            else START
-            if link.kind == "before"
-            else END
-        )
-    if (
-        link.kind == "before"
-        and wanted != "truth"
-        and anchor.values
-        and not anchor.choice
-        and not is_one_career
-    ):
+        # "Did X leave before Y?" compares two ends; "... before Y was president?" does not.
+        anchor_edge = facing_edge if link.anchor.find("be|term|tenure|role") else edge
+    if is_before and wanted != "truth" and anchor.values and not anchor.choice and not is_one_career:
         anchor = replace(anchor, choice=Order("first", TERM, anchor))  # before her first term, if she had two
     return Relation(link.kind, anchor, shared, edge, anchor_edge)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from tfwin_kb import names
 from tfwin_kb.errors import QuestionError
@@ -20,8 +21,6 @@ _PIECE = re.compile(
     r"|(?P<dash>(?<=\d)\s*(?:[-–—]+|\.\.+)\s*(?=\d))|(?P<comma>[,;:?])|(?P<ampersand>&)"
     r"|(?P<apostrophe>(?<=s)['’](?=\s))|(?P<sign>[<>=≠≤≥~−]\s*\d|(?<=\d{4})\+|(?<!\S)-\d)|(?:[^\W_]|[\u0300-\u036f])+"
 )
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 # A name that is not given whole neither begins nor ends with one of these.
 _LIGHT = frozenset({"filler", "of", "to", "and", "preposition", "possessive", "be", "be_now", "do", "do_now"})
@@ -70,7 +69,7 @@ class Reader:
             elif words := names.words(piece[0]):
                 if self.words and piece[0].istitle():
                     self.capitalised.add(len(self.words))
-                self.words += words
+                self.words += [words[0][:-1], "s"] if words[0] in ("whos", "whats") else words
 
     def _tokens(self, surname: int | None) -> list[Token]:
         tokens: list[Token] = []
@@ -119,16 +118,19 @@ class Reader:
     def _number(word: str) -> tuple[list[Token], int]:
         if word in _TIMES:
             return [Token("number", word, number=_TIMES[word]), Token("term", word)], 1
-        for kind, spelled, suffix in (("number", _NUMBERS, ""), ("ordinal", _ORDINALS, "(?:st|nd|rd|th)")):
+        for kind, spelled, suffix in (
+            ("number", lexicon.NUMBERS, ""),
+            ("ordinal", lexicon.ORDINALS, "(?:st|nd|rd|th)"),
+        ):
             digits = re.fullmatch(rf"([1-9][0-9]{{0,2}}){suffix}", word)
             if digits or word in spelled:
                 return [Token(kind, word, number=int(digits[1]) if digits else spelled.index(word) + 1)], 1
         return [], 0
 
     def _name(self, words: Sequence[str]) -> tuple[list[Token], int]:
-        for length in range(len(words), 0, -1):
+        for length in range(len(list(takewhile(self.names.may_hold, words))), 0, -1):
             span = [word for word in words[:length] if word != "&"]
-            if "&" in (words[0], words[length - 1]) or not all(map(self._may_be_in_name, span[1:])):
+            if "&" in (words[0], words[length - 1]):
                 continue
             found = self.names.exact(span) + (self.names.partial(span) if self._may_be_part(span) else [])
             if found:
@@ -150,9 +152,6 @@ class Reader:
             if is_open and self._may_be_part(span) and (found := self.names.misspelt(span)):
                 return [Token("name", " ".join(span), candidates=tuple(found))], length
         return None
-
-    def _may_be_in_name(self, word: str) -> bool:
-        return word not in self.vocabulary or self.names.knows(word) or word in ("inc", "corporation")
 
     def _may_be_part(self, span: Sequence[str]) -> bool:
         ends = [span[-1], *(span[:1] if len(span[0]) > 1 else ())]
@@ -190,6 +189,7 @@ class Reader:
             last += 1
         text = " ".join(self.words[first : last + 1])
         nearest = self.names.nearest(text)
+        text = text if nearest else " ".join(self.words[place : last + 1])
         hint = f" (the nearest names: {', '.join(nearest)})" if nearest else ""
         return QuestionError(f'"{text}" is neither a name in this graph nor wording that is understood{hint}')
 

@@ -16,6 +16,12 @@ ESTIMATED, POSSIBLE, CERTAIN = "estimated", "possible", "certain"
 DAYS_IN_YEAR = 372
 
 _DATES = {re.sub("_(.)", lambda part: part[1].upper(), name): each for name, each in QUALIFIERS.items()}
+# Oxigraph looks an OPTIONAL up only if it is one triple. It answers a longer one by reading every term.
+_DATE = """\
+OPTIONAL {{ {term} pqv:{qualifier} {date}Node
+  OPTIONAL {{ {date}Node wikibase:timeValue {date}Time }}
+  OPTIONAL {{ {date}Node wikibase:timePrecision {date}Precision }} }}
+BIND(SUBSTR(STR({date}Time), 1, 3 * {date}Precision - 23) AS {date})"""
 _DERIVED = {
     "since": "COALESCE({start}, {end}, {endEarliest})",
     "until": "COALESCE({end}, {endEarliest}, {start})",
@@ -79,12 +85,7 @@ class Term:
     def __getitem__(self, name: str) -> str:
         variable = self.shared.get(name, f"?{name}{self.suffix}")
         if name in _DATES and variable not in self.group.dates:
-            time, precision = f"{variable}Time", f"{variable}Precision"
-            self.group.dates[variable] = (
-                f"OPTIONAL {{ {self[TERM]} pqv:{_DATES[name]} "
-                f"[ wikibase:timeValue {time} ; wikibase:timePrecision {precision} ] }}\n"
-                f"BIND(SUBSTR(STR({time}), 1, 3 * {precision} - 23) AS {variable})"
-            )
+            self.group.dates[variable] = _DATE.format(term=self[TERM], qualifier=_DATES[name], date=variable)
         elif name in _DERIVED:
             expression = self.fill(_DERIVED[name])
             self.group.dates.setdefault(variable, f"BIND({expression} AS {variable})")

@@ -1,0 +1,158 @@
+"""What a main clause asks for, and the checks that it asks nothing more."""
+
+from tfwin_kb.errors import QuestionError
+from tfwin_kb.questions import choices, timing
+from tfwin_kb.questions.clauses import Clause
+from tfwin_kb.questions.meaning import END, ENTITY, START, TERM, VALUE, Order, Terms
+from tfwin_kb.questions.tokens import Token
+
+_SECOND_QUESTION = "when|how_long|what|where|end|until|SMALL (?:when|what|how_long)"
+# Each pattern's group is a word that is left without a part to play.
+_STRAYS = (
+    "(than|together|directly|next|previous|both|new|installed|place)",
+    "(?<!name) (or)",
+    "(or) (?!SMALL? name)",
+    "^(?:(?!end|when).)* (from) (?!when|how_many)",
+    "(since|until|between) (?!when)",
+    f"name (and) (?!SMALL? name|start|{_SECOND_QUESTION})",
+    f"role (and) (?!{_SECOND_QUESTION})",
+    "(?:who|whose) .* (who|how_many|how_often)",
+    "how_many .* (who|what|when|how_many|how_long|longest|shortest|most|fewest)",
+    "name (list)",
+    "come (to)",
+)
+
+
+def refuse_strays(clause: Clause) -> None:
+    for pattern in _STRAYS:
+        if found := clause.find(pattern):
+            raise QuestionError(f'"{found[1][0].text}" is not understood here')
+
+
+def wanted(clause: Clause, terms: Terms) -> str:
+    word = _question_word(clause)
+    if word.kind in ("how_many", "how_often"):
+        return "count"
+    if word.kind == "how_long":
+        return "length"
+    if not word.kind and (clause.all("whether") or clause.find("^(?:period|SMALL)* AUXILIARY")):
+        return _wanted_side(clause, terms, word) if clause.all("or") else "truth"
+    is_about_a_term = (
+        word.kind in ("what", "")
+        and len(terms.values) == 1
+        and not (clause.all("type", "office", "period") or clause.links)
+        and (
+            clause.all("years", "term", "tenure")
+            or clause.has_form("tenure")
+            or (not word.kind and clause.all(START, END))
+        )
+    )
+    if word.kind == "when" or is_about_a_term:
+        return timing.wanted_edge(clause, terms)
+    is_statement = not word.kind and terms.values and not clause.all("list", "type", "office", "or")
+    if is_statement and (terms.entities or clause.all("period") or clause.links):
+        return "truth" if clause.all("role", "hold", START, END) or clause.links else "position"
+    return _wanted_side(clause, terms, word)
+
+
+def _question_word(clause: Clause) -> Token:
+    # "What was the length of ...", "What is the start date of ..."
+    inner = clause.find(
+        "^(?:(?!ASKING).)* what (?:be|be_now|possessive) .*? (?<!and|SMALL|until) (how_long|how_many|when)"
+    )
+    found = inner or clause.find("(ASKING)")
+    return found[1][0] if found else Token("")
+
+
+def _wanted_side(clause: Clause, terms: Terms, word: Token) -> str:
+    if clause.all("or"):
+        return VALUE if len(terms.values) > 1 else ENTITY
+    has_role = bool(clause.all("role"))
+    if word.kind != "who" and clause.all("office") and terms.values and not has_role:
+        return "position"
+    noun = None
+    if word.kind in ("what", ""):
+        noun = clause.find("what (?:all|of|name|first|last|former|other)* (?=type|role)")
+        noun = noun or clause.find("(?=type (?!of? name))")
+    side = choices.counted_part(noun[1], terms) if noun else ""
+    if side in ("", TERM):
+        if terms.values and not has_role:
+            is_about_place = clause.all(START, END) or (
+                word.kind == "where" and clause.find("VERB|period|do")
+            )
+            return ENTITY if word.kind in ("where", "who") and is_about_place else "position"
+        is_where = word.kind == "where" and terms.attributes[0].value != "CITY"
+        is_entity = not terms.entities and (terms.values or is_where or clause.find("SMALL what"))
+        side = ENTITY if is_entity else VALUE
+    is_person = all(getattr(each, side) == "PERSON" for each in terms.attributes)
+    if terms.named(side) or (word.kind == "where" and is_person):
+        raise QuestionError(f'it is not clear what "{word.text or "the question"}" asks for')
+    return side
+
+
+def counted(clause: Clause, terms: Terms) -> str:
+    """The part of a term that "how many" counts."""
+    found = clause.find("how_many")
+    if not found:
+        return TERM
+    part = VALUE if clause.find("how_many AUXILIARY") else choices.counted_part(found[1], terms)
+    if not part or (clause.all("office") and not clause.all("term") if part == TERM else terms.named(part)):
+        raise QuestionError("it is not clear what should be counted")
+    return part
+
+
+def is_about_the_present(clause: Clause, asked: str) -> bool:
+    """Whether the present tense is all that says when: "Who is the president of France?"."""
+    if asked not in (VALUE, ENTITY, "truth") or clause.links or choices.chooses(clause):
+        return False
+    if clause.all("period", "all", "former", "be", "do", START, END) or clause.find(
+        "(?:have|possessive) hold"
+    ):
+        return False
+    verb = clause.find("(?:who|type) (role|hold)")
+    if verb and verb[1][0].entry.is_plural:
+        return "verb" in verb[1][0].entry.forms or verb[1][0].kind == "hold"
+    return bool(clause.find("be_now | do_now | ^(?:who|what) possessive")) and not is_plural(clause)
+
+
+def is_plural(clause: Clause) -> bool:
+    verb = clause.find("who (role)")
+    nouns = [each for each in clause.all("role", "type") if not (verb and each is verb[1][0])]
+    return bool(clause.find("everyone | other | (?:list|who|AUXILIARY) all")) or any(
+        token.entry.is_plural and token.entry.forms != {"verb"} for token in nouns
+    )
+
+
+def check_topic(clause: Clause, terms: Terms, asked: str) -> None:
+    """Without a word for an attribute, only the rest can show that terms are meant: not so "Where is Chile?"."""
+    if clause.all("role") or clause.links:
+        return
+    if terms.values:
+        is_journey = (
+            terms.entities and terms.attributes[0].entity == "COUNTRY" and clause.find("(?:start|end) name $")
+        )
+        is_clear = not is_journey
+    else:
+        is_clear = bool(clause.all("who", "whose") or asked == "count") and bool(
+            clause.find("VERB|office|term")
+        )
+        is_clear = is_clear and bool(terms.entities or clause.all("period"))
+    if not is_clear:
+        raise QuestionError("the question does not say which attribute it is about")
+
+
+def check_lists(clause: Clause, terms: Terms, asked: str) -> None:
+    """Two entities, or two values, are understood only as "A and B" in a list, or "A or B" in a choice."""
+    several = [items for items in (terms.entities, terms.values) if len(items) > 1]
+    if clause.all("or") and not several:
+        raise QuestionError('"or" is not understood here')
+    for items in several:
+        is_choice = clause.all("or") and asked in (VALUE, ENTITY)
+        is_list = (
+            clause.find("name and SMALL? name")
+            and asked not in ("truth", "count")
+            and not terms.relations
+            and (not terms.choice or (isinstance(terms.choice, Order) and items == terms.entities))
+        )
+        if not (is_choice or is_list) or len(several) > 1:
+            raise QuestionError(f"ask about {items[0].label} and {items[1].label} one at a time")
