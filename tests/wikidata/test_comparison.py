@@ -112,6 +112,14 @@ def test_a_missing_end_does_not_prove_that_a_term_still_runs(
     ]
 
 
+def test_a_start_alone_contradicts_a_term_that_runs_across_it(wikidata, chile):
+    wikidata.holder("Gabriel Boric", chile.office, ("2018", ""))
+    assert verdicts(wikidata, "michelle_bachelet", ("2014", "2018"), ("2014", "2020")) == [
+        "new",
+        "contradicted",
+    ]
+
+
 def test_a_term_without_an_end_stops_at_a_successor_or_a_death(wikidata, chile):
     wikidata.holder("Patricio Aylwin", chile.office, ("1990", "", "Preferred"))
     wikidata.holder("Gabriel Boric", chile.office, ("2015", ""), P570=2017)
@@ -200,3 +208,28 @@ def test_only_an_invariant_makes_terms_compete(wikidata, chile, invariants, expe
     spans = [("2001", "2004"), ("2007", "2008")]
     terms = wikidata.verdicts([("chile", "michelle_bachelet", *span) for span in spans], attribute)
     assert list(terms["verdict"]) == [expected] * 2
+
+
+@pytest.mark.parametrize(
+    ("dates", "expected"),
+    [
+        (("2005", "2010", "2006", "2010"), "new"),
+        (("2001", "2007", "2006", "2007"), "contradicted"),
+        (("2002", "2003", "2005", "2001"), "contradicted"),
+    ],
+)
+def test_an_uncertain_edge_does_not_contradict_but_most_of_a_term_does(wikidata, chile, dates, expected):
+    row = ("chile", "michelle_bachelet", *dates[:2])
+    found = wikidata.findings([row], start_latest=dates[2], end_earliest=dates[3])
+    assert found.terms["verdict"][0] == expected
+
+
+def test_a_term_without_time_is_about_the_holder_alone(wikidata, chile):
+    found = wikidata.findings([("chile", name, "", "") for name in ("ricardo_lagos", "michelle_bachelet")])
+    assert list(found.terms["verdict"]) == ["confirmed", "new"]
+    assert found.commands() == [[chile.bachelet, "!P39", chile.office]]
+
+
+def test_no_terms_are_no_error(wikidata, chile):
+    found = wikidata.findings([])
+    assert found.terms.empty and found.links.empty and found.commands() == []

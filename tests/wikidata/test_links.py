@@ -48,7 +48,8 @@ def test_an_edit_counts_at_once_and_drops_the_old_verdict_and_label(kb, wikidata
     assert not kb.links["edited"].any()
 
 
-def test_edits_and_notes_outlive_the_absence_of_their_names(kb, wikidata, chile):
+def test_edits_and_notes_outlive_the_absence_of_their_names(kb, wikidata, chile, caplog):
+    caplog.set_level("INFO")
     edit(kb, "ricardo_lagos", qid="")
     edit(kb, "michelle_bachelet", qid="Q77")
     edit(kb, "sebastián_piñera", note="=checked, twice")
@@ -57,6 +58,7 @@ def test_edits_and_notes_outlive_the_absence_of_their_names(kb, wikidata, chile)
     assert list(kb.terms["value_qid"]) == ["", "Q77", chile.pinera, "Q77"]
     assert term(kb, "ricardo_lagos")["verdict_note"].startswith("the value is not linked: links.csv says so")
     assert "=checked, twice" in list(kb.links["note"])
+    assert caplog.text.count("2 edits in links.csv fit no term") == 1
 
 
 def test_an_edit_stays_one_while_the_linker_agrees(kb, wikidata, chile):

@@ -118,3 +118,17 @@ def test_a_former_monarch_is_no_evidence_about_a_president(wikidata, sign):
     found = wikidata.findings([("nepal", name, "2001", "2007"), ("nepal", "ram_yadav", "2002", "2005")])
     assert set(found.terms["verdict"]) == {"unlinked" if sign == "inception" else "new"}
     assert found.wikidata_terms.empty and king not in [line[0] for line in found.commands()]
+
+
+def test_the_office_of_a_realm_counts_for_the_country_of_its_name(wikidata):
+    country, realm = wikidata.item("Denmark", "Q6256"), wikidata.item("Kingdom of Denmark", "Q3624078")
+    office = wikidata.item("Prime Minister of Denmark", "Q4164871", P1001=realm)
+    terms = wikidata.verdicts([("denmark", "a_b", "2001", "2009")], "prime_minister")
+    assert (terms["entity_qid"][0], terms["office_qid"][0]) == (country, office)
+
+
+def test_an_abolished_throne_does_not_hide_later_heads_of_state(wikidata):
+    country, _ = wikidata.republic("Nepal")
+    wikidata.add(country, P1906=wikidata.item("King of Nepal", "Q116", P576=2008))
+    wikidata.state(country, "P35", wikidata.item("Bidya Bhandari"), "2015", "2023")
+    assert wikidata.verdicts([("nepal", "bidya_bhandari", "2015", "2023")])["verdict"][0] == "confirmed"

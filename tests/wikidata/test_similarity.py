@@ -35,6 +35,7 @@ EXACT, STRONG, WEAK, NONE = Likeness.EXACT, Likeness.STRONG, Likeness.WEAK, Like
         ("ali_bongo_ondimba", "Omar Bongo Ondimba", NONE),
         ("eduardo_frei_montalva", "Eduardo Frei Ruiz-Tagle", NONE),
         ("hamad_bin_khalifa_al_thani", "Khalifa bin Hamad Al Thani", NONE),
+        ("mikheil_kavelashvili", "Mikheil Saakashvili", NONE),
         ("napoleon_iii", "Napoleon II", NONE),
     ],
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tfwin_kb.dates import Date
 from tfwin_kb.wikidata.items import Item
 from tfwin_kb.wikidata.mandates import Mandate, Reading, consecutive, joined
-from tfwin_kb.wikidata.spans import Span, day_number, shared_days
+from tfwin_kb.wikidata.spans import Span, day_number, last_day_number, shared_days
 from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW
 
 _BY_DISTANCE = (CONFIRMED, HANDOVER, DATES_DIFFER)
@@ -49,9 +49,16 @@ def holders_then(span: Span, others: Sequence[Mandate]) -> list[Mandate]:
     """Those whose terms leave no room for this one. An acting holder may be a mere stand-in."""
     meeting = [each for each in others if not each.acting and span.meets(each.span)]
     sure = [(_sure_days(each, span), each) for each in meeting]
-    inner = span.inner_days
-    if inner[0] < inner[1]:
-        return [each for days, each in sure if shared_days(inner, days) > _DAYS_OF_A_HANDOVER]
+    stated = Span(span.start, span.end or span.sure_until).inner_days
+    if stated[0] < stated[1]:
+        # The part of our term that is only its best estimate may be wrong, unless it is most of the term.
+        taken = sum(max(0, shared_days(stated, days)) for days, _ in sure)
+        ours = stated if 2 * taken > stated[1] - stated[0] + 1 else span.inner_days
+        return [
+            each
+            for days, each in sure
+            if shared_days(ours, days) > _DAYS_OF_A_HANDOVER or _lies_within(each.span.first, ours)
+        ]
     # A term within one year, or with one boundary only, may have been short: all that time must be taken.
     free_from, last = span.outer_days
     taking: list[Mandate] = []
@@ -65,6 +72,10 @@ def holders_then(span: Span, others: Sequence[Mandate]) -> list[Mandate]:
 
 def describe(mandates: Sequence[Mandate], items: Mapping[str, Item]) -> str:
     return _listed([f"{items[each.holder]}{' acting' * each.acting} {each.span}" for each in mandates])
+
+
+def _lies_within(date: Date | None, days: tuple[int, int]) -> bool:
+    return bool(date and days[0] < day_number(date) and last_day_number(date) < days[1])
 
 
 def _sure_days(mandate: Mandate, ours: Span) -> tuple[int, int]:

@@ -19,6 +19,8 @@ WELL_KNOWN_SITELINKS = 20
 FAR_BETTER_KNOWN = 3  # times the sitelinks of the runner-up
 LONGEST_NAME_IN_WORDS = 12
 
+_Test = tuple[str, Callable[[Item], object]]  # a ground for preferring a namesake, in words and as a check
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -114,20 +116,23 @@ def choose_entity(
     if not left:
         return Choice(None, f"no {kind.lower()} has this name", ranked)
     most = support[left[0].qid]
-    tests: list[tuple[str, Callable[[Item], object]]] = [
-        ("the holders that it shares with our terms", lambda each: 2 * support[each.qid] > most),
-        (f"being a {kind.lower()}", lambda each: each.is_a(kind)),
-    ]
-    if kind != "COUNTRY" or len(countries.meanings(name)) < 2:
-        tests.append(
-            ("existing at the time", lambda each: 2 * sum(each.existed(*s.years) for s in spans) > len(spans))
-        )
-    if kind == "COUNTRY" and len(countries.meanings(name)) < 2:
+    shared_holders: _Test = (
+        "the holders that it shares with our terms",
+        lambda each: 2 * support[each.qid] > most,
+    )
+    typed: _Test = (f"being a {kind.lower()}", lambda each: each.is_a(kind))
+    existing: _Test = (
+        "existing at the time",
+        lambda each: 2 * sum(each.existed(*s.years) for s in spans) > len(spans),
+    )
+    tests = [shared_holders, typed, existing]
+    if kind == "COUNTRY" and len(countries.meanings(name)) > 1:
+        tests = [typed, shared_holders]
+    elif kind == "COUNTRY":  # a state shares its holders with its forerunner, so they count last
         own_names = {fold(name), fold(countries.canonical(name) or name)}
-        tests += [
-            ("its label", lambda each: own_names & set(map(fold, each.labels))),
-            ("having such an office", lambda each: any(each[office] for office in shape.office_from)),
-        ]
+        labelled: _Test = ("its label", lambda each: own_names & set(map(fold, each.labels)))
+        governed: _Test = ("having such an office", lambda each: any(each[way] for way in shape.office_from))
+        tests = [typed, existing, labelled, governed, shared_holders]
     reason = "the only fitting item of this name"
     for ground, test in tests:
         if 0 < len(passed := list(filter(test, left))) < len(left):

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from tfwin_kb import countries
 from tfwin_kb.mapping import POSITION_HELD, Attribute
-from tfwin_kb.names import words
+from tfwin_kb.names import fold, words
 from tfwin_kb.wikidata.items import COUNTRY, DISSOLVED, JURISDICTION, NOBLE_TITLE, Item
 from tfwin_kb.wikidata.records import Record
 
@@ -60,6 +60,7 @@ class Titles:
 
     attribute: Attribute
     entity: Item
+    twins: Collection[str] = ()  # other living items of its name: the Kingdom of Denmark beside Denmark
 
     def labels(self) -> set[str]:
         """Exact labels to search for, with the entity's name and without."""
@@ -116,11 +117,11 @@ class Titles:
     def _belongs(self, office: Item) -> bool:
         if self._pointed_at(office) or self.entity.qid in office[JURISDICTION]:
             return True
-        if office[JURISDICTION]:
+        if office[JURISDICTION] and office[JURISDICTION].isdisjoint(self.twins):
             return False
-        named = any(
-            f" {name} " in f" {' '.join(words(label))} " for label in office.labels for name in self._names
-        )
+        named = any(f" {name} " in f" {fold(label)} " for label in office.labels for name in self._names)
+        if office[JURISDICTION]:
+            return named
         if office[COUNTRY] and self.attribute.entity == "COUNTRY":
             # A university's or a club's president has a country too.
             return self.entity.qid in office[COUNTRY] and (
@@ -138,7 +139,7 @@ class Titles:
 
     def _title(self, label: str) -> frozenset[str]:
         """The words that say what an office is, whoever's it is and however they are ordered."""
-        text = f" {' '.join(words(label))} "
+        text = f" {fold(label)} "
         for name in self._names:
             text = text.replace(f" {name} ", " ")
         return frozenset(text.split()) - _FILLERS - _FORMS_OF_STATE
@@ -157,7 +158,7 @@ class Titles:
         names = self.entity.names
         if self.attribute.entity == "COUNTRY":
             names = [*names, *countries.spellings(countries.canonical(self.entity.label) or "")]
-        folded = {" ".join(words(name)).removeprefix("the ") for name in names}
+        folded = {fold(name).removeprefix("the ") for name in names}
         return sorted((name for name in folded if len(name) > 2), key=lambda name: (-len(name), name))
 
 
@@ -186,11 +187,11 @@ def held_this_office(
     holder, shape = items[record.holder], attribute.wikidata
     if record.roles & offices:
         return True
-    # Where the entity has had several such offices, a bare statement may be about any of them.
-    if entity[shape.office_from[shape.holder_from.index(record.route.property)]] - offices:
-        return False
-    years = [date.year for date in (record.start, record.end) if date]
-    if years and not any(items[office].existed(years[0], years[-1]) for office in offices):
+    years = [date.year for date in (record.start, record.end) if date] or [0]
+    listed = entity[shape.office_from[shape.holder_from.index(record.route.property)]]
+    existing = {office for office in listed | offices if items[office].existed(years[0], years[-1])}
+    # Where the entity had a second such office at the time, a bare statement may be about either.
+    if not existing or existing - offices:
         return False
     if record.route.property != HEAD_OF_STATE or _MONARCH.search(attribute.noun):
         return True

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tfwin_kb.dates import DAY, YEAR, Date
 from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS
@@ -80,13 +81,16 @@ def _record(route: Route, about: str, iri: str, holder: str, rows: list[Row]) ->
 
 
 def _dates(rows: Iterable[Row], edge: str) -> Iterable[Date]:
-    for row in rows:
-        time = row.get(f"{edge}Time") or row.get(edge, "")
+    dates = (_date(row.get(f"{edge}Time") or row.get(edge, ""), row.get(f"{edge}Precision")) for row in rows)
+    return filter(None, dates)
+
+
+@lru_cache(maxsize=2**14)
+def _date(time: str, stated_precision: str | None) -> Date | None:
+    try:
         # Without its value node, 1 January is far more often a year than a day.
-        precision = row.get(f"{edge}Precision") or (YEAR if "-01-01T" in time else DAY)
-        try:
-            date = Date.from_time_value(time.lstrip("+"), int(precision))
-            if int(precision) >= YEAR:
-                yield Date.from_iso(str(date))
-        except ValueError:  # an unknown value, or no date in the calendar
-            continue
+        precision = int(stated_precision or (YEAR if "-01-01T" in time else DAY))
+        date = Date.from_iso(str(Date.from_time_value(time.lstrip("+"), precision)))
+    except ValueError:  # an unknown value, or no date in the calendar
+        return None
+    return date if precision >= YEAR else None

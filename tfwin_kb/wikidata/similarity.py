@@ -48,7 +48,7 @@ _SOUNDS = [
         (r"(.)\1", r"\1"),
     )
 ]
-_CLOSE, _LOOSE = 0.75, 0.55
+_CLOSE, _LOOSE, _MOST_SLIPS = 0.75, 0.55, 3
 
 
 def without_strays(name: str) -> str:
@@ -177,7 +177,9 @@ def _likeness(one: str, other: str) -> float:
     )
     if len(short) == 4 and sound(one) != sound(other):  # Bush and Rush, Joan and John
         score = min(score, _LOOSE) if score >= _CLOSE else 0
-    return score if score >= _LOOSE else 0
+    # Long names share their endings: Kavelashvili and Saakashvili.
+    few_slips = score >= _CLOSE or OSA.distance(sound(one), sound(other)) <= _MOST_SLIPS
+    return score if score >= _LOOSE and few_slips else 0
 
 
 @lru_cache(maxsize=1)

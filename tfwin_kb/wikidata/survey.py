@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from tfwin_kb import countries
 from tfwin_kb.dates import Date
 from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER, POSITION_HELD, Attribute
 from tfwin_kb.wikidata import linking, mandates, offices, queries, records
 from tfwin_kb.wikidata.client import Inquiry
-from tfwin_kb.wikidata.items import Catalogue, Item, qid_of
+from tfwin_kb.wikidata.items import DISSOLVED, Catalogue, Item, qid_of
 from tfwin_kb.wikidata.linking import Choice
 from tfwin_kb.wikidata.mandates import Mandate
 from tfwin_kb.wikidata.offices import Fit
@@ -120,7 +121,16 @@ class Survey:
         return namesakes
 
     def _link_office(self, entity: Item, namesakes: Mapping[str, list[Item]]) -> Inquiry[None]:
-        shape, titles = self.attribute.wikidata, offices.Titles(self.attribute, entity)
+        country = countries.canonical(entity.label)
+        twins = [
+            each.qid
+            for each in self.suggested["entity"].candidates
+            if country
+            and each.is_a("COUNTRY")
+            and not each[DISSOLVED]
+            and countries.canonical(each.label) == country
+        ]
+        shape, titles = self.attribute.wikidata, offices.Titles(self.attribute, entity, twins)
         nouns = [] if shape.office_from else [(noun, _ANY_TYPE) for noun in self.attribute.wording.nouns]
         labels = [(label, _ANY_TYPE) for label in titles.labels()]
         hits = yield from self.catalogue.search(labels + nouns)

@@ -59,6 +59,7 @@ def validate(
     given = {term: verdict for result in results if result for term, verdict in result.items()}
 
     links = _revised(links, surveys, finished)
+    _mention_idle_edits(links, statements)
     linked = annotate(statements, links, tables.empty(VERDICTS))
     unanswered = Verdict(NOT_CHECKED, f"no answer from {client.failure}")
     verdicts = [given.get(term, unanswered) for term in linked["term"].tolist()]
@@ -130,6 +131,17 @@ def _revised(links: pd.DataFrame, surveys: Sequence[Survey], finished: Sequence[
                 name = printable(row["value"] or row["entity"])
                 logger.warning("links.csv gives %s the item %s, which the source does not have", name, item)
     return laid_over(suggested, _table(typed, LINKS))
+
+
+def _mention_idle_edits(links: pd.DataFrame, statements: pd.DataFrame) -> None:
+    """Such a row may be waiting for its name to come back, or may hold a slip."""
+    edits = links[links["edited"]]
+    if len(edits):
+        used = {link for chosen in links_in_force(statements, edits).values() for link in chosen}
+        if idle := [link.value or link.entity for link in edits.itertuples(index=False) if link not in used]:
+            logger.info(
+                "%d edits in links.csv fit no term and are kept, such as %s", len(idle), printable(idle[0])
+            )
 
 
 def _table(rows: Sequence[Mapping[str, Any]], schema: tables.Schema) -> pd.DataFrame:
