@@ -56,8 +56,8 @@ class Attribute:
     """What is sought, such as a country's president."""
 
     name: str = _matching(r"\w[\w-]*", "a name of letters, digits, _ and -")
-    entity: str = _matching(r"\$?[A-Za-z][A-Za-z_.]*", "a type such as COUNTRY")
-    value: str = _matching(r"\$?[A-Za-z][A-Za-z_.]*", "a type such as PERSON")
+    entity: str = _matching(r"\$?[A-Za-z]+(?:[_.][A-Za-z]+)*", "a type such as COUNTRY")
+    value: str = _matching(r"\$?[A-Za-z]+(?:[_.][A-Za-z]+)*", "a type such as PERSON")
     seeds: tuple[str, ...] = _matching(".*", "on one line")
     # None leaves them to be tested from the data; an empty list says that none holds.
     invariants: tuple[str, ...] | None = _matching(
