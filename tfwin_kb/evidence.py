@@ -73,6 +73,11 @@ def cite(weighed: pd.DataFrame) -> pd.DataFrame:
     order = {"term": True, "dates": False, "inside": False, "precision": False, "published": True}
     order |= dict.fromkeys([*_SOURCE, "pattern"], True)
     sentences = best[quoted].sort_values(list(order), ascending=list(order.values()))
+    for edge in ("start", "end"):
+        gives = sentences["dates"] & sentences["trusted"] & (sentences["edge"] == edge)
+        sentences[f"gives_{edge}"] = gives.groupby([sentences["term"], sentences["sentence"]]).transform(
+            "any"
+        )
     sentences = sentences.drop_duplicates(["term", "sentence"])
     # Take turns among the start, the end and the years between, so that the quotes span the term.
     span = sentences["edge"].astype("str").where(sentences["dates"], sentences["year"].astype("str"))

@@ -108,6 +108,8 @@ REFERENCES: Schema = {
     "title": "str",
     "url": "str",
     "sentence": "str",
+    "gives_start": "bool",  # the sentence says when the term began
+    "gives_end": "bool",
 }
 
 

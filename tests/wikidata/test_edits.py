@@ -137,8 +137,15 @@ def cited(wikidata, chile):
         {"url": "javascript:alert(1)", "title": "Untitled", "published": "", "sentence": "y" * 2000},
         {"url": "", "title": "", "published": "2007", "sentence": "From a source that nobody could find."},
     ]
-    references = tables.conform(pd.DataFrame(references).assign(term=kb.terms["term"][0]), tables.REFERENCES)
+    references = pd.DataFrame(references).assign(term=kb.terms["term"][0], gives_start=True, gives_end=True)
+    references = tables.conform(references, tables.REFERENCES)
     return kb.terms, references, kb.wikidata_terms, list(kb.attributes.values())
+
+
+def test_an_inferred_date_that_no_cited_sentence_gives_is_left_out(cited):
+    terms, references, *rest = cited
+    line = edits.quickstatements(terms, references.assign(gives_end=False), *rest)
+    assert "P580" in line and "P582" not in line
 
 
 def test_references_keep_their_text_in_their_cells(cited):

@@ -76,7 +76,7 @@ def propose(
     left_out: Counter[str] = Counter()
     for attribute in attributes:
         by_entity = defaultdict(list)
-        for each in _linked_terms(statements[statements["attribute"] == attribute.name]):
+        for each in _linked_terms(statements[statements["attribute"] == attribute.name], references):
             by_entity[each.row.entity_qid].append(each)
         for terms in by_entity.values():
             by_value = defaultdict(list)
@@ -108,13 +108,18 @@ def propose(
     return [proposals[key] for key in sorted(proposals)]
 
 
-def _linked_terms(statements: pd.DataFrame) -> Iterator[_Term]:
+def _linked_terms(statements: pd.DataFrame, references: pd.DataFrame) -> Iterator[_Term]:
     # A list of facts that stops in some year ends all its running terms in that year.
     horizon = str(spanned_years(statements)["last_year"].max())
     cut_off = (statements["end"] == horizon) & statements["confidence"].isna()
     if statements["entity"][cut_off].nunique() < _ENDS_THAT_MARK_A_HORIZON:
         horizon = ""
     sound = _import_is_sound(statements)
+    # However narrow its range, an inferred boundary is a guess unless a cited sentence gives it.
+    guessed = {
+        edge: set(references["term"]) - set(references["term"][references[f"gives_{edge}"]])
+        for edge in ("start", "end")
+    }
     row: Any
     for row in statements[(statements["entity_qid"] != "") & (statements["value_qid"] != "")].itertuples(
         index=False
@@ -125,7 +130,8 @@ def _linked_terms(statements: pd.DataFrame) -> Iterator[_Term]:
             if row.end == horizon and pd.isna(row.confidence)
             else _certain(row.end, row.end_earliest, row.end_latest)
         )
-        dates = {QUALIFIERS[edge]: date for edge, date in (("start", start), ("end", end)) if date}
+        given = (("start", start), ("end", end))
+        dates = {QUALIFIERS[edge]: date for edge, date in given if date and row.term not in guessed[edge]}
         yield _Term(row, Span.of_term(row), dates, sound)
 
 
