@@ -79,7 +79,9 @@ def wikidata_track(terms: Sequence[Row]) -> Track:
 
 
 def wikidata_span(term: Row) -> str:
-    return span({**term, "end": term["end"] or "now" * term["ongoing"], "end_earliest": ""})
+    return (
+        f"since {term['start']}" if term["ongoing"] and term["start"] else span({**term, "end_earliest": ""})
+    )
 
 
 def draw(tracks: Sequence[Track], width: int = svg.WIDE) -> svg.Drawing:
