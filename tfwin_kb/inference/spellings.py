@@ -18,6 +18,8 @@ from tfwin_kb import names
 from tfwin_kb.inference.tuples import starts_run
 
 _GENERATIONS = frozenset({"jr", "junior", "sr", "senior", "ii", "iii", "iv", "v", "vi", "vii", "viii"})
+# What follows one of these is a father's name.
+_DESCENT = frozenset({"bin", "bint", "binti", "ibn", "ould"})
 _NEAR_YEARS = 4
 _LEAST_NEAR_SHARE = 0.5
 _LARGEST_BLOCK = 40  # names that share a key; beyond it the key says nothing
@@ -70,7 +72,11 @@ def merge_spellings(observations: pd.DataFrame) -> np.ndarray:
         if len(fitting) == 1:
             holder[pair] = fitting[0]
         members.setdefault(int(holder[pair]), []).append(pair)
-    return np.repeat(value[firsts][holder], np.diff(limits))
+    # Spellings that differ only in case, accents or punctuation are one value under every entity.
+    plain = pd.factorize(np.array([" ".join(name) or code for code, name in enumerate(split)], object))[0]
+    ranked = np.lexsort((-np.bincount(value[firsts], mentions), plain))
+    commonest = ranked[starts_run(plain[ranked])][plain]
+    return np.repeat(commonest[value[firsts][holder]], np.diff(limits))
 
 
 def could_be_one(one: Name, other: Name) -> bool:
@@ -80,6 +86,16 @@ def could_be_one(one: Name, other: Name) -> bool:
     if _GENERATIONS.intersection(one[1:]) != _GENERATIONS.intersection(other[1:]):
         return False
     short, long = sorted((one, other), key=lambda name: (len(name), len("".join(name))))
+    own = next((long[:place] for place, word in enumerate(long) if place and word in _DESCENT), long)
+    if (
+        short
+        and own != long
+        and short[0] not in _DESCENT
+        and not any(short[0] == word or _is_slip(short[0], word) for word in own)
+    ):
+        return False
+    if ("mrs" in one) != ("mrs" in other):
+        return False
     unused, whole, slips = list(long), 0, 0
     for word in sorted(short, key=len, reverse=True):
         match = next(

@@ -21,9 +21,10 @@ _INSIDE_POWER = 0.2
 _LEAST_VOLUME = 0.03
 _NEAR = 2.0
 _BATCH = 3000
+_PLACES = 6.0
 _PAD = 0.5
 
-_SILENCE = 0.15  # the worth of a year without mentions, relative to a Poisson process
+_SILENCE = 0.12  # the worth of a year without mentions, relative to a Poisson process
 _LEAST_LOG_WEIGHT = -120.0
 
 _LOG_FADE = np.where(LENGTHS > 1, -np.log(np.maximum(LENGTHS, 2) / 2), 0)  # mention years by starts
@@ -47,13 +48,18 @@ def date_episodes(
         chosen = batch == number
         in_batch = chosen[episodes.of_cell]
         some, their_cells = episodes.only(chosen), cells.only(in_batch)
-        own, _ = _own_spans(their_cells, some, coverage, length_weights).normalised()
+        own, log_ratio = _own_spans(their_cells, some, coverage, length_weights)
+        # A rival may cut a term short, but dropping it altogether would leave all its mentions unexplained.
+        dated = np.where(
+            some.is_main, np.maximum(some.dated_log_odds, log_ratio - _PLACES), some.dated_log_odds
+        )
+        log_odds = -np.logaddexp(-some.pair_log_odds, -dated)
         spans, log_fit = hear_rivals(
-            own, some.log_odds, some.anchor, some.order, [group[chosen] for group in groups]
+            own, log_odds, some.anchor, some.order, [group[chosen] for group in groups]
         )
         # Filling a gap well is no proof: prime ministers succeed one another too.
         log_fit = np.minimum(log_fit, 0)
-        confidence = sigmoid(some.log_odds + log_fit)
+        confidence = sigmoid(log_odds + log_fit)
         starts, ends = spans.starts(), spans.ends()
         estimates.append(
             estimate_terms(some, starts, ends, coverage.horizon).assign(
@@ -100,7 +106,9 @@ def _places(cells: Cells, episodes: Episodes) -> Integers:
     return np.clip(cells.year - episodes.anchor[episodes.of_cell] + REACH, 0, WIDTH - 1)
 
 
-def _own_spans(cells: Cells, episodes: Episodes, coverage: Coverage, length_prior: Floats) -> Spans:
+def _own_spans(
+    cells: Cells, episodes: Episodes, coverage: Coverage, length_prior: Floats
+) -> tuple[Spans, Floats]:
     """What an episode's own mentions, and its silent years, say about its boundaries."""
     count = len(episodes.pair)
     slot = episodes.of_cell * WIDTH + _places(cells, episodes)
@@ -144,8 +152,11 @@ def _own_spans(cells: Cells, episodes: Episodes, coverage: Coverage, length_prio
         for log in (start - top_start, end - top_end, single - top_start - top_end)
     ]
 
+    length_prior = length_prior / length_prior.sum()
     for each in weights:
         each[:, [0, -1]] = 0
-    return Spans(
+    spans, total = Spans(
         weights[0], weights[1], weights[2] * length_prior[0], np.where(LENGTHS > 0, length_prior[LENGTHS], 0)
-    )
+    ).normalised()
+    all_outside = (by_year(np.maximum(gain[timing.LONG_BEFORE], gain[timing.LONG_AFTER])) + expected).sum(1)
+    return spans, np.log(total) + (top_start + top_end)[:, 0] - all_outside

@@ -15,7 +15,7 @@ _REPEAT_LOG_ODDS = -3.0
 _LEAST_RIVAL_CLAIM = 0.5
 _MOST_CLAIM = 2.0
 _LEAST_CLAIM = 0.4
-_LEAD = 0.7
+_LEAD = 0.5
 
 _THIN = 0.2
 _GAP = 25
@@ -27,20 +27,24 @@ class Episodes:
     pair: Integers
     anchor: Integers  # a year in the thick of its mentions
     order: Floats  # episodes follow one another in this order
-    log_odds: Floats  # that it is a term, before rivals are heard
+    is_main: Flags  # it is its pair's best
+    pair_log_odds: Floats  # that its pair is real
+    dated_log_odds: Floats  # that a real pair has a term here
     of_cell: Integers
 
     def only(self, chosen: Flags) -> "Episodes":
         of_cell = (np.cumsum(chosen) - 1)[self.of_cell[chosen[self.of_cell]]]
         return Episodes(
-            self.pair[chosen], self.anchor[chosen], self.order[chosen], self.log_odds[chosen], of_cell
+            **{name: of_cell if name == "of_cell" else column[chosen] for name, column in vars(self).items()}
         )
 
 
 def find_episodes(cells: Cells, log_odds: Floats, sequences: list[Integers], coverage: Coverage) -> Episodes:
     """`log_odds` are the pairs' own. Each of `sequences` groups pairs that cannot hold at the same time."""
     if not len(cells.pair):
-        return Episodes(cells.pair, cells.year, cells.weight, cells.weight, cells.pair)
+        return Episodes(
+            cells.pair, cells.year, cells.weight, cells.pair > 0, cells.weight, cells.weight, cells.pair
+        )
     in_term = cells.chances[:, IN_TERM].sum(1)
     firsts = starts_run(cells.pair, cells.year)
     year_of_cell = np.cumsum(firsts) - 1
@@ -95,7 +99,9 @@ def find_episodes(cells: Cells, log_odds: Floats, sequences: list[Integers], cov
         pair=piece_pair[kept],
         anchor=np.rint(order).astype(int),
         order=order,
-        log_odds=-np.logaddexp(-log_odds[piece_pair[kept]], -dated[kept]),
+        is_main=is_main[kept],
+        pair_log_odds=log_odds[piece_pair[kept]],
+        dated_log_odds=dated[kept],
         of_cell=piece[_nearest(with_year(pair, year), rows)][year_of_cell],
     )
 

@@ -23,7 +23,7 @@ _ROUNDS = 4
 _HOLDER_ROUNDS = 2
 _LEAST_LOG_ODDS = -1.0  # of a pair that is worth dating
 _OFF = 3.0
-_FINAL_A = -0.4
+_FINAL_A = -1.0
 _FINAL_B = 0.5
 
 

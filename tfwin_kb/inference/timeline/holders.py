@@ -23,13 +23,15 @@ _SEED = 2.5
 _VETO = 3.0  # what a pair loses if all its mentions name another role, whatever the seeds say
 
 _TRAIT_VARIANCE = 1.0
-_WORD_VARIANCE = 0.5
+_WORD_VARIANCE = 1.0
 _PATTERN_VARIANCE = 1.0
 _RATE_VARIANCE = 4.0
 _STRAY_SEED_RATE = 0.01  # how often the seeds name a pair that is not real, relative to a real one
 _SEED_SHAPE = 0.7  # of the negative binomial: real pairs differ widely in how often the seeds name them
 _VOLUME_POWER = 0.5  # patterns overlap, so twice the mentions are not twice the chances of a catch
-_KINSHIP = 0.3  # a better wording is also a wording more like the seeds', so it is caught more easily
+
+_NAMED_BONUS = 1.0
+_KINSHIP = 0.45  # a better wording is also a wording more like the seeds', so it is caught more easily
 _SHARE_POWER = 0.5
 
 _YEARS_POWER = 0.5
@@ -69,6 +71,7 @@ class HolderModel:
         self._mentions = np.bincount(self._pair, count).astype(int)
         self._seed_mentions = np.bincount(self._pair, count * wordings.holds_seed[self._pattern]).astype(int)
         self._seeds = wordings.holds_seed
+
         self._seed_scores = np.full(patterns, _SEED)
         # A name that goes with many entities is less likely to belong to the one that it is rarely seen with.
         busiest = self._total[best_of(evidence.value, self._total, evidence.value.max() + 1)[evidence.value]]
@@ -95,7 +98,12 @@ class HolderModel:
         caught, volume = seed_weight**0.7, np.maximum(other_weight, 1) ** _VOLUME_POWER
         if other_weight.any():
             self._learn(caught, volume, other_weight, clash_log_ratio)
-        scores = np.where(self._seeds, self._seed_scores, self._scores(self._parameters))
+        scores = np.where(self._seeds, self._seed_scores, self._scores(self._parameters)) + _NAMED_BONUS * (
+            self._wordings.names_attribute
+            & ~self._wordings.names_other
+            & ~self._wordings.has_bystander
+            & ~self._wordings.holds_seed
+        )
         odds = self._by_pair(np.exp(scores)) / self._total * self._loyalty
         real, stray, _, _ = _seed_likelihoods(caught, volume * odds**_KINSHIP, self._parameters[0])
         vetoed = self._wordings.names_other

@@ -13,6 +13,7 @@ _RANGE_TAIL = 0.15
 _SURE_YEAR = 0.5  # a term takes in the years that it holds with this chance
 _MAY_STILL_RUN = 0.3
 _DATABLE = 0.4
+_SURE_END = 0.6
 
 
 def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: int) -> pd.DataFrame:
@@ -23,7 +24,7 @@ def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: in
     def quantile(cumulative: Floats, share: float) -> Integers:
         return first_year + (cumulative < share).sum(1)
 
-    start, end = quantile(started, _SURE_YEAR), quantile(ended, 1 - _SURE_YEAR)
+    start, end = quantile(started, _SURE_YEAR), quantile(ended, 1 - _SURE_END)
     held = started - ended + ends
     likeliest = first_year + held.argmax(1)
     return pd.DataFrame(

@@ -26,6 +26,8 @@ _W = 1.3
 _FLOOR = 0.1
 _RELEVANCE_POWER = 0.5
 _FUTURE = 0.01
+_PAST = 2.0
+
 _PROMINENCE_POWER = 0.6
 _EDGES = [TIMING_CLASSES.index("start"), TIMING_CLASSES.index("end")]
 _RELEVANT_PRECISION = 0.5
@@ -110,6 +112,7 @@ class TimingModel:
         self._prior = np.log(
             relevance * _PRIORS.reshape(-1, POSITIONS)[self._usage_kind] + (1 - relevance) * unrelated
         ).T
+
         weight = damped(evidence.count[rows])
         total = np.bincount(self._cell, weight)
         self._share = weight / total[self._cell]
@@ -121,6 +124,11 @@ class TimingModel:
         prominence = np.minimum(count / busy, 1)
         # Nothing that is written about a year to come shows who holds in it.
         prominence[evidence.year[self._firsts] > self._coverage.horizon + 1] *= _FUTURE
+        year_of = np.cumsum(starts_run(evidence.pair[self._firsts], evidence.year[self._firsts])) - 1
+        is_past = evidence.timing_class[self._firsts] == TIMING_CLASSES.index("past")
+        prominence *= np.where(
+            is_past, 1, count / (count + _PAST * np.bincount(year_of, count * is_past)[year_of])
+        )
         prominence[is_edge] = 1
         self._weight = (
             _W
