@@ -37,7 +37,7 @@ def answer(
         lines += [f"  {each}" for each in examples(store, attributes, base)]
         raise QuestionError("\n".join(map(printable, lines))) from None
     reply = Reply(graph, meaning)
-    return Answer(question, reply.text, reply.answers, notes, reply.sparql)
+    return Answer(question, reply.text, reply.answers, notes + reply.notes, reply.sparql)
 
 
 def _understood(reader: Reader, graph: Graph) -> tuple[Question, list[str]]:

@@ -12,7 +12,7 @@ _ROWS, _TERMS_WITH_EVIDENCE, _QUOTES = 50, 5, 2
 
 @dataclass(frozen=True)
 class Answer:
-    """`answers` is empty where the graph does not say. `notes` tells how names and slips were read."""
+    """`answers` is empty where the graph does not say. `notes` tell how words were read, and of gaps."""
 
     question: str
     text: str
@@ -39,7 +39,12 @@ class Answer:
 def _row(term: dict[str, Any]) -> list[object]:
     cells = [term["attribute"], term["entity"], term["value"], _date(term, "start"), _date(term, "end")]
     confidence = "" if term["confidence"] is None else term["confidence"]
-    return [*cells, confidence, term["verdict"], "boundary" if term["boundary"] else ""]
+    return [
+        *cells,
+        confidence,
+        term["verdict"],
+        " ".join(flag for flag in ("boundary", "presumed") if term[flag]),
+    ]
 
 
 def _date(term: dict[str, Any], edge: str) -> str:

@@ -124,7 +124,7 @@ def is_plural(clause: Clause) -> bool:
 
 
 def check_topic(clause: Clause, terms: Terms, asked: str) -> None:
-    """Without a word for an attribute, only the rest can show that terms are meant: not so "Where is Chile?"."""
+    """Without a word for an attribute, the rest must show that terms are meant, unlike "What is Chile?"."""
     if clause.all("role") or clause.links:
         return
     if terms.values:
@@ -134,7 +134,7 @@ def check_topic(clause: Clause, terms: Terms, asked: str) -> None:
         is_clear = not is_journey
     else:
         is_clear = bool(clause.all("who", "whose") or asked == "count") and bool(
-            clause.find("VERB|office|term")
+            clause.find("VERB|office|term|type .* period")
         )
         is_clear = is_clear and bool(terms.entities or clause.all("period"))
     if not is_clear:

@@ -8,7 +8,14 @@ from tfwin_kb.questions.meaning import ENTITY, HELD, TERM, VALUE, Measure, Order
 from tfwin_kb.questions.resolution import sides_of_type
 from tfwin_kb.questions.tokens import Token
 
-_KINDS = ("first", "last", "penultimate", "ordinal", "now", "longest", "shortest", "most", "fewest", "number")
+_ORDERS = ("first", "last", "penultimate", "ordinal", "now", "number")
+_DIRECTIONS: dict[tuple[str, ...], str] = {
+    **dict.fromkeys([("first",), ("ordinal",), ("first", "number")], "first"),
+    **dict.fromkeys([("last",), ("penultimate",), ("ordinal", "last"), ("last", "number")], "last"),
+    ("number", "first"): "first",
+    ("number", "last"): "last",
+    ("now",): "current",
+}
 _COMPARISONS = {
     "more_than": ">",
     "longer_than": ">",
@@ -17,11 +24,16 @@ _COMPARISONS = {
     "shorter_than": "<",
     "at_most": "<=",
 }
+_MEASURES = ("longest", "shortest", "most", "fewest", *_COMPARISONS)
 _PAIR = (ENTITY, VALUE)
 
 
 def chooses(clause: Clause) -> bool:
-    return bool(clause.all(*_KINDS, *_COMPARISONS) or _single(clause))
+    return bool(clause.all(*_ORDERS) or measures(clause))
+
+
+def measures(clause: Clause) -> bool:
+    return bool(clause.all(*_MEASURES) or _single(clause) or clause.find("number (?:term|years)"))
 
 
 def compared_with(terms: Terms, kind: str, other: Terms) -> Measure:
@@ -46,61 +58,40 @@ def counted_part(tokens: list[Token], terms: Terms) -> str:
 
 def read_choice(clause: Clause, terms: Terms, wanted: str, edge: str) -> Order | Measure:
     """The one choice that a clause makes. `edge` is that of "the last to leave"."""
-    places = [
-        n
-        for n, token in enumerate(clause.tokens)
-        if token.kind in (*_KINDS, *_COMPARISONS) or token in _single(clause)
-    ]
+    chosen = [*clause.all(*_ORDERS, *_MEASURES), *_single(clause)]
+    places = [place for place, token in enumerate(clause.tokens) if token in chosen]
     words, rest = [clause.tokens[place] for place in places], clause.tokens[places[-1] + 1 :]
     if places != list(range(places[0], places[-1] + 1)):
         raise QuestionError(f'ask about one of "{words[0].text}" and "{words[-1].text}" at a time')
-    part = counted_part(rest, terms)
-    number = max(token.number for token in words) or 1
-    match ["number" if token.kind == "anyone" else token.kind for token in words]:
-        case ["first" | "last" | "now" | "penultimate" | "ordinal" as kind, *more] if more in (
-            [],
-            ["number"],
-            ["last"],
-        ):
-            is_backwards = kind in ("last", "penultimate") or more == ["last"]
-            if more and (more == ["number"]) == (kind in ("first", "last")) or not more:
-                kind = "current" if kind == "now" else "last" if is_backwards else "first"
-                rank = 2 if words[0].kind == "penultimate" else number
-                return _order(
-                    clause, terms, wanted, part, Order(kind, "", terms, rank, more == ["number"], edge)
-                )
-        case ["longest" | "shortest" as kind] | ["ordinal", "longest" | "shortest" as kind]:
-            is_single = any(
-                token.kind == "term" and "time" not in token.text and "period" not in token.text
-                for token in clause.tokens
-            )
-            is_single |= bool(
-                terms.values and terms.entities and wanted != "truth" and len(terms.values) == 1
-            )
+    part, number = counted_part(rest, terms), max(token.number for token in words) or 1
+    kinds = tuple("number" if token.kind == "anyone" else token.kind for token in words)
+    if kind := _DIRECTIONS.get(kinds):
+        rank = 2 if kinds == ("penultimate",) else number
+        return _order(clause, terms, wanted, part, Order(kind, "", terms, rank, "number" in kinds, edge))
+    match kinds:
+        case ["longest" | "shortest"] | ["ordinal", "longest" | "shortest"]:
+            test = "most" if kinds[-1] == "longest" else "least"
             rivals = _rivals(
                 terms, wanted, part or (ENTITY if clause.all("type") and terms.values else VALUE)
             )
-            return Measure(
-                "years",
-                (TERM,) if is_single else _PAIR,
-                rivals,
-                "most" if kind == "longest" else "least",
-                number,
-            )
-        case ["most" | "fewest" as kind] | ["ordinal", "most" | "fewest" as kind] if part or clause.all(
-            "how_often"
-        ):
-            per = _per(part, wanted)
-            return Measure(
-                part, per, _rivals(terms, wanted, per[-1]), "most" if kind == "most" else "least", number
-            )
+            return Measure("years", _lengths_per(clause, terms, wanted), rivals, test, number)
+        case ["most" | "fewest"] | ["ordinal", "most" | "fewest"] if part:
+            per, test = _per(part, wanted), "most" if kinds[-1] == "most" else "least"
+            return Measure(part, per, _rivals(terms, wanted, per[-1]), test, number)
         case [*comparison, "number"] if comparison in ([], *([each] for each in _COMPARISONS)):
-            test = _COMPARISONS.get(words[0].kind, "=")
-            if rest and rest[0].kind == "years" or rest and rest[0].text == "year":
+            test = _COMPARISONS.get(kinds[0], "=")
+            if rest and rest[0].text in ("year", "years"):
                 return Measure("years", _PAIR, terms, test, number)
-            if part == TERM or (part and len(words) == 2):
+            if part == TERM or (part and comparison):
                 return Measure(part, _per(part, wanted), terms, test, number)
     raise QuestionError(f'"{" ".join(token.text for token in words)}" is not understood here')
+
+
+def _lengths_per(clause: Clause, terms: Terms, wanted: str) -> tuple[str, ...]:
+    """The longest "term" is one term; who served longest may have had several."""
+    names_term = any(token.text not in ("time", "period") for token in clause.all("term"))
+    is_one_pair = len(terms.values) == len(terms.entities) == 1 and wanted != "truth"
+    return (TERM,) if names_term or is_one_pair else _PAIR
 
 
 def _single(clause: Clause) -> list[Token]:

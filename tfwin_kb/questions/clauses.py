@@ -234,7 +234,8 @@ def _swapped(subject: list[Token], word: Token, rest: list[Token]) -> tuple[list
     place = find("SMALL name (?:(?!name).)* $", subject)
     end = len(place[0]) if place and find("name", place[0]) else len(subject)
     owner = find(
-        "((?:name? role)? name (?:possessive (?:first|last|ordinal)? (?:term|tenure|role))?) (?=(?:(?!name).)* $)",
+        "((?:name? role)? name (?:possessive (?:first|last|ordinal)? (?:term|tenure|role))?)"
+        " (?=(?:(?!name).)* $)",
         subject[:end],
     )
     if not owner:

@@ -1,15 +1,17 @@
 """Look-ups in the graph: what an item is, and all that is known of a term."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
 from tfwin_kb.dates import Date
-from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, is_symmetric, opposite
+from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_VALUE_AT_A_TIME, Attribute
+from tfwin_kb.questions.meaning import ATTRIBUTE, ENTITY, START, VALUE, Item, is_symmetric, opposite
 from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS, local_iri, prefixes
 
+_LONGEST_CAREER = 50
 _EVIDENCE = {
     "pattern": "tfwin:pattern",
     "document": "tfwin:document",
@@ -58,7 +60,8 @@ class Graph:
 
     def only_entity(self, attribute: Attribute) -> tuple[Item, ...]:
         """The attribute's entity, if it has just one."""
-        claim, entities = attribute.wikidata.property, set()
+        claim = attribute.wikidata.property
+        entities: set[str] = set()
         for term in self._subjects("tfwin:attribute", self.attribute_iri(attribute)):
             if attribute.wikidata.subject == ENTITY:
                 entities.update(self._subjects(f"p:{claim}", term))
@@ -72,6 +75,27 @@ class Graph:
     def share_a_term(self, attribute: Attribute, value: Item, entity: Item) -> bool:
         terms = set(self._terms(value.iri, attribute, VALUE))
         return not terms.isdisjoint(self._terms(entity.iri, attribute, ENTITY))
+
+    @cached_property
+    def horizon(self) -> int:
+        """The latest year that the graph mentions."""
+        (row,) = self.select("SELECT (MAX(YEAR(?time)) AS ?year) WHERE { [] wikibase:timeValue ?time }")
+        return int(row.get("year", 0))
+
+    def may_still_run(self, row: Mapping[str, str]) -> bool:
+        """Whether a term with only a start is the latest of its kind, and began within a lifetime."""
+        attribute, start = self._by_iri[row[ATTRIBUTE]], row[START]
+        invariants = attribute.invariants or [ONE_VALUE_AT_A_TIME]
+        rivals = [
+            term
+            for side, invariant in ((ENTITY, ONE_VALUE_AT_A_TIME), (VALUE, ONE_ENTITY_AT_A_TIME))
+            if invariant in invariants
+            for term in self._terms(row[side], attribute, side)
+        ]
+        is_too_old = attribute.value == "PERSON" and self.horizon - int(start[:4]) > _LONGEST_CAREER
+        return not is_too_old and all(
+            date <= start for term in rivals for date in self._objects(term, "pq:P580")
+        )
 
     def term(self, row: Mapping[str, str]) -> dict[str, Any]:
         """The term that a query's row names, as answers give it."""
@@ -90,6 +114,7 @@ class Graph:
             "verdict": said.get(_iri("tfwin:verdict")),
             "verdict_note": said.get(_iri("tfwin:verdictNote")),
             "boundary": False,
+            "presumed": False,
             "statement": row["term"],
             "evidence": sorted(
                 (each for each in evidence if each["pattern"]),

@@ -46,8 +46,9 @@ _IRREGULAR = {
 _PREPOSITIONS = frozenset({"for", "with", "at", "to", "in", "of", "on", "over", "by"})
 # An attribute with one of these nouns says who "led", or was "in charge of", its entity.
 _LEADERS = re.compile(
-    r"president|prime minister|premier|chancellor|king|queen|monarch|emperor|leader|ruler|head|chief( executive)?"
-    r"|ceo|coach|manager|mayor|governor|chair(man|woman|person)?|director( general)?|secretary general|rector"
+    r"president|prime minister|premier|chancellor|king|queen|monarch|emperor|leader|ruler|head|ceo"
+    r"|chief( executive)?|coach|manager|mayor|governor|chair(man|woman|person)?|director( general)?|rector"
+    r"|secretary general"
 )
 _LEADING = {"lead_verb": ("verb",), "lead_state": ("state",), "lead_noun": ("noun",), "power": ("state",)}
 # Verbs that name the start or the end of a term rather than its course.

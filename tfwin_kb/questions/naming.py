@@ -1,6 +1,6 @@
 """Which items some words may name. In doubt there are several, or none: never a guess."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -15,13 +15,11 @@ from tfwin_kb.rdf.vocabulary import local_iri
 EXACT, ALIAS, PARTIAL, MISSPELT = range(4)
 _MOST_CANDIDATES = 400
 
-_SHORT_FORMS = (
-    "abe abraham, al albert, alex alexander, andy andrew, ben benjamin, bill william, billy william, bob robert, "
-    "bobby robert, chris christopher, dan daniel, dave david, dick richard, ed edward, jim james, jimmy james, "
-    "joe joseph, ken kenneth, matt matthew, mike michael, nick nicholas, ron ronald, sam samuel, steve stephen, "
-    "steve steven, ted edward, teddy theodore, tim timothy, tom thomas, tony anthony"
-)
-_SAME_NAME = {frozenset(pair.split()) for pair in _SHORT_FORMS.split(", ")}
+_SHORT_FORMS = """abe abraham, al albert, alex alexander, andy andrew, ben benjamin, bill william,
+billy william, bob robert, bobby robert, chris christopher, dan daniel, dave david, dick richard, ed edward,
+jim james, jimmy james, joe joseph, ken kenneth, matt matthew, mike michael, nick nicholas, ron ronald,
+sam samuel, steve stephen, steve steven, ted edward, teddy theodore, tim timothy, tom thomas, tony anthony"""
+_SAME_NAME = {frozenset(pair.split()) for pair in _SHORT_FORMS.split(",")}
 # Words that an organisation's or a team's name has or lacks without being another's.
 _LEGAL_FORMS = frozenset({"inc", "corp", "corporation", "ltd", "plc", "llc", "ag", "fc", "cf", "afc"})
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "der", "dos", "el", "jr", "sr", "la", "van", "von"})
@@ -66,7 +64,7 @@ class Names:
         is_country = bool(countries.meanings(" ".join(words)))
         found = []
         for name, iri in self._holding(words[-1])[: _MOST_CANDIDATES if len(words) == 1 else None]:
-            if _is_part(words, name.split(), _same_word) and _may_shorten(
+            if _is_part(words, name.split()) and _may_shorten(
                 self._item(iri), words, name.split(), is_country
             ):
                 found.append(Candidate(PARTIAL, self._item(iri)))
@@ -108,15 +106,19 @@ class Names:
 
     def _slips(self, word: str, length: int, is_last: bool) -> dict[str, int]:
         # A word that is right in another name is no slip, unless it is a given name: Nicholas for Nicolas.
-        if word in self.grammar or (is_last and self.knows(word)) or word in _country_words():
+        if word in self.grammar or word in _country_words() or (is_last and self.knows(word)):
             return {}
-        return {
-            other: slips
-            for other, slips in self._near(word).items()
-            if len(word) >= 4 + (length == 1) or sorted(word) == sorted(other)
+
+        def is_likely(other: str) -> bool:
+            if sorted(word) == sorted(other):
+                return True
+            if length == 1 and other not in _country_words():  # short surnames are too like each other
+                return min(len(word), len(other)) >= 5 + (len(word) == len(other))
             # Maria is not Mario, nor Daniela Daniel.
-            if is_last or word.rstrip("aoe") != other.rstrip("aoe")
-        }
+            is_other_gender = not is_last and word.rstrip("aoe") == other.rstrip("aoe")
+            return len(word) >= 4 + (length == 1) and not is_other_gender
+
+        return {other: slips for other, slips in self._near(word).items() if is_likely(other)}
 
     def _near_words(self, word: str) -> dict[str, int]:
         from rapidfuzz import process
@@ -156,10 +158,10 @@ def _same_word(asked: str, stored: str) -> bool:
     return asked == stored or is_initial or {asked, stored} in _SAME_NAME
 
 
-def _is_part(words: Sequence[str], name: Sequence[str], same: Callable[[str, str], bool]) -> bool:
+def _is_part(words: Sequence[str], name: Sequence[str]) -> bool:
     runs = [list(name[start : start + len(words)]) for start in range(len(name) - len(words) + 1)]
     if list(words) in runs or (
-        len(words) > 1 and runs and all(map(same, words, runs[0])) and words[-1] == runs[0][-1]
+        len(words) > 1 and runs and all(map(_same_word, words, runs[0])) and words[-1] == runs[0][-1]
     ):
         return True
     # Middle names may be left out, but not some of them: George W. Bush is not George H. W. Bush.
@@ -167,7 +169,7 @@ def _is_part(words: Sequence[str], name: Sequence[str], same: Callable[[str, str
     return (
         len(words) > 1
         and min(map(len, words[1:])) > 1
-        and same(words[0], name[0])
+        and _same_word(words[0], name[0])
         and list(words[1:]) in later
     )
 

@@ -7,7 +7,7 @@ from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
 from tfwin_kb.questions import asking, choices, resolution, timing
 from tfwin_kb.questions.clauses import Clause, Link, structure
 from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.meaning import END, START, VALUE, Order, Question, Terms
+from tfwin_kb.questions.meaning import END, ENTITY, START, VALUE, Item, Order, Question, Terms
 from tfwin_kb.questions.naming import EXACT, Candidate
 from tfwin_kb.questions.tokens import Token
 
@@ -36,6 +36,14 @@ class _Parser:
             is_part_of_term or clause.links[1:] or (clause.links and clause.find("how_long $"))
         ):
             raise QuestionError("only the length of whole terms can be given")
+        is_unplaced = not (terms.entities or terms.values or clause.links or clause.all(START, END))
+        if (
+            is_unplaced
+            and wanted not in ("count", ENTITY)
+            and not asking.is_plural(clause)
+            and not choices.measures(clause)
+        ):
+            terms = replace(terms, entities=self._only_entity(terms))  # "Who was president in 2005?"
         terms = self._described(clause, terms, anchors, wanted)
         if wanted == "span" and terms.relations and clause.links[0].is_verb and not clause.all("hold"):
             wanted = START if terms.relations[0].kind == "next" else END  # "When did X succeed Y?"
@@ -126,19 +134,23 @@ class _Parser:
             ):
                 return replace(terms, has_ended=False)
         if not (is_named or terms.relations or terms.periods):
-            only = self.graph.only_entity(terms.attributes[0]) if len(terms.attributes) == 1 else ()
-            if not only:
-                kinds = sorted({attribute.entity.lower() for attribute in terms.attributes})
-                raise QuestionError(f"say which {' or '.join(kinds)} is meant")
+            only = self._only_entity(terms)
             terms, order = (
                 replace(terms, entities=only),
                 replace(order, rivals=replace(order.rivals, entities=only)),
             )
         return replace(terms, choice=order)
 
+    def _only_entity(self, terms: Terms) -> tuple[Item, ...]:
+        """A graph of one country needs no word on which is meant."""
+        if len(terms.attributes) == 1 and (only := self.graph.only_entity(terms.attributes[0])):
+            return only
+        kinds = sorted({attribute.entity.lower() for attribute in terms.attributes})
+        raise QuestionError(f"say which {' or '.join(kinds)} is meant")
+
 
 def _link_companion(clause: Clause, attributes: list[Attribute]) -> None:
-    """A person who stands where the entity should is a companion: "Chirac's prime minister", "played with X"."""
+    """A person in the entity's place is a companion: "X's prime minister", "played with X"."""
     owner = clause.find("(name) possessive (?=(?:first|last|ordinal|longest|hold)* (role))")
     mate = clause.find("(role) (?:SMALL name)? with? (name)")
     if owner and "noun" in owner[2][0].entry.forms:

@@ -18,7 +18,6 @@ from tfwin_kb.questions.meaning import (
     Item,
     Measure,
     Order,
-    Period,
     Relation,
     Terms,
     is_symmetric,
@@ -68,39 +67,67 @@ class Writer:
         )
 
     def _describe(self, terms: Terms, term: Term, mode: str = ESTIMATED) -> Term:
-        group = term.group
+        group, named = term.group, terms
+        for relation in terms.relations[:1]:  # "X's successor" is of X's entity
+            anchor = Writer(self.graph).match(relation.anchor)
+            named = self._narrowed(replace(terms, relations=()), anchor, relation.shared)
         group.triples += [
-            _values(term[side], terms.named(side)) for side in (ENTITY, VALUE) if terms.named(side)
+            _values(term[side], named.named(side)) for side in (ENTITY, VALUE) if named.named(side)
         ]
         shapes = list(dict.fromkeys(shape for each in terms.attributes for shape in _shapes(each, term)))
         group.triples.append("\nUNION ".join(f"{{ {each} }}" for each in shapes) if shapes[1:] else shapes[0])
         # With the attribute in the triple itself, an engine may start there, and read every term.
         group.triples.append(term.fill("{term} tfwin:attribute {attribute} ."))
         group.require(f"{term[ATTRIBUTE]} IN ({', '.join(map(self._attribute, terms.attributes))})")
-        for period in terms.periods:
-            _period(term, period, mode)
         if terms.has_ended is not None:
             group.require(f"{'' if terms.has_ended else '!'}BOUND({term[END]})")
         for relation in terms.relations:
             self._relation(terms, term, relation, mode)
+        for period in terms.periods:
+            (since, until), (first, last) = self._span(term, period.edge, mode), period.limits()
+            tests = [not_after(since, f'"{last}"')] if last else []
+            group.require(*tests, *([not_after(f'"{first}"', until)] if first else []))
         if isinstance(terms.choice, Order):
             self._order(terms, term, terms.choice)
         elif terms.choice:
             self._measure(term, terms.choice)
         return term
 
-    def _fellow(
-        self, terms: Terms, term: Term, group: Group, shared: Sequence[str], mode: str = ESTIMATED
+    def _span(self, term: Term, edge: str, mode: str) -> tuple[str, str]:
+        since, until = term.span(edge, mode)
+        if (edge, mode) != (HELD, ESTIMATED):
+            return since, until
+        columns = " ".join(f"({term[part]} AS ?open_{part})" for part in (TERM, ENTITY, VALUE, ATTRIBUTE))
+        unended = term.fill("{term} pq:P580 ?open_start FILTER NOT EXISTS {{ {term} pq:P582|pq:P8554 [] }}")
+        rows = self.graph.select(
+            block(f"SELECT DISTINCT {columns} ?open_start WHERE", [*term.group.triples, unended])
+        )
+        rows = [{name.removeprefix("open_"): node for name, node in row.items()} for row in rows]
+        running = ", ".join(sorted(f"<{row[TERM]}>" for row in rows if self.graph.may_still_run(row)))
+        if not running:
+            return since, until
+        term.group.dates[term["reach"]] = (
+            "# A latest term with no word on its end is presumed to reach the graph's last year.\n"
+            f'BIND(IF({term[TERM]} IN ({running}),\n  "{self.graph.horizon}", {until}) AS {term["reach"]})'
+        )
+        return since, term["reach"]
+
+    def beside(self, terms: Terms, term: Term, shared: Sequence[str], mode: str = ESTIMATED) -> Term:
+        """Join `term` with others that have these parts in common with it."""
+        other, same = self._rival(terms, term, shared, mode)
+        term.group.others.append(other.group)
+        term.group.require(*same)
+        return other
+
+    def _rival(
+        self, terms: Terms, term: Term, shared: Sequence[str], mode: str = ESTIMATED
     ) -> tuple[Term, list[str]]:
-        """A term that has these parts in common with `term`, and the test for what no variable can share."""
+        """Another term, in a group of its own, and the test for what no variable can share."""
         variables = {part: term[part] for part in shared if part != ATTRIBUTE}
-        other = self._describe(terms, Term(group, next(self._suffixes), variables), mode)
+        other = Term(Group(), next(self._suffixes), variables)
+        self._describe(self._narrowed(terms, term, shared), other, mode)
         needs_test = ATTRIBUTE in shared and len(terms.attributes) > 1
         return other, [f"{other[ATTRIBUTE]} = {term[ATTRIBUTE]}"] * needs_test
-
-    def _rival(self, terms: Terms, term: Term, shared: Sequence[str]) -> tuple[Term, list[str]]:
-        """A fellow in a group of its own."""
-        return self._fellow(self._narrowed(terms, term, shared), term, Group(), shared)
 
     def _narrowed(self, terms: Terms, term: Term, shared: Sequence[str]) -> Terms:
         """Name the few items that a subquery can share with `term`, so that it need not read every term."""
@@ -122,19 +149,18 @@ class Writer:
 
     def _relation(self, terms: Terms, term: Term, relation: Relation, mode: str) -> None:
         group, is_overlap = term.group, relation.kind == "during"
-        anchor, same = self._fellow(
-            relation.anchor, term, group, relation.shared, mode if is_overlap else ESTIMATED
-        )
+        anchor = self.beside(relation.anchor, term, relation.shared, mode if is_overlap else ESTIMATED)
         term.anchors.append(anchor)
         differing = TERM
         if relation.shared and (
             ATTRIBUTE in relation.shared or terms.attributes == relation.anchor.attributes
         ):
             differing = opposite(relation.shared[0])
-        group.require(*same, f"{term[differing]} != {anchor[differing]}")
+        group.require(f"{term[differing]} != {anchor[differing]}")
         if is_overlap:
-            (first, last), other = term.span(relation.edge, mode), anchor.span(relation.anchor_edge, mode)
-            since, until = (f"SUBSTR({each}, 1, 4)" if relation.by_year else each for each in other)
+            first, last = self._span(term, relation.edge, mode)
+            dates = self._span(anchor, relation.anchor_edge, mode)
+            since, until = (f"SUBSTR({each}, 1, 4)" if relation.by_year else each for each in dates)
             group.require(not_after(first, until), not_after(since, last))
             return
         earlier, later = (term, anchor) if relation.kind in ("before", "previous") else (anchor, term)
@@ -206,23 +232,24 @@ class Writer:
         total, best = term["total"], term["best"]
         if measure.per != (VALUE,):
             measure = replace(measure, rivals=self._narrowed(measure.rivals, term, (ENTITY,)))
-        term.group.conditions.append(self._totals(measure, total, Term(Group(), term.suffix, term.shared)))
+        chosen = Group([self._totals(measure, total, Term(Group(), term.suffix, term.shared))])
         if measure.than:
             limit = replace(measure, rivals=measure.than, test="=")
             totals = self._totals(limit, best, Term(Group(), next(self._suffixes), {}))
-            term.group.conditions.append(subquery(f"(MAX({best}) AS {term['limit']})", [totals]))
-            term.group.require(f"{total} {measure.test} {term['limit']}")
-            return
-        if measure.test in ("most", "least"):
+            chosen.triples.append(subquery(f"(MAX({best}) AS {term['limit']})", [totals]))
+            chosen.require(f"{total} {measure.test} {term['limit']}")
+        elif measure.test in ("most", "least"):
             ranking = f"ORDER BY {'DESC' if measure.test == 'most' else 'ASC'}({best}) LIMIT 1"
             ranking += f" OFFSET {measure.number - 1}" * (measure.number > 1)
             totals = self._totals(measure, best, Term(Group(), next(self._suffixes), {}))
-            term.group.conditions.append(subquery(f"DISTINCT {best}", [totals], ranking))
-            term.group.require(f"{total} = {best}")
-            return
-        if measure.quantity == "years":
-            total = f"ROUND({total} / {DAYS_IN_YEAR})" if measure.test == "=" else f"{total} / {DAYS_IN_YEAR}"
-        term.group.require(f"{total} {measure.test} {measure.number}")
+            chosen.triples.append(subquery(f"DISTINCT {best}", [totals], ranking))
+            chosen.require(f"{total} = {best}")
+        else:
+            years = f"ROUND({total} / {DAYS_IN_YEAR})" if measure.test == "=" else f"{total} / {DAYS_IN_YEAR}"
+            chosen.require(
+                f"{years if measure.quantity == 'years' else total} {measure.test} {measure.number}"
+            )
+        term.group.others.append(chosen)
 
     def _totals(self, measure: Measure, total: str, own: Term) -> str:
         self._describe(measure.rivals, own)
@@ -255,9 +282,3 @@ def _shapes(attribute: Attribute, term: Term) -> list[str]:
         f"{term[side]} p:{claim} {term[TERM]} . {term[TERM]} ps:{claim} {term[opposite(side)]} ."
         for side in sides
     ]
-
-
-def _period(term: Term, period: Period, mode: str) -> None:
-    (since, until), (first, last) = term.span(period.edge, mode), period.limits()
-    tests = [not_after(since, f'"{last}"')] if last else []
-    term.group.require(*tests, *([not_after(f'"{first}"', until)] if first else []))

@@ -34,9 +34,10 @@ _DATES = [
     rf"(?P<century>{_COUNTED}) century",
     rf"(?:(?:calendar )?year (?:of )?)?{_YEAR}(?: season)?",
 ]
-_PART = r"(?:the )?(?:(early|mid|middle of|late|start of|beginning of|end of|close of|first half of|second half of) )?(?:the )?"
+_PARTS = "early|mid|late|(?:middle|start|beginning|end|close|first half|second half) of"
+_PART = f"(?:the )?(?:({_PARTS}) )?(?:the )?"
 _PREPOSITIONS = {
-    "throughout": "throughout|(?:for |during |through )?(?:all|the whole|the entirety|the entire)(?: of)?|all through",
+    "throughout": "throughout|all through|(?:for |during )?(?:all|the whole|the entire(?:ty)?)(?: of)?",
     "between": "(?:in )?between",
     "before": "before|prior to|earlier than|pre",
     "after": "after|later than|post|following",
@@ -47,7 +48,7 @@ _PREPOSITIONS = {
     "in": "(?:at (?:any|some) (?:time|point) )?(?:in|during)|on|at|as of|as at|for|over|within|of|",
 }
 _RANGE_NOUN = r"(?:the (?:years|period|span) (?:of |from |(?=between))?)?"
-_ONWARDS = r"(?:on|onwards?|forwards?|(?:or|and) (?:later|after)|(?:to|until) (?:now|today|date|the present|present)) "
+_ONWARDS = "(?:on|onwards?|(?:or|and) (?:later|after)|(?:to|until) (?:now|today|date|(?:the )?present)) "
 
 
 def read_period(words: list[str]) -> tuple[Period, int] | None:

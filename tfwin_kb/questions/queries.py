@@ -28,7 +28,7 @@ from tfwin_kb.questions.patterns import Writer
 from tfwin_kb.questions.variables import CERTAIN, DAYS_IN_YEAR, POSSIBLE, Group, Term, before, block, subquery
 from tfwin_kb.rdf.vocabulary import prefixes
 
-_LABELS = ["?entity rdfs:label ?entityLabel .", "?value rdfs:label ?valueLabel ."]
+_LABELS = ["OPTIONAL { ?entity rdfs:label ?entityLabel }", "OPTIONAL { ?value rdfs:label ?valueLabel }"]
 _NOTE = '# Dates are ISO text at their own precision (9, 10 or 11), so "2006" agrees with "2006-11-30".'
 # By the side that is held fixed: the invariants that allow it one partner ever, and one at a time.
 _INVARIANTS = {ENTITY: (ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME), VALUE: (ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME)}
@@ -37,7 +37,7 @@ _INVARIANTS = {ENTITY: (ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME), VALUE: (ONE_ENTITY
 def listing(graph: Graph, terms: Terms) -> str:
     """The terms, in order of time. `?anchor1` is the term that the first relation counts from."""
     term = Writer(graph).match(terms)
-    term.group.triples += _LABELS
+    term.group.conditions += _LABELS
     columns = term.fill("{value} ?valueLabel {entity} ?entityLabel {start} {end} {term}")
     order = f"\nORDER BY {term['since']} (!BOUND(?end)) ?end ?valueLabel ?entityLabel ?term"
     for number, anchor in enumerate(term.anchors, 1):
@@ -46,10 +46,12 @@ def listing(graph: Graph, terms: Terms) -> str:
     return _query(graph, block(f"SELECT DISTINCT {columns} WHERE", term.group.lines(), order))
 
 
-def undated(graph: Graph, terms: Terms) -> str:
+def undated(graph: Graph, terms: Terms, lacking_either: bool) -> str:
+    """The terms with no date at all or, for lengths, those that lack a start or an end."""
     term = Writer(graph).match(terms)
-    term.group.triples += _LABELS
-    term.group.require("NOT EXISTS { ?term pq:P580|pq:P582|pq:P8554 [] }")
+    term.group.conditions += _LABELS
+    paths = ["pq:P580", "pq:P582"] if lacking_either else ["pq:P580|pq:P582|pq:P8554"]
+    term.group.require(" || ".join(f"NOT EXISTS {{ ?term {path} [] }}" for path in paths))
     return _query(
         graph, block("SELECT ?term ?valueLabel WHERE", term.group.lines(), "\nORDER BY ?valueLabel")
     )
@@ -60,7 +62,7 @@ def sample(graph: Graph, attribute: Attribute) -> str:
     some = f"SELECT ?term WHERE {{ ?term tfwin:attribute <{graph.attribute_iri(attribute)}> }} LIMIT 20"
     nodes = " ".join(f"<{row[TERM]}>" for row in graph.select(some))
     term = Writer(graph).match(Terms((attribute,)), Group([f"VALUES ?term {{ {nodes} }}"]))
-    term.group.triples += _LABELS
+    term.group.conditions += _LABELS
     return block(term.fill("SELECT ?valueLabel ?entityLabel {start} {end} WHERE"), term.group.lines())
 
 
@@ -76,17 +78,17 @@ def counting(graph: Graph, terms: Terms, counted: str) -> str:
 
 
 def measuring(graph: Graph, terms: Terms) -> str:
-    """Each pair's years. `?open` counts its terms that lack an end."""
+    """Each pair's years, as far as they are known."""
     writer = Writer(graph)
     term = writer.match(terms)
     writer.without_repeats(terms, term)
-    term.group.triples += _LABELS
+    term.group.conditions += _LABELS
     term.group.require(term.fill("BOUND({start}) && (BOUND({end}) || BOUND({endEarliest}))"))
     keys = f"?value ?valueLabel ?entity ?entityLabel {term[ATTRIBUTE]}"
-    distinct = subquery(f"DISTINCT {keys} ?term ?end {term['days']}", term.group.lines())
+    distinct = subquery(f"DISTINCT {keys} ?term {term['days']}", term.group.lines())
     head = (
         f"# A length counts 31 days to each month, and {DAYS_IN_YEAR} to the year.\nSELECT {keys}\n"
-        f"  (ROUND(100 * SUM(?days) / {DAYS_IN_YEAR}) / 100 AS ?years) (COUNT(*) - COUNT(?end) AS ?open)\nWHERE"
+        f"  (ROUND(100 * SUM(?days) / {DAYS_IN_YEAR}) / 100 AS ?years)\nWHERE"
     )
     return _query(
         graph, block(head, [distinct], f"\nGROUP BY {keys}\nORDER BY ?valueLabel ?entityLabel ?attribute")
@@ -146,13 +148,22 @@ class _Decision:
         if whole := next((period for period in terms.periods if period.preposition == "throughout"), None):
             # Two terms may cover a stretch together, so it is ruled out only if one of its ends is.
             options = [
-                replace(terms, periods=(whole._replace(first=date, last=date),)) for date in whole.limits()
+                replace(terms, periods=(whole._replace(first=day, last=day),)) for day in whole.limits()
             ]
+        return " && ".join([*tests, f"({' || '.join(map(self._impossible, options))})"])
+
+    def _impossible(self, terms: Terms) -> str:
         comment = "Terms that may bear it out, given their unknown or uncertain dates."
-        possible = [
-            self._count("possible", comment, self.writer.match(each, mode=POSSIBLE)) for each in options
-        ]
-        return " && ".join([*tests, f"{' * '.join(possible)} = 0"])
+        test = f"{self._count('possible', comment, self.writer.match(terms, mode=POSSIBLE))} = 0"
+        if terms.choice or not any(period.edge == HELD for period in terms.periods):
+            return test
+        # Of a time on which the graph is silent, a holder may well have had a term that it lacks.
+        counts = []
+        for side in (ENTITY, VALUE)[: 1 + terms.obeys(ONE_ENTITY_AT_A_TIME)]:
+            own = self.writer.match(terms.bare())
+            self.writer.beside(Terms(terms.attributes, periods=terms.periods), own, (side,))
+            counts.append(self._count("then", f"The {side}'s terms at that time.", own))
+        return f"{test} && {' + '.join(counts)} > 0"
 
     def by_invariant(self, side: str) -> str:
         """Another term takes the one place that this side has."""

@@ -1,5 +1,6 @@
 """Running a question's query, and saying what it found and what it could not see."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -7,7 +8,19 @@ from typing import Any
 from tfwin_kb.dates import YEAR, Date
 from tfwin_kb.questions import phrasing, queries
 from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.meaning import END, ENTITY, START, TERM, VALUE, Measure, Order, Question, Terms
+from tfwin_kb.questions.meaning import (
+    END,
+    ENTITY,
+    HELD,
+    START,
+    TERM,
+    VALUE,
+    Measure,
+    Order,
+    Question,
+    Relation,
+    Terms,
+)
 from tfwin_kb.questions.periods import spoken
 from tfwin_kb.questions.phrasing import capitalised, counted, described, joined
 
@@ -24,7 +37,8 @@ class Reply:
         self.found = self._matches()
         ways = {"count": self._count, "length": self._length, "truth": self._truth}
         self.answers, statement = ways.get(question.wanted, self._listing)()
-        self.text = " ".join([capitalised(statement), *dict.fromkeys([*self.caveats, *self._limits()])])
+        self.text = " ".join([capitalised(statement), *dict.fromkeys([*self.caveats, *self._cautions()])])
+        self.notes = list(self._omissions())
 
     def _matches(self) -> list[Found]:
         found: dict[tuple[object, ...], Found] = {}
@@ -35,39 +49,65 @@ class Reply:
                 (term["attribute"], row[ENTITY], row[VALUE], term[START], term[END]), term
             )
             for period in self.terms.periods:
-                term["boundary"] |= period.edge == "held" and _is_boundary(term, period.first, period.last)
-            for place, relation in enumerate(self.terms.relations, 1):
-                anchor = self.graph.term(row | {TERM: row[f"anchor{place}"]})
-                if relation.kind == "during":
-                    span = (
-                        _span(anchor)
-                        if relation.anchor_edge == "held"
-                        else [Date.from_iso(anchor[relation.anchor_edge])] * 2
-                    )
-                    term["boundary"] |= relation.edge == "held" and _is_boundary(term, *span)
-                elif relation.kind in ("next", "previous"):
-                    self.caveats += _gap(*((anchor, term) if relation.kind == "next" else (term, anchor)))
+                if period.edge == HELD:
+                    self._mark(term, *period.limits())
+            for number, relation in enumerate(self.terms.relations, 1):
+                self._relate(term, relation, self.graph.term(row | {TERM: row[f"anchor{number}"]}))
         return list(found.values())
+
+    def _relate(self, term: Found, relation: Relation, anchor: Found) -> None:
+        if relation.kind in ("next", "previous"):
+            self.caveats += _gap(*((anchor, term) if relation.kind == "next" else (term, anchor)))
+        elif relation.kind == "during":
+            first, last = _span(anchor, relation.anchor_edge)
+            if relation.anchor_edge == HELD and _is_presumed(anchor, _span(term, relation.edge)[0]):
+                term["presumed"] = True
+                self._presume(anchor)
+            if relation.edge == HELD:
+                self._mark(term, first, last if anchor[END] or relation.anchor_edge != HELD else None)
+
+    def _mark(self, term: Found, first: Date | None, last: Date | None) -> None:
+        term["boundary"] |= _is_boundary(term, first, last)
+        if _is_presumed(term, first):
+            term["presumed"] = True
+            self._presume(term)
+
+    def _presume(self, term: Found) -> None:
+        if len(self.caveats) < _SPOKEN:
+            self.caveats.append(
+                f"This presumes that the term from {term[START]}, whose end the graph lacks, still ran."
+            )
 
     def _listing(self) -> tuple[list[Found], str]:
         wanted = self.question.wanted
         if not self.found:
             return [], self._silence()
-        answers = [{"answer": self._plain(term), **term} for term in self.found]
+        answers = [{"answer": plain, **term} for term in self.found if (plain := self._plain(term))]
         if self.question.with_length:
             self.caveats.append(capitalised(self._lengths(queries.measuring(self.graph, self.terms))[1]))
+        if wanted in (VALUE, ENTITY) and isinstance(self.terms.choice, Measure):
+            return self._winners(answers)
         if wanted in (VALUE, ENTITY):
             return answers, f"{described(self.terms)}: {_some([self._brief(term) for term in self.found])}."
-        if wanted == "span" or wanted == "position":
-            return [each for each in answers if each["answer"]], f"{self._sentences(self.found)}."
-        verb = "became" if wanted == START else "ceased to be"
+        if wanted in (START, END):
+            return answers, f"{_some([self._event(term, wanted) for term in self.found], '; ')}."
+        return (
+            answers,
+            f"{self._sentences(self.found)}." if answers else f"{_SILENT} when{self._hint(self.found)}",
+        )
+
+    def _winners(self, answers: list[Found]) -> tuple[list[Found], str]:
+        """A total is of several terms, and its owner is named once."""
+        owned = defaultdict(list)
+        for answer in answers:
+            owned[answer[f"{self.question.wanted}_iri"]].append(answer)
         said = [
-            f"{term[VALUE]} {verb} {self._position(term)} {spoken(term[wanted])}"
-            if term[wanted]
-            else f"the graph does not say when the term {phrasing.dates(term)} of {term[VALUE]} as {self._position(term)} {wanted}ed"
-            for term in self.found
+            f"{terms[0]['answer']} ({counted(len(terms), 'term')})" if terms[1:] else self._brief(terms[0])
+            for terms in owned.values()
         ]
-        return [each for each in answers if each["answer"]], f"{_some(said, '; ')}."
+        return [
+            terms[0] | {"terms": terms} for terms in owned.values()
+        ], f"{described(self.terms)}: {_some(said)}."
 
     def _count(self) -> tuple[list[Found], str]:
         part = self.question.counted
@@ -75,107 +115,105 @@ class Reply:
         rows = self.graph.select(self.sparql)
         if not rows:
             return [], self._silence()
-        number, first = int(rows[0]["count"]), self.terms.attributes[0]
-        noun = {TERM: "unbroken term", VALUE: "holder", ENTITY: first.entity.lower()}[part]
-        return [
-            {"answer": number, "terms": self.found}
-        ], f"{described(self.terms)}: the graph has {counted(number, noun)}."
+        number = int(rows[0]["count"])
+        noun = {TERM: "term", VALUE: "holder", ENTITY: self.terms.attributes[0].entity.lower()}[part]
+        if part == TERM:
+            self.caveats.append("Successive mandates may stand as one term.")
+        statement = f"{described(self.terms)}: the graph has {counted(number, noun)}."
+        return [{"answer": number, "terms": self.found}], statement
 
     def _length(self) -> tuple[list[Found], str]:
         self.sparql = queries.measuring(self.graph, self.terms)
         return self._lengths(self.sparql)
 
     def _lengths(self, sparql: str) -> tuple[list[Found], str]:
-        answers, said, by_pair = [], [], {}  # type: ignore[var-annotated]
+        answers, said, by_pair = [], [], defaultdict(list)
         for term in self.found:
             attribute = self.graph.attribute_iri(self.graph.attributes[term["attribute"]])
-            by_pair.setdefault((attribute, term["entity_iri"], term["value_iri"]), []).append(term)
+            by_pair[attribute, term["entity_iri"], term["value_iri"]].append(term)
         for row in self.graph.select(sparql):
-            terms = by_pair[row["attribute"], row[ENTITY], row[VALUE]]
-            is_open = row["open"] != "0" or not all(term[START] and term[END] for term in terms)
-            years = float(row["years"])
+            terms, years = by_pair[row["attribute"], row[ENTITY], row[VALUE]], float(row["years"])
+            is_open = not all(term[START] and term[END] for term in terms)
             length = phrasing.length(years, is_open)
             answers.append({"answer": length, "years": years, "at_least": is_open, "terms": terms})
             when = joined([phrasing.dates(term) for term in terms])
             said.append(f"{terms[0][VALUE]} was {self._position(terms[0])} for {length}, {when}")
-        if not answers and self.found:
-            return [], f"{_SILENT} for how long: {self._sentences(self.found)}."
-        return answers, f"{_some(said, '; ')}." if answers else self._silence()
+        if answers:
+            return answers, f"{_some(said, '; ')}."
+        return [], f"{_SILENT} for how long{self._hint(self.found)}" if self.found else self._silence()
 
     def _truth(self) -> tuple[list[Found], str]:
         self.sparql = queries.deciding(self.graph, self.question)
         rows = self.graph.select(self.sparql)
-        verdict = rows[0]["answer"] if rows else ""
         terms = self.found or self._context()
-        reason = f": {self._sentences(terms)}." if terms else "."
-        if not verdict:
-            return [], _SILENT + reason.replace(": ", ". It has that ", 1)
-        return [{"answer": verdict, "terms": terms}], verdict + reason
+        if not rows:
+            return [], _SILENT + self._hint(terms)
+        return [
+            {"answer": rows[0]["answer"], "terms": terms}
+        ], f"{rows[0]['answer']}: {self._sentences(terms)}."
 
     def _context(self) -> list[Found]:
         """The terms that bear on a claim which the graph does not hold."""
         terms = self.terms
-        nearby = [terms.bare() if terms.values else None, *terms.anchors()]
-        found = [term for each in nearby if each for term in self._look_up(each)]
-        if terms.values and terms.entities and (terms.periods or terms.choice):
-            found += self._look_up(replace(terms, values=()))[:_SPOKEN]
+        nearby = [terms.bare()] * bool(terms.values) + terms.anchors()
+        found = [term for each in nearby for term in self._look_up(each)]
         if terms.values and not found:
             found = self._look_up(Terms(terms.attributes, values=terms.values))
+        if terms.values and terms.entities and (terms.periods or terms.choice):
+            found += self._look_up(replace(terms, values=()))[:_SPOKEN]
         return list({term["statement"]: term for term in found}.values())
 
     def _look_up(self, terms: Terms) -> list[Found]:
         return [self.graph.term(row) for row in self.graph.select(queries.listing(self.graph, terms))]
 
     def _silence(self) -> str:
-        statement = (
-            f"{_SILENT}: it has no term of {'' if self.terms.values else 'a '}{described(self.terms)}."
-        )
-        if self.terms.periods and (self.terms.entities or self.terms.values):
-            last = self.terms.periods[0].last
-            running = self._look_up(replace(self.terms.bare(), has_ended=False))
-            running = [
-                t for t in running if t[START] and (not last or Date.from_iso(t[START]).compare(last) <= 0)
-            ]
-            if running:
-                return f"{statement} It has that {self._sentences(running[-1:])}."
-        return statement
+        terms = self.terms
+        statement = f"{_SILENT}: it has no term of {'' if terms.values else 'a '}{described(terms)}"
+        unended = []
+        if terms.periods and (terms.entities or terms.values):
+            last = terms.periods[0].last
+            unended = [term for term in self._look_up(replace(terms.bare(), has_ended=False)) if term[START]]
+            unended = [term for term in unended if not last or Date.from_iso(term[START]).compare(last) <= 0]
+        return statement + self._hint(unended[-1:])
 
-    def _limits(self) -> Iterator[str]:
-        """What the reader should not take for granted."""
-        terms, choice = self.terms, self.terms.choice
-        edges = [term[VALUE] for term in self.found if term["boundary"]]
-        if edges and self.answers:
-            yield f"The time falls on a boundary of the term of {_some(list(dict.fromkeys(edges)))}."
-        if self.answers and (
-            terms.has_ended is False or (isinstance(choice, Order) and choice.kind == "current")
-        ):
+    def _hint(self, terms: list[Found]) -> str:
+        return f". It says only that {self._sentences(terms)}." if terms else "."
+
+    def _cautions(self) -> Iterator[str]:
+        choice = self.terms.choice
+        if self.answers and (edges := dict.fromkeys(term[VALUE] for term in self.found if term["boundary"])):
+            yield f"For {_some(list(edges))}, that time is a boundary of the term."
+        is_current = self.terms.has_ended is False or (isinstance(choice, Order) and choice.kind == "current")
+        if self.answers and self.found and is_current:
             yield "That is the latest that the graph knows; it does not say what holds today."
-        elif self.answers and choice and not terms.values:
+
+    def _omissions(self) -> Iterator[str]:
+        terms, choice = self.terms, self.terms.choice
+        if self.answers and choice and not terms.values:
             yield "Only the terms in the graph were compared."
-        is_timed = (
-            terms.periods
-            or terms.relations
-            or isinstance(choice, Order)
-            or (isinstance(choice, Measure) and choice.quantity == "years")
-        )
+        is_by_length = isinstance(choice, Measure) and choice.quantity == "years"
+        is_timed = terms.periods or terms.relations or isinstance(choice, Order) or is_by_length
         if is_timed and (terms.entities or terms.values):
             shown = {term["statement"] for term in self.found}
-            rows = self.graph.select(queries.undated(self.graph, terms.bare()))
+            rows = self.graph.select(queries.undated(self.graph, terms.bare(), lacking_either=is_by_length))
             if undated := [row["valueLabel"] for row in rows if row[TERM] not in shown]:
-                yield f"Left out for lack of dates: {_some(undated)}."
+                yield f"The graph lacks the dates to judge a term of {_some(undated)}."
 
     def _plain(self, term: Found) -> str | None:
         wanted = self.question.wanted
         if wanted == "span":
-            return (
-                phrasing.dates(term).removeprefix("from ")
-                if term[START] or term[END] or term["end_earliest"]
-                else None
-            )
+            is_dated = term[START] or term[END] or term["end_earliest"]
+            return phrasing.dates(term).removeprefix("from ") if is_dated else None
         return self._position(term) if wanted == "position" else term[wanted]
 
     def _position(self, term: Found) -> str:
         return f"{self.graph.attributes[term['attribute']].noun} of {term[ENTITY]}"
+
+    def _event(self, term: Found, edge: str) -> str:
+        event = f"{term[VALUE]} {'became' if edge == START else 'ceased to be'} {self._position(term)}"
+        if term[edge]:
+            return f"{event} {spoken(term[edge])}"
+        return f"the graph does not say when {event} ({phrasing.dates(term)})"
 
     def _brief(self, term: Found) -> str:
         wanted = self.question.wanted
@@ -188,9 +226,9 @@ class Reply:
         return f"{term[wanted]} ({', '.join(filter(None, details))})"
 
     def _sentences(self, terms: list[Found]) -> str:
-        spans: dict[str, list[str]] = {}
+        spans = defaultdict(list)
         for term in terms:
-            spans.setdefault(f"{term[VALUE]} was {self._position(term)}", []).append(phrasing.dates(term))
+            spans[f"{term[VALUE]} was {self._position(term)}"].append(phrasing.dates(term))
         return _some([f"{claim} {joined(when)}" for claim, when in spans.items()], "; ")
 
 
@@ -199,9 +237,15 @@ def _some(phrases: list[str], separator: str = "") -> str:
     return separator.join(shown) if separator else joined(shown)
 
 
-def _span(term: Found) -> list[Date]:
-    known = [Date.from_iso(date) for date in (term[START], term[END] or term["end_earliest"]) if date]
-    return [known[0], known[-1]]
+def _span(term: Found, edge: str = HELD) -> tuple[Date, Date]:
+    dates = (term[START], term[END] or term["end_earliest"]) if edge == HELD else (term[edge],)
+    known = [Date.from_iso(date) for date in dates if date]
+    return known[0], known[-1]
+
+
+def _is_presumed(term: Found, date: Date | None) -> bool:
+    """Whether a term reaches a date only if it went on past all that the graph says of it."""
+    return bool(date and not term[END] and _span(term)[1].compare(date) < 0)
 
 
 def _is_boundary(term: Found, first: Date | None, last: Date | None) -> bool:

@@ -99,10 +99,9 @@ def resolve(
         if all(placed) and all(sides_of_type(token, attribute) for token in clause.all("type")):
             fitting[attribute] = placed
     if not fitting:
+        nouns = joined([each.noun for each in attributes], "or")
         words = joined([f'"{token.text}"' for token in clause.all("name", "type")])
-        raise QuestionError(
-            f"{words} cannot stand there in a question about a {joined([each.noun for each in attributes], 'or')}"
-        )
+        raise QuestionError(f"{words} cannot stand there in a question about a {nouns}")
     pools = [
         _pool([each for placed in fitting.values() for each in placed[n]], list(fitting))
         for n in range(len(mentions))
@@ -112,6 +111,9 @@ def resolve(
         others = [each for n, other in enumerate(pools) if n != place for each in other]
         others += [(ENTITY, Candidate(0, item)) for item in (context.entities if context else ())]
         side, item = _chosen(graph, mention.token, pool, others, list(fitting))
+        if item in named[side] and mention.token.text and side == VALUE:
+            # Two parts of a name that do not make it up together: "George" and "W. Bush".
+            raise QuestionError(f"the graph has {item.label}, but not under the name in the question")
         named[side].append(item)
         if mention.token.text not in (fold(item.label), ""):
             notes.append(f'Read "{mention.token.text}" as {item.label}.')

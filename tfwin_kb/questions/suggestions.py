@@ -14,7 +14,8 @@ _ATTRIBUTES = 3
 
 def examples(store: Store, attributes: Mapping[str, Attribute], base: str) -> list[str]:
     """A few questions that this graph can answer."""
-    graph, found = Graph(store, attributes, base), []
+    graph = Graph(store, attributes, base)
+    found: list[str] = []
     for attribute in list(attributes.values())[:_ATTRIBUTES]:
         rows = graph.select(queries.sample(graph, attribute))
         if not rows:

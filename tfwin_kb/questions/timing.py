@@ -130,7 +130,7 @@ def _anchor_edge(link: Link, anchor: Terms) -> str:
 
 
 def _is_anonymous(anchor: Terms) -> bool:
-    """Whether an anchor leaves its holder to the main clause: "... before Chelsea", "... while at Chelsea"."""
+    """Whether an anchor leaves its holder to the main clause: "before Chelsea", "while at Chelsea"."""
     return not (anchor.values or anchor.choice or anchor.relations or anchor.periods)
 
 

@@ -16,12 +16,16 @@ ESTIMATED, POSSIBLE, CERTAIN = "estimated", "possible", "certain"
 DAYS_IN_YEAR = 372
 
 _DATES = {re.sub("_(.)", lambda part: part[1].upper(), name): each for name, each in QUALIFIERS.items()}
-# Oxigraph looks an OPTIONAL up only if it is one triple. It answers a longer one by reading every term.
-_DATE = """\
+# Oxigraph looks an OPTIONAL up only if it is one triple. It answers a longer one by reading every term,
+# which is ten times as quick where every term is wanted anyway.
+_DATE_OF_ALL = """\
+OPTIONAL {{ {term} pqv:{qualifier}
+  [ wikibase:timeValue {date}Time ; wikibase:timePrecision {date}Precision ] }}"""
+_DATE_OF_FEW = """\
 OPTIONAL {{ {term} pqv:{qualifier} {date}Node
   OPTIONAL {{ {date}Node wikibase:timeValue {date}Time }}
-  OPTIONAL {{ {date}Node wikibase:timePrecision {date}Precision }} }}
-BIND(SUBSTR(STR({date}Time), 1, 3 * {date}Precision - 23) AS {date})"""
+  OPTIONAL {{ {date}Node wikibase:timePrecision {date}Precision }} }}"""
+_ISO_TEXT = "\nBIND(SUBSTR(STR({date}Time), 1, 3 * {date}Precision - 23) AS {date})"
 _DERIVED = {
     "since": "COALESCE({start}, {end}, {endEarliest})",
     "until": "COALESCE({end}, {endEarliest}, {start})",
@@ -54,14 +58,15 @@ def subquery(columns: str, lines: Iterable[str], tail: str = "") -> str:
 
 @dataclass
 class Group:
-    """One group of patterns. Its triples stand together, so that an engine can start from the rarest."""
+    """The patterns of one term. Each other term is a subquery, which an engine works out only once."""
 
     triples: list[str] = field(default_factory=list)
     dates: dict[str, str] = field(default_factory=dict)
+    others: list["Group"] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
 
     def require(self, *tests: str) -> None:
-        self.conditions.append("FILTER(" + "\n  && ".join(tests) + ")")
+        self.conditions += ["FILTER(" + "\n  && ".join(tests) + ")"] * bool(tests)
 
     def forbid(self, comment: str, other: "Term", *tests: str, tail: str = "") -> None:
         """Keep the rows for which no such other term passes the tests.
@@ -72,7 +77,8 @@ class Group:
         self.conditions += [f"# {comment}", block("OPTIONAL", lines), f"FILTER(!BOUND({other[TERM]}))"]
 
     def lines(self) -> list[str]:
-        return [*self.triples, *self.dates.values(), *self.conditions]
+        others = [subquery("*", other.lines()) for other in self.others]
+        return [*self.triples, *self.dates.values(), *others, *self.conditions]
 
 
 class Term:
@@ -85,7 +91,12 @@ class Term:
     def __getitem__(self, name: str) -> str:
         variable = self.shared.get(name, f"?{name}{self.suffix}")
         if name in _DATES and variable not in self.group.dates:
-            self.group.dates[variable] = _DATE.format(term=self[TERM], qualifier=_DATES[name], date=variable)
+            template = (
+                _DATE_OF_FEW if self.group.triples[0].startswith("VALUES") else _DATE_OF_ALL
+            ) + _ISO_TEXT
+            self.group.dates[variable] = template.format(
+                term=self[TERM], qualifier=_DATES[name], date=variable
+            )
         elif name in _DERIVED:
             expression = self.fill(_DERIVED[name])
             self.group.dates.setdefault(variable, f"BIND({expression} AS {variable})")

@@ -1,0 +1,49 @@
+import json
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.questions.wordings import plain, wordings
+from tfwin_kb import QuestionError
+from tfwin_kb.limits import QUESTION_CHARACTERS
+
+QUESTIONS = [question for group in wordings().values() for question in group]
+ANSWERED = [question for expected, group in wordings().items() if expected != "refused" for question in group]
+WORDS = sorted({word for question in QUESTIONS for word in question.split()})
+
+
+@st.composite
+def garbled(draw):
+    """The start of one question and the end of another, with a few words between."""
+    first, second = (draw(st.sampled_from(QUESTIONS)).split() for _ in range(2))
+    between = draw(st.lists(st.sampled_from(WORDS), max_size=2))
+    return " ".join(first[: draw(st.integers(0, 12))] + between + second[draw(st.integers(0, 12)) :])
+
+
+@settings(max_examples=400)
+@given(garbled() | st.text(max_size=QUESTION_CHARACTERS))
+def test_any_text_is_answered_or_refused(world, question):
+    try:
+        answer = world.ask(question)
+    except QuestionError as refusal:
+        assert "Questions that this graph can answer" in str(refusal)
+    else:
+        assert answer.text in json.loads(json.dumps(answer.to_dict())).values()
+        assert str(answer).endswith(answer.sparql)
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from(ANSWERED), st.sampled_from(["not", "deputy", "tallest", "Narnia", "allegedly"]), st.data()
+)
+def test_no_word_is_dropped(world, question, word, data):
+    words = question.split()
+    words.insert(data.draw(st.integers(0, len(words))), word)
+    assert plain(world, " ".join(words)) == "refused"
+
+
+@given(st.sampled_from(ANSWERED))
+def test_case_spacing_and_the_question_mark_do_not_matter(world, question):
+    untidy = "  ".join(question.rstrip("?.").replace("'", "’").swapcase().split())
+    if "May" not in question and "Long" not in question:  # these surnames need their capital
+        assert plain(world, untidy) == plain(world, question)
