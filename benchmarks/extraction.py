@@ -85,7 +85,7 @@ def _spacy_rate(sample: pa.Table) -> float | None:
 def _scaling(items: pa.Table) -> None:
     large = _distinct_copies(items, 10)
     for name, documents in (("the corpus", items), ("ten copies", large)):
-        one, two = (min(_timed(documents, jobs)[1] for _ in range(2)) for jobs in (1, 2))
+        one, two = (min(_timed(documents, jobs)[1] for _ in range(3)) for jobs in (1, 2))
         print(f"  {name}: {one:.2f} s on one core, {two:.2f} s on two, so {one / two:.2f} times as fast")
     print("The extract command on one core, whole process")
     with harness.scratch() as folder:

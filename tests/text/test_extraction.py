@@ -3,6 +3,7 @@ import signal
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pandas as pd
 import pyarrow as pa
@@ -62,6 +63,11 @@ def test_jobs_batches_and_order_change_nothing(corpus, expected, small_batches, 
     pd.testing.assert_frame_equal(found, expected)
 
 
+def test_threads_give_the_same_where_forking_is_unsafe(corpus, expected, small_batches, monkeypatch):
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="darwin"))
+    pd.testing.assert_frame_equal(text.extract([corpus], ATTRIBUTES, jobs=2), expected)
+
+
 def test_real_documents_read_the_same_in_any_order(shared):
     names = ("wikinews_2019.csv", "wikipedia-current-events.jsonl.gz")
     table = pa.concat_tables(next(iter(gather([shared / "data/news" / name]).documents)) for name in names)
@@ -109,6 +115,15 @@ def test_only_a_few_batches_are_in_flight():
     ahead = [len(taken) - done for done, _ in enumerate(workers.run(len, batches(), 2, None))]
     assert len(ahead) == 100
     assert max(ahead) < 10
+
+
+def test_a_batch_too_large_for_shared_memory_still_arrives():
+    batches = [pa.table({"text": ["a" * size]}) for size in (1, 20_000_000, 3, 4)]
+    assert list(workers.run(first_length, batches, 2, None)) == [1, 20_000_000, 3, 4]
+
+
+def first_length(batch):
+    return len(batch["text"][0].as_py())
 
 
 def test_a_script_needs_no_main_guard(tmp_path):

@@ -58,6 +58,7 @@ class Reader:
 
     def read(self, documents: pa.Table) -> list[pa.Table]:
         """A table for each relation that the batch has a pair of."""
+        documents = documents.combine_chunks()
         texts = pc.binary_join_element_wise(documents["title"], documents["text"], "\n\n")
         tokens = tokenise(texts.combine_chunks())
         roles = {

@@ -2,16 +2,12 @@
 
 import multiprocessing
 import os
-import signal
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     BrokenExecutor,
     CancelledError,
-    Executor,
-    ProcessPoolExecutor,
     ThreadPoolExecutor,
 )
 from itertools import chain, islice
@@ -22,17 +18,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb.errors import ServiceError, TfwinError
+from tfwin_kb.text.pool import ForkedPool
 
 Result = TypeVar("Result")
 
 BATCH_BYTES = 1 << 20  # a batch's arrays stay in the processor's cache, and numpy's overheads are small
 _POOL_BATCHES = 3  # fewer are read sooner than a pool starts
+_IN_FLIGHT = 3  # batches per worker
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
 
 
 def rebatch(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """The same rows, in batches of about BATCH_BYTES that share no memory with the rest."""
+    """The same rows, in batches of about BATCH_BYTES."""
     waiting: list[pa.Table] = []
     size = 0
     for table in tables:
@@ -40,13 +38,13 @@ def rebatch(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
         totals = size + np.cumsum(sizes + 1)
         start = 0
         for end in np.flatnonzero(np.diff(totals // BATCH_BYTES, prepend=0)).tolist():
-            yield _joined([*waiting, table.slice(start, end + 1 - start)])
+            yield pa.concat_tables([*waiting, table.slice(start, end + 1 - start)])
             waiting, start = [], end + 1
         if start < len(table):
             waiting.append(table.slice(start))
         size = int(totals[-1]) % BATCH_BYTES if len(table) else size
     if waiting:
-        yield _joined(waiting)
+        yield pa.concat_tables(waiting)
 
 
 def run(
@@ -66,38 +64,24 @@ def run(
         yield from map(function, chain(first, batches))
         return
     jobs = min(jobs, len(first))
-    pool = _pool(jobs)
+    # Where forking is unsafe, threads still share the array work.
+    forks = sys.platform == "linux" and not multiprocessing.current_process().daemon
+    pool = ForkedPool(function, jobs, _IN_FLIGHT * jobs) if forks else ThreadPoolExecutor(jobs)
+
+    def submit(batch: pa.Table) -> Future[Result]:
+        return pool.submit_batch(batch) if isinstance(pool, ForkedPool) else pool.submit(function, batch)
+
     try:
-        yield from _bounded(lambda batch: pool.submit(function, batch), chain(first, batches), lambda: jobs)
+        yield from _bounded(submit, chain(first, batches), lambda: jobs)
     except BrokenExecutor:
         raise TfwinError("a process that was reading text died, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _joined(parts: list[pa.Table]) -> pa.Table:
-    # A slice would be pickled with the whole of its table.
-    columns = pa.concat_tables(parts).columns
-    return pa.table([pa.concat_arrays(column.chunks) for column in columns], names=parts[0].column_names)
-
-
-def _pool(jobs: int) -> Executor:
-    """Forked processes need no `__main__` guard. Where forking is unsafe, threads share the array work."""
-    if sys.platform == "linux" and not multiprocessing.current_process().daemon:
-        return ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _follow_parent)
-    return ThreadPoolExecutor(jobs)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it: an orphan would keep its files and locks open."""
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+def _compact(batch: pa.Table) -> pa.Table:
+    """A slice would be pickled with the whole of its table."""
+    return pa.table([pa.concat_arrays(column.chunks) for column in batch.columns], names=batch.column_names)
 
 
 def _bounded(
@@ -106,7 +90,7 @@ def _bounded(
     pending: deque[Any] = deque()
     for batch in batches:
         pending.append(submit(batch))
-        while len(pending) > 3 * workers():
+        while len(pending) >= _IN_FLIGHT * workers():
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
@@ -129,7 +113,7 @@ def _on_cluster(
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
             # A batch travels inside its task, so the scheduler can hand it to another worker if one dies.
             yield from _bounded(
-                lambda batch: client.submit(function, batch, pure=False),
+                lambda batch: client.submit(function, _compact(batch), pure=False),
                 batches,
                 lambda: max(1, sum(client.nthreads().values())),
             )
