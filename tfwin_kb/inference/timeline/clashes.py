@@ -48,7 +48,7 @@ def rival_terms(pair: Integers, year: Integers, terms: pd.DataFrame, sequences: 
 def clash_log_ratio(clashes: Clashes, sequences: list[Integers]) -> Floats:
     """How much likelier each pair's clashes are if it is real than if it is any pair of its group."""
     room = 1 - _CLASH * clashes.share
-    usual = np.ones(len(room))
+    # The ratios of a group must average 1, or they would speak for every pattern at once.
     for group in sequences:
-        usual = np.minimum(usual, np.bincount(group, room)[group] / np.bincount(group)[group])
-    return np.log(room / usual)
+        room = room * np.bincount(group)[group] / np.bincount(group, room)[group]
+    return np.log(room)

@@ -11,6 +11,7 @@ from tfwin_kb.inference.tuples import starts_run
 from tfwin_kb.settings import SIGNALS
 
 POST, TAG = SIGNALS.index("post"), SIGNALS.index("tag")
+KINDS = len(SIGNALS) * len(TIMING_CLASSES)
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,13 @@ class Evidence:
     signal: Integers
     timing_class: Integers
     year: Integers
+    month: Integers
     count: Integers
+
+    @property
+    def kind(self) -> Integers:
+        """One number for each observation's signal and class of cue."""
+        return self.signal * len(TIMING_CLASSES) + self.timing_class
 
     @property
     def pairs(self) -> int:
@@ -40,7 +47,9 @@ def gather_evidence(observations: pd.DataFrame, value: Integers, wordings: Wordi
     keys, pair_of_run = np.unique(key[starts], return_inverse=True)
     timing_class = wordings.timing_class.astype("int8")[pattern]
     for edge in ("start", "end"):
-        timing_class[(observations["edge"] == edge).to_numpy()] = TIMING_CLASSES.index(edge)
+        timing_class[(observations["edge"] == edge).to_numpy() & ~wordings.names_other[pattern]] = (
+            TIMING_CLASSES.index(edge)
+        )
     pair, year = pair_of_run[np.cumsum(starts) - 1], observations["year"].to_numpy()
     order = np.argsort(with_year(pair, year), kind="stable")
     return Evidence(
@@ -51,6 +60,7 @@ def gather_evidence(observations: pd.DataFrame, value: Integers, wordings: Wordi
         signal=np.where((observations["signal"] == "post").to_numpy(), POST, TAG).astype("int8")[order],
         timing_class=timing_class[order],
         year=year[order],
+        month=observations["month"].to_numpy()[order],
         count=observations["count"].to_numpy()[order],
     )
 

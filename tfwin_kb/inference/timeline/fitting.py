@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb.inference.timeline.arrays import Floats, Integers
-from tfwin_kb.inference.timeline.boundaries import WIDTH, YEARS
+from tfwin_kb.inference.timeline.cells import gather_cells
 from tfwin_kb.inference.timeline.clashes import clash_log_ratio, find_clashes
+from tfwin_kb.inference.timeline.coverage import measure_coverage
 from tfwin_kb.inference.timeline.dating import date_episodes
-from tfwin_kb.inference.timeline.episodes import find_episodes
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.holders import HolderModel, Holders, one_in_each
-from tfwin_kb.inference.timeline.lengths import length_prior
+from tfwin_kb.inference.timeline.lengths import weights_for_dating, weights_for_learning
+from tfwin_kb.inference.timeline.sequence import WIDTH
 from tfwin_kb.inference.timeline.terms import settle
-from tfwin_kb.inference.timeline.timing import IN_TERM, TimingModel, measure_coverage
+from tfwin_kb.inference.timeline.timing import IN_TERM, TimingModel
 from tfwin_kb.inference.timeline.wording import Wordings
 from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER
 from tfwin_kb.progress import track
@@ -22,9 +23,6 @@ from tfwin_kb.progress import track
 _ROUNDS = 4
 _HOLDER_ROUNDS = 2
 _LEAST_LOG_ODDS = -1.0  # of a pair that is worth dating
-_OFF = 3.0
-_FINAL_A = -1.0
-_FINAL_B = 0.5
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> F
     exclusions = groups(ONE_VALUE_EVER, ONE_ENTITY_EVER)
     sequences = groups(ONE_VALUE_AT_A_TIME, ONE_ENTITY_AT_A_TIME)
     coverage = measure_coverage(evidence)
-    who, timing = HolderModel(evidence, wordings), TimingModel(evidence, wordings, coverage)
+    who, when = HolderModel(evidence, wordings), TimingModel(evidence, wordings)
     clashes: Floats = np.zeros(evidence.pairs)
     lengths: Floats = np.zeros(WIDTH)
     for number in track(range(1, _ROUNDS + 1), "inferring terms", _ROUNDS):
@@ -57,20 +55,22 @@ def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> F
             log_odds = holders.log_odds
             for group in exclusions:
                 log_odds = one_in_each(log_odds, group)
-            timing.attend_to(log_odds > _LEAST_LOG_ODDS, holders.precision)
-        cells = timing.cells()
-        episodes = find_episodes(cells, log_odds, sequences, coverage)
-        power = 1 if number < _ROUNDS else _FINAL_A if ONE_VALUE_AT_A_TIME in invariants else _FINAL_B
-        dating = date_episodes(
-            cells, episodes, sequences, coverage, length_prior(lengths) / (YEARS + _OFF) ** power
-        )
+            cells, members = gather_cells(evidence, log_odds > _LEAST_LOG_ODDS, coverage)
+        chances = when.chances_of_cells(holders.precision, members)
+        if number < _ROUNDS:
+            length_weights = weights_for_learning(lengths)
+        else:
+            length_weights = weights_for_dating(lengths, always_held=ONE_VALUE_AT_A_TIME in invariants)
+        dating = date_episodes(cells, chances, log_odds, sequences, coverage, length_weights)
         if number < _HOLDER_ROUNDS:
             who.widen_seeds()
             found = find_clashes(evidence, settle(dating.estimates, sequences), sequences)
             clashes = clash_log_ratio(found, sequences)
         if number < _ROUNDS:
-            timing.learn(dating.positions)
+            when.learn(holders.precision, members, dating.positions * np.minimum(cells.weight, 1)[:, None])
             lengths = dating.lengths
+    in_term = np.zeros(len(evidence.pair))
+    in_term[members.row] = dating.positions[members.cell, IN_TERM].sum(1)
     return Fit(
         holders=holders,
         log_odds=log_odds,
@@ -78,7 +78,7 @@ def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> F
         sequences=sequences,
         estimates=dating.estimates,
         terms=settle(dating.estimates, sequences),
-        timing=timing,
-        in_term=timing.of_observations(dating.positions[:, IN_TERM].sum(1)),
+        timing=when,
+        in_term=in_term,
         horizon=coverage.horizon,
     )

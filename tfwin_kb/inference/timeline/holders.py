@@ -30,8 +30,9 @@ _STRAY_SEED_RATE = 0.01  # how often the seeds name a pair that is not real, rel
 _SEED_SHAPE = 0.7  # of the negative binomial: real pairs differ widely in how often the seeds name them
 _VOLUME_POWER = 0.5  # patterns overlap, so twice the mentions are not twice the chances of a catch
 
-_NAMED_BONUS = 1.0
-_KINSHIP = 0.45  # a better wording is also a wording more like the seeds', so it is caught more easily
+_NAMED_BONUS = 0.0
+_KINSHIP = 0.45
+_KINSHIP_TELLING = 0.0  # a better wording is also a wording more like the seeds', so it is caught more easily
 _SHARE_POWER = 0.5
 
 _YEARS_POWER = 0.5
@@ -71,6 +72,7 @@ class HolderModel:
         self._mentions = np.bincount(self._pair, count).astype(int)
         self._seed_mentions = np.bincount(self._pair, count * wordings.holds_seed[self._pattern]).astype(int)
         self._seeds = wordings.holds_seed
+        self._kinship = _KINSHIP_TELLING if wordings.names_attribute[wordings.holds_seed].all() else _KINSHIP
 
         self._seed_scores = np.full(patterns, _SEED)
         # A name that goes with many entities is less likely to belong to the one that it is rarely seen with.
@@ -105,7 +107,7 @@ class HolderModel:
             & ~self._wordings.holds_seed
         )
         odds = self._by_pair(np.exp(scores)) / self._total * self._loyalty
-        real, stray, _, _ = _seed_likelihoods(caught, volume * odds**_KINSHIP, self._parameters[0])
+        real, stray, _, _ = _seed_likelihoods(caught, volume * odds**self._kinship, self._parameters[0])
         vetoed = self._wordings.names_other
         best = best_of(self._pair, self._weight * np.exp(scores)[self._pattern], len(odds))
         other_role = self._by_pair(vetoed)
@@ -158,13 +160,13 @@ class HolderModel:
             pattern_odds = np.exp(self._scores(parameters))
             odds = np.bincount(pair, share * pattern_odds[pattern])
             real, stray, real_slope, stray_slope = _seed_likelihoods(
-                caught, volume * odds**_KINSHIP, parameters[0]
+                caught, volume * odds**self._kinship, parameters[0]
             )
             posterior_odds = odds * np.exp(np.minimum(real - stray + clash, 200))
             posterior = posterior_odds / (1 + posterior_odds)
             likelihood = (stray + np.log((1 + posterior_odds) / (1 + odds))).sum()
             rate_slope = stray_slope + posterior * (real_slope - stray_slope)
-            odds_slope = (posterior - odds / (1 + odds) + _KINSHIP * rate_slope) / odds
+            odds_slope = (posterior - odds / (1 + odds) + self._kinship * rate_slope) / odds
             by_pattern = np.bincount(pattern, share * odds_slope[pair], features.rows) * pattern_odds
             pull = parameters / self._variance
             loss = (pull * parameters).sum() / 2 - worth * likelihood

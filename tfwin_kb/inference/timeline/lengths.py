@@ -3,17 +3,32 @@
 import numpy as np
 
 from tfwin_kb.inference.timeline.arrays import Floats
-from tfwin_kb.inference.timeline.boundaries import YEARS
+from tfwin_kb.inference.timeline.sequence import YEARS
 
 _PRIOR_TERMS = 20.0
 _PRIOR_MEDIAN = 5.0
 _PRIOR_SPREAD = 0.9
 _SMOOTHING_TERMS = 200.0
+_EXTRA_YEARS = 3.0  # mentions at and beyond a term's boundaries are worth this many years inside it
+_ALWAYS_HELD_POWER = 1.0
+_FREE_POWER = -0.5
 
 _LOG_LENGTH = np.log(YEARS + 1.0)
 
 
-def length_prior(counts: Floats) -> Floats:
+def weights_for_learning(counts: Floats) -> Floats:
+    """A longer term has more years to be mentioned in. Unless that is divided out, terms grow each round."""
+    return _length_prior(counts) / (YEARS + _EXTRA_YEARS)
+
+
+def weights_for_dating(counts: Floats, always_held: bool) -> Floats:
+    """Where somebody always holds, a year that a term gives up needs a holder whom the input never names."""
+    return _length_prior(counts) * (YEARS + _EXTRA_YEARS) ** (
+        _ALWAYS_HELD_POWER if always_held else _FREE_POWER
+    )
+
+
+def _length_prior(counts: Floats) -> Floats:
     """The chance of each length: the counts, smoothed toward the log-normal curve that fits them."""
     blended = counts + _PRIOR_TERMS * _log_normal(np.log(_PRIOR_MEDIAN + 1), _PRIOR_SPREAD)
     mean = np.average(_LOG_LENGTH, weights=blended)

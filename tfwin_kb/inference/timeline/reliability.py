@@ -23,7 +23,10 @@ def list_patterns(evidence: Evidence, fit: Fit, patterns: pd.Index) -> pd.DataFr
     usage_count = np.bincount(timing.usage, evidence.count)
     count = np.bincount(source_of_usage, usage_count)
     chances = np.array(
-        [np.bincount(source_of_usage, usage_count * column) / count for column in timing.chances().T]
+        [
+            np.bincount(source_of_usage, usage_count * column) / count
+            for column in timing.chances(fit.holders.precision)
+        ]
     )
     precision = fit.holders.precision[pattern]
 

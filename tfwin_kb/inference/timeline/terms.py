@@ -11,7 +11,7 @@ from tfwin_kb.inference.tuples import starts_run
 LEAST_CONFIDENCE = 0.5
 _RANGE_TAIL = 0.15
 _SURE_YEAR = 0.5  # a term takes in the years that it holds with this chance
-_MAY_STILL_RUN = 0.3
+
 _DATABLE = 0.4
 _SURE_END = 0.6
 
@@ -37,7 +37,7 @@ def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: in
             "start_latest": quantile(started, 1 - _RANGE_TAIL),
             "end_earliest": quantile(ended, _RANGE_TAIL),
             "end_latest": quantile(ended, 1 - _RANGE_TAIL),
-            "open": quantile(ended, 1 - _MAY_STILL_RUN) > horizon,
+            "open": quantile(ended, 1 - _RANGE_TAIL) > horizon,
             "datable": held.max(1) >= _DATABLE,
         }
     )

@@ -16,6 +16,10 @@ from tfwin_kb.mapping import Attribute
 CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
 TIMING_CLASSES = tuple(CUES["positions"]["post"])
 
+PLAIN, PAST, OTHER_ROLE, UNRELATED, *EDGES = map(
+    TIMING_CLASSES.index, ("plain", "past", "other", "unrelated", "start", "end")
+)
+
 _TOKEN = re.compile(r"\$\w+|-[lr]rb-|'s\b|\w+|[^\w\s-]")
 _FUNCTION_WORDS = frozenset({"'s", "'", ",", "a", "and", "at", "for", "her", "his", "in", "of", "the", "to"})
 
@@ -113,5 +117,5 @@ def read_wordings(texts: Sequence[str], attribute: Attribute) -> Wordings:
         names_attribute > 0,
         names_other > 0,
         has_bystander > 0,
-        classes[rank],
+        np.where(names_other, OTHER_ROLE, classes[rank]),
     )
