@@ -43,16 +43,17 @@ def uncertain():
     ("question", "expected"),
     [
         ("Who was president of Peru in 2003?", "Bo Berg"),
-        ("Who was president of Peru in 2004?", "silent"),
-        ("Was Berg president in 2004?", "silent"),
+        ("Who was president of Peru in 2004?", "Bo Berg"),
+        ("Was Berg president in 2990?", "silent"),
+        ("Is Berg still president?", "silent"),
         ("When did Berg leave office?", "silent"),
         ("How long was Berg president?", "at least 8 years"),
         ("Did Alba leave office in 1997?", "silent"),
         ("Did Alba leave office in 1998?", "no"),
         ("Was Alba president in 1998?", "no"),
-        ("Who was president of Chad in 1905?", "silent"),
+        ("Who was president of Chad in 1960?", "silent"),
         ("Who was president of Fiji in 2015?", "Ed Eng"),
-        ("Who was president of Fiji in 2021?", "silent"),
+        ("Who was president of Fiji in 2990?", "silent"),
         ("Who was the shortest-serving president of Chad?", "Di Dahl"),
     ],
 )
@@ -63,6 +64,7 @@ def test_open_and_uncertain_ends_count_only_as_far_as_they_are_known(uncertain, 
 def test_what_is_presumed_or_out_of_date_is_said(uncertain):
     presumed = uncertain.ask("Who was president of Fiji in 2015?")
     assert presumed.answers[0]["presumed"] and "presumes" in presumed.text
+    assert uncertain.ask("Was Berg president in 2004?").text.startswith("Presumably yes")
     assert not uncertain.ask("Who was president of Peru in 2003?").answers[0]["presumed"]
     assert "does not say what holds today" in uncertain.ask("Who is president of Peru now?").text
 

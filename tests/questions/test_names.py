@@ -63,6 +63,7 @@ def test_another_person_is_not_corrected_into_one_that_the_graph_has(kb, name):
         ("Australa", "silent"),
         ("Nigeri", "refused"),
         ("Siberia", "refused"),
+        ("Imran", "refused"),
     ],
 )
 def test_a_country_is_never_taken_for_its_neighbour_in_spelling(kb, country, expected):

@@ -45,5 +45,5 @@ def test_no_word_is_dropped(world, question, word, data):
 @given(st.sampled_from(ANSWERED))
 def test_case_spacing_and_the_question_mark_do_not_matter(world, question):
     untidy = "  ".join(question.rstrip("?.").replace("'", "’").swapcase().split())
-    if "May" not in question and "Long" not in question:  # these surnames need their capital
+    if "Long" not in question and "Jobs" not in question:  # a common word may need its capital to be a name
         assert plain(world, untidy) == plain(world, question)

@@ -2,10 +2,10 @@ import json
 import random
 import urllib.parse
 import urllib.request
+from itertools import pairwise
 
 import pytest
-import rdflib
-from rdflib.plugins.sparql.parser import parseQuery
+from rdflib.plugins.sparql import prepareQuery
 
 from tests.questions.wordings import plain, wordings
 from tests.servers import oxigraph
@@ -50,13 +50,13 @@ def test_the_shown_query_computes_the_answer(world, answered):
                 or each.get("years") == float(row.get("years", "nan"))
                 for row in found
             ), answer.question
-        assert answer.answers or not found or "start" in answer.sparql.split("WHERE")[0], answer.question
+        # A term may be found, and lack the date that was asked for.
+        assert answer.answers or all("term" in row for row in found), answer.question
 
 
-def test_queries_are_standard_sparql(answered):
-    """A second parser reads them."""
+def test_a_second_parser_reads_the_queries(answered):
     for answer in answered[::12]:
-        assert isinstance(parseQuery(answer.sparql), rdflib.plugins.sparql.parser.ParseResults)
+        assert prepareQuery(answer.sparql).algebra.name == "SelectQuery"
 
 
 def succession(chance):
@@ -65,9 +65,7 @@ def succession(chance):
     years = sorted(chance.sample(range(1950, 1990), 9))
     dates = [Date(year, chance.randint(1, 12), chance.randint(1, 28)) for year in years]
     holders = [chance.choice(names) for _ in dates[1:]]
-    blurred = [
-        [date.at(chance.choice([9, 10, 11])) for date in pair] for pair in zip(dates, dates[1:], strict=False)
-    ]
+    blurred = [[date.at(chance.choice([9, 10, 11])) for date in pair] for pair in pairwise(dates)]
     return [(holder, *pair) for holder, pair in zip(holders, blurred, strict=True)]
 
 
@@ -97,7 +95,7 @@ def test_answers_equal_a_plain_reading_of_the_table(seed):
         for date in (Date(start.year), Date(start.year, 6), Date(start.year, 6, 15)):
             expected[f"Who was president of Peru in {date}?"] = during(peru, [(date, date)])
     for name in holders:
-        pairs = list(zip(order, order[1:], strict=False))
+        pairs = list(pairwise(order))
         own = [(start, end) for holder, start, end in peru if holder == name]
         expected[f"Who succeeded {name}?"] = [b for a, b in pairs if a == name != b]
         expected[f"Who preceded {name}?"] = [a for a, b in pairs if b == name != a]

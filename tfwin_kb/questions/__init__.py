@@ -48,4 +48,4 @@ def _understood(reader: Reader, graph: Graph) -> tuple[Question, list[str]]:
             return parse(tokens, graph, notes), list(dict.fromkeys(notes))
         except QuestionError as error:
             failures.append(error)
-    raise failures[0]
+    raise failures[-1]

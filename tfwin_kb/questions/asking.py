@@ -78,7 +78,7 @@ def _wanted_side(clause: Clause, terms: Terms, word: Token) -> str:
     if side in ("", TERM):
         if terms.values and not has_role:
             is_about_place = clause.all(START, END) or (
-                word.kind == "where" and clause.find("VERB|period|do")
+                word.kind == "where" and clause.find("VERB|period|do|be")
             )
             return ENTITY if word.kind in ("where", "who") and is_about_place else "position"
         is_where = word.kind == "where" and terms.attributes[0].value != "CITY"

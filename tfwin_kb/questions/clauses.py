@@ -17,6 +17,8 @@ _EXPANSIONS = {
     "at_end": ("during", "end"),
     "first_year": ("when", "start"),
     "last_year": ("when", "end"),
+    "first_start": ("first", "start"),
+    "last_end": ("last", "end"),
 }
 
 
@@ -65,15 +67,22 @@ def structure(tokens: list[Token]) -> tuple[Clause, Clause]:
 
 def _plain(read: list[Token]) -> list[Token]:
     """Drop the fillers, and settle the words whose kind depends on their neighbours."""
-    tokens = []
+    tokens: list[Token] = []
     for token in read:
-        if token.kind == "refused":
+        is_about_a_year = token.kind in ("first_year", "last_year")
+        if token.kind == "refused" or (
+            is_about_a_year
+            and not find("^(?:(?:what|when) (?:be|be_now|possessive) | list)? (?:role? name)? $", tokens)
+        ):
             raise QuestionError(f'"{token.text}" asks for something that terms and their dates do not tell')
+        if token.entry.edge and tokens and tokens[-1].text in ("get", "gets", "got", "getting"):
+            tokens.pop()  # "got divorced" is no start
         if token.kind != "filler":
             kinds = _EXPANSIONS.get(token.kind) or ["type" if token.kind.isupper() else token.kind]
             tokens += [replace(token, kind=kind) for kind in kinds]
     tokens = without("^(comma+) | (comma+)$", tokens)
     tokens = retagged("(during) $", tokens, "", only="at the time")
+    tokens = retagged("NOUN (installed) (?=name)", tokens, "", only="named")
     tokens = retagged("^(type)", tokens, "list", only="state")
     tokens = retagged("(whether) (?=before|after)", tokens, "directly")
     tokens = retagged("(preposition) (?=number|anyone)", tokens, "more_than", only="over")

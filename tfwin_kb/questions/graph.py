@@ -1,14 +1,14 @@
 """Look-ups in the graph: what an item is, and all that is known of a term."""
 
+import datetime
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
 from tfwin_kb.dates import Date
 from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_VALUE_AT_A_TIME, Attribute
-from tfwin_kb.questions.meaning import ATTRIBUTE, ENTITY, START, VALUE, Item, is_symmetric, opposite
+from tfwin_kb.questions.meaning import ATTRIBUTE, ENTITY, START, TERM, VALUE, Item, is_symmetric, opposite
 from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS, local_iri, prefixes
 
 _LONGEST_CAREER = 50
@@ -76,26 +76,24 @@ class Graph:
         terms = set(self._terms(value.iri, attribute, VALUE))
         return not terms.isdisjoint(self._terms(entity.iri, attribute, ENTITY))
 
-    @cached_property
-    def horizon(self) -> int:
-        """The latest year that the graph mentions."""
-        (row,) = self.select("SELECT (MAX(YEAR(?time)) AS ?year) WHERE { [] wikibase:timeValue ?time }")
-        return int(row.get("year", 0))
-
-    def may_still_run(self, row: Mapping[str, str]) -> bool:
-        """Whether a term with only a start is the latest of its kind, and began within a lifetime."""
-        attribute, start = self._by_iri[row[ATTRIBUTE]], row[START]
+    def presumed_end(self, row: Mapping[str, str]) -> str | None:
+        """How far an open term may be taken to run: to the next one, for a career, up to this year."""
+        attribute, start = self._by_iri[row[ATTRIBUTE]], self._edge(row[TERM], START) or ""
         invariants = attribute.invariants or [ONE_VALUE_AT_A_TIME]
-        rivals = [
-            term
+        starts = [
+            self._edge(term, START) or ""
             for side, invariant in ((ENTITY, ONE_VALUE_AT_A_TIME), (VALUE, ONE_ENTITY_AT_A_TIME))
             if invariant in invariants
             for term in self._terms(row[side], attribute, side)
         ]
-        is_too_old = attribute.value == "PERSON" and self.horizon - int(start[:4]) > _LONGEST_CAREER
-        return not is_too_old and all(
-            date <= start for term in rivals for date in self._objects(term, "pq:P580")
-        )
+        years = [datetime.date.today().year]
+        if attribute.value == "PERSON":
+            years.append(int(start[:4]) + _LONGEST_CAREER)
+        end = min([str(Date(min(years))), *(each for each in starts if each > start)])
+        return end if end > (self._edge(row[TERM], "end_earliest") or start) else None
+
+    def _edge(self, term: str, name: str) -> str | None:
+        return self._date(next(self._objects(term, f"pqv:{QUALIFIERS[name]}"), None))
 
     def term(self, row: Mapping[str, str]) -> dict[str, Any]:
         """The term that a query's row names, as answers give it."""

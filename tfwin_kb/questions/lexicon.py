@@ -24,6 +24,7 @@ _IRREGULAR = {
     "be": "is was are were been",
     "become": "became",
     "begin": "began begun",
+    "break": "broke broken",
     "come": "came",
     "get": "got gotten",
     "give": "gave given",
@@ -38,6 +39,7 @@ _IRREGULAR = {
     "run": "ran",
     "sit": "sat",
     "spend": "spent",
+    "split": "split",
     "stand": "stood",
     "take": "took taken",
     "teach": "taught",
@@ -52,7 +54,7 @@ _LEADERS = re.compile(
 )
 _LEADING = {"lead_verb": ("verb",), "lead_state": ("state",), "lead_noun": ("noun",), "power": ("state",)}
 # Verbs that name the start or the end of a term rather than its course.
-_EDGE_VERBS = {"marry": "start", "wed": "start", "join": "start", "divorce": "end", "separate": "end"}
+_EDGE_VERBS = {"marry": "start", "wed": "start", "join": "start", "divorce": "end"}
 
 
 class Entry(NamedTuple):
@@ -120,7 +122,7 @@ def _wording(attribute: Attribute) -> Iterator[tuple[str, str, bool, str]]:
         if ministry := re.fullmatch(r"(\w+) minister", noun):
             for other in (f"minister of {ministry[1]}", f"minister for {ministry[1]}"):
                 yield from ((other, "noun", False, ""), (plural(other), "noun", True, ""))
-    for verb in filter(None, map(fold, attribute.wording.verbs)):
+    for verb in filter(None, map(fold, attribute.wording.verbs or _guessed_verbs(nouns[0]))):
         head, *rest = verb.removeprefix("be ").split()
         # A preposition may stand far from its verb: "for which team did she play".
         tails = [rest, rest[:-1]] if rest and rest[-1] in _PREPOSITIONS else [rest]
@@ -129,6 +131,12 @@ def _wording(attribute: Attribute) -> Iterator[tuple[str, str, bool, str]]:
             continue
         for form, tail in product(_inflected(head), tails):
             yield " ".join([form, *tail]), "verb", form == plural(head), _EDGE_VERBS.get(head, "")
+
+
+def _guessed_verbs(noun: str) -> list[str]:
+    """What a "captain", an "editor" or an "owner" does, where the mapping does not say."""
+    agent = re.fullmatch(r"(\w{4,}|own)[eo]r", noun)
+    return [agent[1]] if agent else [noun] if noun in ("captain", "chair", "host", "coach") else []
 
 
 def _inflected(verb: str) -> list[str]:

@@ -3,6 +3,8 @@
 import contextlib
 import json
 from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from pyoxigraph import QueryResultsFormat, QuerySolutions, Store
@@ -12,6 +14,7 @@ from tfwin_kb.names import fold
 from tfwin_kb.rdf.vocabulary import PREFIXES
 
 _FILE = "names.1.json"
+_REMEMBERED = 512
 _LABELS = "SELECT ?item ?name { { ?item rdfs:label ?name } UNION { ?item skos:altLabel ?name } }"
 
 
@@ -20,11 +23,9 @@ class NameIndex:
         self.names, self.iris = names, iris
         # Searching one long text takes a millisecond; loading a table by word would take fifty.
         self._text = "".join([" ", " \n ".join(names), " "])
+        self.holding = lru_cache(_REMEMBERED)(self._holding)
 
-    def has_word(self, word: str) -> bool:
-        return f" {word} " in self._text
-
-    def holding(self, words: str) -> list[tuple[str, str]]:
+    def _holding(self, words: str) -> list[tuple[str, str]]:
         """The names in which these words stand, each with its item."""
         found, line, counted = [], 0, 0
         while (place := self._text.find(f" {words} ", counted)) >= 0:
@@ -34,8 +35,11 @@ class NameIndex:
         return found
 
     @cached_property
-    def words(self) -> set[str]:
-        return set(self._text.split())
+    def words(self) -> dict[str, list[str]]:
+        """The names' words, by their first letter."""
+        return {
+            letter: list(words) for letter, words in groupby(sorted(set(self._text.split())), itemgetter(0))
+        }
 
 
 def load(store: Store, cache: Path) -> NameIndex:

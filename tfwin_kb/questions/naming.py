@@ -33,15 +33,10 @@ class Candidate(NamedTuple):
 class Names:
     def __init__(self, graph: Graph, index: NameIndex, grammar: Container[str]) -> None:
         self.graph, self.index, self.grammar = graph, index, grammar
-        self._has_word = cache(index.has_word)
-        self._item, self._holding, self._near = (
-            cache(graph.item),
-            cache(index.holding),
-            cache(self._near_words),
-        )
+        self._item, self._near = cache(graph.item), cache(self._near_words)
 
     def knows(self, word: str) -> bool:
-        return word in _country_words() or self._has_word(word)
+        return word in _country_words() or bool(self.index.holding(word))
 
     def may_hold(self, word: str) -> bool:
         """Whether a word can stand in a name that is rightly spelled."""
@@ -63,12 +58,16 @@ class Names:
             return []
         is_country = bool(countries.meanings(" ".join(words)))
         found = []
-        for name, iri in self._holding(words[-1])[: _MOST_CANDIDATES if len(words) == 1 else None]:
+        for name, iri in self.index.holding(words[-1])[: _MOST_CANDIDATES if len(words) == 1 else None]:
             if _is_part(words, name.split()) and _may_shorten(
                 self._item(iri), words, name.split(), is_country
             ):
                 found.append(Candidate(PARTIAL, self._item(iri)))
         return found
+
+    def surnamed(self, word: str) -> list[Candidate]:
+        items = (self._item(iri) for name, iri in self.index.holding(word) if name.endswith(f" {word}"))
+        return [Candidate(PARTIAL, item) for item in items if "PERSON" in item.types]
 
     def misspelt(self, words: Sequence[str]) -> list[Candidate]:
         """The items whose names these words miss by a slip or two. Every real country is a rival."""
@@ -77,7 +76,7 @@ class Names:
         slips = [self._slips(word, len(words), place == len(words) - 1) for place, word in enumerate(words)]
         options = [{word: 0} | near for word, near in zip(words, slips, strict=True)]
         found = []
-        for spelling, total in _spellings(options, budget=2):
+        for spelling, total in _spellings(options, budget=1 + (len("".join(words)) >= 9)):
             if total:
                 readings = self.exact(spelling) or self.partial(spelling)
                 found += [Candidate(MISSPELT + total, item) for _, item in readings]
@@ -92,7 +91,7 @@ class Names:
         return list(dict.fromkeys(item.label for item in items if item.roles))
 
     def _called(self, text: str) -> list[Item]:
-        items = (self._item(iri) for name, iri in self._holding(text) if name == text)
+        items = (self._item(iri) for name, iri in self.index.holding(text) if name == text)
         return [item for item in items if item.roles]
 
     def _country(self, country: str) -> list[Item]:
@@ -112,11 +111,12 @@ class Names:
         def is_likely(other: str) -> bool:
             if sorted(word) == sorted(other):
                 return True
-            if length == 1 and other not in _country_words():  # short surnames are too like each other
-                return min(len(word), len(other)) >= 5 + (len(word) == len(other))
+            if length == 1:  # short names are too like each other: Bush and Busch, Imran and Iran
+                is_swap = len(word) == len(other) and other not in _country_words()
+                return set(word) == set(other) or min(len(word), len(other)) >= 5 + is_swap
             # Maria is not Mario, nor Daniela Daniel.
             is_other_gender = not is_last and word.rstrip("aoe") == other.rstrip("aoe")
-            return len(word) >= 4 + (length == 1) and not is_other_gender
+            return len(word) >= 4 and not is_other_gender
 
         return {other: slips for other, slips in self._near(word).items() if is_likely(other)}
 
@@ -126,7 +126,10 @@ class Names:
 
         if not word.isalpha() or len(word) < 3:
             return {}
-        choices = [each for each in self.index.words | _country_words() if each[0] == word[0]]
+        choices = {
+            *self.index.words.get(word[0], ()),
+            *(each for each in _country_words() if each[0] == word[0]),
+        }
         close = process.extract(
             word, choices, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 9), limit=None
         )

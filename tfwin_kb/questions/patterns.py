@@ -98,19 +98,17 @@ class Writer:
         if (edge, mode) != (HELD, ESTIMATED):
             return since, until
         columns = " ".join(f"({term[part]} AS ?open_{part})" for part in (TERM, ENTITY, VALUE, ATTRIBUTE))
-        unended = term.fill("{term} pq:P580 ?open_start FILTER NOT EXISTS {{ {term} pq:P582|pq:P8554 [] }}")
-        rows = self.graph.select(
-            block(f"SELECT DISTINCT {columns} ?open_start WHERE", [*term.group.triples, unended])
-        )
+        unended = term.fill("{term} pq:P580 [] FILTER NOT EXISTS {{ {term} pq:P582 [] }}")
+        rows = self.graph.select(block(f"SELECT DISTINCT {columns} WHERE", [*term.group.triples, unended]))
         rows = [{name.removeprefix("open_"): node for name, node in row.items()} for row in rows]
-        running = ", ".join(sorted(f"<{row[TERM]}>" for row in rows if self.graph.may_still_run(row)))
-        if not running:
+        ends = sorted({f'(<{row[TERM]}> "{end}")' for row in rows if (end := self.graph.presumed_end(row))})
+        if not ends:
             return since, until
-        term.group.dates[term["reach"]] = (
-            "# A latest term with no word on its end is presumed to reach the graph's last year.\n"
-            f'BIND(IF({term[TERM]} IN ({running}),\n  "{self.graph.horizon}", {until}) AS {term["reach"]})'
+        term.group.dates[term["presumedEnd"]] = (
+            "# An open term is presumed to run until the next one starts, or until this year.\n"
+            + block(term.fill("OPTIONAL {{ VALUES ({term} {presumedEnd})"), ends, " }")
         )
-        return since, term["reach"]
+        return since, f"COALESCE({term['presumedEnd']}, {until})"
 
     def beside(self, terms: Terms, term: Term, shared: Sequence[str], mode: str = ESTIMATED) -> Term:
         """Join `term` with others that have these parts in common with it."""

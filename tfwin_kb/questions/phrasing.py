@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tfwin_kb.questions.lexicon import plural
-from tfwin_kb.questions.meaning import END, HELD, START, Measure, Order, Relation, Terms
+from tfwin_kb.questions.meaning import END, HELD, START, TERM, Measure, Order, Relation, Terms
 
 _EDGES = {HELD: "", START: "starting ", END: "ending "}
 _LINKS = {
@@ -50,14 +50,16 @@ def described(terms: Terms) -> str:
     """How a question was understood: "the first president of Mexico after 1990"."""
     noun = joined([attribute.noun for attribute in terms.attributes], "or")
     entities, values = ([item.label for item in items] for items in (terms.entities, terms.values))
+    order = terms.choice if isinstance(terms.choice, Order) else None
     parts = [
         f"{joined(values, 'or')} as" if values else "",
-        _order(terms.choice) if isinstance(terms.choice, Order) else "",
+        _order(order) if order and order.among != TERM else "",
         {True: "former", False: "open-ended", None: ""}[terms.has_ended if not terms.choice else None],
         noun,
         f"of {joined(entities)}" if entities else "",
         *(_EDGES[period.edge] + period.text for period in terms.periods),
         joined([_relation(each) for each in terms.relations]),
+        f"({_order(order)} term)" if order and order.among == TERM else "",
         _measure(terms.choice) if isinstance(terms.choice, Measure) else "",
     ]
     return " ".join(filter(None, parts))
@@ -77,7 +79,7 @@ def _order(order: Order) -> str:
     if order.rank == 1:
         return word
     if order.up_to:
-        return f"{word} {order.rank} as"
+        return f"{word} {order.rank}"
     return _ordinal(order.rank) + " latest" * (order.kind != "first")
 
 
@@ -89,7 +91,7 @@ def _measure(measure: Measure) -> str:
         return f"with {_TESTS[measure.test]}{counted(measure.number, what)}"
     rank = f"{_ordinal(measure.number)} " * (measure.number > 1)
     return f"with the {rank}{'most' if measure.test == 'most' else 'fewest'} {what}s" + " in one term" * (
-        "term" in measure.per
+        TERM in measure.per
     )
 
 

@@ -157,13 +157,13 @@ class _Decision:
         test = f"{self._count('possible', comment, self.writer.match(terms, mode=POSSIBLE))} = 0"
         if terms.choice or not any(period.edge == HELD for period in terms.periods):
             return test
-        # Of a time on which the graph is silent, a holder may well have had a term that it lacks.
+        # People hold an office twice, and the graph may lack a term. So the place must be another's then.
         counts = []
-        for side in (ENTITY, VALUE)[: 1 + terms.obeys(ONE_ENTITY_AT_A_TIME)]:
+        for side in (side for side, (_, at_a_time) in _INVARIANTS.items() if terms.obeys(at_a_time)):
             own = self.writer.match(terms.bare())
             self.writer.beside(Terms(terms.attributes, periods=terms.periods), own, (side,))
             counts.append(self._count("then", f"The {side}'s terms at that time.", own))
-        return f"{test} && {' + '.join(counts)} > 0"
+        return f"{test} && {' + '.join(counts) or 0} > 0"
 
     def by_invariant(self, side: str) -> str:
         """Another term takes the one place that this side has."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tfwin_kb.dates import YEAR, Date
+from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME
 from tfwin_kb.questions import phrasing, queries
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import (
@@ -75,7 +76,7 @@ class Reply:
     def _presume(self, term: Found) -> None:
         if len(self.caveats) < _SPOKEN:
             self.caveats.append(
-                f"This presumes that the term from {term[START]}, whose end the graph lacks, still ran."
+                f"The graph lacks the end of the term from {term[START]}; this presumes that it still ran."
             )
 
     def _listing(self) -> tuple[list[Found], str]:
@@ -137,7 +138,7 @@ class Reply:
             length = phrasing.length(years, is_open)
             answers.append({"answer": length, "years": years, "at_least": is_open, "terms": terms})
             when = joined([phrasing.dates(term) for term in terms])
-            said.append(f"{terms[0][VALUE]} was {self._position(terms[0])} for {length}, {when}")
+            said.append(f"{self._claim(terms[0])} for {length}, {when}")
         if answers:
             return answers, f"{_some(said, '; ')}."
         return [], f"{_SILENT} for how long{self._hint(self.found)}" if self.found else self._silence()
@@ -148,9 +149,10 @@ class Reply:
         terms = self.found or self._context()
         if not rows:
             return [], _SILENT + self._hint(terms)
+        hedge = "presumably " if self.found and all(term["presumed"] for term in self.found) else ""
         return [
             {"answer": rows[0]["answer"], "terms": terms}
-        ], f"{rows[0]['answer']}: {self._sentences(terms)}."
+        ], f"{hedge}{rows[0]['answer']}: {self._sentences(terms)}."
 
     def _context(self) -> list[Found]:
         """The terms that bear on a claim which the graph does not hold."""
@@ -209,6 +211,13 @@ class Reply:
     def _position(self, term: Found) -> str:
         return f"{self.graph.attributes[term['attribute']].noun} of {term[ENTITY]}"
 
+    def _claim(self, term: Found) -> str:
+        invariants = self.graph.attributes[term["attribute"]].invariants
+        position = self._position(term)
+        if invariants and ONE_VALUE_AT_A_TIME not in invariants:
+            position = f"{'an' if position[0] in 'aeiou' else 'a'} {position}"
+        return f"{term[VALUE]} was {position}"
+
     def _event(self, term: Found, edge: str) -> str:
         event = f"{term[VALUE]} {'became' if edge == START else 'ceased to be'} {self._position(term)}"
         if term[edge]:
@@ -228,7 +237,7 @@ class Reply:
     def _sentences(self, terms: list[Found]) -> str:
         spans = defaultdict(list)
         for term in terms:
-            spans[f"{term[VALUE]} was {self._position(term)}"].append(phrasing.dates(term))
+            spans[self._claim(term)].append(phrasing.dates(term))
         return _some([f"{claim} {joined(when)}" for claim, when in spans.items()], "; ")
 
 

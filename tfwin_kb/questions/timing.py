@@ -43,7 +43,7 @@ def wanted_edge(clause: Clause, terms: Terms) -> str:
     edges |= {
         edge for edge, words in ((START, "since|from"), (END, "until|to")) if clause.find(f"(?:{words}) when")
     }
-    return edges.pop() if len(edges) == 1 and len(clause.all("when")) <= 1 else "span"
+    return edges.pop() if len(edges) == 1 else "span"
 
 
 def placed_in_time(

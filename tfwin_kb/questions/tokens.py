@@ -24,6 +24,19 @@ _PIECE = re.compile(
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 # A name that is not given whole neither begins nor ends with one of these.
 _LIGHT = frozenset({"filler", "of", "to", "and", "preposition", "possessive", "be", "be_now", "do", "do_now"})
+_BEFORE_A_NAME = (
+    "be",
+    "be_now",
+    "do",
+    "do_now",
+    "have",
+    "succeed",
+    "precede",
+    "before",
+    "after",
+    "during",
+    "when",
+)
 
 
 @dataclass(frozen=True)
@@ -50,11 +63,22 @@ class Reader:
         self._split(question)
 
     def readings(self) -> Iterator[list[Token]]:
-        """The plain reading, then those in which a common word, such as Long or Power, is a surname."""
-        yield self._tokens(surname=None)
-        for place in sorted(self.capitalised):
-            if self.words[place] in self.phrases and self.names.partial([self.words[place]]):
+        """Those in which a common word, such as Jobs or Long, is a surname; last, the plain one."""
+        for place in range(len(self.words)):
+            if self._stands_like_a_name(place) and self.names.surnamed(self.words[place]):
                 yield self._tokens(surname=place)
+        yield self._tokens(surname=None)
+
+    def _stands_like_a_name(self, place: int) -> bool:
+        before, entry, after = (self.phrases.get(word) for word in ["", *self.words, ""][place : place + 3])
+        if not entry or entry.kind in _LIGHT - {"filler"}:
+            return False
+        if place in self.capitalised and len(self.capitalised) < len(self.words) - 1:
+            return True
+        is_subject = (before and before.kind in _BEFORE_A_NAME) or (
+            not place and after and after.kind in _LIGHT
+        )
+        return bool(is_subject) and entry.kind in ("office", "term", "tenure")
 
     def _split(self, question: str) -> None:
         for piece in _PIECE.finditer(question):
@@ -79,7 +103,7 @@ class Reader:
                 tokens.append(Token("comma"))
             if place == surname:
                 word = self.words[place]
-                found, length = [Token("name", word, candidates=tuple(self.names.partial([word])))], 1
+                found, length = [Token("name", word, candidates=tuple(self.names.surnamed(word)))], 1
             else:
                 found, length = self._longest(place)
             tokens += found
@@ -169,6 +193,8 @@ class Reader:
     def _mend(self, place: int) -> bool:
         """Replace a misspelt common word, if it can be meant for only one."""
         word = self.words[place] if place < len(self.words) else ""
+        if place in self.capitalised and len(word) < 6:  # more likely a name that the graph lacks
+            return False
         if self._is_known(word) or read_period([word, "2000"]) or read_period([word]):
             return False
         close = sorted(each for each in self.vocabulary if each[0] == word[0] and _is_slip(word, each))

@@ -22,9 +22,9 @@ _DATE_OF_ALL = """\
 OPTIONAL {{ {term} pqv:{qualifier}
   [ wikibase:timeValue {date}Time ; wikibase:timePrecision {date}Precision ] }}"""
 _DATE_OF_FEW = """\
-OPTIONAL {{ {term} pqv:{qualifier} {date}Node
-  OPTIONAL {{ {date}Node wikibase:timeValue {date}Time }}
-  OPTIONAL {{ {date}Node wikibase:timePrecision {date}Precision }} }}"""
+OPTIONAL {{ {term} pq:{qualifier} {date}Time }}
+OPTIONAL {{ {term} pqv:{qualifier} {date}Node \
+OPTIONAL {{ {date}Node wikibase:timePrecision {date}Precision }} }}"""
 _ISO_TEXT = "\nBIND(SUBSTR(STR({date}Time), 1, 3 * {date}Precision - 23) AS {date})"
 _DERIVED = {
     "since": "COALESCE({start}, {end}, {endEarliest})",
