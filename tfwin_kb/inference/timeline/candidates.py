@@ -81,9 +81,10 @@ def _accepted(terms: pd.DataFrame, fit: Fit) -> list[str]:
 
 def _outvoted(lost: pd.DataFrame, fit: Fit, term_names: list[str]) -> list[str]:
     pair = lost["pair"].to_numpy()
-    rivals = rival_terms(pair, lost["anchor"].to_numpy(), fit.terms, fit.sequences)
+    years = lost["order"].to_numpy().round().astype(int)
+    rivals = rival_terms(pair, years, fit.terms, fit.sequences)
     verdicts = []
-    columns = (lost["anchor"], lost["fit"], lost["confidence"], lost["datable"], fit.log_odds[pair])
+    columns = (years, lost["fit"], lost["confidence"], lost["datable"], fit.log_odds[pair])
     for rival, year, share, confidence, datable, log_odds in zip(rivals, *columns, strict=True):
         if log_odds <= 0:
             verdicts.append("Its patterns do not make it a holder.")

@@ -30,7 +30,7 @@ _STRAY_SEED_RATE = 0.01  # how often the seeds name a pair that is not real, rel
 _SEED_SHAPE = 0.7  # of the negative binomial: real pairs differ widely in how often the seeds name them
 _VOLUME_POWER = 0.5  # patterns overlap, so twice the mentions are not twice the chances of a catch
 
-_NAMED_BONUS = 0.0
+
 _KINSHIP = 0.45
 _KINSHIP_TELLING = 0.0  # a better wording is also a wording more like the seeds', so it is caught more easily
 _SHARE_POWER = 0.5
@@ -100,12 +100,7 @@ class HolderModel:
         caught, volume = seed_weight**0.7, np.maximum(other_weight, 1) ** _VOLUME_POWER
         if other_weight.any():
             self._learn(caught, volume, other_weight, clash_log_ratio)
-        scores = np.where(self._seeds, self._seed_scores, self._scores(self._parameters)) + _NAMED_BONUS * (
-            self._wordings.names_attribute
-            & ~self._wordings.names_other
-            & ~self._wordings.has_bystander
-            & ~self._wordings.holds_seed
-        )
+        scores = np.where(self._seeds, self._seed_scores, self._scores(self._parameters))
         odds = self._by_pair(np.exp(scores)) / self._total * self._loyalty
         real, stray, _, _ = _seed_likelihoods(caught, volume * odds**self._kinship, self._parameters[0])
         vetoed = self._wordings.names_other

@@ -7,7 +7,7 @@ from tfwin_kb.inference.timeline.sequence import YEARS
 
 _PRIOR_TERMS = 20.0
 _PRIOR_MEDIAN = 5.0
-_PRIOR_SPREAD = 0.9
+_PRIOR_SPREAD = 0.8
 _SMOOTHING_TERMS = 200.0
 _EXTRA_YEARS = 3.0  # mentions at and beyond a term's boundaries are worth this many years inside it
 _ALWAYS_HELD_POWER = 1.0

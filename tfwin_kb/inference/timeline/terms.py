@@ -13,7 +13,7 @@ _RANGE_TAIL = 0.15
 _SURE_YEAR = 0.5  # a term takes in the years that it holds with this chance
 
 _DATABLE = 0.4
-_SURE_END = 0.6
+_SURE_END = 0.55
 
 
 def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: int) -> pd.DataFrame:
@@ -30,7 +30,7 @@ def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: in
     return pd.DataFrame(
         {
             "pair": episodes.pair,
-            "anchor": episodes.anchor,
+            "order": episodes.order,
             "start": np.minimum(start, likeliest),
             "end": np.maximum(end, likeliest),
             "start_earliest": quantile(started, _RANGE_TAIL),
@@ -45,18 +45,23 @@ def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: in
 
 def settle(estimates: pd.DataFrame, sequences: list[Integers]) -> pd.DataFrame:
     """The accepted terms. Each estimate is a marginal of its own, so neighbours may still overlap."""
-    terms = _joined(estimates[(estimates["confidence"] > LEAST_CONFIDENCE) & estimates["datable"]])
+    terms = _joined(estimates[(estimates["confidence"] > LEAST_CONFIDENCE) & estimates["datable"]], sequences)
     for group in sequences:
         terms = _parted(terms, group)
     return terms
 
 
-def _joined(terms: pd.DataFrame) -> pd.DataFrame:
-    """Episodes of one pair that touch are one term."""
+def _joined(terms: pd.DataFrame, sequences: list[Integers]) -> pd.DataFrame:
+    """Episodes of one pair that touch are one term, unless a rival's term comes between them."""
     terms = terms.sort_values(["pair", "start", "end"])
     reached = terms.groupby("pair")["end"].cummax().to_numpy()
     firsts = starts_run(terms["pair"].to_numpy())
     firsts[1:] |= terms["start"].to_numpy()[1:] > reached[:-1] + 1
+    pair = terms["pair"].to_numpy()
+    for group in sequences:
+        ranked = np.lexsort((terms["order"], group[pair]))
+        turn = np.cumsum(starts_run(pair[ranked]))[np.argsort(ranked)]
+        firsts |= starts_run(turn)
     rules = {name: "first" if name.startswith("start") else "max" for name in terms}
     return terms.groupby(np.cumsum(firsts)).agg(rules)
 
