@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     BrokenExecutor,
     CancelledError,
+    Future,
     ThreadPoolExecutor,
 )
 from itertools import chain, islice
