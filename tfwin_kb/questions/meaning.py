@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tfwin_kb.dates import Date
-from tfwin_kb.mapping import Attribute
+from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
 
 # The parts of a term.
 ENTITY, VALUE, TERM, ATTRIBUTE = "entity", "value", "term", "attribute"
@@ -19,6 +19,11 @@ _SYMMETRIC = frozenset({"P26", "P451", "P3373", "P190", "P47"})
 
 def is_symmetric(attribute: Attribute) -> bool:
     return attribute.wikidata.property in _SYMMETRIC
+
+
+def has_many_at_once(attribute: Attribute) -> bool:
+    """Whether an entity's values stand side by side, as a team's players do, and so form no line."""
+    return bool(attribute.invariants) and ONE_VALUE_AT_A_TIME not in (attribute.invariants or ())
 
 
 def opposite(side: str) -> str:

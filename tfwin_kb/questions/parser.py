@@ -7,7 +7,17 @@ from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
 from tfwin_kb.questions import asking, choices, resolution, timing
 from tfwin_kb.questions.clauses import Clause, Link, structure
 from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.meaning import END, ENTITY, START, VALUE, Item, Order, Question, Terms
+from tfwin_kb.questions.meaning import (
+    END,
+    ENTITY,
+    START,
+    VALUE,
+    Item,
+    Order,
+    Question,
+    Terms,
+    has_many_at_once,
+)
 from tfwin_kb.questions.naming import EXACT, Candidate
 from tfwin_kb.questions.tokens import Token
 
@@ -68,6 +78,8 @@ class _Parser:
         anchors = [self._anchor(link, terms) for link in clause.links]
         for link, anchor in zip(clause.links, anchors, strict=True):
             common = tuple(attribute for attribute in terms.attributes if attribute in anchor.attributes)
+            if link.kind in ("before", "after") and not terms.values:
+                common = tuple(each for each in common if not has_many_at_once(each)) or common
             if common and link.keeps_attribute and not (terms.values and terms.values == anchor.values):
                 terms = replace(terms, attributes=common)
             if link.kind == "alongside" and not self._may_share_entity(terms, anchor):
@@ -125,6 +137,8 @@ class _Parser:
 
     def _ordered(self, terms: Terms, order: Order, wanted: str, may_be_several: bool) -> Terms:
         is_named = bool(terms.entities or terms.values)
+        if order.rank > 1 and order.among == VALUE:
+            timing.require_a_line(terms)
         if order.kind == "current":
             is_one_of_many = order.among == VALUE and not terms.obeys(ONE_VALUE_AT_A_TIME)
             if wanted == "truth":

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from tfwin_kb.dates import YEAR, Date
-from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME
 from tfwin_kb.questions import phrasing, queries
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import (
@@ -21,6 +20,7 @@ from tfwin_kb.questions.meaning import (
     Question,
     Relation,
     Terms,
+    has_many_at_once,
 )
 from tfwin_kb.questions.periods import spoken
 from tfwin_kb.questions.phrasing import capitalised, counted, described, joined
@@ -212,9 +212,8 @@ class Reply:
         return f"{self.graph.attributes[term['attribute']].noun} of {term[ENTITY]}"
 
     def _claim(self, term: Found) -> str:
-        invariants = self.graph.attributes[term["attribute"]].invariants
         position = self._position(term)
-        if invariants and ONE_VALUE_AT_A_TIME not in invariants:
+        if has_many_at_once(self.graph.attributes[term["attribute"]]):
             position = f"{'an' if position[0] in 'aeiou' else 'a'} {position}"
         return f"{term[VALUE]} was {position}"
 

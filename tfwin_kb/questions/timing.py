@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions import choices
 from tfwin_kb.questions.clauses import Clause, Link
+from tfwin_kb.questions.lexicon import plural
 from tfwin_kb.questions.meaning import (
     ATTRIBUTE,
     END,
@@ -18,6 +19,7 @@ from tfwin_kb.questions.meaning import (
     Period,
     Relation,
     Terms,
+    has_many_at_once,
 )
 from tfwin_kb.questions.periods import spoken
 
@@ -82,6 +84,13 @@ def placed_in_time(
     return replace(
         terms, periods=tuple(periods), relations=tuple(relations)
     ), HELD if relations else reading.edge
+
+
+def require_a_line(terms: Terms) -> None:
+    for each in filter(has_many_at_once, terms.attributes):
+        raise QuestionError(
+            f"a {each.entity.lower()} has many {plural(each.noun)} at once, in no order of succession"
+        )
 
 
 def _edges(clause: Clause) -> tuple[list[tuple[Period, str]], set[str]]:
@@ -167,6 +176,8 @@ def _in_sequence(reading: _Reading, link: Link, anchor: Terms) -> Relation:
     means_nearest = link.is_direct or (reading.is_one and wanted != "truth" and not link.is_open)
     if is_about_whole_terms and (means_nearest or nearest):
         clause.tokens = [token for token in clause.tokens if token not in nearest]
+        if not is_one_career:
+            require_a_line(terms)
         return Relation("previous" if is_before else "next", anchor, shared)
     if means_nearest:
         raise QuestionError(
