@@ -141,3 +141,16 @@ def test_asking_imports_nothing_heavy(world):
         "print({'pandas', 'numpy', 'rdflib', 'pyarrow'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, world.path], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "length"),
+    [
+        ("1990-07-17", "1990-07-30", "less than a month"),
+        ("1990", "1990", "less than a year"),
+        ("1990-11", "1993-09-20", "2 years and 10 months"),
+        ("1990-11-30", "1993", "3 years"),
+    ],
+)
+def test_a_length_is_as_precise_as_its_coarser_date(start, end, length):
+    assert plain(kb_of([("peru", "ana_alba", start, end)]), "How long was Alba president?") == length

@@ -43,7 +43,7 @@ def dates(term: Mapping[str, Any]) -> str:
 def length(years: float, is_open: bool) -> str:
     whole, months = divmod(round(years * 12), 12)
     parts = [counted(number, unit) for number, unit in ((whole, "year"), (months, "month")) if number]
-    return "at least " * is_open + (joined(parts) or "less than a year")
+    return "at least " * is_open + (joined(parts) or f"less than a {'month' if years else 'year'}")
 
 
 def described(terms: Terms) -> str:
