@@ -97,7 +97,9 @@ def test_a_paragraph_ends_a_name_and_a_quote():
 
 
 def test_the_quote_is_the_whole_sentence_on_one_line():
-    sentence = 'Mr. Smith of the U.S. Navy met Mexican President Vicente Fox and said "no."'
+    sentence = (
+        'Mr. Smith of the U.S. Navy (approx. 900 ships) met Mexican President Vicente Fox and said "no."'
+    )
     found = read(f"LIMA, Peru (AP) -- {sentence.replace(' met ', ' met' + chr(10))} He left.")
     assert found["sentence"].tolist() == [sentence]
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tfwin_kb.dates import MONTH, Date
 from tfwin_kb.text.times import TimeTag, time_tags
 
-_ADVERB = r"(?:[a-z]+ly|now|then|also|later|(?:on )?(?:\$time|[a-z]+day))"
+_HEDGES = "temporarily|briefly|provisionally|nearly|allegedly|supposedly|reportedly|apparently|falsely"
+_ADVERB = rf"(?:(?!{_HEDGES})[a-z]+ly|now|then|also|later|(?:on )?(?:\$time|[a-z]+day))"
 _AUXILIARIES = rf"(?:(?:,|\d\d|\$number|who|is|was|has|had|been|{_ADVERB}) ){{0,5}}"
 _STARTS = (
     "sworn in(?:to office)?|inaugurated|bec[oa]mes?|(?:takes|took|taken|assume[sd]) "
@@ -47,7 +48,7 @@ _BACKGROUND = re.compile(r" (?:who|after|before|since|when|until|because) ")
 _OUT_OF_OFFICE = re.compile(
     " (?:former|ex|then|late|time|first|founding|ousted|deposed|exiled|candidate|nominee) "
 )
-_AWAITED = re.compile(" (?:elect|designate) ")
+_NOT_YET = re.compile(" (?:elect|designate|acting|interim|caretaker) ")
 # What may stand between a pair and "since 1986" or "2000-2006" for those to bound its term.
 _TENURE = re.compile(
     r" (?:(?:[,(]|who|has|had|was|is|been|served|serving|ruled|led|governed|held|in|office|power|the|country"
@@ -112,6 +113,8 @@ def _event(left: str, pattern: str, right: str) -> _Event:
     if match is None or _UNREAL.search(left) or (match["start"] and _AGAIN.search(pattern + right[1:])):
         return _Event()
     reach = match.end() - 1 if match.re is _AFTER_PATTERN else 0
+    if right.startswith(" temporarily ", reach):
+        return _Event()
     past = bool(_PAST.search(match[0])) or (match.re is _BEFORE_PATTERN and "ed " in match[0])
     background = bool(_BACKGROUND.search(left + match[0]))
     if not past and _AHEAD.search(left):
@@ -120,9 +123,9 @@ def _event(left: str, pattern: str, right: str) -> _Event:
 
 
 def _of_this_role(match: re.Match[str], right: str) -> re.Match[str] | None:
-    """To become president-elect, or the first president to visit, starts no term."""
+    """To become acting president or president-elect, or the first president to visit, starts no term."""
     first_to = " bec" in match[0] and right.startswith((" to ", " ever to "))
-    return None if first_to or _AWAITED.search(match.string, match.end()) else match
+    return None if first_to or (match["start"] and _NOT_YET.search(match.string, match.end() - 1)) else match
 
 
 def _beside(left: str, pattern: str, right: str) -> re.Match[str] | None:

@@ -171,7 +171,10 @@ def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np.
     """Which tokens stay, once hyphens and the dots of abbreviations have left their trace in the flags."""
     first, kept = data.take(start[:-1]), np.ones(len(flags), bool)
     dots = np.flatnonzero(first[1:] == ord(".")) + 1
-    dots = dots[(flags[dots - 1] & (lx.ABBREVIATION | lx.INITIAL) != 0) & (flags[dots - 1] & lx.CAPITAL != 0)]
+    shortened = flags[dots - 1] & (lx.ABBREVIATION | lx.INITIAL) != 0
+    dots = dots[
+        shortened & (flags[dots - 1] & (lx.FUNCTION | lx.LOWER) != lx.FUNCTION | lx.LOWER)
+    ]  # not "no."
     kept[dots] = False
     flags[dots - 1] |= flags[dots] & (lx.LINE_END | lx.PARAGRAPH_END)
     following = flags[dots + 1]
