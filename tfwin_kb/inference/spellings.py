@@ -7,7 +7,6 @@ could not as well be a third person's.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -18,7 +17,6 @@ from tfwin_kb import names
 from tfwin_kb.inference.tuples import starts_run
 
 _GENERATIONS = frozenset({"jr", "junior", "sr", "senior", "ii", "iii", "iv", "v", "vi", "vii", "viii"})
-# What follows one of these is a father's name.
 _DESCENT = frozenset({"bin", "bint", "binti", "ibn", "ould"})
 _NEAR_YEARS = 4
 _LEAST_NEAR_SHARE = 0.5
@@ -49,6 +47,17 @@ def merge_spellings(observations: pd.DataFrame) -> np.ndarray:
                 alike[one].add(other)
                 alike[other].add(one)
 
+    holder = _clustered(alike, words, mentions)
+
+    # Spellings that differ only in case, accents or punctuation are one value under every entity.
+    plain = pd.factorize(np.array([" ".join(name) or code for code, name in enumerate(split)], object))[0]
+    ranked = np.lexsort((-np.bincount(value[firsts], mentions), plain))
+    commonest = ranked[starts_run(plain[ranked])][plain]
+    return np.repeat(commonest[value[firsts][holder]], np.diff(limits))
+
+
+def _clustered(alike: dict[int, set[int]], words: list[Name], mentions: np.ndarray) -> np.ndarray:
+    """For each pair, the commonest of its cluster. A name joins a cluster only if it fits every member."""
     # A short form that fits two people belongs to neither.
     ambiguous = {
         pair
@@ -57,7 +66,7 @@ def merge_spellings(observations: pd.DataFrame) -> np.ndarray:
         if min(len(words[one]), len(words[other])) > len(words[pair])
         and not could_be_one(words[one], words[other])
     }
-    holder = np.arange(len(firsts))
+    holder = np.arange(len(words))
     members: dict[int, list[int]] = {}
     for pair in sorted(alike, key=lambda pair: (-mentions[pair], pair)):
         fitting = [
@@ -72,29 +81,27 @@ def merge_spellings(observations: pd.DataFrame) -> np.ndarray:
         if len(fitting) == 1:
             holder[pair] = fitting[0]
         members.setdefault(int(holder[pair]), []).append(pair)
-    # Spellings that differ only in case, accents or punctuation are one value under every entity.
-    plain = pd.factorize(np.array([" ".join(name) or code for code, name in enumerate(split)], object))[0]
-    ranked = np.lexsort((-np.bincount(value[firsts], mentions), plain))
-    commonest = ranked[starts_run(plain[ranked])][plain]
-    return np.repeat(commonest[value[firsts][holder]], np.diff(limits))
+    return holder
 
 
 def could_be_one(one: Name, other: Name) -> bool:
     """Whether two names, as words, could be the same person's."""
     if "".join(one) == "".join(other):
-        return True
-    if _GENERATIONS.intersection(one[1:]) != _GENERATIONS.intersection(other[1:]):
-        return False
-    short, long = sorted((one, other), key=lambda name: (len(name), len("".join(name))))
-    own = next((long[:place] for place, word in enumerate(long) if place and word in _DESCENT), long)
-    if (
-        short
-        and own != long
-        and short[0] not in _DESCENT
-        and not any(short[0] == word or _is_slip(short[0], word) for word in own)
+        return bool(one)
+    if _GENERATIONS.intersection(one[1:]) != _GENERATIONS.intersection(other[1:]) or ("mrs" in one) != (
+        "mrs" in other
     ):
         return False
-    if ("mrs" in one) != ("mrs" in other):
+    short, long = sorted((one, other), key=lambda name: (len(name), len("".join(name))))
+    if not short or _names_the_father(short, long):
+        return False
+    # Whoever writes middle initials writes them all: George W. Bush is not George H. W. Bush.
+    if (
+        2 < len(short) < len(long)
+        and short[0] == long[0]
+        and short[-1] == long[-1]
+        and min(map(len, short + long)) == 1
+    ):
         return False
     unused, whole, slips = list(long), 0, 0
     for word in sorted(short, key=len, reverse=True):
@@ -110,7 +117,14 @@ def could_be_one(one: Name, other: Name) -> bool:
     return whole >= 2 and slips < whole
 
 
-@cache
+def _names_the_father(short: Name, long: Name) -> bool:
+    """`Hamad bin Khalifa` is all in `Tamim bin Hamad bin Khalifa`, but does not start with his own name."""
+    own = next((long[:place] for place, word in enumerate(long) if place and word in _DESCENT), None)
+    if own is None or short[0] in _DESCENT:
+        return False
+    return not any(short[0] == word or _is_slip(short[0], word) for word in own)
+
+
 def _is_slip(word: str, other: str) -> bool:
     """A typing slip or another transliteration. The last letter must agree: it tells wife from husband."""
     if {word, other} == {"al", "el"}:

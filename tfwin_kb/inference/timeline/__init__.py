@@ -40,7 +40,7 @@ def infer(problem: Problem) -> Inference:
     trusted = (fitted.holders.precision >= _TRUSTED_PRECISION)[observations["pattern"].cat.codes.to_numpy()]
     trusted &= observations["month"].to_numpy() > 0
     terms = refine(
-        terms.sort_values(["entity", "start", "end", "value"], ignore_index=True),
+        terms.sort_values(["entity", "start", "last_year", "end", "value"], ignore_index=True),
         observations[trusted].assign(value=values[holder[trusted]]),
         exclusive=ONE_VALUE_AT_A_TIME in problem.invariants,
         seeds=problem.attribute.seeds,

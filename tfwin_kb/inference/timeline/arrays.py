@@ -1,13 +1,14 @@
 """Grouped arithmetic on numpy arrays, and the one optimiser."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
-Integers = NDArray[np.integer]
-Flags = NDArray[np.bool_]
+# Names for the reader only: numpy's own types take a weighted bincount for integers.
+Floats: TypeAlias = np.ndarray
+Integers: TypeAlias = np.ndarray
+Flags: TypeAlias = np.ndarray
 
 _REMEMBERED_STEPS = 6
 

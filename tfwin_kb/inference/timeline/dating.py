@@ -68,7 +68,7 @@ def date_episodes(
 
 def _batches(groups: list[Integers], count: int) -> Integers:
     """A batch number for each episode, the same for all that a chain of rivals connects."""
-    label, before = np.arange(count), None
+    label, before = np.arange(count), np.arange(0)
     while count > _BATCH and not np.array_equal(label, before):
         before = label
         for group in groups:

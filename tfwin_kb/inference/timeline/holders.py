@@ -29,20 +29,17 @@ _RATE_VARIANCE = 4.0
 _STRAY_SEED_RATE = 0.01  # how often the seeds name a pair that is not real, relative to a real one
 _SEED_SHAPE = 0.7  # of the negative binomial: real pairs differ widely in how often the seeds name them
 _VOLUME_POWER = 0.5  # patterns overlap, so twice the mentions are not twice the chances of a catch
-
-
-_KINSHIP = 0.45
-_KINSHIP_TELLING = 0.0  # a better wording is also a wording more like the seeds', so it is caught more easily
-_SHARE_POWER = 0.5
-
-_YEARS_POWER = 0.5
-
-_MUTE = 4
-_PROMOTED = 0.7
-
-_PROMOTED_PAIRS = 3
+_CATCH_POWER = 0.7  # nor are they twice the catches
+_LOYALTY_POWER = 0.5
+_PERSISTENCE_POWER = 0.5
+_PROVED_LOG_ODDS, _PROVED_PAIRS = 0.7, 3
 _MOST_SEEDED_PAIRS = 400
 _STEPS = 40
+
+# A vague seed, such as "$PERSON of the $TEAM", has no word for the attribute. It favours wordings like its
+# own, so a wording that it seldom meets may still be good; and it also catches people in other roles.
+_VAGUE_KINSHIP = 0.45
+_VAGUE_DOUBT_POWER = 4
 
 
 @dataclass(frozen=True)
@@ -71,15 +68,14 @@ class HolderModel:
         self._total = np.bincount(self._pair, self._weight)
         self._mentions = np.bincount(self._pair, count).astype(int)
         self._seed_mentions = np.bincount(self._pair, count * wordings.holds_seed[self._pattern]).astype(int)
-        self._seeds = wordings.holds_seed
-        self._kinship = _KINSHIP_TELLING if wordings.names_attribute[wordings.holds_seed].all() else _KINSHIP
-
-        self._seed_scores = np.full(patterns, _SEED)
+        self._seeds, self._seed_scores = wordings.holds_seed, np.full(patterns, _SEED)
+        is_vague = not wordings.names_attribute[wordings.holds_seed].all()
+        self._kinship, self._doubt_power = is_vague * _VAGUE_KINSHIP, is_vague * _VAGUE_DOUBT_POWER
         # A name that goes with many entities is less likely to belong to the one that it is rarely seen with.
         busiest = self._total[best_of(evidence.value, self._total, evidence.value.max() + 1)[evidence.value]]
-        self._loyalty = (self._total / busiest) ** _SHARE_POWER
+        self._loyalty = (self._total / busiest) ** _LOYALTY_POWER
         # A pair that comes up in several years is more than one story.
-        self._persistence = _YEARS_POWER * np.log(
+        self._persistence = _PERSISTENCE_POWER * np.log(
             np.bincount(evidence.pair, starts_run(evidence.pair, evidence.year))
         )
         self._traits = np.array(
@@ -95,21 +91,20 @@ class HolderModel:
 
     def fit(self, clash_log_ratio: Floats) -> Holders:
         """`clash_log_ratio` says how much likelier each pair's place among known terms is if it is real."""
-        seed_weight = self._by_pair(self._seeds)
         other_weight = self._by_pair(~self._seeds)
-        caught, volume = seed_weight**0.7, np.maximum(other_weight, 1) ** _VOLUME_POWER
+        caught = self._by_pair(self._seeds) ** _CATCH_POWER
+        volume = np.maximum(other_weight, 1) ** _VOLUME_POWER
         if other_weight.any():
             self._learn(caught, volume, other_weight, clash_log_ratio)
         scores = np.where(self._seeds, self._seed_scores, self._scores(self._parameters))
+        # Odds are averaged, not log-odds, so that one telling pattern outweighs many that say nothing.
         odds = self._by_pair(np.exp(scores)) / self._total * self._loyalty
+        best = best_of(self._pair, self._weight * np.exp(scores)[self._pattern], len(odds))
         real, stray, _, _ = _seed_likelihoods(caught, volume * odds**self._kinship, self._parameters[0])
         vetoed = self._wordings.names_other
-        best = best_of(self._pair, self._weight * np.exp(scores)[self._pattern], len(odds))
         other_role = self._by_pair(vetoed)
         doubt = other_role / (other_role + self._by_pair(sigmoid(scores) * ~vetoed))
-        catch = real - stray
-        if not self._wordings.names_attribute[self._wordings.holds_seed].all():
-            catch = np.minimum(catch, catch * (1 - doubt) ** _MUTE)
+        catch = np.minimum(real - stray, (real - stray) * (1 - doubt) ** self._doubt_power)
         return Holders(
             log_odds=np.log(odds) + catch - _VETO * doubt + self._persistence,
             best_pattern=self._pattern[best],
@@ -122,13 +117,10 @@ class HolderModel:
         """Let the patterns that have proved as good as the seeds catch pairs too."""
         scores, wordings = self._scores(self._parameters), self._wordings
         seeded_pairs = np.bincount(self._pattern, self._seed_mentions[self._pair] > 0)
-        proved = (scores > _PROMOTED) & (seeded_pairs >= _PROMOTED_PAIRS)
-
+        proved = (scores > _PROVED_LOG_ODDS) & (seeded_pairs >= _PROVED_PAIRS)
         proved &= ~self._seeds & ~wordings.names_other & ~wordings.has_bystander
-        self._seeds, self._seed_scores = (
-            self._seeds | proved,
-            np.where(proved, np.minimum(scores, _SEED), _SEED),
-        )
+        self._seeds = self._seeds | proved
+        self._seed_scores = np.where(proved, np.minimum(scores, _SEED), self._seed_scores)
 
     def _by_pair(self, of_pattern: Floats | Flags) -> Floats:
         return np.bincount(self._pair, self._weight * of_pattern[self._pattern])
@@ -144,7 +136,7 @@ class HolderModel:
         pair, pattern = (np.cumsum(taught) - 1)[self._pair[rows]], self._pattern[rows]
         share = self._weight[rows] * (self._loyalty / np.maximum(other_weight, 1))[self._pair[rows]]
         # The model is never exact, so more data of the same kind must not wear the priors away.
-        worth = min(1.0, _MOST_SEEDED_PAIRS / max(np.count_nonzero(caught), 1))
+        worth = min(1.0, _MOST_SEEDED_PAIRS / int(np.count_nonzero(caught) or 1))
         caught, volume, clash = caught[taught], volume[taught], clash[taught]
 
         def by_parameter(rate: float, by_pattern: Floats) -> Floats:

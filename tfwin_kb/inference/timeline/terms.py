@@ -9,11 +9,10 @@ from tfwin_kb.inference.timeline.episodes import REACH, Episodes
 from tfwin_kb.inference.tuples import starts_run
 
 LEAST_CONFIDENCE = 0.5
-_RANGE_TAIL = 0.15
-_SURE_YEAR = 0.5  # a term takes in the years that it holds with this chance
-
-_DATABLE = 0.4
-_SURE_END = 0.55
+_RANGE_TAIL = 0.15  # ranges are of whole years, which brings their coverage to about 80%
+# A term takes in the years that it holds with these chances. Its last year is held only in part.
+_SURE_START, _SURE_END = 0.5, 0.55
+_DATABLE = 0.4  # the chance with which a term must hold its likeliest year
 
 
 def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: int) -> pd.DataFrame:
@@ -24,7 +23,7 @@ def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: in
     def quantile(cumulative: Floats, share: float) -> Integers:
         return first_year + (cumulative < share).sum(1)
 
-    start, end = quantile(started, _SURE_YEAR), quantile(ended, 1 - _SURE_END)
+    start, end = quantile(started, _SURE_START), quantile(ended, 1 - _SURE_END)
     held = started - ended + ends
     likeliest = first_year + held.argmax(1)
     return pd.DataFrame(
@@ -55,14 +54,14 @@ def _joined(terms: pd.DataFrame, sequences: list[Integers]) -> pd.DataFrame:
     """Episodes of one pair that touch are one term, unless a rival's term comes between them."""
     terms = terms.sort_values(["pair", "start", "end"])
     reached = terms.groupby("pair")["end"].cummax().to_numpy()
-    firsts = starts_run(terms["pair"].to_numpy())
-    firsts[1:] |= terms["start"].to_numpy()[1:] > reached[:-1] + 1
     pair = terms["pair"].to_numpy()
+    firsts = starts_run(pair)
+    firsts[1:] |= terms["start"].to_numpy()[1:] > reached[:-1] + 1
     for group in sequences:
         ranked = np.lexsort((terms["order"], group[pair]))
         turn = np.cumsum(starts_run(pair[ranked]))[np.argsort(ranked)]
         firsts |= starts_run(turn)
-    rules = {name: "first" if name.startswith("start") else "max" for name in terms}
+    rules = {name: "first" if str(name).startswith("start") else "max" for name in terms}
     return terms.groupby(np.cumsum(firsts)).agg(rules)
 
 

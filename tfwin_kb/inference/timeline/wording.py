@@ -55,7 +55,6 @@ class Wordings:
     holds_seed: Flags  # it is a seed, or a seed with more words around it
     names_attribute: Flags  # it has the telling words of a seed, or a noun of the attribute
     names_other: Flags  # it has a cue such as "vice", or some other title
-
     has_bystander: Flags  # another mention of the entity's or value's type stands between the two
     timing_class: Integers  # its place in TIMING_CLASSES
 

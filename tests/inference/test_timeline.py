@@ -1,0 +1,246 @@
+from dataclasses import fields, replace
+from itertools import combinations
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.inference import planted
+from tests.inference.planted import FORMER, GOLFER, SEED, VICE, observations_of
+from tfwin_kb import mapping
+from tfwin_kb.inference import infer
+from tfwin_kb.inference.timeline import dating
+from tfwin_kb.settings import Settings
+from tfwin_kb.years import spanned_years
+
+PRESIDENT = mapping.Attribute.load("president")
+
+
+def inferred(observations, invariants=PRESIDENT.invariants):
+    if isinstance(observations, list):
+        observations = observations_of(observations)
+    return infer(observations, replace(PRESIDENT, invariants=tuple(invariants)), Settings())
+
+
+def spans(found):
+    return [tuple(row) for row in found.terms[["value", "start", "end"]].to_numpy()]
+
+
+def years_of(terms):
+    return {
+        (entity, value, year)
+        for entity, value, first, last in terms
+        for year in range(max(first, planted.FIRST_YEAR), min(last, planted.LAST_YEAR) + 1)
+    }
+
+
+def found_terms(found):
+    years = spanned_years(found.terms)
+    columns = (found.terms["entity"], found.terms["value"], years["first_year"], years["last_year"])
+    return [planted.Term(*term) for term in zip(*columns, strict=True)]
+
+
+def holding(value, first, last, entity="Chile", count=6, pattern=SEED):
+    return [(pattern, entity, value, "post", year, count) for year in range(first, last + 1)]
+
+
+@pytest.fixture(scope="module")
+def world():
+    terms, observations = planted.plant()
+    return terms, observations, inferred(observations)
+
+
+def test_planted_terms_are_recovered(world):
+    terms, _, found = world
+    true, told = years_of(terms), years_of(found_terms(found))
+    assert len(true & told) / len(told) > 0.97
+    assert len(true & told) / len(true) > 0.95
+    assert {term[:2] for term in found_terms(found)} <= {term[:2] for term in terms}
+    assert abs(len(found.terms) - len(terms)) <= 0.05 * len(terms)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "signal", "sign"),
+    [
+        (SEED, "post", 1),
+        (SEED, "tag", 1),
+        (FORMER, "post", -1),
+        (FORMER, "tag", 1),
+        (planted.CURRENT, "post", 1),
+        (planted.CURRENT, "tag", -1),
+        (GOLFER, "post", -1),
+        (GOLFER, "tag", -1),
+    ],
+)
+def test_reliabilities_have_the_papers_signs(world, pattern, signal, sign):
+    assert sign * world[2].patterns.set_index(["pattern", "signal"])["reliability"][pattern, signal] > 0.4
+
+
+def test_patterns_without_cues_are_learned(world):
+    patterns = world[2].patterns.query("signal == 'post'").set_index("pattern")
+    assert patterns["precision"][planted.PARAPHRASE] > 0.8
+    assert patterns["precision"][GOLFER] < 0.1
+    assert list(patterns["timing"][[planted.TAKES_OVER, SEED, FORMER]]) == ["start", "inside", "after"]
+
+
+def test_ranges_hold_the_planted_starts_when_mentions_are_few():
+    terms, observations = planted.plant(countries=60, mentions=0.6)
+    found = inferred(observations).terms.drop_duplicates(["entity", "value"], keep=False)
+    both = found.merge(
+        pd.DataFrame(terms).drop_duplicates(["entity", "value"], keep=False), on=["entity", "value"]
+    )
+    earliest, latest = (
+        both[bound].mask(both[bound] == "", both["start_x"]).astype(int)
+        for bound in ("start_earliest", "start_latest")
+    )
+    assert 0.7 < both["start_y"].between(earliest, latest).mean() < 0.97
+
+
+@pytest.mark.parametrize("signal", ["post", "tag"])
+def test_one_signal_is_enough(world, signal):
+    terms, observations, _ = world
+    told = years_of(found_terms(inferred(observations[observations["signal"] == signal])))
+    assert 2 * len(told & years_of(terms)) / (len(told) + len(years_of(terms))) > 0.88
+
+
+def test_the_length_of_terms_is_learned():
+    lone = observations_of(holding("Seen Once", 1998, 1998, "Elsewhere", count=1))
+    guesses = []
+    for lengths in ((1, 2), (10, 16)):
+        found = inferred(pd.concat([planted.plant(20, lengths)[1], lone]).astype(lone.dtypes.astype(str)))
+        (term,) = (term for term in found_terms(found) if term.value == "Seen Once")
+        guesses.append(term.end - term.start)
+    assert guesses[0] <= 4
+    assert guesses[1] >= 9
+
+
+def test_order_and_batches_change_nothing(world, monkeypatch):
+    _, observations, found = world
+    monkeypatch.setattr(dating, "_BATCH", 40)
+    again = inferred(observations.sample(frac=1, random_state=0))
+    for table in fields(found):
+        pd.testing.assert_frame_equal(getattr(found, table.name), getattr(again, table.name))
+
+
+def test_a_holder_who_returns_has_two_terms_and_the_last_term_is_open():
+    rows = holding("Lagos", 2003, 2006) + holding("Bachelet", 2006, 2010) + holding("Piñera", 2010, 2014)
+    found = inferred(rows + holding("Bachelet", 2014, 2018) + holding("Piñera", 2018, 2020))
+    assert spans(found)[1:] == [
+        ("Bachelet", "2006", "2010"),
+        ("Piñera", "2010", "2014"),
+        ("Bachelet", "2014", "2018"),
+        ("Piñera", "2018", ""),
+    ]
+    running = found.terms.iloc[-1]
+    assert (running["end_earliest"], running["end_latest"]) == ("2020", "")
+    assert running["last_year"] >= 2020
+
+
+def test_a_short_term_parts_a_long_holders_years():
+    found = inferred(holding("Long", 2009, 2021) + holding("Brief", 2021, 2022) + holding("Long", 2023, 2026))
+    assert [value for value, _, _ in spans(found)] == ["Long", "Brief", "Long"]
+
+
+def test_several_holders_share_one_year():
+    rows = holding("Before", 1996, 2001) + holding("After", 2001, 2006)
+    found = inferred(rows + holding("Puerta", 2001, 2001) + holding("Saá", 2001, 2001))
+    assert spans(found)[1:3] == [("Puerta", "2001", "2001"), ("Saá", "2001", "2001")]
+    assert (spans(found)[0][2], spans(found)[3][1]) == ("2001", "2001")
+
+
+def test_without_an_invariant_many_hold_at_once():
+    rows = [row for value in ("Ada", "Bo", "Cy") for row in holding(value, 2000, 2006)]
+    assert {
+        term.value for term in found_terms(inferred(rows, ())) if term.start <= 2001 < 2005 <= term.end
+    } == {"Ada", "Bo", "Cy"}
+
+
+def test_a_deputy_or_a_former_holder_displaces_nobody():
+    rows = holding("Clinton", 1993, 2001, count=2) + holding("Gore", 1993, 2001, count=50, pattern=VICE)
+    found = inferred(rows + holding("Carter", 2000, 2000, count=1, pattern=FORMER))
+    assert list(found.terms["value"]) == ["Clinton"]
+
+
+def test_years_in_another_office_are_not_in_the_term():
+    rows = holding("Medvedev", 2008, 2012, pattern="$COUNTRY prime minister $PERSON", count=20)
+    found = inferred(rows + holding("Medvedev", 2012, 2020, count=1))
+    assert spans(found)[0][:2] in {("Medvedev", "2012"), ("Medvedev", "2013")}
+
+
+def test_mentions_from_january_to_december_rule_out_a_handover():
+    sitting = [(SEED, "Chile", "Sitting", "post", 2019, 3, month, "") for month in range(1, 13)]
+    (term,) = inferred(sitting).terms.itertuples()
+    assert term.start < "2019"
+    assert term.end == ""
+
+
+def test_an_oath_dates_the_start_to_the_month():
+    rows = [(SEED, "Chile", "Lagos", "post", 2000, 1, 3, "start"), *holding("Lagos", 2001, 2005)]
+    assert spans(inferred(rows))[0][1] == "2000-03"
+
+
+def test_a_pair_without_any_time_has_a_term_without_dates():
+    found = inferred([(SEED, "Chile", "Lagos", "post", 0, 3), (GOLFER, "Chile", "Putter", "post", 0, 3)])
+    assert spans(found) == [("Lagos", "", "")]
+
+
+def test_spellings_are_one_holder():
+    found = inferred(
+        holding("Ricardo Lagos", 2000, 2003) + holding("Ricardo Lagos Escobar", 2004, 2006, count=2)
+    )
+    assert list(found.terms["value"]) == ["Ricardo Lagos"]
+    assert found.spellings[["spelling", "value"]].to_numpy().tolist() == [
+        ["Ricardo Lagos Escobar", "Ricardo Lagos"]
+    ]
+
+
+def test_each_candidate_says_why_it_won_or_lost():
+    rows = holding("Lagos", 2000, 2006, count=30) + holding("Stray", 2003, 2003, count=1)
+    rows += holding("Putter", 2002, 2003, pattern=GOLFER) + holding("Lagos", 2003, 2003, "Peru", count=1)
+    reasons = inferred(rows).candidates.set_index(["entity", "value"])
+    assert list(reasons.index[reasons["accepted"]]) == [("Chile", "Lagos")]
+    assert "A seed is in 210 of its 210 mentions" in reasons["reason"]["Chile", "Lagos"]
+    assert "around 2003 fall inside the term of Lagos (Chile)" in reasons["reason"]["Chile", "Stray"]
+    assert "100% of its years fall inside other terms" in reasons["reason"]["Chile", "Putter"]
+    assert "allows it or Lagos (Chile)" in reasons["reason"]["Peru", "Lagos"]
+
+
+ROW = st.tuples(
+    st.sampled_from([SEED, SEED, FORMER, VICE, GOLFER]),
+    st.sampled_from("ABC"),
+    st.sampled_from("pqrst"),
+    st.sampled_from(["post", "tag"]),
+    st.integers(1995, 2010) | st.sampled_from([0, 1, 1600, 9999]),
+    st.sampled_from([1, 2, 30, 10**9]),
+    st.integers(0, 12),
+    st.sampled_from(["", "", "start", "end"]),
+)
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=120)
+@given(st.lists(ROW, min_size=1, max_size=60), st.sets(st.sampled_from(mapping.INVARIANTS)))
+def test_any_input_gives_sound_terms_under_any_invariants(rows, invariants):
+    found = inferred([(SEED, *rows[0][1:]), *rows[1:]], sorted(invariants))
+    for term in found.terms.itertuples():
+        assert 0.5 <= term.confidence < 1
+        for names in (
+            ("start_earliest", "start", "start_latest"),
+            ("start", "end_earliest", "end", "end_latest"),
+        ):
+            years = [year for name in names if (year := getattr(term, name)[:4])]
+            assert years == sorted(years)
+    for one, other in combinations(found_terms(found), 2):
+        overlap = one.start < other.end and other.start < one.end
+        if one[:2] == other[:2]:
+            assert not overlap
+        elif one.entity == other.entity:
+            assert mapping.ONE_VALUE_EVER not in invariants
+            assert not (overlap and mapping.ONE_VALUE_AT_A_TIME in invariants)
+        elif one.value == other.value:
+            assert mapping.ONE_ENTITY_EVER not in invariants
+            assert not (overlap and mapping.ONE_ENTITY_AT_A_TIME in invariants)
+    assert found.candidates["accepted"].sum() == len(found.terms)
+    assert found.candidates["score"].between(0, 1).all()
+    assert found.patterns["reliability"].between(-1, 1).all()
