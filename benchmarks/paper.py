@@ -14,7 +14,7 @@ from benchmarks.harness import shared_folder
 from benchmarks.precision_recall import draw
 from tests.inference import transcription
 from tfwin_kb import Attribute, KnowledgeBase
-from tfwin_kb.evaluation import Evaluation
+from tfwin_kb.analysis.evaluation import Evaluation
 from tfwin_kb.inference import infer
 from tfwin_kb.inputs import ReadOptions, gather
 from tfwin_kb.settings import Settings

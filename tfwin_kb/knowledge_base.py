@@ -11,7 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from tfwin_kb import exports
+from tfwin_kb.assembly import exports
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.files import replacing
 from tfwin_kb.mapping import Attribute
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     import pyoxigraph
     import rdflib
 
-    from tfwin_kb.evaluation import Evaluation
-    from tfwin_kb.explanation import Explanation
+    from tfwin_kb.analysis.evaluation import Evaluation
+    from tfwin_kb.analysis.explanation import Explanation
     from tfwin_kb.questions import Answer
     from tfwin_kb.rdf.results import QueryResult
     from tfwin_kb.rdf.shacl import Report
@@ -87,7 +87,7 @@ class KnowledgeBase:
 
         Without `out`, the knowledge base lives as long as the object. `settings` are those of `Settings`.
         """
-        from tfwin_kb import pipeline, revision
+        from tfwin_kb.assembly import pipeline, revision
         from tfwin_kb.inputs import ReadOptions, gather
         from tfwin_kb.storage import writer
 
@@ -123,7 +123,8 @@ class KnowledgeBase:
         scheduler: str | None = None,
     ) -> pd.DataFrame:
         """Take in more inputs, with the result of a full rebuild. Gives the terms that changed."""
-        from tfwin_kb import pipeline, revision, tables
+        from tfwin_kb import tables
+        from tfwin_kb.assembly import pipeline, revision
         from tfwin_kb.inputs import ReadOptions, gather
         from tfwin_kb.storage import writer
 
@@ -150,7 +151,7 @@ class KnowledgeBase:
         if not self._snapshot.is_current():
             self._snapshot = Snapshot(self.path)
         if self._snapshot.has_new_link_edits():
-            from tfwin_kb import revision
+            from tfwin_kb.assembly import revision
             from tfwin_kb.storage import writer
 
             with writer.locked(self.path):
@@ -207,13 +208,13 @@ class KnowledgeBase:
         return answer(question, self.store, snapshot.attributes, snapshot.settings.base, snapshot.cache)
 
     def explain(self, entity: str, value: str | None = None) -> Explanation:
-        from tfwin_kb.explanation import explain
+        from tfwin_kb.analysis.explanation import explain
 
         return explain(self.snapshot(), entity, value)
 
     def reliabilities(self, attribute: str | None = None) -> pd.DataFrame:
         """The paper's table: a row for each pattern, with its reliability per signal."""
-        from tfwin_kb.reliability import by_pattern
+        from tfwin_kb.analysis.reliability import by_pattern
 
         patterns = self.patterns
         return by_pattern(patterns[patterns["attribute"] == self.attribute(attribute).name])
@@ -228,7 +229,7 @@ class KnowledgeBase:
         self, truth: Input, attribute: str | None = None, years: tuple[int, int] | None = None
     ) -> Evaluation:
         """Score one attribute's terms against a table of true ones."""
-        from tfwin_kb.evaluation import evaluate
+        from tfwin_kb.analysis.evaluation import evaluate
         from tfwin_kb.inputs import read_facts
 
         chosen, true = self.attribute(attribute), read_facts(truth)
@@ -266,7 +267,7 @@ class KnowledgeBase:
 
         If the source fails, what was learned is kept and ServiceError is raised.
         """
-        from tfwin_kb import revision
+        from tfwin_kb.assembly import revision
         from tfwin_kb.errors import ServiceError
         from tfwin_kb.storage import writer
         from tfwin_kb.wikidata.validation import validate

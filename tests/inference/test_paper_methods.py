@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from tests.inference.generated import LEADER, PRESIDENT, SEED, frame, presidencies, run, spans
+from tfwin_kb.analysis.evaluation import evaluate
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.evaluation import evaluate
 from tfwin_kb.inference import infer
 from tfwin_kb.inputs import ReadOptions, gather, read_facts
 from tfwin_kb.settings import Settings

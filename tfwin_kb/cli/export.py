@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from tfwin_kb.assembly.exports import FORMATS
 from tfwin_kb.cli import _options
 from tfwin_kb.cli._output import write
-from tfwin_kb.exports import FORMATS
 from tfwin_kb.knowledge_base import KnowledgeBase
 
 

@@ -38,7 +38,8 @@ def extract(
     scheduler: str | None,
 ) -> None:
     """Write the observations of documents to a file."""
-    from tfwin_kb import files, pipeline, text
+    from tfwin_kb import files, text
+    from tfwin_kb.assembly import pipeline
     from tfwin_kb.inputs import ReadOptions, gather
     from tfwin_kb.text import saving
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from tfwin_kb.analysis.lookup import find_entities
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.lookup import find_entities
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.storage.snapshot import Snapshot

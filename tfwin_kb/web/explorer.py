@@ -12,10 +12,10 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from tfwin_kb.analysis.explanation import explain_term
+from tfwin_kb.analysis.reliability import by_pattern
 from tfwin_kb.errors import QueryError, QuestionError
-from tfwin_kb.explanation import explain_term
 from tfwin_kb.rdf.vocabulary import prefixes, shortened
-from tfwin_kb.reliability import by_pattern
 from tfwin_kb.views import drawings, svg, tracks
 from tfwin_kb.views.templating import environment
 from tfwin_kb.web import tasks

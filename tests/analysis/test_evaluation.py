@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from tfwin_kb import KnowledgeBase, tables
+from tfwin_kb.analysis.evaluation import evaluate
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.evaluation import evaluate
 from tfwin_kb.mapping import Attribute
 
 PRESIDENT = Attribute.load("president")

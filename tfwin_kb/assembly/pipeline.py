@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from tfwin_kb import evidence, tables
+from tfwin_kb import tables
+from tfwin_kb.assembly import evidence
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inference import infer
 from tfwin_kb.inference.interface import Inference

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from tfwin_kb import evidence
+from tfwin_kb.analysis.lookup import find_entities, find_values
+from tfwin_kb.assembly import evidence
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.lookup import find_entities, find_values
 from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.terminal import printable, table

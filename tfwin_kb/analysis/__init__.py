@@ -1,0 +1,1 @@
+"""Looking into a knowledge base: evidence, reliabilities and scores."""
