@@ -31,6 +31,7 @@ def date_episodes(
     sequences: list[Integers],
     coverage: Coverage,
     length_weights: Floats,
+    vacancy: Floats,
 ) -> Dating:
     """Episodes are dated in batches that share no rival, so that memory does not grow with their number."""
     episodes = find_episodes(cells, chances, pair_log_odds, sequences, coverage)
@@ -41,7 +42,7 @@ def date_episodes(
         chosen = batch == number
         in_batch = chosen[episodes.of_cell]
         some, their_cells = episodes.only(chosen), cells.only(in_batch)
-        own, log_ratio = own_spans(their_cells, chances[in_batch], some, coverage, length_weights)
+        own, log_ratio = own_spans(their_cells, chances[in_batch], some, coverage, length_weights, vacancy)
         # A rival may cut a term short, but dropping it altogether would leave all its mentions unexplained.
         dated = np.where(
             some.is_main,

@@ -12,7 +12,7 @@ from tfwin_kb.inference.timeline.coverage import measure_coverage
 from tfwin_kb.inference.timeline.dating import date_episodes
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.holders import HolderModel, Holders, one_in_each
-from tfwin_kb.inference.timeline.lengths import weights_for_dating, weights_for_learning
+from tfwin_kb.inference.timeline.lengths import length_weights
 from tfwin_kb.inference.timeline.sequence import WIDTH
 from tfwin_kb.inference.timeline.terms import settle
 from tfwin_kb.inference.timeline.timing import IN_TERM, TimingModel
@@ -21,6 +21,8 @@ from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_AT
 from tfwin_kb.progress import track
 
 _ROUNDS = 4
+_LAST_HANDICAP = 0.5
+_NAMED_MENTIONS = 4.0  # a holder with this few mentions may well have neighbours with none
 _HOLDER_ROUNDS = 2
 _LEAST_LOG_ODDS = -1.0  # of a pair that is worth dating
 
@@ -57,16 +59,17 @@ def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> F
                 log_odds = one_in_each(log_odds, group)
             cells, members = gather_cells(evidence, log_odds > _LEAST_LOG_ODDS, coverage)
         chances = when.chances_of_cells(holders.precision, members)
-        if number < _ROUNDS:
-            length_weights = weights_for_learning(lengths)
-        else:
-            length_weights = weights_for_dating(lengths, always_held=ONE_VALUE_AT_A_TIME in invariants)
-        dating = date_episodes(cells, chances, log_odds, sequences, coverage, length_weights)
+        # While lengths are learned nothing may favour long terms, or they would grow with each round.
+        is_last = number == _ROUNDS
+        always_held = is_last and ONE_VALUE_AT_A_TIME in invariants
+        vacancy = always_held * -np.expm1(-holders.mentions / _NAMED_MENTIONS)
+        weights = length_weights(lengths, 0 if always_held else _LAST_HANDICAP if is_last else 1)
+        dating = date_episodes(cells, chances, log_odds, sequences, coverage, weights, vacancy)
         if number < _HOLDER_ROUNDS:
             who.widen_seeds()
             found = find_clashes(evidence, settle(dating.estimates, sequences), sequences)
             clashes = clash_log_ratio(found, sequences)
-        if number < _ROUNDS:
+        if not is_last:
             when.learn(holders.precision, members, dating.positions * np.minimum(cells.weight, 1)[:, None])
             lengths = dating.lengths
     in_term = np.zeros(len(evidence.pair))

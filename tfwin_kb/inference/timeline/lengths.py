@@ -10,22 +10,16 @@ _PRIOR_MEDIAN = 5.0
 _PRIOR_SPREAD = 0.8
 _SMOOTHING_TERMS = 200.0
 _EXTRA_YEARS = 3.0  # mentions at and beyond a term's boundaries are worth this many years inside it
-_ALWAYS_HELD_POWER = 1.0
-_FREE_POWER = -0.5
 
 _LOG_LENGTH = np.log(YEARS + 1.0)
 
 
-def weights_for_learning(counts: Floats) -> Floats:
-    """A longer term has more years to be mentioned in. Unless that is divided out, terms grow each round."""
-    return _length_prior(counts) / (YEARS + _EXTRA_YEARS)
+def length_weights(counts: Floats, handicap: float) -> Floats:
+    """The prior of each length, given how many terms had it.
 
-
-def weights_for_dating(counts: Floats, always_held: bool) -> Floats:
-    """Where somebody always holds, a year that a term gives up needs a holder whom the input never names."""
-    return _length_prior(counts) * (YEARS + _EXTRA_YEARS) ** (
-        _ALWAYS_HELD_POWER if always_held else _FREE_POWER
-    )
+    A longer term has more years to be mentioned in. A `handicap` of 1 divides that advantage out.
+    """
+    return _length_prior(counts) / (YEARS + _EXTRA_YEARS) ** handicap
 
 
 def _length_prior(counts: Floats) -> Floats:

@@ -19,6 +19,7 @@ _OUTSIDE_YEARS = 9.0  # the same for "long before" and for "long after"
 _FADING = 0.15  # how fast mentions thin out with the distance from the term
 _THIN_INSIDE_POWER = 0.2
 _THIN_BOUNDARY_POWER = -0.1
+_VACANCY_YEARS = 2.0
 _SILENCE = 0.12  # news comes in bursts, so a silent year is worth this little of what a steady rate implies
 _NEAR_YEARS = 2.0
 _RATE_PRIOR_YEARS = 0.5
@@ -31,9 +32,17 @@ def places(cells: Cells, episodes: Episodes) -> Integers:
 
 
 def own_spans(
-    cells: Cells, chances: Floats, episodes: Episodes, coverage: Coverage, length_weights: Floats
+    cells: Cells,
+    chances: Floats,
+    episodes: Episodes,
+    coverage: Coverage,
+    length_weights: Floats,
+    vacancy: Floats,
 ) -> tuple[Spans, Floats]:
-    """Each episode's posterior before rivals are heard, and its log-likelihood ratio to having no term."""
+    """Each episode's posterior before rivals are heard, and its log-likelihood ratio to having no term.
+
+    `vacancy` says for each pair, from 0 to 1, how surely the input would have named the holders next to it.
+    """
     count, slot = len(episodes.pair), episodes.of_cell * WIDTH + places(cells, episodes)
 
     def by_year(amounts: Floats | float) -> Floats:
@@ -41,13 +50,17 @@ def own_spans(
 
     gain = _log_rates(cells, chances, coverage)
     weight = by_year(1)
-    expected = _expected(by_year(chances[:, timing.IN_TERM].sum(1)), episodes, coverage)
+    volume = coverage.at(episodes.anchor[:, None] + YEARS - REACH)
+    expected = _expected(by_year(chances[:, timing.IN_TERM].sum(1)), volume)
     fade = -_FADING * np.log(np.maximum(LENGTHS, 2) / 2)
 
     def side(far: int, next_to: int, inward: slice) -> Floats:
         """The log-weight of each year as a boundary, from the years that it leaves outside."""
         outside = (by_year(gain[far]) + expected)[:, inward]
         log_weight = weight[:, inward] @ fade + np.cumsum(outside, 1) - outside + expected[:, inward] / 2
+        # Each covered year that it gives up would need a holder whom the input never names.
+        covered = np.cumsum((volume[:, inward] * (YEARS < REACH))[:, ::-1], 1)[:, ::-1]
+        log_weight += vacancy[episodes.pair, None] * np.log1p(covered / _VACANCY_YEARS)
         log_weight[:, 1:] += by_year(gain[next_to] - gain[far])[:, inward][:, :-1]
         return log_weight[:, inward]
 
@@ -77,9 +90,8 @@ def _log_rates(cells: Cells, chances: Floats, coverage: Coverage) -> Floats:
     return np.log(rates / rates[timing.INSIDE])
 
 
-def _expected(claimed: Floats, episodes: Episodes, coverage: Coverage) -> Floats:
+def _expected(claimed: Floats, volume: Floats) -> Floats:
     """Episodes by years: the mentions that holding would bring, at the rate found around its mentions."""
-    volume = coverage.at(episodes.anchor[:, None] + YEARS - REACH)
     around = claimed @ np.exp(-np.abs(LENGTHS) / _NEAR_YEARS)
     exposure = (around * volume).sum(1) + _RATE_PRIOR_YEARS * claimed.sum(1)
     return _SILENCE * ((around * claimed).sum(1) / exposure)[:, None] * volume
