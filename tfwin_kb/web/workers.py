@@ -18,19 +18,20 @@ from tfwin_kb.web.limits import MEGABYTE, Limits, RequestError
 
 Outcome = TypeVar("Outcome")
 
-# About what a new worker takes to start. A request waits this long for a busy one first.
+# About what a new worker takes to start. Once each core has one, a request first waits this long for them.
 _PATIENCE_SECONDS = 0.2
 _STOP_AGAIN_SECONDS = 0.1
 
 
 class Workers:
-    """Runs tasks in processes that can be killed. The pool grows only while requests are kept waiting."""
+    """Runs tasks in processes that can be killed. The pool grows only when all of them are busy."""
 
     def __init__(self, path: Path, limits: Limits) -> None:
         self.path, self.limits = path, limits
         self._all: set[Process] = set()
         self._idle: asyncio.LifoQueue[Process] = asyncio.LifoQueue()
         self._turns = asyncio.Semaphore(limits.workers)
+        self._starting = 0
         self._is_closed = False
 
     async def run(
@@ -60,14 +61,22 @@ class Workers:
             await process.wait()
 
     async def _take(self) -> Process:
+        has_spare_core = len(self._all) + self._starting < (os.cpu_count() or 1)
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                while self._all:
+                while not self._idle.empty() or not has_spare_core:
                     if (process := await self._idle.get()).returncode is None:
                         return process
                     self._all.discard(process)
         if self._is_closed:
             raise self._cause_of_death(0)
+        self._starting += 1
+        try:
+            return await self._start()
+        finally:
+            self._starting -= 1
+
+    async def _start(self) -> Process:
         # -P keeps the working folder's modules out. Its own session keeps Ctrl-C for the server alone.
         command = [sys.executable, "-P", "-c", f"from {worker.__name__} import main; main()"]
         process = await asyncio.create_subprocess_exec(
