@@ -35,9 +35,9 @@ def list_candidates(
         return [f"{value} ({entity})" for entity, value in pairs.iloc[rows].to_numpy().tolist()]
 
     term_names = [
-        f"the term of {name}, {start} to {end}, which has confidence {confidence:.2f}"
-        for name, start, end, confidence in zip(
-            named(terms["pair"].to_numpy()), terms["start"], terms["end"], terms["confidence"], strict=True
+        f"the term of {name} {years}, which has confidence {confidence:.2f}"
+        for name, years, confidence in zip(
+            named(terms["pair"].to_numpy()), _years(terms), terms["confidence"], strict=True
         )
     ]
     verdicts = (
@@ -72,10 +72,10 @@ def list_candidates(
 
 
 def _accepted(terms: pd.DataFrame, fit: Fit) -> list[str]:
-    room = " Its rivals leave it {:.0%} of the room that it asks for." if fit.sequences else ""
+    room = " Rivals rule out {:.0%} of its likely dates." if fit.sequences else ""
     return [
-        f"Its mentions place it in {start} to {end}." + room.format(share)
-        for start, end, share in zip(terms["start"], terms["end"], terms["fit"], strict=True)
+        f"Its mentions place it {years}." + room.format(1 - share)
+        for years, share in zip(_years(terms), terms["fit"], strict=True)
     ]
 
 
@@ -91,7 +91,7 @@ def _outvoted(lost: pd.DataFrame, fit: Fit, term_names: list[str]) -> list[str]:
         elif rival >= 0:
             verdicts.append(f"Its mentions around {year} fall inside {term_names[rival]}.")
         elif share < _CROWDED or (datable and confidence > LEAST_CONFIDENCE):
-            verdicts.append(f"Around {year} its rivals leave it {share:.0%} of the room that it asks for.")
+            verdicts.append(f"Around {year} rivals rule out {1 - share:.0%} of its likely dates.")
         else:
             verdicts.append(f"Its mentions around {year} are too few or too vague to date a term.")
     return verdicts
@@ -124,6 +124,13 @@ def _wordings(fit: Fit, pair: Integers, patterns: pd.Index) -> list[str]:
         f"A seed is in {seeded:,} of its {_mentions(mentions)}, and its best pattern, {described[best]}: "
         f"by its wording it is a holder with chance {chance:.2f}."
         for seeded, mentions, best, chance in zip(*(column[pair].tolist() for column in columns), strict=True)
+    ]
+
+
+def _years(terms: pd.DataFrame) -> list[str]:
+    return [
+        f"from {start} on" if is_open else f"in {start}" if start == end else f"from {start} to {end}"
+        for start, end, is_open in zip(terms["start"], terms["end"], terms["open"], strict=True)
     ]
 
 

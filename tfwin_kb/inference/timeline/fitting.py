@@ -21,7 +21,7 @@ from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_AT
 from tfwin_kb.progress import track
 
 _ROUNDS = 4
-_LAST_HANDICAP = 0.5
+_LAST_HANDICAP = 0.5  # of long terms in the last round, where no invariant says that somebody always holds
 _NAMED_MENTIONS = 4.0  # a holder with this few mentions may well have neighbours with none
 _HOLDER_ROUNDS = 2
 _LEAST_LOG_ODDS = -1.0  # of a pair that is worth dating
