@@ -92,6 +92,14 @@ def test_explain_shows_evidence_and_rivals(inferred):
     assert "the nearest are" in run("explain", inferred.path, "anna", exit_code=1).stderr
 
 
+def test_a_holders_other_term_is_no_evidence_against_this_one(demo_kb):
+    first, second = demo_kb.explain("Chile", "Bachelet").terms
+    assert "$COUNTRY president $PERSON" in set(first.supporting["pattern"]) & set(
+        second.supporting["pattern"]
+    )
+    assert "$COUNTRY president $PERSON" not in {*first.opposing["pattern"], *second.opposing["pattern"]}
+
+
 def test_patterns_gives_the_reliability_table(inferred):
     reliability = inferred.reliabilities().set_index("pattern")["post_reliability"]
     assert reliability["$COUNTRY president $PERSON"] > 0 > reliability["$COUNTRY golfer $PERSON"]

@@ -97,6 +97,7 @@ def test_dates_before_the_common_era_and_unknown_ends_are_read(sound):
         ("one_entity_ever", ("a", "y", "2000", "2006"), None),
         ("one_value_at_a_time", ("a", "y", "2003", "2003"), "OneAtATime"),
         ("one_value_at_a_time", ("a", "y", "2006-05", "2006"), None),
+        ("one_value_at_a_time", ("a", "y", "2000", "2000-09-03"), None),
         ("one_entity_at_a_time", ("b", "x", "2005", ""), "OneAtATime"),
         ("one_entity_at_a_time", ("a", "y", "2003", "2009"), None),
     ],

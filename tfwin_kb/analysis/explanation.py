@@ -105,6 +105,9 @@ def _explain_terms(snapshot: Snapshot, chosen: pd.DataFrame) -> list[TermExplana
         if not len(own):
             continue
         weighed = evidence.weigh(observations, attribute, own, spellings, patterns)
+        # What falls in another term of the same holder does not speak against this one.
+        placed = weighed["inside"].groupby(weighed["observation"]).transform("any")
+        weighed = weighed[weighed["inside"] | ~placed]
         for term, (first, last) in zip(own.to_dict("records"), spanned_years(own).to_numpy(), strict=True):
             reason, rivals = _contest(
                 candidates[candidates["attribute"] == name], term, first, last, attribute.invariants or ()

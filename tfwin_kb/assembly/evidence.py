@@ -20,9 +20,9 @@ def weigh(
 ) -> pd.DataFrame:
     """The observations of each statement's pair, under any of its spellings, with how they bear on it.
 
-    Adds `term`, the pattern's `precision`, `reliability` and `timing`, and: `trusted` (the pattern mostly
-    names real holders), `inside` (the time falls in the term), `fits` (it falls where the pattern's time
-    should) and `dates` (the wording gives the term's start or end).
+    Adds `observation` (its row), `term`, the pattern's `precision`, `reliability` and `timing`, and:
+    `trusted` (the pattern mostly names real holders), `inside` (the time falls in the term), `fits` (it
+    falls where the pattern's time should) and `dates` (the wording gives the term's start or end).
     """
     statements, spellings, patterns = (
         table[table["attribute"] == attribute.name] for table in (statements, spellings, patterns)
@@ -38,6 +38,7 @@ def weigh(
     rows = np.flatnonzero(tables.of_types(observations, attribute) & pd.Index(keys).isin(wanted["key"]))
     matched = pd.DataFrame({"key": keys[rows], "row": rows}).merge(wanted)
     weighed = observations.iloc[matched["row"]].reset_index(drop=True)
+    weighed["observation"] = matched["row"]
     weighed["term"] = pd.Categorical(terms["term"]).take(matched["position"].to_numpy())
     first, last = (terms[name].to_numpy()[matched["position"]] for name in ("first_year", "last_year"))
 
