@@ -24,3 +24,8 @@ def test_dates_compare_at_the_coarser_precision():
     assert Date(2006).compare(Date(2006, 11, 30)) == 0
     assert Date(2006, 5).compare(Date(2006, 11, 30)) == -1
     assert Date.from_time_value("-0043-03-15T00:00:00Z", DAY) == Date(-43, 3, 15)
+
+
+def test_the_calendar_has_leap_days_and_no_day_without_a_month():
+    assert all(date.is_in_calendar for date in (Date(2004, 2, 29), Date(-44, 3), Date(2006)))
+    assert not any(date.is_in_calendar for date in (Date(1900, 2, 29), Date(2006, 0, 5), Date(10_000)))

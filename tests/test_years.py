@@ -1,7 +1,7 @@
 import pandas as pd
 
 from tfwin_kb import Attribute, tables
-from tfwin_kb.years import held_years
+from tfwin_kb.years import each_year, held_years
 
 
 def years(rows, attribute="president"):
@@ -31,3 +31,13 @@ def test_missing_dates():
         [1990, 1990],
         [1995, 1995],
     ]
+
+
+def test_years_before_the_common_era_keep_their_digits_and_their_sign():
+    rows = [("caesar", "-0049", "-0044-03-15", 0), ("augustus", "-0027", "0014", 0)]
+    assert years(rows) == [[-49, -44], [-27, 14]]
+
+
+def test_each_year_skips_spans_without_time_or_without_years():
+    place, year = each_year(pd.Series([2000, 0, 2001, 1990]), pd.Series([2001, 0, 2000, 1990]))
+    assert list(zip(place, year, strict=True)) == [(0, 2000), (0, 2001), (3, 1990)]

@@ -5,6 +5,11 @@ import re
 from typing import NamedTuple, Self
 
 YEAR, MONTH, DAY = 9, 10, 11  # Wikibase's precision codes
+MONTH_NAMES = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+WEEKDAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _ISO = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 
@@ -19,10 +24,9 @@ class Date(NamedTuple):
     @classmethod
     def from_iso(cls, text: str) -> Self:
         """Read `2006`, `2006-11` or `2006-11-30`. Raises ValueError for anything else."""
-        match = _ISO.fullmatch(text)
-        if match:
+        if match := _ISO.fullmatch(text):
             date = cls(*(int(part) for part in match.groups() if part))
-            if date.month <= 12 and date.day <= date.last_day()._month_length() and str(date) == text:
+            if date.is_in_calendar and str(date) == text:
                 return date
         raise ValueError(f"{text!r} is not a date such as 2006, 2006-11 or 2006-11-30")
 
@@ -31,6 +35,13 @@ class Date(NamedTuple):
         """Read Wikibase's pair of an xsd:dateTime and a precision code."""
         year, month, day = timestamp.partition("T")[0].rsplit("-", 2)
         return cls(int(year), int(month), int(day)).at(precision)
+
+    @property
+    def is_in_calendar(self) -> bool:
+        """Whether there is such a date, in a year that four digits can write."""
+        if abs(self.year) > 9999 or not 0 <= self.month <= 12:
+            return False
+        return not self.day or (self.month > 0 and 0 < self.day <= self._month_length())
 
     @property
     def precision(self) -> int:
@@ -64,3 +75,8 @@ class Date(NamedTuple):
     def __str__(self) -> str:
         year = f"{'-' * (self.year < 0)}{abs(self.year):04d}"
         return year + "".join(f"-{part:02d}" for part in (self.month, self.day) if part)
+
+
+def date_or_none(iso: str) -> Date | None:
+    """A table's date, which is empty where it is not known."""
+    return Date.from_iso(iso) if iso else None

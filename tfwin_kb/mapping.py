@@ -17,6 +17,11 @@ ONE_ENTITY_EVER = "one_entity_ever"
 ONE_VALUE_AT_A_TIME = "one_value_at_a_time"
 ONE_ENTITY_AT_A_TIME = "one_entity_at_a_time"
 INVARIANTS = (ONE_VALUE_EVER, ONE_ENTITY_EVER, ONE_VALUE_AT_A_TIME, ONE_ENTITY_AT_A_TIME)
+# By the side whose partners they limit: the invariant that allows it one ever, and the one for one at a time.
+INVARIANTS_BY_SIDE = {
+    "entity": (ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME),
+    "value": (ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME),
+}
 
 POSITION_HELD = "P39"
 
@@ -98,6 +103,14 @@ class Attribute:
         """Whether the statement points at an office of the entity, rather than at the entity."""
         return self.wikidata.property == POSITION_HELD
 
+    @property
+    def is_exclusive(self) -> bool:
+        """Whether an entity's values cannot stand side by side. One value ever is also one at a time."""
+        return any(map(self.obeys, INVARIANTS_BY_SIDE["entity"]))
+
+    def obeys(self, invariant: str) -> bool:
+        return invariant in (self.invariants or ())
+
     def office_label(self, entity_label: str) -> str:
         return self.wikidata.offices[0].replace("{entity}", entity_label)
 
@@ -126,7 +139,7 @@ def shipped() -> list[str]:
 
 
 def _spell_seed(seed: str, entity: str, value: str) -> str:
-    tokens = re.sub(r"['’]s\b|[,;:]", lambda clitic: f" {clitic[0].replace('’', chr(39))}", seed).split()
+    tokens = re.sub(r"['’]s\b|[,;:]", lambda clitic: " " + clitic[0].replace("’", "'"), seed).split()
     types = [f"${patterns.type_name(token)}" if patterns.is_mention(token) else "" for token in tokens]
     places = []
     for slot in patterns.slots(entity, value):
@@ -145,8 +158,8 @@ def _read_section(section: Any, declared: object, prefix: str) -> Any:
         raise ValueError(f"{prefix[:-1]} must be a table, written [{prefix[:-1]}]")
     known = {each.name: each for each in fields(section)}
     given = {key.lower(): value for key, value in declared.items() if value is not None}
-    for key in given.keys() - known.keys():
-        raise ValueError(f"unknown key {prefix}{key}; {_hint(key, known)}")
+    if unknown := [key for key in given if key not in known]:
+        raise ValueError(f"unknown key {prefix}{unknown[0]}; {_hint(unknown[0], known)}")
     values = {}
     for name, each in known.items():
         if name not in given:

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+# Words that a company's or a club's name has or lacks without being another's.
+LEGAL_FORMS = frozenset({"inc", "corp", "corporation", "ltd", "plc", "llc", "ag", "fc", "cf", "afc"})
+
 _WORD = re.compile(r"[^\W_]+")
 # Letters that Unicode does not decompose into a base letter and a mark.
 _PLAIN_LETTERS = str.maketrans(

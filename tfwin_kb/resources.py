@@ -1,4 +1,4 @@
-"""Where the shipped mappings and shapes are."""
+"""The files that ship with the package: mappings, shapes and word lists."""
 
 from pathlib import Path
 
@@ -8,3 +8,8 @@ _ROOT = _PACKAGE if (_PACKAGE / "mappings").is_dir() else _PACKAGE.parent
 
 MAPPINGS = _ROOT / "mappings"
 SHAPES = _ROOT / "shapes"
+
+
+def data_lines(path: Path) -> list[str]:
+    """The lines of a word list, without blank ones and comments."""
+    return [line for line in path.read_text("utf-8").splitlines() if line and not line.startswith("#")]

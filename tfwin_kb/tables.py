@@ -152,6 +152,12 @@ def of_types(observations: pd.DataFrame, attribute: Attribute) -> pd.Series:
     return (observations["entity_type"] == attribute.entity) & (observations["value_type"] == attribute.value)
 
 
+def is_among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> np.ndarray:
+    """Which rows agree with one of the others in the key's columns."""
+    joined = rows[key].merge(others[key].drop_duplicates(), how="left", indicator=True)
+    return (joined["_merge"] == "both").to_numpy()
+
+
 def tidy_categories(column: pd.Series) -> pd.Series:
     """The same column with its categories sorted and all in use, so that its codes ignore row order."""
     names, codes = column.cat.categories, column.cat.codes.to_numpy()
