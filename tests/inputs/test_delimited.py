@@ -151,3 +151,10 @@ def test_whatever_the_csv_module_writes_is_read(
     writer.writerows([("title", "date", "text"), *((text, "2005", text) for text in texts)])
     found = documents(saved(written.getvalue()))
     assert [(each["title"], each["text"]) for each in found] == list(zip(texts, texts, strict=True))
+
+
+def test_a_second_look_at_a_file_reports_nothing_as_skipped(saved, terms, notices):
+    assert len(terms(saved("entity,value,note\nfrance,a,\nfrance,b,\nchile,c,x\n"))) == 3
+    assert "skipped" not in notices.text
+    assert len(terms(saved("entity,value,start,end\nfrance,a,03/04/2001,25/04/2005\n\nfrance,b,,\n"))) == 2
+    assert notices.text.count("skipped 1 empty row") == 1

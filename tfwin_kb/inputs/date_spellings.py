@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tfwin_kb.dates import Date
+from tfwin_kb.dates import MONTH_NAMES, Date
 from tfwin_kb.inputs.rows import MISSING, Column, Rows
 from tfwin_kb.inputs.sheet import Roles, Sheet, shown
 
@@ -17,9 +17,8 @@ _NO_DATE = frozenset({*MISSING, "undated", "n.d.", "0", "0.0", "0000-00-00"})
 _NO_END = frozenset({"present", "now", "current", "incumbent", "ongoing", "today"})
 _LONGEST = 100
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {"sept": 9} | {
-    name[:length]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, None)
+    name[:length]: number for number, name in enumerate(MONTH_NAMES, 1) for length in (3, None)
 }
 _FILLER = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b|\b(?:of|the)\b")
 
@@ -94,7 +93,7 @@ class DateReader:
     def _shown_orders(self) -> dict[str, str]:
         """The orders that dates anywhere in the sheet prove, with an example of each."""
         examples: dict[str, str] = {}
-        for batch in self._sheet.batches(self._roles, prose=self._prose):
+        for batch in self._sheet.preview(self._roles, prose=self._prose):
             for role in self._date_roles:
                 for spelling in _without_time(Rows(self._sheet, batch).column(role).values)[1]:
                     try:
@@ -113,9 +112,9 @@ def readings(spelling: str) -> tuple[str | None, str | None]:
         return "", ""
     if match := _YEAR_LAST.fullmatch(spelling):
         first, second, year = map(int, match.groups())
-        both = (
-            (_valid(year, second, first), _valid(year, first, second)) if first and second else (None, None)
-        )
+        both = (_valid(year, second, first), _valid(year, first, second))
+        if not (first and second):  # 0 would pass for a month or day that is not known
+            both = (None, None)
     else:
         both = (_valid(*_parts(spelling)),) * 2
     if not any(both):
@@ -140,12 +139,8 @@ def _parts(spelling: str) -> tuple[int, ...]:
     words = [word for _, word in tokens if word]
     years = [int(number) for number, _ in tokens if len(number) == 4]
     days = [int(number) for number, _ in tokens if 0 < len(number) < 3]
-    if (
-        len(words) == len(years) == 1
-        and words[0] in _MONTHS
-        and len(tokens) == 2 + len(days) <= 3
-        and all(days)
-    ):
+    is_plain_date = len(words) == len(years) == 1 and len(days) <= 1 and len(tokens) == 2 + len(days)
+    if is_plain_date and words[0] in _MONTHS and all(days):
         return years[0], _MONTHS[words[0]], *days
     if _SHORT_YEAR.fullmatch(plain):
         raise ValueError("does not say its century; write the year with four digits")
@@ -156,10 +151,7 @@ def _parts(spelling: str) -> tuple[int, ...]:
 
 def _valid(*parts: int) -> str | None:
     date = Date(*parts)
-    try:
-        return str(Date.from_iso(str(date))) if date.year and (date.month or not date.day) else None
-    except ValueError:
-        return None
+    return str(date) if date.year and date.is_in_calendar else None
 
 
 def _without_time(cells: pa.Array) -> tuple[np.ndarray, list[str]]:

@@ -16,7 +16,7 @@ from tfwin_kb.inputs.options import DOCUMENT_ROLES, ReadOptions
 from tfwin_kb.inputs.rows import Rows, text
 from tfwin_kb.inputs.sheet import Roles, Sheet, key, match, shown
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _USUAL_NAMES: Roles = {
     "id": ["id", "doc id", "document id", "article id", "docno", "uuid", "guid"],
@@ -101,7 +101,9 @@ def _read(sheet: Sheet, options: ReadOptions) -> Iterator[pa.Table]:
             yield _with_ids(documents)
     sheet.report_skipped(read - kept, "row(s) without text")
     if kept and not dated:
-        log.warning("%s: no document has a date; if a column holds it, pass --column date=NAME", sheet.name)
+        logger.warning(
+            "%s: no document has a date; if a column holds it, pass --column date=NAME", sheet.name
+        )
 
 
 def _cells(rows: Rows, role: str) -> pa.Array:

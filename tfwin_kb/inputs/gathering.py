@@ -18,7 +18,7 @@ from tfwin_kb.inputs.options import ReadOptions
 from tfwin_kb.inputs.sheet import Sheet, listed, match
 from tfwin_kb.inputs.typed import FrameSheet
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Input = str | Path | pd.DataFrame
 
@@ -63,12 +63,12 @@ def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Coll
             # Unpacking a corpus twice is slow, and a repeated document counts once in any case.
             digest, file_names = origin.sha256(gunzip=kind != "documents"), origin.file_names
         if digest in skip:
-            log.info("%s: skipped, as it is already in the knowledge base", sheet.name)
+            logger.info("%s: skipped, as it is already in the knowledge base", sheet.name)
             continue
         if kind == "observations":
             signal = observations.signal_of(sheet, file_names, options.signal)
         if (digest, signal) in seen:
-            log.info("%s: skipped, as it has the same content as %s", sheet.name, seen[digest, signal])
+            logger.info("%s: skipped, as it has the same content as %s", sheet.name, seen[digest, signal])
             continue
         seen[digest, signal] = sheet.name
         digests.append({"name": name, "sha256": digest})

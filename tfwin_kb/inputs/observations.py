@@ -11,7 +11,8 @@ import pyarrow as pa
 from tfwin_kb import patterns, spreadsheet, tables
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inputs.date_spellings import DateReader
-from tfwin_kb.inputs.rows import Rows, categorical
+from tfwin_kb.inputs.pattern_spellings import read_patterns
+from tfwin_kb.inputs.rows import Rows
 from tfwin_kb.inputs.sheet import Roles, Sheet, key, match, shown
 
 TFWIN_HEADER = (
@@ -30,8 +31,6 @@ ROLES: Roles = {
 _PROVENANCE = ("document", "title", "url", "sentence")
 _SIGNALS = {"post": "post", "tag": "tag", "text": "tag"}
 _SIGNAL_IN_NAME = re.compile(r"(?<![a-z])data[-_ ](post|text)(?![a-z])", re.IGNORECASE)
-_TOKEN = re.compile(r"\S+", re.ASCII)  # a no-break space stays inside its token, as in TFWIN's files
-_LAST_POSITION = 1023
 _MOST_COUNT = 10**12  # so that sums over millions of rows still fit in 64 bits
 
 
@@ -62,7 +61,7 @@ def signal_of(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str
         return None
     if "year" not in places:  # TruePIE's input has no time, so its signal means nothing
         return "post"
-    for named in filter(None, map(signal_in_name, file_names)):
+    if named := next(filter(None, map(signal_in_name, file_names)), None):
         return named
     if given is None:
         raise sheet.error(
@@ -80,7 +79,7 @@ def read(sheet: Sheet, signal: str | None, date_order: str | None) -> pd.DataFra
     if "year" not in rows:
         rows.check_no_dates_unread(ROLES, "year")
     columns = {
-        **_patterns(rows),
+        **read_patterns(rows),
         **{role: rows.column(role).names().plain_spaces().categories() for role in ("entity", "value")},
         **_times(rows),
         **{role: rows.column(role).categories() for role in _PROVENANCE if role in rows},
@@ -92,9 +91,8 @@ def read(sheet: Sheet, signal: str | None, date_order: str | None) -> pd.DataFra
     observations = tables.conform(pd.DataFrame(columns, copy=False), tables.OBSERVATIONS)
     if not sheet.is_typed or not len(rows):
         return observations
-    known = {key(name) for name in TFWIN_HEADER} | {
-        key(sheet.header[place]) for place in sheet.places(ROLES).values()
-    }
+    read_columns = [sheet.header[place] for place in sheet.places(ROLES).values()]
+    known = set(map(key, [*TFWIN_HEADER, *read_columns]))
     further = {name: [name] for name in sheet.header if key(name) not in known and not name.startswith("__")}
     if further:
         table = pa.concat_tables(sheet.batches(further)).select(list(further))
@@ -114,26 +112,15 @@ def write_observations(observations: pd.DataFrame, binary_file: IO[bytes]) -> No
     by_pattern = rows.groupby(typed_pattern, observed=True)
     totals = by_pattern["count"].sum()
     numbers = by_pattern.ngroup().to_numpy()
-    positions = np.array([patterns.positions(*each) for each in totals.index], "int64").reshape(-1, 2)[
-        numbers
-    ]
+    positions = np.array([patterns.positions(*each) for each in totals.index], "int64").reshape(-1, 2)
     rows = rows.assign(
         rank=totals.rank(method="first", ascending=False).to_numpy("int64")[numbers],
-        entity_position=positions[:, 0],
-        value_position=positions[:, 1],
+        entity_position=positions[numbers, 0],
+        value_position=positions[numbers, 1],
     ).sort_values(["rank", "count"], ascending=[True, False], kind="stable")
     rows["tuple_rank"] = rows.groupby("rank").cumcount() + 1
-    order = [
-        "rank",
-        "pattern",
-        "entity_position",
-        "value_position",
-        "tuple_rank",
-        "entity",
-        "value",
-        "year",
-        "count",
-    ]
+    order = ["rank", "pattern", "entity_position", "value_position"]
+    order += ["tuple_rank", "entity", "value", "year", "count"]
     binary_file.write("\t".join(TFWIN_HEADER).encode() + b"\n")
     cells = [spreadsheet.as_text(spreadsheet.as_arrow(rows[name])) for name in order]
     spreadsheet.write_lines(cells, "\t", binary_file)
@@ -153,86 +140,3 @@ def _times(rows: Rows) -> dict[str, np.ndarray]:
             lambda row: f"year {year[row]}, month {month[row]}, day {day[row]} is not in the calendar",
         )
     return {"year": year, "month": month, "day": day}
-
-
-def _patterns(rows: Rows) -> dict[str, pd.Categorical]:
-    """Spell each distinct pattern, and find its types."""
-    has_positions = "entity position" in rows or "value position" in rows
-    written = rows.column("pattern").names()
-    sides: list[np.ndarray]
-    if has_positions:
-        sides = [
-            rows.column(f"{side} position").whole_numbers(0, _LAST_POSITION) for side in ("entity", "value")
-        ]
-        labels: list[Sequence] = [range(_LAST_POSITION + 1)] * 2
-    else:
-        types = [rows.column(f"{side}_type") for side in ("entity", "value")]
-        sides, labels = [each.codes for each in types], [each.values.to_pylist() for each in types]
-    widths = len(labels[0]), len(labels[1])
-    codes, distinct = pd.factorize(
-        (written.codes.astype("int64") * widths[0] + sides[0]) * widths[1] + sides[1]
-    )
-    texts = written.values.take(distinct // (widths[0] * widths[1])).to_pylist()
-    spelled = []
-    for number, (text, combined) in enumerate(zip(texts, distinct.tolist(), strict=True)):
-        tokens = _TOKEN.findall(text)
-        entity, value = labels[0][combined // widths[1] % widths[0]], labels[1][combined % widths[1]]
-        try:
-            spelled.append(
-                _spell(tokens, *((entity, value) if has_positions else _find_slots(tokens, entity, value)))
-            )
-        except ValueError as error:
-            raise rows.error(
-                f"in the pattern {shown(text)}, {error}", int((codes == number).argmax())
-            ) from None
-    return {
-        role: categorical(codes, pa.array([each[place] for each in spelled], pa.string()))
-        for place, role in enumerate(("pattern", "entity_type", "value_type"))
-    }
-
-
-def _spell(tokens: list[str], entity: int, value: int) -> tuple[str, str, str]:
-    for side, position in (("entity", entity), ("value", value)):
-        if (
-            position >= len(tokens)
-            or not patterns.is_mention(tokens[position])
-            or not patterns.type_name(tokens[position])
-        ):
-            raise ValueError(f"the {side} position {position}, counted from 0, is no mention such as $PERSON")
-    if entity == value:
-        raise ValueError(f"the entity and the value both have the position {entity}")
-    entity_type = patterns.type_name(tokens[entity])
-    if patterns.type_name(tokens[value]) == f"{entity_type}2":  # already spelled
-        tokens[value] = tokens[entity]
-    return patterns.spell(tokens, entity, value), entity_type, patterns.type_name(tokens[value])
-
-
-def _find_slots(tokens: list[str], entity_type: str, value_type: str) -> tuple[int, int]:
-    """The positions of the entity and the value, from their types or else from the pattern alone."""
-    mentions = {
-        place: patterns.type_name(token) for place, token in enumerate(tokens) if patterns.is_mention(token)
-    }
-    if len(mentions) > 2:  # the lower-case ones are bystanders
-        mentions = {place: kind for place, kind in mentions.items() if tokens[place].isupper()}
-    if len(mentions) != 2:
-        raise ValueError("there must be exactly two upper-case mentions, such as $COUNTRY and $PERSON")
-    entity_type, value_type = patterns.type_name(entity_type), patterns.type_name(value_type)
-    fitting = []
-    for entity, value in (list(mentions), reversed(mentions)):
-        found = mentions[entity], mentions[value]
-        if found[0] == f"{found[1]}2":
-            continue
-        found = (found[0], found[0]) if found[1] == f"{found[0]}2" else found
-        if entity_type in ("", found[0]) and value_type in ("", found[1]):
-            fitting.append((entity, value))
-    if not fitting:
-        raise ValueError(f"the mentions are not of the types {entity_type!r} and {value_type!r}")
-    if len(fitting) > 1 and not (entity_type or value_type):
-        # A person is the value in TFWIN's data and in every attribute between a person and something else.
-        fitting = [each for each in fitting if mentions[each[1]] == "PERSON"]
-    if len(fitting) != 1:
-        raise ValueError(
-            "nothing says which mention is the entity; add the columns entity_type and value_type, "
-            "and between equal types end the value's mention in 2"
-        )
-    return fitting[0]

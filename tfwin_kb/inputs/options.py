@@ -17,10 +17,9 @@ class ReadOptions:
     date_order: str | None = None  # how to read 03/04/2005
 
     def __post_init__(self) -> None:
+        given: list[tuple[str, str | None, tuple[str, ...]]]
         given = [("signal", self.signal, SIGNALS), ("date order", self.date_order, DATE_ORDERS)]
-        for name, choice, choices in [
-            *given,
-            *(("column role", role, DOCUMENT_ROLES) for role in self.columns),
-        ]:
+        given += [("column role", role, DOCUMENT_ROLES) for role in self.columns]
+        for name, choice, choices in given:
             if choice is not None and choice not in choices:
                 raise TfwinError(f"there is no {name} {choice!r}; choose from {', '.join(choices)}")

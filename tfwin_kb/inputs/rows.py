@@ -15,23 +15,7 @@ from tfwin_kb.errors import InputError
 from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, shown
 
 # What people and programs write for a date or number that is not known. A name is never missing in this way.
-MISSING = (
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "<na>",
-    "nan",
-    "nat",
-    "null",
-    "none",
-    "\\n",
-    "unknown",
-    "?",
-    "-",
-    "–",
-    "—",
-)
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n", "unknown", *"?-–—")
 
 _COMBINING_MARK = 0xCC  # the first byte of the accents in UTF-8
 _DATE_LIKE = r"^(.{0,15}[-/. ])?(1\d|20)\d\d(\.0|[-/. –].{0,25})?$"
@@ -120,15 +104,10 @@ class Rows:
     @classmethod
     def read(cls, sheet: Sheet, roles: Roles) -> Self:
         """A whole sheet, held with each distinct cell once."""
-        parts = [
-            pa.table(
-                {
-                    name: batch[name] if name == LINE else _encoded(sheet, batch, name)
-                    for name in batch.column_names
-                }
-            )
-            for batch in sheet.batches(roles)
-        ]
+        parts = []
+        for batch in sheet.batches(roles):
+            found = {role: _encoded(sheet, batch, role) for role in batch.column_names if role != LINE}
+            parts.append(pa.table({**found, LINE: batch[LINE]}))
         empty = pa.table({LINE: pa.array([], pa.int64())})
         return cls(sheet, pa.concat_tables(parts or [empty], promote_options="default"))
 
@@ -136,7 +115,7 @@ class Rows:
         """Refuse a table that lacks a date column by name, yet has dates in another column."""
         used = self.sheet.places(roles).values()
         others = {name: [name] for place, name in enumerate(self.sheet.header) if place not in used and name}
-        for batch in self.sheet.batches(others) if others else ():
+        for batch in self.sheet.preview(others) if others else ():
             for name in others:
                 if pa.types.is_nested(batch[name].type):
                     continue

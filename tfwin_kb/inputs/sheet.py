@@ -1,5 +1,6 @@
 """What every format gives: rows under a header, from which columns are picked by role."""
 
+import copy
 import logging
 import re
 from abc import ABC, abstractmethod
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from tfwin_kb.errors import InputError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Roles = Mapping[str, Sequence[str]]  # for each role, the names that its column may have, best first
 
@@ -58,10 +59,17 @@ class Sheet(ABC):
     header: Sequence[str]
     is_typed = False  # Parquet and DataFrames: columns have types, and rows have numbers instead of lines
     is_spreadsheet = False  # cells may be defused, as `spreadsheet` writes them
+    _is_quiet = False
 
     @abstractmethod
     def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
         """The roles' columns and LINE, a few megabytes at a time. With `prose`, cells hold running text."""
+
+    def preview(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
+        """The batches, for a look beside the real reading. Only that one says what was skipped."""
+        quiet = copy.copy(self)
+        quiet._is_quiet = True
+        return quiet.batches(roles, prose=prose)
 
     def places(self, roles: Roles) -> dict[str, int]:
         places = match(self.header, roles)
@@ -76,5 +84,5 @@ class Sheet(ABC):
         return InputError(self.name, cause, line)
 
     def report_skipped(self, count: int, what: str) -> None:
-        if count:
-            log.info("%s: skipped %s %s", self.name, f"{count:,}", what)
+        if count and not self._is_quiet:
+            logger.info("%s: skipped %s %s", self.name, f"{count:,}", what)

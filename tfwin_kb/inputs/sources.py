@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 _DATA_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".jl"}
@@ -117,7 +117,7 @@ def _files(path: Path) -> list[Path]:
     # Cluster jobs leave empty parts.
     filled = [file for file in files if file.stat().st_size] or files
     if len(filled) < len(files):
-        log.info("%s: skipped %d empty file(s)", path, len(files) - len(filled))
+        logger.info("%s: skipped %d empty file(s)", path, len(files) - len(filled))
     return filled
 
 
@@ -173,7 +173,9 @@ def _data_places(container: Path, paths: Sequence[PurePath]) -> list[int]:
     if not places:
         raise InputError(container, "it holds no JSON Lines, CSV, TSV, text or Parquet file")
     if others:
-        log.warning("%s: skipped %d file(s) not named as data, such as %s", container, len(others), others[0])
+        logger.warning(
+            "%s: skipped %d file(s) not named as data, such as %s", container, len(others), others[0]
+        )
     return places
 
 
