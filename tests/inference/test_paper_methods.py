@@ -58,7 +58,7 @@ def test_observations_without_time_are_counted_and_left_out(method, caplog):
     undated = (SEED, "tag", "peru", "toledo", 0, 50)
     found = run([undated, (SEED, "tag", "chile", "lagos", 2002, 9)], method=method)
     assert spans(found) == [("chile", "lagos", "2002", "2002")]
-    assert "1 observations have no time" in caplog.text
+    assert "left out 1 observation without a time" in caplog.text
     with pytest.raises(TfwinError, match="truepie needs none"):
         run([undated, (LEADER, "tag", "chile", "lagos", 2002, 9)], method=method)
 

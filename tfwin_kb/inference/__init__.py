@@ -1,14 +1,15 @@
 """From observations to terms. Nothing here knows of RDF or Wikidata."""
 
 import importlib
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.inference.interface import Inference, Method, Problem
+from tfwin_kb.inference.interface import SCHEMAS, Inference, Method, Problem
+from tfwin_kb.inference.invariants import weigh_invariants
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 
@@ -17,22 +18,13 @@ _ORDER = ["entity", "value", "year", "month", "day", "pattern", "signal", "edge"
 
 def infer(observations: pd.DataFrame, attribute: Attribute, settings: Settings) -> Inference:
     """Find one attribute's terms with the method that the settings name."""
-    from tfwin_kb.inference.invariants import weigh_invariants
-
     problem = pose(observations, attribute, settings)
     invariants = weigh_invariants(problem)
     problem = replace(problem, invariants=frozenset(invariants["invariant"][invariants["used"]]))
     method: Method = importlib.import_module(f"{__name__}.{settings.method.replace('-', '_')}").infer
     found = replace(method(problem), invariants=invariants)
-    return Inference(
-        *(
-            tables.conform(
-                getattr(found, table.name).assign(attribute=attribute.name),
-                getattr(tables, table.name.upper()),
-            )
-            for table in fields(found)
-        )
-    )
+    labelled = {name: getattr(found, name).assign(attribute=attribute.name) for name in SCHEMAS}
+    return Inference(**{name: tables.conform(labelled[name], schema) for name, schema in SCHEMAS.items()})
 
 
 def pose(observations: pd.DataFrame, attribute: Attribute, settings: Settings) -> Problem:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb.dates import Date
+from tfwin_kb.inference.groups import ratio, starts_run
 from tfwin_kb.inference.interface import Inference
-from tfwin_kb.inference.tuples import Tuples, ratio, starts_run
+from tfwin_kb.inference.tuples import Tuples
 
 
 class Spans(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tfwin_kb.inference.tuples import Tuples
-from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 
 _NEVER = 2**15  # beyond every year, on either side
 
@@ -26,11 +26,8 @@ class Holdings:
         self.first = np.full(len(tuples.pair_entity), _NEVER)
         self.last = np.full(len(tuples.pair_entity), -_NEVER)
         self._rules = [
-            _Rule(owner, ever in invariants, defaultdict(list))
-            for owner, ever, at_a_time in (
-                (tuples.pair_entity, ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME),
-                (tuples.pair_value, ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME),
-            )
+            _Rule(tuples.owners[side], ever in invariants, defaultdict(list))
+            for side, (ever, at_a_time) in INVARIANTS_BY_SIDE.items()
             if invariants & {ever, at_a_time}
         ]
 

@@ -36,4 +36,13 @@ class Inference:
     invariants: pd.DataFrame = field(default_factory=lambda: tables.empty(tables.INVARIANTS))
 
 
+# The schema of each field of an Inference.
+SCHEMAS = {
+    "terms": tables.TERMS,
+    "patterns": tables.PATTERNS,
+    "candidates": tables.CANDIDATES,
+    "spellings": tables.SPELLINGS,
+    "invariants": tables.INVARIANTS,
+}
+
 Method = Callable[[Problem], Inference]

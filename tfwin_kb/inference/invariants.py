@@ -11,17 +11,11 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import names
+from tfwin_kb.inference.groups import leaders, starts_run
 from tfwin_kb.inference.interface import Problem
-from tfwin_kb.inference.tuples import leaders, starts_run
-from tfwin_kb.mapping import (
-    INVARIANTS,
-    ONE_ENTITY_AT_A_TIME,
-    ONE_ENTITY_EVER,
-    ONE_VALUE_AT_A_TIME,
-    ONE_VALUE_EVER,
-)
+from tfwin_kb.mapping import INVARIANTS, INVARIANTS_BY_SIDE
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 NOISE_RATE = 0.1  # the share of cases that may break a true invariant
 SIGNIFICANCE = 0.01
@@ -76,10 +70,8 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
     observations, attribute = problem.observations, problem.attribute
     seed = observations[observations["pattern"].isin(attribute.seeds)]
     tallies, holds = {}, {}
-    for ever, at_a_time, owner, partner in (
-        (ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME, "entity", "value"),
-        (ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME, "value", "entity"),
-    ):
+    for owner, partner in (("entity", "value"), ("value", "entity")):
+        ever, at_a_time = INVARIANTS_BY_SIDE[owner]
         counted = _Counted.of(seed, owner, partner)
         tallies[ever], tallies[at_a_time] = _tally_ever(counted), _tally_at_a_time(counted)
         # One partner ever implies one at a time, so the two answers must not contradict each other.
@@ -89,10 +81,10 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
     stated = attribute.invariants or ()
     used = [name for name in INVARIANTS if holds[name]] if attribute.invariants is None else stated
     if attribute.invariants is None:
-        _log.info("%s: the data show these invariants: %s", attribute.name, ", ".join(used) or "none")
+        logger.info("%s: the data show these invariants: %s", attribute.name, ", ".join(used) or "none")
     for name in stated:
         if tallies[name].rejected:
-            _log.warning(
+            logger.warning(
                 "%s: the mapping states %s, but the seed pattern breaks it in %d of %d cases (p = %.2g). "
                 "It is obeyed all the same, so true terms may be missing.",
                 *(attribute.name, name, tallies[name].violations, tallies[name].cases, tallies[name].p_value),

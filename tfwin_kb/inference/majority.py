@@ -3,8 +3,9 @@
 import numpy as np
 
 from tfwin_kb.inference import findings
+from tfwin_kb.inference.groups import leaders, starts_run, wins_outright
 from tfwin_kb.inference.interface import Inference, Problem
-from tfwin_kb.inference.tuples import Tuples, leaders, starts_run, wins_outright
+from tfwin_kb.inference.tuples import Tuples
 
 
 def infer(problem: Problem) -> Inference:

@@ -6,9 +6,10 @@ import numpy as np
 
 from tfwin_kb import progress
 from tfwin_kb.inference import findings
+from tfwin_kb.inference.groups import leaders, ratio, starts_run
 from tfwin_kb.inference.holdings import Holdings
 from tfwin_kb.inference.interface import Inference, Problem
-from tfwin_kb.inference.tuples import Tuples, leaders, ratio, starts_run
+from tfwin_kb.inference.tuples import Tuples
 from tfwin_kb.settings import Settings
 
 # Trust is rounded, so that equal trusts tie whatever the order in which their sums were taken.

@@ -3,8 +3,9 @@
 import numpy as np
 
 from tfwin_kb.inference import findings
+from tfwin_kb.inference.groups import leaders, wins_outright
 from tfwin_kb.inference.interface import Inference, Problem
-from tfwin_kb.inference.tuples import Tuples, leaders, wins_outright
+from tfwin_kb.inference.tuples import Tuples
 
 INITIAL_TRUSTWORTHINESS = 0.9
 DAMPING = 0.3  # γ: sources are not independent

@@ -7,11 +7,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from tfwin_kb.english import counted
 from tfwin_kb.errors import TfwinError
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.interface import Problem
-from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ class Tuples:
                     f"{attribute.name}: no observation of the seed pattern has a time, which the method "
                     f"{problem.settings.method} needs; the method truepie needs none"
                 )
-            _log.info("%s: %d observations have no time and are left out", attribute.name, undated.sum())
+            logger.info(
+                "%s: left out %s without a time", attribute.name, counted(undated.sum(), "observation")
+            )
         return cls._numbered(observations, attribute.seeds)
 
     @classmethod
@@ -92,6 +96,11 @@ class Tuples:
     def row_pair(self) -> np.ndarray:
         return self.pair[self.row_tuple]
 
+    @property
+    def owners(self) -> dict[str, np.ndarray]:
+        """By side, what each pair belongs to."""
+        return {"entity": self.pair_entity, "value": self.pair_value}
+
     def claims(self) -> tuple[np.ndarray, np.ndarray]:
         """The pair and the source of each distinct (pair, source)."""
         keys = np.sort(self.row_pair * len(self.source_pattern) + self.row_source)
@@ -99,7 +108,7 @@ class Tuples:
 
     def pair_owner(self, invariants: frozenset[str]) -> np.ndarray:
         """What pairs compete for: their entity or, where only values are limited (players), their value."""
-        only_values_limited = invariants and not invariants & {ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME}
+        only_values_limited = invariants and invariants.isdisjoint(INVARIANTS_BY_SIDE["entity"])
         return self.pair_value if only_values_limited else self.pair_entity
 
     def sum_by_tuple(self, of_rows: np.ndarray) -> np.ndarray:
@@ -109,33 +118,7 @@ class Tuples:
         return np.bincount(self.row_source, of_rows, len(self.source_pattern))
 
 
-def starts_run(*columns: np.ndarray) -> np.ndarray:
-    """Where a row of some columns differs from the one before it."""
-    starts = np.ones(len(columns[0]), bool)
-    starts[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
-    return starts
-
-
 def _distinct(small_numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct numbers in order, and each number's place among them, found without a sort."""
     occurs = np.bincount(small_numbers) > 0
     return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[small_numbers]
-
-
-def ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
-    """The quotient, or 0 where there is nothing to divide by."""
-    return np.divide(numerator, denominator, out=np.zeros(len(numerator)), where=denominator != 0)
-
-
-def leaders(group: np.ndarray, score: np.ndarray) -> np.ndarray:
-    """For each item, the place of the best item in its group. The first of equals wins."""
-    order = np.lexsort((-score, group))
-    opens_group = starts_run(group[order])
-    best = np.empty(len(group), "int64")
-    best[order] = order[opens_group][np.cumsum(opens_group) - 1]
-    return best
-
-
-def wins_outright(leader: np.ndarray, score: np.ndarray) -> np.ndarray:
-    """Which items lead their group alone. A tie has no winner, as a name's spelling is no evidence."""
-    return np.bincount(leader, score == score[leader], len(leader)) == 1

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb.inference.tuples import Tuples, leaders
-from tfwin_kb.mapping import ONE_ENTITY_EVER, ONE_VALUE_EVER
+from tfwin_kb.inference.groups import leaders
+from tfwin_kb.inference.tuples import Tuples
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 
 HIGH_QUANTILE = 0.9
 WELL_SUPPORTED_QUANTILE = 0.1  # of the seed pairs' weights
@@ -27,10 +28,11 @@ def learn_limits(
     """
     well_supported = float(np.quantile(weight[seeded], WELL_SUPPORTED_QUANTILE))
     limits = []
-    for owner, only_one in ((tuples.pair_entity, ONE_VALUE_EVER), (tuples.pair_value, ONE_ENTITY_EVER)):
+    for side, (ever, _) in INVARIANTS_BY_SIDE.items():
+        owner = tuples.owners[side]
         degrees = np.bincount(owner[seeded])
         median, high = np.quantile(degrees[degrees > 0], [0.5, HIGH_QUANTILE], method="higher")
-        if only_one in invariants:
+        if ever in invariants:
             median = high = 1
         limits.append(Limit(owner, int(median), np.inf if high == median else well_supported))
     return limits
