@@ -3,12 +3,19 @@ from types import SimpleNamespace
 import pytest
 
 from tests.wikidata.reference import Reference
-from tfwin_kb.wikidata import push, web
+from tfwin_kb.wikidata import connection, push
 
 
 @pytest.fixture(autouse=True)
 def _no_settings_from_the_environment(monkeypatch):
-    for name in (web.CONTACT, web.TIME_LIMIT, push.USER, push.PASSWORD, push.TOKEN, push.TRUSTED_NETWORK):
+    for name in (
+        connection.CONTACT,
+        connection.TIME_LIMIT,
+        push.USER,
+        push.PASSWORD,
+        push.TOKEN,
+        push.TRUSTED_NETWORK,
+    ):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -1,12 +1,13 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from tests.support import CHILE
 from tests.wikidata.reference import UNKNOWN
-from tfwin_kb import tables
+from tfwin_kb import Attribute, tables
 from tfwin_kb.wikidata import edits
 
 BACHELET = ("chile", "michelle_bachelet", "2006", "2010")
@@ -186,3 +187,15 @@ def test_the_json_has_the_shape_of_wikidatas_own(cited, shared):
     assert {snak["datatype"] for snak in snaks(ours)} == {"wikibase-item", "time", "url", "monolingualtext"}
     assert all(shape(snak) == real_shapes[snak["datatype"]] for snak in snaks(ours))
     assert any(set(ours) == set(claim) - {"id"} for claim in claims(real))
+
+
+@pytest.mark.parametrize(
+    ("invariants", "lines"), [((), 2), (("one_value_at_a_time",), 0), (("one_value_ever",), 0)]
+)
+def test_overlapping_holders_are_proposed_only_where_both_can_be_right(wikidata, invariants, lines):
+    wikidata.republic("Chile")
+    wikidata.item("Ann Lee")
+    wikidata.item("Bo Chen")
+    rows = [("chile", "ann_lee", "2000", "2008"), ("chile", "bo_chen", "2002", "2010")]
+    attribute = replace(Attribute.load("president"), invariants=invariants)
+    assert len(wikidata.findings(rows, attribute).commands()) == lines

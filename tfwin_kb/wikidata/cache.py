@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tfwin_kb.errors import KnowledgeBaseError
-from tfwin_kb.wikidata.answers import Row
+from tfwin_kb.wikidata.source import Row
 
 LIFETIME_HOURS = 24
 

@@ -8,10 +8,10 @@ from typing import TypeVar
 from tfwin_kb.errors import ServiceError
 from tfwin_kb.progress import track
 from tfwin_kb.rdf.vocabulary import PREFIXES
-from tfwin_kb.wikidata import web
-from tfwin_kb.wikidata.answers import Row, Source, TooHeavyError
+from tfwin_kb.wikidata import connection
 from tfwin_kb.wikidata.cache import Cache
 from tfwin_kb.wikidata.queries import ROW_LIMIT, Query
+from tfwin_kb.wikidata.source import Row, Source, TooHeavyError
 
 TIME_OUTS_IN_A_ROW = 3
 
@@ -24,7 +24,7 @@ Inquiry = Generator[Questions, Answers, Result]
 
 
 def open_source(source: str) -> Source:
-    if web.is_url(source):
+    if connection.is_url(source):
         from tfwin_kb.wikidata.endpoint import Endpoint
 
         return Endpoint(source)

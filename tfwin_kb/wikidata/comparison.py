@@ -4,12 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tfwin_kb.dates import Date
+from tfwin_kb.english import abridged, joined
 from tfwin_kb.wikidata.items import Item
-from tfwin_kb.wikidata.mandates import Mandate, Reading, consecutive, joined
+from tfwin_kb.wikidata.mandates import Mandate, Reading, consecutive, span_of
 from tfwin_kb.wikidata.spans import Span, day_number, last_day_number, shared_days
 from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW
 
-_BY_DISTANCE = (CONFIRMED, HANDOVER, DATES_DIFFER)
+# How far two boundaries lie apart, and the verdict that the furthest gives.
+_SAME, _WITHIN_A_YEAR, _FURTHER = range(3)
+_BY_DISTANCE = {_SAME: CONFIRMED, _WITHIN_A_YEAR: HANDOVER, _FURTHER: DATES_DIFFER}
+_LISTED_TERMS = 3
 _DAYS_IN_A_YEAR = 365
 _DAYS_OF_A_HANDOVER = 1  # between one holder's last day and the next one's first
 
@@ -22,7 +26,7 @@ class Verdict(NamedTuple):
         return Verdict(self.name, f"{self.note}; {remark}")
 
 
-def judge(
+def compare(
     span: Span, holder: str, mandates: Sequence[Mandate], items: Mapping[str, Item], exclusive: bool
 ) -> Verdict:
     """`exclusive`: the entity has one holder at a time."""
@@ -38,8 +42,9 @@ def judge(
         return Verdict(DATES_DIFFER, f"Wikidata has {near[0].span}")
     if any(not each.span.first for each in own):
         return Verdict(NEW, "Wikidata has this holder, but without dates")
-    verdict = Verdict(NEW, f"Wikidata has this holder only {_listed([str(each.span) for each in own])}")
-    if not own:
+    if own:
+        verdict = Verdict(NEW, f"Wikidata has this holder only {_listed([str(each.span) for each in own])}")
+    else:
         verdict = Verdict(NEW, "Wikidata does not have this holder")
     unsure = [each for each in mandates if exclusive and each.holder != holder and span.overlaps(each.span)]
     return verdict.adding(f"it has {describe(unsure, items)}, which may leave room") if unsure else verdict
@@ -93,7 +98,7 @@ def _closest(span: Span, own: Sequence[Mandate]) -> Verdict | None:
         if not span.meets(theirs):
             continue
         distances = _distances(span, theirs)
-        if not span.overlaps(theirs) and max(distances, default=2) == 2:
+        if not span.overlaps(theirs) and max(distances, default=_FURTHER) == _FURTHER:
             continue  # they only touch
         if distances:
             rank = (max(distances), -len(distances), sum(distances), len(readings))
@@ -123,35 +128,32 @@ def _stretches(own: Sequence[Mandate]) -> Iterator[tuple[Span, Sequence[Reading]
         for run in consecutive(telling):
             for first in range(len(run)):
                 for last in range(first, len(run)):
-                    yield joined(run[first : last + 1]), run[first : last + 1]
+                    yield span_of(run[first : last + 1]), run[first : last + 1]
 
 
 def _distances(ours: Span, theirs: Span) -> list[int]:
-    """For each boundary that both know: 0 if it agrees, 1 if it is up to a year off, 2 if more."""
-    found = [_distance(*pair) for pair in ((ours.start, theirs.start), (ours.end, theirs.end)) if all(pair)]  # type: ignore[arg-type]
-    if not ours.end and ours.sure_until and theirs.end:  # we say only that it still ran then
-        found.append(_distance(ours.sure_until, theirs.end) if ours.sure_until.compare(theirs.end) > 0 else 0)
-    if ours.end and theirs.sure_until and not theirs.end:  # Wikidata says that it has not ended
-        found.append(2)
-    if (
-        ours.end
-        and theirs.until
-        and not theirs.end
-        and theirs.until != theirs.start
-        and ours.end.compare(theirs.until) > 0
-    ):
-        found.append(_distance(ours.end, theirs.until))  # by then the holder was dead, or had been succeeded
+    """How far apart each boundary is, of those that both say something about."""
+    boundaries = ((ours.start, theirs.start), (ours.end, theirs.end))
+    found = [_distance(mine, other) for mine, other in boundaries if mine and other]
+    if theirs.end and not ours.end and ours.sure_until:  # we say only that it still ran then
+        outlasts = ours.sure_until.compare(theirs.end) > 0
+        found.append(_distance(ours.sure_until, theirs.end) if outlasts else _SAME)
+    if ours.end and not theirs.end:
+        if theirs.sure_until:  # Wikidata says that it has not ended
+            found.append(_FURTHER)
+        if theirs.until and theirs.until != theirs.start and ours.end.compare(theirs.until) > 0:
+            found.append(_distance(ours.end, theirs.until))  # by then the holder was dead, or succeeded
     return found
 
 
 def _distance(ours: Date, theirs: Date) -> int:
     if ours.compare(theirs) == 0:
-        return 0
+        return _SAME
     precision = min(ours.precision, theirs.precision)
-    return (
-        1 if abs(day_number(ours.at(precision)) - day_number(theirs.at(precision))) <= _DAYS_IN_A_YEAR else 2
-    )
+    days = abs(day_number(ours.at(precision)) - day_number(theirs.at(precision)))
+    return _WITHIN_A_YEAR if days <= _DAYS_IN_A_YEAR else _FURTHER
 
 
-def _listed(parts: Sequence[str], most: int = 3) -> str:
-    return ", ".join(parts[:most]) + (f" and {len(parts) - most} more" if len(parts) > most else "")
+def _listed(parts: Sequence[str]) -> str:
+    shown = abridged(parts, _LISTED_TERMS)
+    return joined(shown) if len(parts) > _LISTED_TERMS else ", ".join(shown)

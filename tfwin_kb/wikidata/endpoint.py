@@ -15,8 +15,8 @@ from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException
 
 from tfwin_kb.errors import ServiceError
-from tfwin_kb.wikidata import web
-from tfwin_kb.wikidata.answers import Row, TooHeavyError
+from tfwin_kb.wikidata import connection
+from tfwin_kb.wikidata.source import Row, TooHeavyError
 
 SECONDS_PER_REQUEST = 65  # the service itself gives up after 60
 RETRIES = 3
@@ -37,10 +37,10 @@ class _BusyError(ServiceError):
 
 class Endpoint:
     def __init__(self, url: str) -> None:
-        self.name = web.shown(url)
+        self.name = connection.shown(url)
         self.identity = url
         self.requests = 0
-        self._seconds = web.time_limit(SECONDS_PER_REQUEST)
+        self._seconds = connection.time_limit(SECONDS_PER_REQUEST)
         self._wrapper = SPARQLWrapper(url, returnFormat=JSON, agent=user_agent(url))
         self._wrapper.setMethod(POST)
         self._wrapper.setOnlyConneg(True)
@@ -50,7 +50,7 @@ class Endpoint:
     def select(self, query: str) -> list[Row]:
         """The whole answer. Raises TooHeavyError where a smaller query may do, and else ServiceError."""
         self._wrapper.setQuery(query)
-        waited = retries = 0.0
+        retries, waited = 0, 0.0
         while True:
             try:
                 return self._ask()
@@ -77,19 +77,22 @@ class Endpoint:
             with error:
                 raise _refusal(error) from None
         except (OSError, HTTPException) as error:
-            cause = web.cause(error, self._seconds)
+            cause = connection.cause(error, self._seconds)
             dropped = isinstance(getattr(error, "reason", error), ConnectionResetError | BrokenPipeError)
             raise (_BusyError(cause) if dropped else ServiceError(cause)) from None
 
 
 def user_agent(url: str) -> str:
     """`name/version (contact)`. Wikidata turns away clients that name nobody to write to."""
-    contact = " ".join(os.environ.get(web.CONTACT, "").split())
-    if not contact and f".{web.host(url)}".endswith(".wikidata.org"):
+    contact = " ".join(os.environ.get(connection.CONTACT, "").split())
+    if not contact and f".{connection.host(url)}".endswith(".wikidata.org"):
         raise ServiceError(
-            f"Wikidata asks every client for a contact: set {web.CONTACT} to your e-mail address or user page"
+            "Wikidata asks every client for a contact: "
+            f"set {connection.CONTACT} to your e-mail address or user page"
         )
-    return f"{web.PRODUCT} ({contact.encode('ascii', 'backslashreplace').decode() or 'no contact given'})"
+    return (
+        f"{connection.PRODUCT} ({contact.encode('ascii', 'backslashreplace').decode() or 'no contact given'})"
+    )
 
 
 def _rows(response: HTTPResponse, deadline: float) -> list[Row]:
@@ -144,7 +147,9 @@ def _refusal(error: HTTPError) -> ServiceError:
         wait = WAIT_WHEN_THROTTLED
     if error.code == 429 or error.code in _OVERLOADED:
         return _BusyError(cause, wait)
-    return ServiceError(cause + (f"; is {web.CONTACT} set to a real contact?" if error.code == 403 else ""))
+    return ServiceError(
+        cause + (f"; is {connection.CONTACT} set to a real contact?" if error.code == 403 else "")
+    )
 
 
 def _retry_after(header: str | None) -> float | None:

@@ -1,6 +1,5 @@
 """What the surveys found, as rows of the stored tables."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -17,10 +16,7 @@ def link_rows(survey: Survey) -> Iterator[dict[str, Any]]:
     """The linker's suggestions. A name gets a row for each term where it may be several people."""
     for role, choice in survey.suggested.items():
         yield _link_row(survey, role, "", 0, choice)
-    by_name = defaultdict(list)
-    for term in survey.terms:
-        by_name[term.value].append(term)
-    for name, terms in by_name.items():
+    for name, terms in survey.terms_by_value.items():
         choices = [survey.suggested_values[term.id] for term in terms]
         contested = any(each.by_dates and len(each.candidates) > 1 for each in choices)
         undecided = len(terms) > 1 and not choices[0].item and len(choices[0].candidates) > 1

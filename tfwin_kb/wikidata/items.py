@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.rdf.vocabulary import PREFIXES
 from tfwin_kb.wikidata import queries
-from tfwin_kb.wikidata.answers import Row
 from tfwin_kb.wikidata.client import Inquiry
+from tfwin_kb.wikidata.source import Row
 
 INSTANCE_OF, COUNTRY, JURISDICTION, CITIZENSHIP, NOBLE_TITLE = "P31", "P17", "P1001", "P27", "P97"
 BORN, DIED, FOUNDED, DISSOLVED = "P569", "P570", "P571", "P576"

@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tfwin_kb import countries
+from tfwin_kb.english import with_article
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold, readable
 from tfwin_kb.wikidata import similarity
@@ -120,7 +121,7 @@ def choose_entity(
         "the holders that it shares with our terms",
         lambda each: 2 * support[each.qid] > most,
     )
-    typed: _Test = (f"being a {kind.lower()}", lambda each: each.is_a(kind))
+    typed: _Test = (f"being {with_article(kind.lower())}", lambda each: each.is_a(kind))
     existing: _Test = (
         "existing at the time",
         lambda each: 2 * sum(each.existed(*s.years) for s in spans) > len(spans),
@@ -179,11 +180,8 @@ def choose_value(
     ]
     rivalled = best < Likeness.EXACT and any(_is_plausible(each, attribute.value) for each in outsiders)
     if len(rivals) == 1 and best >= Likeness.STRONG and not rivalled:
-        return [
-            Choice(
-                rivals[0], f"a holder of {'this' if best == Likeness.EXACT else 'nearly this'} name", ranked
-            )
-        ] * len(spans)
+        reason = f"a holder of {'this' if best == Likeness.EXACT else 'nearly this'} name"
+        return [Choice(rivals[0], reason, ranked)] * len(spans)
     if rivalled and (
         best == Likeness.WEAK or all(_word_count(each.label) < _word_count(name) for each in rivals)
     ):

@@ -11,9 +11,8 @@ import pandas as pd
 from tfwin_kb import tables
 from tfwin_kb.errors import InputError
 from tfwin_kb.names import fold
+from tfwin_kb.spreadsheet import write_csv
 from tfwin_kb.wikidata.tables import LINK_KEY, LINKS, ROLES
-
-__all__ = ["LINKS", "laid_over", "to_csv", "with_edits"]
 
 _NO_LINK = "none"
 _ITEM = re.compile(r"(?:wd:|https?://(?:www\.|m\.)?wikidata\.org/(?:wiki|entity)/)?(Q[1-9][0-9]{0,11})", re.I)
@@ -24,8 +23,6 @@ _SUGGESTION = ["suggested_qid", "suggested_label", "reason", "runners_up"]
 
 def to_csv(links: pd.DataFrame) -> bytes:
     """The file shows a person's rows by itself: their `qid` differs from `suggested_qid`."""
-    from tfwin_kb.spreadsheet import write_csv
-
     shown = links.drop(columns=["edited", "merged_into", "suggested_label"])
     shown["year"] = links["year"].astype("str").where(links["year"] != 0, "")
     # An edit has to stay visible when the linker has come round to the same answer.

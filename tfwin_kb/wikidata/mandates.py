@@ -72,12 +72,10 @@ class Mandate:
 
     @property
     def span(self) -> Span:
+        if not self.copies:
+            return self.main.span
         starts = (reading.span.start for reading in self.readings)
-        return (
-            replace(self.ending.span, start=next(filter(None, starts), None))
-            if self.copies
-            else self.main.span
-        )
+        return replace(self.ending.span, start=next(filter(None, starts), None))
 
 
 def assemble(
@@ -85,7 +83,7 @@ def assemble(
 ) -> list[Mandate]:
     """From one entity's records, the mapping's own property first. `exclusive`: one holder at a time."""
     order = {route: place for place, route in enumerate(dict.fromkeys(each.route for each in records))}
-    rivals = [record for record in records if record.start and ACTING not in record.roles] * exclusive
+    rivals = [each for each in records if exclusive and each.start and ACTING not in each.roles]
     by_holder = defaultdict(list)
     for record in records:
         by_holder[record.holder].append(_read(record, rivals, items.get(record.holder), today))
@@ -110,7 +108,7 @@ def consecutive(readings: Iterable[Reading]) -> list[list[Reading]]:
     return runs
 
 
-def joined(run: Sequence[Reading]) -> Span:
+def span_of(run: Sequence[Reading]) -> Span:
     last = max(run, key=lambda each: (each.span.outer_days[1], bool(each.span.end)))
     return replace(last.span, start=run[0].span.start, sure_from=run[0].span.first)
 
@@ -176,7 +174,7 @@ def _repeats(reading: Reading, mandate: Mandate) -> bool:
 def _note_drift(readings: Sequence[Reading], mandates: Sequence[Mandate]) -> None:
     """Compare whole runs, since one property may split a term that another keeps in one piece."""
     runs = [
-        (route.property, run[0], joined(run))
+        (route.property, run[0], span_of(run))
         for route in dict.fromkeys(each.record.route for each in readings)
         for run in consecutive(each for each in readings if each.record.route == route and not each.acting)
     ]

@@ -21,19 +21,8 @@ _FORMS_OF_STATE = frozenset(
 )
 _ACTING = frozenset({"acting", "interim", "provisional", "caretaker"})
 _SUBORDINATE = frozenset(
-    {
-        "vice",
-        "deputy",
-        "assistant",
-        "associate",
-        "under",
-        "undersecretary",
-        "junior",
-        "shadow",
-        "elect",
-        "former",
-    }
-    | {"parliamentary", "permanent", "delegate", "spouse", "candidate", "designate", "list"}
+    {"vice", "deputy", "assistant", "associate", "under", "undersecretary", "junior", "shadow", "elect"}
+    | {"former", "parliamentary", "permanent", "delegate", "spouse", "candidate", "designate", "list"}
 )
 _MONARCH = re.compile(
     r"\b(?:monarch|king|queen|emperor|empress|tsar|sultan|emir|shah|prince|princess|duke|duchess|pope)\b",

@@ -2,16 +2,17 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from tfwin_kb.dates import MONTH, YEAR, Date
-from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
+from tfwin_kb.dates import MONTH, YEAR, Date, date_or_none
+from tfwin_kb.english import counted
+from tfwin_kb.mapping import Attribute
 from tfwin_kb.rdf.vocabulary import QUALIFIERS
-from tfwin_kb.wikidata.spans import Span, date_or_none
+from tfwin_kb.wikidata.spans import Span
 from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW, REJECTED
 from tfwin_kb.years import spanned_years
 
@@ -65,47 +66,55 @@ def propose(
     wikidata_terms: pd.DataFrame,
     attributes: Sequence[Attribute],
 ) -> list[Proposal]:
-    cited, theirs = defaultdict(list), defaultdict(list)
-    for row in references[(references["url"] + references["title"]) != ""].to_dict("records"):
-        reference = Reference(row["url"], row["title"], date_or_none(row["published"]), row["sentence"])
-        cited[row["term"]].append(reference)
-    for term in wikidata_terms.itertuples(index=False):
-        theirs[term.attribute, term.entity_qid, term.value_qid].append(term)
+    cited, theirs = _cited(references), defaultdict(list)
+    for each in wikidata_terms.itertuples(index=False):
+        theirs[each.attribute, each.entity_qid, each.value_qid].append(each)
 
     proposals: dict[tuple[Any, ...], Proposal] = {}
     left_out: Counter[str] = Counter()
     for attribute in attributes:
-        by_entity = defaultdict(list)
-        for each in _linked_terms(statements[statements["attribute"] == attribute.name], references):
-            by_entity[each.row.entity_qid].append(each)
-        for terms in by_entity.values():
-            by_value = defaultdict(list)
-            for each in terms:
-                by_value[each.row.value_qid].append(each)
-            exclusive = ONE_VALUE_AT_A_TIME in (attribute.invariants or ())
-            for each in terms:
-                row = each.row
-                if row.verdict not in (NEW, CONFIRMED):
-                    continue
-                siblings, known = (
-                    by_value[row.value_qid],
-                    theirs[row.attribute, row.entity_qid, row.value_qid],
-                )
-                proposal = _proposal(each, attribute, siblings, known)
-                doubt = proposal and _doubt(each, siblings, terms if exclusive else ())
-                if doubt or (not proposal and row.verdict == NEW):
-                    left_out[doubt or "that cannot be told from a statement on Wikidata"] += 1
-                elif proposal:
-                    key = (proposal.subject, proposal.property, proposal.value, *proposal.dates.items())
-                    earlier = proposals.get(key, proposal).references
-                    proposals[key] = replace(
-                        proposal, references=tuple(dict.fromkeys([*earlier, *cited[row.term]]))
-                    )
+        own = _linked_terms(statements[statements["attribute"] == attribute.name], references)
+        for term, siblings, rivals in _in_context(own, attribute):
+            row = term.row
+            known = theirs[row.attribute, row.entity_qid, row.value_qid]
+            proposal = _proposal(term, attribute, siblings, known)
+            if proposal is None:
+                if row.verdict == NEW:
+                    left_out["that cannot be told from a statement on Wikidata"] += 1
+            elif doubt := _doubt(term, siblings, rivals):
+                left_out[doubt] += 1
+            else:
+                key = (proposal.subject, proposal.property, proposal.value, *proposal.dates.items())
+                sources = [*proposals.get(key, proposal).references, *cited[row.term]]
+                proposals[key] = replace(proposal, references=tuple(dict.fromkeys(sources)))
     for reason, count in sorted(left_out.items()):
-        logger.info("Left out %d terms %s", count, reason)
+        logger.info("Left out %s %s", counted(count, "term"), reason)
     if bare := sum(not each.references for each in proposals.values()):
         logger.warning("%d of %d edits cite no document; check them against a source", bare, len(proposals))
     return [proposals[key] for key in sorted(proposals)]
+
+
+def _cited(references: pd.DataFrame) -> defaultdict[str, list[Reference]]:
+    """By term, the references that name a document."""
+    cited = defaultdict(list)
+    for row in references[(references["url"] + references["title"]) != ""].to_dict("records"):
+        reference = Reference(row["url"], row["title"], date_or_none(row["published"]), row["sentence"])
+        cited[row["term"]].append(reference)
+    return cited
+
+
+def _in_context(
+    terms: Iterable[_Term], attribute: Attribute
+) -> Iterator[tuple[_Term, list[_Term], list[_Term]]]:
+    """Each term that may add something, with the terms of its pair and those that it must not overlap."""
+    by_entity, by_pair = defaultdict(list), defaultdict(list)
+    for term in terms:
+        by_entity[term.row.entity_qid].append(term)
+        by_pair[term.row.entity_qid, term.row.value_qid].append(term)
+    for entity, its_terms in by_entity.items():
+        for term in its_terms:
+            if term.row.verdict in (NEW, CONFIRMED):
+                yield term, by_pair[entity, term.row.value_qid], its_terms if attribute.is_exclusive else []
 
 
 def _linked_terms(statements: pd.DataFrame, references: pd.DataFrame) -> Iterator[_Term]:
@@ -120,16 +129,12 @@ def _linked_terms(statements: pd.DataFrame, references: pd.DataFrame) -> Iterato
         edge: set(references["term"]) - set(references["term"][references[f"gives_{edge}"]])
         for edge in ("start", "end")
     }
+    linked = statements[(statements["entity_qid"] != "") & (statements["value_qid"] != "")]
     row: Any
-    for row in statements[(statements["entity_qid"] != "") & (statements["value_qid"] != "")].itertuples(
-        index=False
-    ):
+    for row in linked.itertuples(index=False):
         start = _certain(row.start, row.start_earliest, row.start_latest)
-        end = (
-            None
-            if row.end == horizon and pd.isna(row.confidence)
-            else _certain(row.end, row.end_earliest, row.end_latest)
-        )
+        is_cut_off = row.end == horizon and pd.isna(row.confidence)
+        end = None if is_cut_off else _certain(row.end, row.end_earliest, row.end_latest)
         given = (("start", start), ("end", end))
         dates = {QUALIFIERS[edge]: date for edge, date in given if date and row.term not in guessed[edge]}
         yield _Term(row, Span.of_term(row), dates, sound)
@@ -138,9 +143,8 @@ def _linked_terms(statements: pd.DataFrame, references: pd.DataFrame) -> Iterato
 def _import_is_sound(statements: pd.DataFrame) -> bool:
     """Facts that state no confidence are taken at their word, unless Wikidata shows them to be unreliable."""
     verdicts = statements["verdict"][statements["confidence"].isna()]
-    agreeing = verdicts[verdicts.isin([CONFIRMED, HANDOVER, DATES_DIFFER, CONTRADICTED])].isin(
-        [CONFIRMED, HANDOVER]
-    )
+    judged = verdicts[verdicts.isin([CONFIRMED, HANDOVER, DATES_DIFFER, CONTRADICTED])]
+    agreeing = judged.isin([CONFIRMED, HANDOVER])
     return len(agreeing) < _VERDICTS_THAT_MAKE_A_RECORD or bool(agreeing.mean() >= SOUND_IMPORT)
 
 
@@ -194,5 +198,5 @@ def _doubt(term: _Term, siblings: Sequence[_Term], rivals: Sequence[_Term]) -> s
         return "that we have twice, with different dates"
     others = (each for each in rivals if each.row.value_qid != term.row.value_qid and each.row.verdict == NEW)
     if any(term.span.surely_overlaps(each.span) for each in others if each.is_confident):
-        return "that overlap another holder's term of ours"
+        return "overlapping another holder's term of ours"
     return ""

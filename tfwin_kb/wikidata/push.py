@@ -14,7 +14,7 @@ from pyoxigraph import NamedNode
 
 from tfwin_kb.errors import ServiceError
 from tfwin_kb.terminal import printable
-from tfwin_kb.wikidata import web
+from tfwin_kb.wikidata import connection
 
 USER, PASSWORD, TOKEN = "TFWIN_STORE_USER", "TFWIN_STORE_PASSWORD", "TFWIN_STORE_TOKEN"
 TRUSTED_NETWORK = "TFWIN_STORE_PLAIN_HTTP"
@@ -41,12 +41,12 @@ class _Reply(NamedTuple):
 
 def push(turtle: bytes, url: str, graph: str) -> None:
     """Replace one named graph, so that pushing again changes nothing."""
-    name, seconds = web.shown(url), web.time_limit(SECONDS_PER_PUSH)
+    name, seconds = connection.shown(url), connection.time_limit(SECONDS_PER_PUSH)
     target = _address_of(graph, url)
     try:
         reply = _put(turtle, target, seconds)
     except (OSError, HTTPException) as error:
-        raise ServiceError(f"{name}: {web.cause(error, seconds)}") from None
+        raise ServiceError(f"{name}: {connection.cause(error, seconds)}") from None
     if 300 <= reply.status < 400:
         raise ServiceError(
             f"{name} redirects (HTTP {reply.status}), which a push never follows; give the final address"
@@ -99,7 +99,7 @@ def _put(turtle: bytes, target: str, seconds: int) -> _Reply:
 
 
 def _send(request: urllib.request.Request, seconds: int, authorization: str = "") -> _Reply:
-    request.add_header("User-Agent", web.PRODUCT)
+    request.add_header("User-Agent", connection.PRODUCT)
     if authorization:
         request.add_unredirected_header("Authorization", authorization)
     # Without the default handlers, no redirect is followed and every status is returned.
@@ -136,6 +136,6 @@ def _readable_secret(authorization: str, url: str) -> str:
 
 def _is_loopback(url: str) -> bool:
     try:
-        return ipaddress.ip_address(web.host(url)).is_loopback
+        return ipaddress.ip_address(connection.host(url)).is_loopback
     except ValueError:
-        return web.host(url) == "localhost"
+        return connection.host(url) == "localhost"

@@ -8,7 +8,7 @@ from pyoxigraph import BlankNode, Store
 
 from tfwin_kb.errors import InputError
 from tfwin_kb.rdf.store import from_file
-from tfwin_kb.wikidata.answers import Row
+from tfwin_kb.wikidata.source import Row
 
 
 class RdfFile:

@@ -8,9 +8,9 @@ from functools import lru_cache
 from tfwin_kb.dates import DAY, YEAR, Date
 from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS
 from tfwin_kb.wikidata import queries
-from tfwin_kb.wikidata.answers import Row
 from tfwin_kb.wikidata.client import Inquiry
 from tfwin_kb.wikidata.items import labels_in, qid_of
+from tfwin_kb.wikidata.source import Row
 
 ACTING = "Q4676846"
 # An office or a country has some dozens of holders; a team may have had thousands of players.
@@ -90,7 +90,7 @@ def _date(time: str, stated_precision: str | None) -> Date | None:
     try:
         # Without its value node, 1 January is far more often a year than a day.
         precision = int(stated_precision or (YEAR if "-01-01T" in time else DAY))
-        date = Date.from_iso(str(Date.from_time_value(time.lstrip("+"), precision)))
-    except ValueError:  # an unknown value, or no date in the calendar
+        date = Date.from_time_value(time.lstrip("+"), precision)
+    except ValueError:  # an unknown value
         return None
-    return date if precision >= YEAR else None
+    return date if precision >= YEAR and date.is_in_calendar else None

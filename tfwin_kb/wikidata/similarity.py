@@ -2,13 +2,15 @@
 
 import re
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
 from rapidfuzz.distance import OSA
 
-from tfwin_kb.names import words
+from tfwin_kb.dates import WEEKDAY_NAMES
+from tfwin_kb.names import LEGAL_FORMS, words
+from tfwin_kb.resources import data_lines
 
 
 class Likeness(IntEnum):
@@ -27,12 +29,11 @@ _TITLES = _set(
     " ms gen general col colonel lt lieutenant maj major capt captain marshal rev archbishop ayatollah sen"
     " senator"
 )
-_WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday")
 _PARTICLES = _set("al el de del della da das do dos di du la le van von der den bin ben ibn ould the of")
 _GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr"} | {
     numeral: numeral for numeral in ("ii", "iii", "iv", "vi", "vii", "viii")
 }
-_LEGAL_FORMS = _set("the inc corp corporation co company ltd plc llc ag sa se nv group fc cf afc club")
+_DISPENSABLE = LEGAL_FORMS | _set("the co company sa se nv group club")  # in the name of a thing
 # Spellings of one sound in English, French and German transcriptions.
 _SOUNDS = [
     (re.compile(spellings), sound)
@@ -56,7 +57,7 @@ def without_strays(name: str) -> str:
     parts = name.replace("_", " ").split()
     while len(parts) > 2 and parts[0].lower().rstrip(".") in _TITLES:
         del parts[0]
-    if len(parts) > 2 and parts[-1].lower() in _WEEKDAYS:
+    if len(parts) > 2 and parts[-1].lower() in WEEKDAY_NAMES:
         del parts[-1]
     return " ".join(parts)
 
@@ -85,13 +86,11 @@ def of_people(ours: str, theirs: str) -> Likeness:
     if not one or not other or (all(generations) and generations[0] != generations[1]):
         return Likeness.NONE
     likeness = _of_words(one, other)
-    if (
-        not likeness and len(one) == len(other) > 1
-    ):  # the family name stands first in one and last in the other
+    if not likeness and len(one) == len(other) > 1:
+        # The family name may stand first in one and last in the other.
         turned = (other[1:] + other[:1], other[-1:] + other[:-1])
-        likeness = (
-            Likeness.WEAK if any(_of_words(one, each) == Likeness.STRONG for each in turned) else likeness
-        )
+        if any(_of_words(one, each) == Likeness.STRONG for each in turned):
+            likeness = Likeness.WEAK
     return min(likeness, Likeness.WEAK) if generations[0] != generations[1] else likeness
 
 
@@ -99,12 +98,8 @@ def of_things(ours: str, theirs: str) -> Likeness:
     """For teams, companies and places, whose names are shortened: `yankees`, `Apple Inc.`."""
     if _joined(ours) == _joined(theirs) != "":
         return Likeness.EXACT
-    one, other = ([word for word in words(name) if word not in _LEGAL_FORMS] for name in (ours, theirs))
-    if (
-        one
-        and len(one) == len(other)
-        and all(_likeness(*pair) >= _CLOSE for pair in zip(one, other, strict=True))
-    ):
+    one, other = ([word for word in words(name) if word not in _DISPENSABLE] for name in (ours, theirs))
+    if len(one) == len(other) > 0 and min(map(_likeness, one, other)) >= _CLOSE:
         return Likeness.STRONG
     return Likeness.WEAK if one and set(one) < set(other) else Likeness.NONE
 
@@ -182,11 +177,10 @@ def _likeness(one: str, other: str) -> float:
     return score if score >= _LOOSE and few_slips else 0
 
 
-@lru_cache(maxsize=1)
+@cache
 def _familiar_forms() -> dict[str, frozenset[int]]:
-    lines = Path(__file__).with_name("given_names.txt").read_text("utf-8").splitlines()
     groups: dict[str, frozenset[int]] = {}
-    for number, line in enumerate(lines[1:]):
+    for number, line in enumerate(data_lines(Path(__file__).with_name("given_names.txt"))):
         for name in line.split():
             groups[name] = groups.get(name, frozenset()) | {number}
     return groups

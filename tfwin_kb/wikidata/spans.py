@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from tfwin_kb.dates import Date
+from tfwin_kb.dates import Date, date_or_none
 
 _DAYS_BEFORE_MONTH = (0, 0, *itertools.accumulate((31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30)))
 
@@ -90,7 +90,3 @@ class Span:
 def shared_days(one: tuple[int, int], other: tuple[int, int]) -> int:
     """For two stretches that do not meet, the days between them, negated."""
     return min(one[1], other[1]) - max(one[0], other[0]) + 1
-
-
-def date_or_none(iso: str) -> Date | None:
-    return Date.from_iso(iso) if iso else None

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import terminal
-from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.tables import is_among
 from tfwin_kb.wikidata.tables import (
     CONFIRMED,
     CONTRADICTED,
@@ -16,7 +17,7 @@ from tfwin_kb.wikidata.tables import (
     NOT_CHECKED,
     VERDICT_NAMES,
 )
-from tfwin_kb.years import held_years, spanned_years, year_of
+from tfwin_kb.years import each_year, held_years, spanned_years
 
 _ENTITY = ["attribute", "entity_qid"]
 _PAIR = [*_ENTITY, "value_qid"]
@@ -88,9 +89,8 @@ def _matches(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     mine = ours[_PAIR].assign(row=range(len(ours)), **spanned_years(ours))
     other = theirs[[*_PAIR, "first_year", "last_year"]].assign(row=range(len(theirs)))
     pairs = mine.merge(other, on=_PAIR, suffixes=("", "_theirs"))
-    meet = (pairs["first_year"] <= pairs["last_year_theirs"]) & (
-        pairs["first_year_theirs"] <= pairs["last_year"]
-    )
+    meet = pairs["first_year"] <= pairs["last_year_theirs"]
+    meet &= pairs["first_year_theirs"] <= pairs["last_year"]
     return pairs[meet | (pairs["first_year"] == 0) | (pairs["first_year_theirs"] == 0)]
 
 
@@ -108,20 +108,18 @@ def _count_years(ours: pd.DataFrame, theirs: pd.DataFrame, attributes: Sequence[
     claimed = claimed.assign(value=claimed["value"].where(claimed["value_qid"] == "", "")).drop_duplicates()
     true = _each_year(theirs, theirs)
     # Wikidata's silence judges nothing: a year without a holder, or a value without a dated term.
-    exclusive = claimed["attribute"].isin(
-        [e.name for e in attributes if ONE_VALUE_AT_A_TIME in (e.invariants or ())]
-    )
+    exclusive = claimed["attribute"].isin([each.name for each in attributes if each.is_exclusive])
     claimed = claimed[
-        np.where(exclusive, _among(claimed, true, [*_ENTITY, "year"]), _among(claimed, true, _PAIR))
+        np.where(exclusive, is_among(claimed, true, [*_ENTITY, "year"]), is_among(claimed, true, _PAIR))
     ]
-    claimed = claimed.assign(our_years=1, right_years=_among(claimed, true, [*_PAIR, "year"]))
+    claimed = claimed.assign(our_years=1, right_years=is_among(claimed, true, [*_PAIR, "year"]))
 
     spanned = _each_year(ours, spanned_years(ours))
     regular = as_terms[~as_terms["acting"]]
     wanted = _each_year(regular, held_years(regular, attributes))
     era = spanned.groupby("attribute")["year"].agg(["min", "max"]).reindex(wanted["attribute"])
     wanted = wanted[wanted["year"].between(era["min"].to_numpy(), era["max"].to_numpy())]
-    wanted = wanted.assign(wikidata_years=1, found_years=_among(wanted, spanned, [*_PAIR, "year"]))
+    wanted = wanted.assign(wikidata_years=1, found_years=is_among(wanted, spanned, [*_PAIR, "year"]))
     sums = [
         rows.groupby(["attribute", "year"])[columns].sum()
         for rows, columns in ((claimed, _COUNTS[:2]), (wanted, _COUNTS[2:]))
@@ -130,27 +128,13 @@ def _count_years(ours: pd.DataFrame, theirs: pd.DataFrame, attributes: Sequence[
 
 
 def _each_year(terms: pd.DataFrame, years: pd.DataFrame, *columns: str) -> pd.DataFrame:
-    first, last = (years[name].to_numpy("int64") for name in ("first_year", "last_year"))
-    lengths = np.where(first > 0, np.maximum(last - first + 1, 0), 0)
-    rows = np.repeat(np.arange(len(terms)), lengths)
-    year = first[rows] + np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[rows]
+    rows, year = each_year(years["first_year"], years["last_year"])
     return terms[[*_PAIR, *columns]].iloc[rows].assign(year=year).drop_duplicates(ignore_index=True)
 
 
-def _among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> np.ndarray:
-    return (
-        rows[key]
-        .merge(others[key].drop_duplicates(), how="left", indicator=True)["_merge"]
-        .eq("both")
-        .to_numpy()
-    )
-
-
 def _with_ratios(counts: pd.DataFrame) -> pd.DataFrame:
-    precision, recall = (
-        counts["right_years"] / counts["our_years"],
-        counts["found_years"] / counts["wikidata_years"],
-    )
+    precision = counts["right_years"] / counts["our_years"]
+    recall = counts["found_years"] / counts["wikidata_years"]
     harmonic = (2 * precision * recall / (precision + recall)).mask(precision + recall == 0, 0)
     return counts.assign(precision=precision, recall=recall, f1=harmonic)
 
@@ -161,8 +145,7 @@ def _boundary_errors(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     pairs = _matches(ours, theirs)
     errors = pairs[["attribute", "row"]].copy()
     for edge, year in (("start", "first_year"), ("end", "last_year")):
-        stated = (year_of(ours[edge]).to_numpy()[pairs["row"]] > 0) & (theirs[edge] != "").to_numpy()[
-            pairs["row_theirs"]
-        ]
+        stated = (ours[edge] != "").to_numpy()[pairs["row"]]
+        stated &= (theirs[edge] != "").to_numpy()[pairs["row_theirs"]]
         errors[f"{edge}_error"] = (pairs[year] - pairs[f"{year}_theirs"]).abs().where(stated)
     return errors.groupby(["attribute", "row"]).min().groupby("attribute").mean().astype("float64")

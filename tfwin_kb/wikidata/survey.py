@@ -3,23 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from tfwin_kb import countries
 from tfwin_kb.dates import Date
-from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER, POSITION_HELD, Attribute
+from tfwin_kb.english import with_article
+from tfwin_kb.mapping import POSITION_HELD, Attribute
 from tfwin_kb.wikidata import linking, mandates, offices, queries, records
 from tfwin_kb.wikidata.client import Inquiry
 from tfwin_kb.wikidata.items import DISSOLVED, Catalogue, Item, qid_of
 from tfwin_kb.wikidata.linking import Choice
 from tfwin_kb.wikidata.mandates import Mandate
 from tfwin_kb.wikidata.offices import Fit
-from tfwin_kb.wikidata.records import ACTING, LONG_LISTS, Record, Route
+from tfwin_kb.wikidata.records import ACTING, LONG_LISTS, SHORT_LISTS, Record, Route
 from tfwin_kb.wikidata.similarity import Likeness
 from tfwin_kb.wikidata.spans import Span
 
 OFFICEHOLDER = "P1308"
 _ANY_TYPE = ""
+_WITHOUT_ENTITY = Choice(None, "its entity is not linked")
 
 
 class Term(NamedTuple):
@@ -45,9 +48,12 @@ class Survey:
     mandates: list[Mandate] = field(default_factory=list)
     set_aside: list[Record] = field(default_factory=list)  # deprecated, or about another office
 
-    @property
-    def exclusive(self) -> bool:
-        return bool({ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER} & set(self.attribute.invariants or ()))
+    @cached_property
+    def terms_by_value(self) -> dict[str, list[Term]]:
+        grouped = defaultdict(list)
+        for term in self.terms:
+            grouped[term.value].append(term)
+        return grouped
 
     def linked(self, role: str) -> Item | None:
         """The entity or the office: a person's choice, or else the linker's."""
@@ -69,15 +75,21 @@ class Survey:
         if entity and self.attribute.is_office:
             yield from self._link_office(entity, namesakes)
         elif self.attribute.is_office:
-            self.suggested["office"] = Choice(None, "its entity is not linked")
+            self.suggested["office"] = _WITHOUT_ENTITY
+        # Every survey takes the same steps, also with nothing to ask, so that they keep sharing requests.
         found = yield from self._read_records(entity) if entity else records.read({})
         if self.suggested["entity"].by_name_alone and not found and "entity" not in self.edits:
-            reason = f"the only item of this name is not known to be a {self.attribute.entity.lower()}"
-            self.suggested["entity"], entity = (
-                replace(self.suggested["entity"], item=None, reason=reason),
-                None,
+            reason = (
+                f"the only item of this name is not known to be {with_article(self.attribute.entity.lower())}"
             )
-        yield from self._link_values(entity, found, namesakes)
+            self.suggested["entity"] = replace(self.suggested["entity"], item=None, reason=reason)
+            entity = None
+        near = yield from self._describe_holders(found, namesakes)
+        if entity:
+            self._assemble_mandates(entity, found)
+            self._link_values(entity, near, namesakes)
+        else:
+            self.suggested_values = {term.id: _WITHOUT_ENTITY for term in self.terms}
 
     def describe(self, qids: Iterable[str]) -> Inquiry[list[Item]]:
         described = yield from self.catalogue.describe(qids)
@@ -99,11 +111,8 @@ class Survey:
         namesakes = {term.value: named[term.value, attribute.value] for term in self.terms}
         candidates = {each.qid: each for each in named[self.name, attribute.entity]}
         # "yankees" is nobody's label, but is part of that of the team for which its players played.
-        outgoing = (
-            attribute.wikidata.inverse
-            if attribute.wikidata.subject == "entity"
-            else (attribute.wikidata.property,)
-        )
+        shape = attribute.wikidata
+        outgoing = shape.inverse if shape.subject == "entity" else (shape.property,)
         neighbours = {
             qid for items in namesakes.values() for item in items for name in outgoing for qid in item[name]
         }
@@ -172,17 +181,15 @@ class Survey:
     def _read_records(self, entity: Item) -> Inquiry[list[Record]]:
         """The mapping's own property comes first."""
         shape = self.attribute.wikidata
+        has_few_holders = self.attribute.is_exclusive or (self.attribute.is_office and shape.holder_from)
+        batch = SHORT_LISTS if has_few_holders else LONG_LISTS
         if not self.attribute.is_office:
             incoming = shape.subject == "value"
-            size = {} if self.exclusive else {"batch": LONG_LISTS}
-            routes = [
-                Route(shape.property, incoming, **size),
-                *(Route(name, not incoming, **size) for name in shape.inverse),
-            ]
+            routes = [Route(shape.property, incoming, batch)]
+            routes += [Route(name, not incoming, batch) for name in shape.inverse]
             return (yield from records.read({route: [entity.qid] for route in routes}))
-        size = {} if self.exclusive or shape.holder_from else {"batch": LONG_LISTS}
         wanted = {
-            Route(POSITION_HELD, True, **size): list(self.offices),
+            Route(POSITION_HELD, True, batch): list(self.offices),
             Route(OFFICEHOLDER, False): list(self.offices),
         }
         for name in offices.holder_properties(self.attribute, entity, self.offices):
@@ -193,16 +200,19 @@ class Survey:
             for each in found
         ]
 
-    def _link_values(
-        self, entity: Item | None, found: Sequence[Record], namesakes: Mapping[str, list[Item]]
-    ) -> Inquiry[None]:
+    def _describe_holders(
+        self, found: Sequence[Record], namesakes: Mapping[str, list[Item]]
+    ) -> Inquiry[dict[str, set[str]]]:
+        """Returns, for each value, the items whose names are like its own."""
         valid = [each for each in found if not each.deprecated]
         labels = {each.holder: each.labels for each in valid}
         roster = linking.Roster(labels)
         near = {name: roster.near(name) | {each.qid for each in items} for name, items in namesakes.items()}
         # Only some holders are worth reading in full: a like name, a doubtful office, a term without an end.
-        heads = [each for each in valid if each.route.property in self.attribute.wikidata.holder_from]
-        endless = {each.holder for each in valid if self.exclusive and each.start and not each.end}
+        heads = self._heads(found)
+        endless = {
+            each.holder for each in valid if self.attribute.is_exclusive and each.start and not each.end
+        }
         yield from self.describe(endless.union((each.holder for each in heads), *near.values()))
         yield from self.describe(
             qid
@@ -212,26 +222,30 @@ class Survey:
         )
         for qid, names in labels.items():
             self.items.setdefault(qid, Item(qid, list(names)))
-        if entity is None:
-            self.suggested_values = dict.fromkeys(
-                (t.id for t in self.terms), Choice(None, "its entity is not linked")
-            )
-            return
+        return near
+
+    def _heads(self, found: Sequence[Record]) -> list[Record]:
+        """The statements that name a head of state or government, whose office they may not say."""
+        holder_from = self.attribute.wikidata.holder_from
+        return [each for each in found if not each.deprecated and each.route.property in holder_from]
+
+    def _assemble_mandates(self, entity: Item, found: Sequence[Record]) -> None:
         foreign = {
             each
-            for each in heads
+            for each in self._heads(found)
             if not offices.held_this_office(each, self.attribute, entity, set(self.offices), self.items)
         }
         self.set_aside = [each for each in found if each.deprecated or each in foreign]
-        evidence = [each for each in valid if each not in foreign]
-        self.mandates = mandates.assemble(evidence, self.items, self.exclusive, self.today)
+        evidence = [each for each in found if not each.deprecated and each not in foreign]
+        self.mandates = mandates.assemble(evidence, self.items, self.attribute.is_exclusive, self.today)
 
-        held, by_name = defaultdict(list), defaultdict(list)
+    def _link_values(
+        self, entity: Item, near: Mapping[str, set[str]], namesakes: Mapping[str, list[Item]]
+    ) -> None:
+        held = defaultdict(list)
         for mandate in self.mandates:
             held[mandate.holder].append(mandate.span)
-        for term in self.terms:
-            by_name[term.value].append(term)
-        for name, terms in by_name.items():
+        for name, terms in self.terms_by_value.items():
             holders = [(self.items[qid], held[qid]) for qid in sorted(near[name] & held.keys())]
             spans = [term.span for term in terms]
             choices = linking.choose_value(name, spans, self.attribute, entity, holders, namesakes[name])

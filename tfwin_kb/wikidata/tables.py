@@ -15,7 +15,6 @@ VERDICT_NAMES = (CONFIRMED, HANDOVER, DATES_DIFFER, CONTRADICTED, NEW, UNLINKED,
 REJECTED = "it has this holder then only in a deprecated statement, or in another office"
 
 ROLES = ("entity", "office", "value")
-QID_COLUMNS = [f"{role}_qid" for role in ROLES]
 
 LINKS: Schema = {
     "attribute": "str",

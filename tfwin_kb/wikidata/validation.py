@@ -16,7 +16,7 @@ from tfwin_kb import tables
 from tfwin_kb.dates import Date
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.terminal import printable
-from tfwin_kb.wikidata import findings, web
+from tfwin_kb.wikidata import connection, findings
 from tfwin_kb.wikidata.cache import Cache
 from tfwin_kb.wikidata.client import Client, open_source
 from tfwin_kb.wikidata.comparison import Verdict
@@ -70,26 +70,31 @@ def validate(
     theirs = theirs.drop_duplicates(["attribute", "entity_qid", "value_qid", "start", "end", "statement"])
     theirs = theirs.sort_values(["attribute", "entity_label", "entity_qid"], kind="stable", ignore_index=True)
 
-    oldest = answers.oldest_used if web.is_url(source) else None
-    if oldest:
-        minutes = int(time.time() - oldest) // 60
-        logger.info("Used cached answers up to %d h %02d min old; --refresh asks again", *divmod(minutes, 60))
     failure = client.failure and (
         f"{client.failure}. {len(linked) - len(given):,} of {len(linked):,} terms are not checked; "
         "run validate again to resume"
     )
-    run = {
-        "source": opened.name,
-        "date": now.isoformat(timespec="seconds"),
-        "oldest_answer": (datetime.fromtimestamp(oldest, UTC) if oldest else now).isoformat(
-            timespec="seconds"
-        ),
-        "requests": opened.requests,
-        "failure": failure,
-    } | ({} if web.is_url(source) else {"sha256": opened.identity})
+    run = {"source": opened.name, "date": now.isoformat(timespec="seconds")}
+    if connection.is_url(source):
+        run["oldest_answer"] = _oldest_answer(answers, now).isoformat(timespec="seconds")
+    else:  # a file's answers never age, as the cache knows the file by its digest
+        run |= {"oldest_answer": run["date"], "sha256": opened.identity}
     return Validation(
-        links, tables.conform(linked, VERDICTS), theirs.assign(lacking=lacking(theirs, linked)), run, failure
+        links,
+        tables.conform(linked, VERDICTS),
+        theirs.assign(lacking=lacking(theirs, linked)),
+        {**run, "requests": opened.requests, "failure": failure},
+        failure,
     )
+
+
+def _oldest_answer(answers: Cache, now: datetime) -> datetime:
+    """When the oldest answer in use was fetched. The user is told if it came from the cache."""
+    if not answers.oldest_used:
+        return now
+    minutes = int(time.time() - answers.oldest_used) // 60
+    logger.info("Used cached answers up to %d h %02d min old; --refresh asks again", *divmod(minutes, 60))
+    return datetime.fromtimestamp(answers.oldest_used, UTC)
 
 
 def _surveys(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_EVER
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_ENTITY_EVER, ONE_VALUE_EVER
 from tfwin_kb.wikidata import comparison, mandates, records
 from tfwin_kb.wikidata.client import Inquiry
 from tfwin_kb.wikidata.comparison import Verdict
@@ -31,14 +31,14 @@ def _judge(survey: Survey, term: Term) -> Verdict:
     office = survey.linked("office")
     if survey.attribute.is_office and not office:
         return _unlinked(survey, "office")
-    choice = survey.suggested_values[term.id]
+    choice, exclusive = survey.suggested_values[term.id], survey.attribute.is_exclusive
     if not value:
         verdict = Verdict(
             UNLINKED, f"the value is not linked: {choice.reason if term.edited is None else _CLEARED}"
         )
-        then = comparison.holders_then(term.span, survey.mandates) if survey.exclusive else []
+        then = comparison.holders_then(term.span, survey.mandates) if exclusive else []
         return verdict.adding(f"Wikidata has {comparison.describe(then, survey.items)}") if then else verdict
-    verdict = comparison.judge(term.span, value.qid, survey.mandates, survey.items, survey.exclusive)
+    verdict = comparison.compare(term.span, value.qid, survey.mandates, survey.items, exclusive)
     if verdict.name == NEW:
         verdict = _doubted(survey, term, verdict, value, [entity, office] if office else [entity])
     if term.edited is None and choice.by_dates:
@@ -58,7 +58,7 @@ def _doubted(survey: Survey, term: Term, verdict: Verdict, value: Item, places: 
     for item in (*places, value):
         if not item.existed(*term.span.years):
             return Verdict(UNLINKED, f"{item} did not exist then, so the term would be of another item")
-    if ONE_VALUE_EVER in (survey.attribute.invariants or ()):
+    if survey.attribute.obeys(ONE_VALUE_EVER):
         others = [each for each in survey.mandates if each.holder != value.qid]
         if others and len(others) == len(survey.mandates):
             return Verdict(CONTRADICTED, f"Wikidata has {comparison.describe(others, survey.items)}")
@@ -72,8 +72,7 @@ def _doubted(survey: Survey, term: Term, verdict: Verdict, value: Item, places: 
 def _held_elsewhere(survey: Survey, terms: list[Term]) -> Inquiry[dict[str, Verdict]]:
     """Where a value has one entity at a time, its terms with other entities of the same class compete."""
     attribute, entity = survey.attribute, survey.linked("entity")
-    competing = {ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER} & set(attribute.invariants or ())
-    if not entity or attribute.is_office or not competing:
+    if not entity or attribute.is_office or not any(map(attribute.obeys, INVARIANTS_BY_SIDE["value"])):
         return {}
     values = {term.id: value.qid for term in terms if (value := survey.value(term))}
     route = Route(attribute.wikidata.property, incoming=attribute.wikidata.subject == "entity")
@@ -88,7 +87,7 @@ def _held_elsewhere(survey: Survey, terms: list[Term]) -> Inquiry[dict[str, Verd
     verdicts = {}
     for term in terms:
         elsewhere = mandates.assemble(by_value[values[term.id]], survey.items, False, survey.today)
-        if ONE_ENTITY_EVER not in competing:
+        if not attribute.obeys(ONE_ENTITY_EVER):
             elsewhere = comparison.holders_then(term.span, elsewhere)
         if elsewhere:
             note = f"Wikidata has this holder with {comparison.describe(elsewhere, survey.items)}"
