@@ -7,7 +7,7 @@ import pytest
 
 from tests.questions.wordings import plain
 from tests.support import CHILE, kb_of, run
-from tfwin_kb import KnowledgeBase, QuestionError
+from tfwin_kb import Attribute, KnowledgeBase, QuestionError
 from tfwin_kb.limits import QUESTION_CHARACTERS
 from tfwin_kb.questions import examples
 
@@ -154,3 +154,11 @@ def test_asking_imports_nothing_heavy(world):
 )
 def test_a_length_is_as_precise_as_its_coarser_date(start, end, length):
     assert plain(kb_of([("peru", "ana_alba", start, end)]), "How long was Alba president?") == length
+
+
+def test_one_value_ever_is_not_taken_for_many_at_once():
+    declared = {"name": "founder", "entity": "ORGANIZATION", "value": "PERSON"}
+    declared |= {"seeds": ["$ORGANIZATION founder $PERSON"], "invariants": ["one_value_ever"]}
+    kb = kb_of([("acme", "ann_lee", "2000", "2005")], Attribute.from_dict(declared))
+    assert "was founder of Acme" in kb.ask("When was Ann Lee founder of Acme?").text
+    assert plain(kb, "Who succeeded Ann Lee?") == "silent"

@@ -97,9 +97,8 @@ def _plain(read: list[Token]) -> list[Token]:
     tokens = retagged("(new) (?=name? role .* period)", tokens, "start")
     if found := find("(start) (name) place", tokens):
         tokens = [*found[0], replace(found[1][0], kind="succeed"), *found[2], *found[3]]
-    for _, (amount,), (time,), _ in filter(
-        None, [find("(number|anyone) (?:years|when) (after|before|period)", tokens)]
-    ):
+    if found := find("(number|anyone) (?:years|when) (after|before|period)", tokens):
+        _, (amount,), (time,), _ = found
         if not time.period or time.period.preposition in ("before", "after"):
             raise QuestionError(f'a time cannot be counted as "{amount.text}" years before or after another')
     return tokens
@@ -213,15 +212,11 @@ def _sequence(subject: list[Token], word: Token, anchor: list[Token], depth: int
         is_forwards ^= bool(is_passive or find("^by", subject))
     elif is_noun:
         is_forwards ^= bool(find("whose", subject))
-    has_object = find("^(?:of|to|AUXILIARY)? (?!ASKING|SMALL|period) .", anchor) and not find(
-        "ASKING", anchor
-    )
-    if (
-        is_verb
-        and word.text.startswith("hand")
-        and not find("name", without("(of|preposition) name", anchor))
-    ):
-        has_object = None  # "hand over the presidency"
+    has_object = find("^(?:of|to|AUXILIARY)? (?!ASKING|SMALL|period) .", anchor)
+    names_someone = find("name", without("(of|preposition) name", anchor))
+    hands_over_a_thing = is_verb and word.text.startswith("hand") and not names_someone  # "the presidency"
+    if hands_over_a_thing or find("ASKING", anchor):
+        has_object = None
     if has_object or find("^(?:of|preposition) role (?:of name)? name", anchor):
         subject, anchor = _returned(subject, without("^(of|to|AUXILIARY)", anchor), word)
     else:

@@ -7,7 +7,7 @@ from typing import Any
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
 from tfwin_kb.dates import Date
-from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_VALUE_AT_A_TIME, Attribute
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_VALUE_AT_A_TIME, Attribute
 from tfwin_kb.questions.meaning import ATTRIBUTE, ENTITY, START, TERM, VALUE, Item, is_symmetric, opposite
 from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS, local_iri, prefixes
 
@@ -82,13 +82,13 @@ class Graph:
         invariants = attribute.invariants or [ONE_VALUE_AT_A_TIME]
         starts = [
             self._edge(term, START) or ""
-            for side, invariant in ((ENTITY, ONE_VALUE_AT_A_TIME), (VALUE, ONE_ENTITY_AT_A_TIME))
-            if invariant in invariants
+            for side, (_, at_a_time) in INVARIANTS_BY_SIDE.items()
+            if at_a_time in invariants
             for term in self._terms(row[side], attribute, side)
         ]
         years = [datetime.date.today().year]
         if attribute.value == "PERSON":
-            years.append(int(start[:4]) + _LONGEST_CAREER)
+            years.append(Date.from_iso(start).year + _LONGEST_CAREER)
         end = min([str(Date(min(years))), *(each for each in starts if each > start)])
         return end if end > (self._edge(row[TERM], "end_earliest") or start) else None
 

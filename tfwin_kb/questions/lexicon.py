@@ -7,8 +7,10 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from tfwin_kb.english import plural
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
+from tfwin_kb.resources import data_lines
 
 NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _UNITS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
@@ -81,7 +83,7 @@ def phrases(attributes: Mapping[str, Attribute]) -> dict[str, Entry]:
             found[phrase] = Entry("role", entry.is_plural, leaders, frozenset(_LEADING[entry.kind]), "", True)
     for attribute in attributes.values():
         for kind in (attribute.entity, attribute.value):
-            noun = fold(kind.rpartition(".")[2])
+            noun = fold(kind)
             found.setdefault(noun, Entry(kind))
             found.setdefault(plural(noun), Entry(kind, True))
     own: dict[str, Entry] = {}
@@ -100,15 +102,6 @@ def phrases(attributes: Mapping[str, Attribute]) -> dict[str, Entry]:
 
 def kinds() -> list[str]:
     return sorted({entry.kind for entry in _general().values()})
-
-
-def plural(noun: str) -> str:
-    """The plural of a noun phrase: "ministers of foreign affairs"."""
-    head, *rest = re.split(r"(?= (?:of|for|in) )", noun, maxsplit=1)
-    for ending, changed in (("(?<![aeiou])y", "ies"), ("(?<=[sxz])|(?<=[cs]h)", "es"), ("(?<=wi)fe", "ves")):
-        if found := re.search(f"(?:{ending})$", head):
-            return head[: found.start()] + changed + "".join(rest)
-    return (f"{head[:-3]}men" if head.endswith("man") else f"{head}s") + "".join(rest)
 
 
 def _wording(attribute: Attribute) -> Iterator[tuple[str, str, bool, str]]:
@@ -150,14 +143,13 @@ def _inflected(verb: str) -> list[str]:
 @cache
 def _general() -> dict[str, Entry]:
     found = {}
-    for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
-        if line and not line.startswith("#"):
-            kind, _, listed = line.partition(": ")
-            for pattern in listed.split(", "):
-                for phrase, is_plural in _spelled_out(pattern):
-                    # A phrase that is listed as it stands wins over the same one made by a rule.
-                    if phrase == pattern or phrase not in found:
-                        found[phrase] = Entry(kind, is_plural or phrase == "people")
+    for line in data_lines(Path(__file__).with_suffix(".txt")):
+        kind, _, listed = line.partition(": ")
+        for pattern in listed.split(", "):
+            for phrase, is_plural in _spelled_out(pattern):
+                # A phrase that is listed as it stands wins over the same one made by a rule.
+                if phrase == pattern or phrase not in found:
+                    found[phrase] = Entry(kind, is_plural or phrase == "people")
     return found
 
 

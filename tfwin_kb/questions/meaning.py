@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tfwin_kb.dates import Date
-from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
+from tfwin_kb.mapping import Attribute
 
 # The parts of a term.
 ENTITY, VALUE, TERM, ATTRIBUTE = "entity", "value", "term", "attribute"
@@ -23,7 +23,7 @@ def is_symmetric(attribute: Attribute) -> bool:
 
 def has_many_at_once(attribute: Attribute) -> bool:
     """Whether an entity's values stand side by side, as a team's players do, and so form no line."""
-    return bool(attribute.invariants) and ONE_VALUE_AT_A_TIME not in (attribute.invariants or ())
+    return bool(attribute.invariants) and not attribute.is_exclusive
 
 
 def opposite(side: str) -> str:
@@ -42,7 +42,7 @@ class Period(NamedTuple):
 
     first: Date | None
     last: Date | None
-    preposition: str  # in, between, from, until, since, by, before, after or throughout
+    preposition: str  # in, between, from, "from to", until, since, by, before, after or throughout
     text: str
     edge: str = HELD
 
@@ -115,7 +115,7 @@ class Terms:
         return [relation.anchor for relation in self.relations] + ([than] if than else [])
 
     def obeys(self, invariant: str) -> bool:
-        return all(invariant in (attribute.invariants or ()) for attribute in self.attributes)
+        return all(attribute.obeys(invariant) for attribute in self.attributes)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from tfwin_kb import countries
-from tfwin_kb.names import fold
+from tfwin_kb.names import LEGAL_FORMS, fold
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import Item
 from tfwin_kb.questions.name_index import NameIndex
@@ -20,8 +20,6 @@ billy william, bob robert, bobby robert, chris christopher, dan daniel, dave dav
 jim james, jimmy james, joe joseph, ken kenneth, matt matthew, mike michael, nick nicholas, ron ronald,
 sam samuel, steve stephen, steve steven, ted edward, teddy theodore, tim timothy, tom thomas, tony anthony"""
 _SAME_NAME = {frozenset(pair.split()) for pair in _SHORT_FORMS.split(",")}
-# Words that an organisation's or a team's name has or lacks without being another's.
-_LEGAL_FORMS = frozenset({"inc", "corp", "corporation", "ltd", "plc", "llc", "ag", "fc", "cf", "afc"})
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "der", "dos", "el", "jr", "sr", "la", "van", "von"})
 
 
@@ -40,7 +38,7 @@ class Names:
 
     def may_hold(self, word: str) -> bool:
         """Whether a word can stand in a name that is rightly spelled."""
-        return word not in self.grammar or len(word) == 1 or word in _LEGAL_FORMS or self.knows(word)
+        return word not in self.grammar or len(word) == 1 or word in LEGAL_FORMS or self.knows(word)
 
     def exact(self, words: Sequence[str]) -> list[Candidate]:
         """The items of which these words are a whole name."""
@@ -48,7 +46,7 @@ class Names:
         found = [Candidate(EXACT, item) for item in self._called(text)]
         for country in countries.meanings(text) if words[0] != "the" else ():
             found += [Candidate(ALIAS, item) for item in self._country(country)]
-        if not found and len(words) > 1 and words[-1] in _LEGAL_FORMS:
+        if not found and len(words) > 1 and words[-1] in LEGAL_FORMS:
             found = [Candidate(ALIAS, item) for item in self._called(" ".join(words[:-1]))]
         return found
 

@@ -3,12 +3,11 @@
 import datetime
 import re
 
-from tfwin_kb.dates import DAY, MONTH, YEAR, Date
+from tfwin_kb.dates import DAY, MONTH, MONTH_NAMES, YEAR, Date
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions.lexicon import ORDINALS
 from tfwin_kb.questions.meaning import Period
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
 _FEASTS = {
     "new year s day": (1, 1),
@@ -18,7 +17,7 @@ _FEASTS = {
 }
 
 _YEAR = r"(?P<year>[12]\d{3})"
-_MONTH = rf"(?P<month>{'|'.join(f'{name}|{name[:3]}' for name in _MONTHS)}|sept)"
+_MONTH = rf"(?P<month>{'|'.join(f'{name}|{name[:3]}' for name in MONTH_NAMES)}|sept)"
 _COUNTED = rf"\d\d?(?:st|nd|rd|th)?|{'|'.join(ORDINALS)}"
 _DAY = f"(?P<day>{_COUNTED})"
 _DATES = [
@@ -58,7 +57,7 @@ def read_period(words: list[str]) -> tuple[Period, int] | None:
     text = " ".join(words) + " "
     # "Between March and June 2003": the year is said once.
     text = re.sub(
-        rf"^((?:between|from) (?:{'|'.join(_MONTHS)}))(?= (?:and|to) [a-z]+ (\d{{4}}) )", r"\1 \2", text
+        rf"^((?:between|from) (?:{'|'.join(MONTH_NAMES)}))(?= (?:and|to) [a-z]+ (\d{{4}}) )", r"\1 \2", text
     )
     for preposition, spellings in _PREPOSITIONS.items():
         opening = re.match(rf"(?:{spellings})\b ?{_RANGE_NOUN}(between )?", text)
@@ -81,7 +80,8 @@ def _period(preposition: str, first: Date, last: Date, rest: str) -> tuple[Perio
         if first.compare(last) > 0:
             raise QuestionError(f"the range from {first} to {last} ends before it starts")
         if preposition in ("from", "since", "throughout"):
-            return Period(first, last, preposition.replace("since", "from"), f"from {first} to {last}"), rest
+            kind = "throughout" if preposition == "throughout" else "from to"
+            return Period(first, last, kind, f"from {first} to {last}"), rest
         preposition = "in"
     elif preposition == "between":
         raise QuestionError('"between" needs two dates')
@@ -111,12 +111,13 @@ def _stretch(text: str) -> tuple[Date, Date, str] | None:
     """The first and last dates of the time with which a text begins, and the rest of the text."""
     part = re.match(_PART, text)
     assert part
+    text = text[part.end() :]
     for form in _DATES:
-        if found := re.match(f"{form} ", text[part.end() :]):
+        if found := re.match(f"{form} ", text):
             first, last = _bounds(found.groupdict(), found[0].strip())
-            return *(_part_of(first, last, part[1]) if part[1] else (first, last)), found.string[
-                found.end() :
-            ]
+            if part[1]:
+                first, last = _part_of(first, last, part[1])
+            return first, last, text[found.end() :]
     return None
 
 
@@ -140,10 +141,9 @@ def _bounds(parts: dict[str, str], text: str) -> tuple[Date, Date]:
             raise QuestionError(f"{text} may give the day or the month first; write it as YYYY-MM-DD")
     elif month and not day and numbers[0] > max(12, int(parts["year"][2:])):  # 1990-95
         return Date(int(parts["year"])), Date(int(parts["year"][:2] + month))
-    try:
-        date = Date.from_iso("-".join([parts["year"], *(f"{number:02d}" for number in numbers)]))
-    except ValueError:
-        raise QuestionError(f"{text} is not a date") from None
+    date = Date(int(parts["year"]), *numbers)
+    if not (date.is_in_calendar and all(numbers)):
+        raise QuestionError(f"{text} is not a date")
     return date, date
 
 
@@ -151,7 +151,9 @@ def _number(word: str) -> int:
     """A number in digits, an ordinal or a month."""
     if word[0].isdigit():
         return int(word.rstrip("stndrh"))
-    return 1 + (ORDINALS.index(word) if word in ORDINALS else [name[:3] for name in _MONTHS].index(word[:3]))
+    if word in ORDINALS:
+        return 1 + ORDINALS.index(word)
+    return 1 + [name[:3] for name in MONTH_NAMES].index(word[:3])
 
 
 def _part_of(first: Date, last: Date, part: str) -> tuple[Date, Date]:

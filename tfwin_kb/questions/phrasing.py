@@ -1,9 +1,9 @@
 """Terms, and descriptions of terms, in English."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from tfwin_kb.questions.lexicon import plural
+from tfwin_kb.english import counted, joined, ordinal
 from tfwin_kb.questions.meaning import END, HELD, START, TERM, Measure, Order, Relation, Terms
 
 _EDGES = {HELD: "", START: "starting ", END: "ending "}
@@ -18,26 +18,15 @@ _TESTS = {">": "more than ", ">=": "at least ", "<": "less than ", "<=": "at mos
 _COUNTED = {"years": "year", "term": "term", "value": "holder", "entity": "place"}
 
 
-def joined(words: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else plural(noun)}"
-
-
 def dates(term: Mapping[str, Any]) -> str:
     start, end, seen = term["start"], term["end"], term["end_earliest"]
     if start and end:
         return f"from {start} to {end}"
     if end:
         return f"until {end}, from an unknown date"
-    opening = f"from {start}" if start else "from an unknown date" if seen else "at an unknown time"
-    return f"{opening} to at least {seen}" if seen else f"{opening}, with no known end" if start else opening
+    if seen:
+        return f"from {start or 'an unknown date'} to at least {seen}"
+    return f"from {start}, with no known end" if start else "at an unknown time"
 
 
 def length(years: float, is_open: bool) -> str:
@@ -80,7 +69,7 @@ def _order(order: Order) -> str:
         return word
     if order.up_to:
         return f"{word} {order.rank}"
-    return _ordinal(order.rank) + " latest" * (order.kind != "first")
+    return ordinal(order.rank) + " latest" * (order.kind != "first")
 
 
 def _measure(measure: Measure) -> str:
@@ -89,11 +78,6 @@ def _measure(measure: Measure) -> str:
         return f"for {'longer' if measure.test == '>' else 'less long'} than {described(measure.than)}"
     if measure.test in _TESTS:
         return f"with {_TESTS[measure.test]}{counted(measure.number, what)}"
-    rank = f"{_ordinal(measure.number)} " * (measure.number > 1)
-    return f"with the {rank}{'most' if measure.test == 'most' else 'fewest'} {what}s" + " in one term" * (
-        TERM in measure.per
-    )
-
-
-def _ordinal(number: int) -> str:
-    return f"{number}{'th' if number // 10 % 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+    rank = f"{ordinal(measure.number)} " * (measure.number > 1)
+    scope = " in one term" if TERM in measure.per else ""
+    return f"with the {rank}{'most' if measure.test == 'most' else 'fewest'} {what}s{scope}"

@@ -3,14 +3,9 @@
 import re
 from dataclasses import replace
 
-from tfwin_kb.mapping import (
-    ONE_ENTITY_AT_A_TIME,
-    ONE_ENTITY_EVER,
-    ONE_VALUE_AT_A_TIME,
-    ONE_VALUE_EVER,
-    Attribute,
-)
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE, Attribute
 from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.matching import Writer
 from tfwin_kb.questions.meaning import (
     ATTRIBUTE,
     END,
@@ -24,14 +19,11 @@ from tfwin_kb.questions.meaning import (
     Terms,
     opposite,
 )
-from tfwin_kb.questions.patterns import Writer
 from tfwin_kb.questions.variables import CERTAIN, DAYS_IN_YEAR, POSSIBLE, Group, Term, before, block, subquery
 from tfwin_kb.rdf.vocabulary import prefixes
 
 _LABELS = ["OPTIONAL { ?entity rdfs:label ?entityLabel }", "OPTIONAL { ?value rdfs:label ?valueLabel }"]
 _NOTE = '# Dates are ISO text at their own precision (9, 10 or 11), so "2006" agrees with "2006-11-30".'
-# By the side that is held fixed: the invariants that allow it one partner ever, and one at a time.
-_INVARIANTS = {ENTITY: (ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME), VALUE: (ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME)}
 
 
 def listing(graph: Graph, terms: Terms) -> str:
@@ -159,7 +151,7 @@ class _Decision:
             return test
         # People hold an office twice, and the graph may lack a term. So the place must be another's then.
         counts = []
-        for side in (side for side, (_, at_a_time) in _INVARIANTS.items() if terms.obeys(at_a_time)):
+        for side in (side for side, (_, at_a_time) in INVARIANTS_BY_SIDE.items() if terms.obeys(at_a_time)):
             own = self.writer.match(terms.bare())
             self.writer.beside(Terms(terms.attributes, periods=terms.periods), own, (side,))
             counts.append(self._count("then", f"The {side}'s terms at that time.", own))
@@ -167,7 +159,7 @@ class _Decision:
 
     def by_invariant(self, side: str) -> str:
         """Another term takes the one place that this side has."""
-        terms, (ever, at_a_time), other = self.terms, _INVARIANTS[side], opposite(side)
+        terms, (ever, at_a_time), other = self.terms, INVARIANTS_BY_SIDE[side], opposite(side)
         period = next((each for each in terms.periods if each.first and each.last), None)
         if not (
             terms.entities and terms.values and (terms.obeys(ever) or (terms.obeys(at_a_time) and period))

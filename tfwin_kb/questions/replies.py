@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tfwin_kb.dates import YEAR, Date
+from tfwin_kb.english import abridged, capitalised, counted, joined, with_article
 from tfwin_kb.questions import phrasing, queries
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import (
@@ -23,7 +24,7 @@ from tfwin_kb.questions.meaning import (
     has_many_at_once,
 )
 from tfwin_kb.questions.periods import spoken
-from tfwin_kb.questions.phrasing import capitalised, counted, described, joined
+from tfwin_kb.questions.phrasing import described
 
 Found = dict[str, Any]
 _SPOKEN = 6
@@ -92,10 +93,9 @@ class Reply:
             return answers, f"{described(self.terms)}: {_some([self._brief(term) for term in self.found])}."
         if wanted in (START, END):
             return answers, f"{_some([self._event(term, wanted) for term in self.found], '; ')}."
-        return (
-            answers,
-            f"{self._sentences(self.found)}." if answers else f"{_SILENT} when{self._hint(self.found)}",
-        )
+        if not answers:
+            return [], f"{_SILENT} when{self._hint(self.found)}"
+        return answers, f"{self._sentences(self.found)}."
 
     def _winners(self, answers: list[Found]) -> tuple[list[Found], str]:
         """A total is of several terms, and its owner is named once."""
@@ -106,9 +106,8 @@ class Reply:
             f"{terms[0]['answer']} ({counted(len(terms), 'term')})" if terms[1:] else self._brief(terms[0])
             for terms in owned.values()
         ]
-        return [
-            terms[0] | {"terms": terms} for terms in owned.values()
-        ], f"{described(self.terms)}: {_some(said)}."
+        winners = [terms[0] | {"terms": terms} for terms in owned.values()]
+        return winners, f"{described(self.terms)}: {_some(said)}."
 
     def _count(self) -> tuple[list[Found], str]:
         part = self.question.counted
@@ -150,9 +149,8 @@ class Reply:
         if not rows:
             return [], _SILENT + self._hint(terms)
         hedge = "presumably " if self.found and all(term["presumed"] for term in self.found) else ""
-        return [
-            {"answer": rows[0]["answer"], "terms": terms}
-        ], f"{hedge}{rows[0]['answer']}: {self._sentences(terms)}."
+        answer = rows[0]["answer"]
+        return [{"answer": answer, "terms": terms}], f"{hedge}{answer}: {self._sentences(terms)}."
 
     def _context(self) -> list[Found]:
         """The terms that bear on a claim which the graph does not hold."""
@@ -170,7 +168,8 @@ class Reply:
 
     def _silence(self) -> str:
         terms = self.terms
-        statement = f"{_SILENT}: it has no term of {'' if terms.values else 'a '}{described(terms)}"
+        sought = described(terms) if terms.values else with_article(described(terms))
+        statement = f"{_SILENT}: it has no term of {sought}"
         unended = []
         if terms.periods and (terms.entities or terms.values):
             last = terms.periods[0].last
@@ -214,7 +213,7 @@ class Reply:
     def _claim(self, term: Found) -> str:
         position = self._position(term)
         if has_many_at_once(self.graph.attributes[term["attribute"]]):
-            position = f"{'an' if position[0] in 'aeiou' else 'a'} {position}"
+            position = with_article(position)
         return f"{term[VALUE]} was {position}"
 
     def _event(self, term: Found, edge: str) -> str:
@@ -241,7 +240,7 @@ class Reply:
 
 
 def _some(phrases: list[str], separator: str = "") -> str:
-    shown = phrases[:_SPOKEN] + [f"{len(phrases) - _SPOKEN:,} more"] * (len(phrases) > _SPOKEN)
+    shown = abridged(phrases, _SPOKEN)
     return separator.join(shown) if separator else joined(shown)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tfwin_kb.english import abridged, joined, with_article
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
@@ -10,7 +11,6 @@ from tfwin_kb.questions.clauses import Clause
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, Terms, is_symmetric, opposite
 from tfwin_kb.questions.naming import MISSPELT, Candidate
-from tfwin_kb.questions.phrasing import joined
 from tfwin_kb.questions.tokens import Token
 
 _LISTED_CANDIDATES = 10
@@ -101,7 +101,7 @@ def resolve(
     if not fitting:
         nouns = joined([each.noun for each in attributes], "or")
         words = joined([f'"{token.text}"' for token in clause.all("name", "type")])
-        raise QuestionError(f"{words} cannot stand there in a question about a {nouns}")
+        raise QuestionError(f"{words} cannot stand there in a question about {with_article(nouns)}")
     pools = [
         _pool([each for placed in fitting.values() for each in placed[n]], list(fitting))
         for n in range(len(mentions))
@@ -192,8 +192,8 @@ def _chosen(
         options = [each for each in options if fits_others(*each)] or options
     labels = sorted(item.label for item in {item for _, item in options})
     if len(labels) > 1:
-        more = [f"{len(labels) - _LISTED_CANDIDATES} more"] * (len(labels) > _LISTED_CANDIDATES)
-        raise QuestionError(f'"{token.text}" may mean {joined(labels[:_LISTED_CANDIDATES] + more, "or")}')
+        meant = joined(abridged(labels, _LISTED_CANDIDATES), "or")
+        raise QuestionError(f'"{token.text}" may mean {meant}')
     return options[0]
 
 

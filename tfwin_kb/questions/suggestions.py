@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from pyoxigraph import Store
 
+from tfwin_kb.english import plural
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.questions import queries
 from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.lexicon import plural
 
 _ATTRIBUTES = 3
 

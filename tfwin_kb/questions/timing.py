@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from tfwin_kb.english import plural, with_article
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions import choices
 from tfwin_kb.questions.clauses import Clause, Link
-from tfwin_kb.questions.lexicon import plural
 from tfwin_kb.questions.meaning import (
     ATTRIBUTE,
     END,
@@ -81,16 +81,14 @@ def placed_in_time(
         if relations[0].kind == "previous":
             later = replace(relations[0].anchor, periods=(*relations[0].anchor.periods, periods.pop()))
             relations = [replace(relations[0], anchor=later)]
-    return replace(
-        terms, periods=tuple(periods), relations=tuple(relations)
-    ), HELD if relations else reading.edge
+    placed = replace(terms, periods=tuple(periods), relations=tuple(relations))
+    return placed, HELD if relations else reading.edge
 
 
 def require_a_line(terms: Terms) -> None:
-    for each in filter(has_many_at_once, terms.attributes):
-        raise QuestionError(
-            f"a {each.entity.lower()} has many {plural(each.noun)} at once, in no order of succession"
-        )
+    if attribute := next(filter(has_many_at_once, terms.attributes), None):
+        entity, values = with_article(attribute.entity.lower()), plural(attribute.noun)
+        raise QuestionError(f"{entity} has many {values} at once, in no order of succession")
 
 
 def _edges(clause: Clause) -> tuple[list[tuple[Period, str]], set[str]]:
@@ -114,11 +112,11 @@ def _spoken_edges(clause: Clause, terms: Terms) -> set[str]:
 
 
 def _period(period: Period, edge: str, reading: _Reading) -> Period:
-    is_range, preposition = period.text.startswith("from"), period.preposition
+    preposition = period.preposition
     if edge == HELD:
-        if preposition == "from" and is_range and reading.wanted == "truth":
+        if preposition == "from to" and reading.wanted == "truth":
             return period._replace(preposition="throughout")
-        if preposition in ("from", "until") and not is_range and reading.is_one:
+        if preposition in ("from", "until") and reading.is_one:
             return period._replace(edge=START if preposition == "from" else END)
         if preposition == "by" and reading.is_one and reading.wanted in (VALUE, ENTITY):
             return period._replace(first=period.last, text=spoken(period.last))
@@ -126,7 +124,7 @@ def _period(period: Period, edge: str, reading: _Reading) -> Period:
             edge = START
     if preposition == "until":
         period = period._replace(first=None, text=f"up to {period.last}")
-    elif preposition == "from" and not is_range:
+    elif preposition == "from":
         period = period._replace(last=None, text=f"since {period.first}")
     return period._replace(edge=edge)
 

@@ -24,18 +24,8 @@ _PIECE = re.compile(
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 # A name that is not given whole neither begins nor ends with one of these.
 _LIGHT = frozenset({"filler", "of", "to", "and", "preposition", "possessive", "be", "be_now", "do", "do_now"})
-_BEFORE_A_NAME = (
-    "be",
-    "be_now",
-    "do",
-    "do_now",
-    "have",
-    "succeed",
-    "precede",
-    "before",
-    "after",
-    "during",
-    "when",
+_BEFORE_A_NAME = frozenset(
+    {"be", "be_now", "do", "do_now", "have", "succeed", "precede", "before", "after", "during", "when"}
 )
 
 
@@ -163,10 +153,8 @@ class Reader:
             if span[-1].endswith("s") and len(span[-1]) > 3 and not self._is_known(span[-1]):
                 span[-1] = span[-1][:-1]
                 if found := self.names.exact(span) or self.names.partial(span):
-                    return [
-                        Token("name", " ".join(span), candidates=tuple(found)),
-                        Token("possessive"),
-                    ], length
+                    name = Token("name", " ".join(span), candidates=tuple(found))
+                    return [name, Token("possessive")], length
         return [], 0
 
     def _misspelt_name(self, words: Sequence[str], longer_than: int) -> tuple[list[Token], int] | None:

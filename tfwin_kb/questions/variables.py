@@ -56,6 +56,10 @@ def subquery(columns: str, lines: Iterable[str], tail: str = "") -> str:
     return block(f"{{ SELECT {columns} WHERE", lines, f" {tail} }}" if tail else " }")
 
 
+def _filter(tests: Iterable[str]) -> str:
+    return "FILTER(" + "\n  && ".join(tests) + ")"
+
+
 @dataclass
 class Group:
     """The patterns of one term. Each other term is a subquery, which an engine works out only once."""
@@ -66,14 +70,15 @@ class Group:
     conditions: list[str] = field(default_factory=list)
 
     def require(self, *tests: str) -> None:
-        self.conditions += ["FILTER(" + "\n  && ".join(tests) + ")"] * bool(tests)
+        if tests:
+            self.conditions.append(_filter(tests))
 
     def forbid(self, comment: str, other: "Term", *tests: str, tail: str = "") -> None:
         """Keep the rows for which no such other term passes the tests.
 
         NOT EXISTS would say the same, but Oxigraph reads the whole graph for each row of one.
         """
-        lines = [subquery("*", other.group.lines(), tail), "FILTER(" + "\n  && ".join(tests) + ")"]
+        lines = [subquery("*", other.group.lines(), tail), _filter(tests)]
         self.conditions += [f"# {comment}", block("OPTIONAL", lines), f"FILTER(!BOUND({other[TERM]}))"]
 
     def lines(self) -> list[str]:
@@ -91,10 +96,8 @@ class Term:
     def __getitem__(self, name: str) -> str:
         variable = self.shared.get(name, f"?{name}{self.suffix}")
         if name in _DATES and variable not in self.group.dates:
-            template = (
-                _DATE_OF_FEW if self.group.triples[0].startswith("VALUES") else _DATE_OF_ALL
-            ) + _ISO_TEXT
-            self.group.dates[variable] = template.format(
+            look_up = _DATE_OF_FEW if self.group.triples[0].startswith("VALUES") else _DATE_OF_ALL
+            self.group.dates[variable] = (look_up + _ISO_TEXT).format(
                 term=self[TERM], qualifier=_DATES[name], date=variable
             )
         elif name in _DERIVED:

@@ -66,6 +66,9 @@ class Writer:
             f"({' < '.join(since)} || {' > '.join(until)} || STR({other[TERM]}) < STR({term[TERM]}))",
         )
 
+    def _new_term(self, shared: dict[str, str] | None = None) -> Term:
+        return Term(Group(), next(self._suffixes), shared or {})
+
     def _describe(self, terms: Terms, term: Term, mode: str = ESTIMATED) -> Term:
         group, named = term.group, terms
         for relation in terms.relations[:1]:  # "X's successor" is of X's entity
@@ -122,7 +125,7 @@ class Writer:
     ) -> tuple[Term, list[str]]:
         """Another term, in a group of its own, and the test for what no variable can share."""
         variables = {part: term[part] for part in shared if part != ATTRIBUTE}
-        other = Term(Group(), next(self._suffixes), variables)
+        other = self._new_term(variables)
         self._describe(self._narrowed(terms, term, shared), other, mode)
         needs_test = ATTRIBUTE in shared and len(terms.attributes) > 1
         return other, [f"{other[ATTRIBUTE]} = {term[ATTRIBUTE]}"] * needs_test
@@ -233,13 +236,13 @@ class Writer:
         chosen = Group([self._totals(measure, total, Term(Group(), term.suffix, term.shared))])
         if measure.than:
             limit = replace(measure, rivals=measure.than, test="=")
-            totals = self._totals(limit, best, Term(Group(), next(self._suffixes), {}))
+            totals = self._totals(limit, best, self._new_term())
             chosen.triples.append(subquery(f"(MAX({best}) AS {term['limit']})", [totals]))
             chosen.require(f"{total} {measure.test} {term['limit']}")
         elif measure.test in ("most", "least"):
             ranking = f"ORDER BY {'DESC' if measure.test == 'most' else 'ASC'}({best}) LIMIT 1"
             ranking += f" OFFSET {measure.number - 1}" * (measure.number > 1)
-            totals = self._totals(measure, best, Term(Group(), next(self._suffixes), {}))
+            totals = self._totals(measure, best, self._new_term())
             chosen.triples.append(subquery(f"DISTINCT {best}", [totals], ranking))
             chosen.require(f"{total} = {best}")
         else:
