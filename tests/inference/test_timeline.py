@@ -86,7 +86,7 @@ def test_patterns_without_cues_are_learned(world):
 
 def test_ranges_hold_the_planted_starts_when_mentions_are_few():
     terms, observations = planted.plant(countries=60, mentions=0.6)
-    found = inferred(observations).terms.drop_duplicates(["entity", "value"], keep=False)
+    found = inferred(observations).terms.drop_duplicates(["entity", "value"], keep=False).query("start != ''")
     both = found.merge(
         pd.DataFrame(terms).drop_duplicates(["entity", "value"], keep=False), on=["entity", "value"]
     )
@@ -171,8 +171,15 @@ def test_years_in_another_office_are_not_in_the_term():
 def test_mentions_from_january_to_december_rule_out_a_handover():
     sitting = [(SEED, "Chile", "Sitting", "post", 2019, 3, month, "") for month in range(1, 13)]
     (term,) = inferred(sitting).terms.itertuples()
-    assert term.start < "2019"
-    assert term.end == ""
+    assert (term.start, term.start_latest, term.end_earliest, term.end) == ("", "2019", "2019", "")
+    assert (term.first_year, term.last_year) == (2019, 2019)
+
+
+def test_a_start_before_the_documents_is_open_unless_the_text_marks_it():
+    rows = holding("Unmarked", 2002, 2008) + holding("Marked", 2002, 2008, "Peru")
+    terms = inferred([*rows, (SEED, "Peru", "Marked", "tag", 1994, 2, 0, "start")]).terms.set_index("value")
+    assert list(terms.loc["Unmarked", ["start", "start_earliest", "start_latest"]]) == ["", "", "2002"]
+    assert list(terms.loc["Marked", ["start", "first_year"]]) == ["1994", 0]
 
 
 def test_an_oath_dates_the_start_to_the_month():

@@ -33,14 +33,15 @@ def infer(problem: Problem) -> Inference:
     chance = sigmoid(fitted.log_odds)
     undated = (chance > LEAST_CONFIDENCE) & (np.bincount(evidence.pair, evidence.year != 0) == 0)
     dated = pairs.iloc[fitted.terms["pair"]].assign(
-        **spell_dates(fitted.terms, fitted.horizon), confidence=rounded(fitted.terms["confidence"].to_numpy())
+        **spell_dates(fitted.terms, fitted.coverage),
+        confidence=rounded(fitted.terms["confidence"].to_numpy()),
     )
     terms = tables.concat([dated, pairs[undated].assign(confidence=rounded(chance[undated]))], tables.TERMS)
 
     trusted = (fitted.holders.precision >= _TRUSTED_PRECISION)[observations["pattern"].cat.codes.to_numpy()]
     trusted &= observations["month"].to_numpy() > 0
     terms = refine(
-        terms.sort_values(["entity", "start", "last_year", "end", "value"], ignore_index=True),
+        terms.sort_values(["entity", "start", "first_year", "last_year", "end", "value"], ignore_index=True),
         observations[trusted].assign(value=values[holder[trusted]]),
         exclusive=ONE_VALUE_AT_A_TIME in problem.invariants,
         seeds=problem.attribute.seeds,

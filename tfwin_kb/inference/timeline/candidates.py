@@ -128,10 +128,15 @@ def _wordings(fit: Fit, pair: Integers, patterns: pd.Index) -> list[str]:
 
 
 def _years(terms: pd.DataFrame) -> list[str]:
-    return [
-        f"from {start} on" if is_open else f"in {start}" if start == end else f"from {start} to {end}"
-        for start, end, is_open in zip(terms["start"], terms["end"], terms["open"], strict=True)
-    ]
+    columns = (
+        terms[name].tolist() for name in ("start", "start_latest", "end", "start_is_open", "end_is_open")
+    )
+    phrases = []
+    for start, latest, end, open_start, open_end in zip(*columns, strict=True):
+        since = f"from {np.clip(latest, start, end)} or earlier" if open_start else f"from {start}"
+        is_brief = start == end and not open_start
+        phrases.append(f"{since} on" if open_end else f"in {start}" if is_brief else f"{since} to {end}")
+    return phrases
 
 
 def _mentions(count: int) -> str:

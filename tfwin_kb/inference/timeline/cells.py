@@ -71,7 +71,7 @@ def gather_cells(evidence: Evidence, pairs: Flags, coverage: Coverage) -> tuple[
     months = np.zeros((len(pair), 13), bool)
     months[cell, evidence.month[rows]] = True
     months = months[:, 1:] & (is_post & (cue == PLAIN))[:, None]
-    as_first = _month_ratio(months, year == year[is_post].min(initial=coverage.horizon))
+    as_first = _month_ratio(months, year == coverage.onset)
     as_last = _month_ratio(months[:, ::-1], year == coverage.horizon)
     cells = Cells(pair, year, is_post, is_post & (cue == PAST), weight, as_first, as_last)
     return cells, Members(rows, cell, worth / total[cell])

@@ -57,8 +57,10 @@ def date_episodes(
         log_fit = np.minimum(log_fit, 0)
         confidence = sigmoid(log_odds + log_fit)
         starts, ends = spans.starts(), spans.ends()
+        mentioned = np.zeros(starts.shape, bool)
+        mentioned[some.of_cell, places(their_cells, some)] = True
         estimates.append(
-            estimate_terms(some, starts, ends, coverage.horizon).assign(
+            estimate_terms(some, starts, ends, mentioned, coverage).assign(
                 confidence=confidence, fit=np.exp(log_fit)
             )
         )

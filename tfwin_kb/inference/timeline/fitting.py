@@ -8,7 +8,7 @@ import pandas as pd
 from tfwin_kb.inference.timeline.arrays import Floats, Integers
 from tfwin_kb.inference.timeline.cells import gather_cells
 from tfwin_kb.inference.timeline.clashes import clash_log_ratio, find_clashes
-from tfwin_kb.inference.timeline.coverage import measure_coverage
+from tfwin_kb.inference.timeline.coverage import Coverage, measure_coverage
 from tfwin_kb.inference.timeline.dating import date_episodes
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.holders import HolderModel, Holders, one_in_each
@@ -37,7 +37,7 @@ class Fit:
     terms: pd.DataFrame  # those that are accepted
     timing: TimingModel
     in_term: Floats  # for each observation, the chance that its time is in a term of its pair
-    horizon: int
+    coverage: Coverage
 
 
 def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> Fit:
@@ -83,5 +83,5 @@ def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> F
         terms=settle(dating.estimates, sequences),
         timing=when,
         in_term=in_term,
-        horizon=coverage.horizon,
+        coverage=coverage,
     )

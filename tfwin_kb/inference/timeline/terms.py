@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb.dates import Date
-from tfwin_kb.inference.timeline.arrays import Floats, Integers
+from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers
+from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.episodes import REACH, Episodes
 from tfwin_kb.inference.tuples import starts_run
 
@@ -12,11 +13,14 @@ LEAST_CONFIDENCE = 0.5
 _RANGE_TAIL = 0.15  # ranges are of whole years, which brings their coverage to about 80%
 # A term takes in the years that it holds with these chances. Its last year is held only in part.
 _SURE_START, _SURE_END = 0.5, 0.55
-_DATABLE = 0.4  # the chance with which a term must hold its likeliest year
+_DATABLE = 0.4  # the chance with which a term must hold one of the years of its mentions
+_MARKED = 0.5  # the chance that one year must have, for a start before the evidence to be stated
 
 
-def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: int) -> pd.DataFrame:
-    """One row for each episode, with years as numbers."""
+def estimate_terms(
+    episodes: Episodes, starts: Floats, ends: Floats, mentioned: Flags, coverage: Coverage
+) -> pd.DataFrame:
+    """One row for each episode, with years as numbers. The three arrays are episodes by years."""
     started, ended = np.cumsum(starts, 1), np.cumsum(ends, 1)
     first_year = episodes.anchor - REACH
 
@@ -24,8 +28,12 @@ def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: in
         return first_year + (cumulative < share).sum(1)
 
     start, end = quantile(started, _SURE_START), quantile(ended, 1 - _SURE_END)
-    held = started - ended + ends
+    held = (started - ended + ends) * mentioned
     likeliest = first_year + held.argmax(1)
+    start_latest = quantile(started, 1 - _RANGE_TAIL)
+    surely_held = held >= np.minimum(held.max(1, keepdims=True), 1 - _RANGE_TAIL)
+    first_seen = np.minimum(first_year + surely_held.argmax(1), coverage.onset)
+    open_start = (quantile(started, _RANGE_TAIL) < coverage.onset) & (starts.max(1) < _MARKED)
     return pd.DataFrame(
         {
             "pair": episodes.pair,
@@ -33,10 +41,11 @@ def estimate_terms(episodes: Episodes, starts: Floats, ends: Floats, horizon: in
             "start": np.minimum(start, likeliest),
             "end": np.maximum(end, likeliest),
             "start_earliest": quantile(started, _RANGE_TAIL),
-            "start_latest": quantile(started, 1 - _RANGE_TAIL),
+            "start_latest": np.where(open_start, np.maximum(start_latest, first_seen), start_latest),
             "end_earliest": quantile(ended, _RANGE_TAIL),
             "end_latest": quantile(ended, 1 - _RANGE_TAIL),
-            "open": quantile(ended, 1 - _RANGE_TAIL) > horizon,
+            "start_is_open": open_start,
+            "end_is_open": quantile(ended, 1 - _RANGE_TAIL) > coverage.horizon,
             "datable": held.max(1) >= _DATABLE,
         }
     )
@@ -81,7 +90,10 @@ def _parted(terms: pd.DataFrame, group: Integers) -> pd.DataFrame:
         first, second = first[~nested], second[~nested]
         end[first] = start[second] = (end[first] + start[second]) // 2
         terms = terms.assign(start=start, end=end).drop(terms.index[weaker[nested]])
-    return terms.assign(open=terms["open"] & ~np.append(followed, False)[: len(terms)])
+    return terms.assign(
+        start_is_open=terms["start_is_open"] & ~np.append(False, followed)[: len(terms)],
+        end_is_open=terms["end_is_open"] & ~np.append(followed, False)[: len(terms)],
+    )
 
 
 def rounded(chances: Floats) -> Floats:
@@ -89,9 +101,11 @@ def rounded(chances: Floats) -> Floats:
     return np.minimum(chances, 0.999).round(3)
 
 
-def spell_dates(terms: pd.DataFrame, horizon: int) -> dict[str, np.ndarray]:
+def spell_dates(terms: pd.DataFrame, coverage: Coverage) -> dict[str, np.ndarray]:
     """The date columns of tables.TERMS."""
-    start, end, is_open = (terms[name].to_numpy() for name in ("start", "end", "open"))
+    start, end, open_start, open_end = (
+        terms[name].to_numpy() for name in ("start", "end", "start_is_open", "end_is_open")
+    )
     start_earliest, start_latest = (
         np.minimum(terms["start_earliest"], start),
         np.clip(terms["start_latest"], start, end),
@@ -101,18 +115,24 @@ def spell_dates(terms: pd.DataFrame, horizon: int) -> dict[str, np.ndarray]:
         np.maximum(terms["end_latest"], end),
     )
     start_varies, end_varies = start_earliest < start_latest, end_earliest < end_latest
-    end_earliest = np.where(is_open, np.maximum(np.minimum(end_earliest, horizon), start), end_earliest)
+    onset, horizon = np.minimum(coverage.onset, start_latest), np.maximum(coverage.horizon, start)
+    end_earliest = np.where(open_end, np.minimum(end_earliest, horizon), end_earliest)
+    # Documents say nothing of the years before the first of them or after the last.
+    first, last = (
+        (np.maximum(start, onset), np.minimum(end, horizon)) if coverage.has_documents else (start, end)
+    )
     return {
-        "start": _iso(start, True),
-        "end": _iso(end, ~is_open),
-        "start_earliest": _iso(start_earliest, start_varies),
-        "start_latest": _iso(start_latest, start_varies),
-        "end_earliest": _iso(end_earliest, end_varies | is_open),
-        "end_latest": _iso(end_latest, end_varies & ~is_open),
-        "last_year": np.where(is_open, end, 0),
+        "start": _iso(start, ~open_start),
+        "end": _iso(end, ~open_end),
+        "start_earliest": _iso(start_earliest, start_varies & ~open_start),
+        "start_latest": _iso(start_latest, start_varies | open_start),
+        "end_earliest": _iso(end_earliest, end_varies | open_end),
+        "end_latest": _iso(end_latest, end_varies & ~open_end),
+        "first_year": np.where(open_start, np.maximum(first, 1), 0),
+        "last_year": np.where(open_end, last, 0),
     }
 
 
-def _iso(years: Integers, known: np.ndarray | bool) -> np.ndarray:
+def _iso(years: Integers, known: Flags) -> np.ndarray:
     distinct, place = np.unique(np.clip(years, 1, 9999), return_inverse=True)
     return np.where(known, np.array([str(Date(year)) for year in distinct.tolist()], object)[place], "")
