@@ -3,8 +3,9 @@ import io
 import pandas as pd
 import pytest
 
+from tests.servers import free_ports
 from tests.support import CHILE, facts, invented_observations, kb_of, observation_file, run
-from tfwin_kb import KnowledgeBase, TfwinError, demo
+from tfwin_kb import KnowledgeBase, ServiceError, TfwinError, demo
 
 
 @pytest.fixture(scope="module")
@@ -141,3 +142,65 @@ def test_the_demo_finds_two_terms_of_one_holder_and_none_of_its_noise(demo_kb):
     assert not terms["value"].str.contains("Gore|Cheney|Biden|Ochoa|Woods|Jospin|Clegg|Nadal").any()
     assert {"confirmed", "new"} <= set(terms["verdict"])
     assert demo_kb.check().conforms
+
+
+def test_an_imported_fact_stands_in_place_of_the_same_inferred_term():
+    kb = KnowledgeBase.build(
+        [demo.NEWS, facts([("mexico", "vicente_fox", "2000", "2006-11-30")])], "president"
+    )
+    assert kb.terms["end"][kb.terms["value_label"] == "Vicente Fox"].tolist() == ["2006-11-30"]
+
+
+def test_a_files_ending_names_the_format_and_the_compression(tmp_path):
+    kb = kb_of(CHILE)
+    run("export", kb.path, "-o", tmp_path / "terms.csv.gz")
+    assert len(pd.read_csv(tmp_path / "terms.csv.gz")) == 4
+    assert ".xlsx names no format" in run("export", kb.path, "-o", tmp_path / "terms.xlsx").stderr
+    (tmp_path / "plain.ttl.gz").write_text("not packed")
+    assert "plain.ttl.gz: Not a gzipped file" in run("check", tmp_path / "plain.ttl.gz", exit_code=1).stderr
+
+
+def test_evaluate_overwrites_neither_the_links_nor_the_truth(tmp_path):
+    kb = kb_of(CHILE)
+    kb.export(path=(truth := tmp_path / "truth.csv"))
+    for target in (truth, kb.path / "links.csv"):
+        before = target.read_bytes()
+        run("evaluate", kb.path, truth, "--errors", target, exit_code=1)
+        assert target.read_bytes() == before
+
+
+def test_explain_takes_a_holders_name_alone(demo_kb):
+    assert [term.statement["value"] for term in demo_kb.explain("Fox").terms] == ["Vicente Fox"]
+
+
+def test_a_failed_validation_keeps_the_earlier_verdicts():
+    kb = kb_of(CHILE)
+    verdicts = kb.validate(demo.REFERENCE).verdicts
+    with pytest.raises(ServiceError, match="earlier verdicts stand"):
+        kb.validate(f"http://127.0.0.1:{free_ports(1)[0]}/query")
+    assert kb.summary().verdicts == verdicts and verdicts["confirmed"] == 4
+
+
+@pytest.mark.parametrize(("qid", "cause"), [("Q16", "is no person"), ("Q999999", "has no item")])
+def test_a_mistyped_link_gives_no_edit(qid, cause):
+    kb = kb_of([("spain", "ana_alba", "1950", "1955")], "prime_minister")
+    header = "attribute,role,entity,value,year,qid,suggested_qid"
+    (kb.path / "links.csv").write_text(f"{header}\nprime_minister,value,spain,ana_alba,,{qid},\n")
+    kb.validate(demo.REFERENCE)
+    assert cause in kb.terms["verdict_note"][0]
+    assert kb.export("quickstatements") == ""
+
+
+def test_only_the_default_method_proposes_edits(demo_kb):
+    assert "Q463533\t!P39" in demo_kb.export("quickstatements")
+    baseline = KnowledgeBase.build(demo.NEWS, "president", method="majority-intervals")
+    assert baseline.validate(demo.REFERENCE).verdicts["new"] > 0
+    assert baseline.export("quickstatements") == ""
+
+
+def test_ask_says_when_wikidata_contradicts_its_answer():
+    kb = kb_of([("chile", "Vicente Fox", "2001", "2004")])
+    kb.validate(demo.REFERENCE)
+    assert (
+        "Wikidata contradicts the term of Vicente Fox" in kb.ask("Who was president of Chile in 2002?").text
+    )

@@ -2,10 +2,17 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from tfwin_kb.errors import TfwinError
+
+
+def refuse_overwriting(output: Path, inputs: Iterable[Path]) -> None:
+    if output.is_file() and any(each.exists() and output.samefile(each) for each in inputs):
+        raise TfwinError(f"{output} is an input; writing there would destroy it")
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import shutil
 import tempfile
 import weakref
@@ -13,7 +12,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from tfwin_kb.assembly import exports
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.files import replacing
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.rdf.vocabulary import prefixes
 from tfwin_kb.settings import Settings
@@ -92,6 +90,7 @@ class KnowledgeBase:
         from tfwin_kb.storage import writer
 
         chosen, sought = Settings(**settings), pipeline.load_attributes(_listed(attributes))
+        pipeline.mention_idle_settings(chosen)
         if out is not None:
             writer.existing(Path(out))  # refuse a wrong folder before the long work
         names = pipeline.read_gazetteer(gazetteer)
@@ -250,22 +249,16 @@ class KnowledgeBase:
         self, format: str | None = None, path: str | Path | None = None, attribute: str | None = None
     ) -> str | None:
         """Write an export to `path`, or return it. By default the path's ending names the format."""
-        format = format or exports.SUFFIXES.get(Path(path or "").suffix.lower(), "turtle")
-        if format not in exports.FORMATS:
-            raise TfwinError(f"there is no format {format!r}; choose from {', '.join(exports.FORMATS)}")
         selection = exports.Selection(self.snapshot(), attribute and self.attribute(attribute).name)
         if path is None:
-            exports.FORMATS[format](selection, text := io.BytesIO())
-            return text.getvalue().decode()
-        selection.snapshot.refuse_as_output(Path(path))
-        with replacing(path) as file:
-            exports.FORMATS[format](selection, file)
+            return exports.as_text(selection, format or "turtle")
+        exports.save(selection, format, Path(path))
         return None
 
     def validate(self, source: str | Path = WIKIDATA, refresh: bool = False) -> Summary:
         """Link the names and give each term a verdict, from a SPARQL endpoint or an RDF file.
 
-        If the source fails, what was learned is kept and ServiceError is raised.
+        If the source fails, ServiceError is raised, and the more complete of this run and the last is kept.
         """
         from tfwin_kb.assembly import revision
         from tfwin_kb.errors import ServiceError
@@ -278,6 +271,8 @@ class KnowledgeBase:
             statements = revision.unlinked(old.table("terms"), old.attributes)
             attributes, cache = list(old.attributes.values()), self.path / CACHE / "wikidata"
             found = validate(statements, attributes, old.table("links"), str(source), cache, refresh)
+            if found.failure and revision.checked(found.verdicts) < revision.checked(old.table("terms")):
+                raise ServiceError(f"{found.failure}. Until then the earlier verdicts stand")
             changed = {name: getattr(found, name) for name in revision.FINDINGS}
             revision.publish(self.path, old, {"validation": found.run}, changed)
         if found.failure:

@@ -25,7 +25,8 @@ class TfwinParser(Parser):
         name = Path(url2pathname(urlsplit(str(source.getSystemId() or "")).path)).name
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, name or "data.txt")
+            stream: Any = source.getByteStream()
             with copy.open("wb") as file:
-                shutil.copyfileobj(source.getByteStream(), file)
+                shutil.copyfileobj(stream, file)
             turtle = KnowledgeBase.build(copy, attribute, **options).snapshot().turtle()
         fill(sink, turtle)

@@ -37,13 +37,14 @@ TERMS: Schema = {
     "attribute": "str",
     "entity": "str",
     "value": "str",
-    "start": "str",
+    "start": "str",  # empty when unknown, or when the term may have begun before the evidence does
     "end": "str",  # empty when unknown, or when the term may still run
     "start_earliest": "str",  # the four bounds are empty where a boundary is certain
-    "start_latest": "str",
+    "start_latest": "str",  # for an open start, the first date at which the term surely ran
     "end_earliest": "str",  # for a term that may still run, the last date at which it did
     "end_latest": "str",
-    "last_year": "int16",  # best estimate of an open term's last year; 0 otherwise
+    "first_year": "int16",  # best estimate of an open start's year; 0 otherwise
+    "last_year": "int16",  # and of an open end's
     "confidence": "float64",  # NaN for an imported fact that states none
 }
 

@@ -16,6 +16,8 @@ def year_of(dates: pd.Series) -> pd.Series:
 def spanned_years(terms: pd.DataFrame) -> pd.DataFrame:
     """Each term's known or estimated `first_year` and `last_year`; 0 for a term without time."""
     first, last = year_of(terms["start"]), year_of(terms["end"])
+    for estimate in (terms["first_year"], year_of(terms["start_latest"])):
+        first = first.where(first != 0, estimate)
     for estimate in (terms["last_year"], year_of(terms["end_earliest"]), first):
         last = last.where(last != 0, estimate)
     return pd.DataFrame({"first_year": first.where(first != 0, last), "last_year": last})
@@ -33,7 +35,7 @@ def held_years(
     years = spanned_years(terms)
     spans = terms[["attribute", "entity", "value", "start", "end"]].reset_index(drop=True)
     spans[["first_year", "last_year"]] = years.to_numpy()
-    spans = spans[spans["attribute"].isin(exclusive) & (spans["start"] != "")]
+    spans = spans[spans["attribute"].isin(exclusive) & (spans["first_year"] != 0)]
     pairs = spans.reset_index(names="row").merge(
         spans,
         left_on=["attribute", "entity", "last_year"],

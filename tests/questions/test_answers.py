@@ -162,3 +162,25 @@ def test_one_value_ever_is_not_taken_for_many_at_once():
     kb = kb_of([("acme", "ann_lee", "2000", "2005")], Attribute.from_dict(declared))
     assert "was founder of Acme" in kb.ask("When was Ann Lee founder of Acme?").text
     assert plain(kb, "Who succeeded Ann Lee?") == "silent"
+
+
+def test_a_term_that_began_before_its_evidence():
+    columns = ["entity", "value", "start", "end", "start_earliest", "start_latest", "first_year"]
+    rows = [
+        ("peru", "ana_alba", "", "1995", "", "1990", "1986"),
+        ("peru", "bo_berg", "1995", "2003", "1994", "1998", ""),
+    ]
+    kb = KnowledgeBase.build(pd.DataFrame(rows, columns=columns), "president")
+    assert (
+        plain(kb, "Who was president of Peru in 1992?") == plain(kb, "Who came before Bo Berg?") == "Ana Alba"
+    )
+    for question in (
+        "Who was president of Peru in 1987?",
+        "Was Alba president in 1987?",
+        "When did Alba take office?",
+    ):
+        assert plain(kb, question) == "silent"
+    assert "at least 5 years, from 1990 or earlier to 1995" in kb.ask("How long was Alba president?").text
+    assert "an estimate, in the range 1994 to 1998" in kb.ask("When did Berg take office?").text
+    assert kb.export("tfwin").startswith("peru\t1986\t1994\tana_alba\n")
+    assert kb.check().conforms and "1990 or earlier" in str(kb.timeline("peru"))

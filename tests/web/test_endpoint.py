@@ -116,7 +116,7 @@ def test_content_negotiation(server, query, accept, media_type):
         ("POST", "CLEAR ALL", {"Content-Type": "application/sparql-update"}, 403, "read-only"),
         ("PUT", "", FORM, 405, "Not Allowed"),
         ("POST", NAMES, DIRECT | {"Accept": "text/turtle"}, 406, "text/csv"),
-        pytest.param("POST", "ASK {}" + " " * 1_000_000, DIRECT, 413, "larger than 1 MB", id="large"),
+        pytest.param("POST", "ASK {}" + " " * 2**20, DIRECT, 413, "larger than 1 MB", id="large"),
         ("POST", NAMES, {"Content-Type": "text/plain"}, 415, "application/sparql-query"),
     ],
 )

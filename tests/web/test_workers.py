@@ -16,7 +16,7 @@ def kb():
 
 @pytest.fixture(scope="module")
 def server(kb):
-    with serving(kb.path, "--timeout", "600", memory_bytes=60_000_000, result_bytes=2_000_000) as served:
+    with serving(kb.path, "--timeout", "600", memory_bytes=60 * 2**20, result_bytes=2 * 2**20) as served:
         yield served
 
 

@@ -142,13 +142,12 @@ def test_one_list_that_is_too_long_leaves_the_other_entities_checked(wikidata, c
     assert verdicts(kb) == [*CHECKED, "not_checked"]
 
 
-def test_a_failure_keeps_the_links_of_earlier_runs(kb, wikidata, chile):
+def test_a_failure_keeps_the_links_and_verdicts_of_earlier_runs(kb, wikidata, chile):
     kb.validate(wikidata.write())
-    links = kb.links
+    links, terms = kb.links, kb.terms
     with stub(lambda _: (403, {}, b"")) as server, pytest.raises(ServiceError):
         kb.validate(server.url)
-    assert kb.links.equals(links)
-    assert kb.export("quickstatements") == ""
+    assert kb.links.equals(links) and kb.terms.equals(terms)
 
 
 def test_answers_are_kept_for_a_day_unless_refreshed(kb, sound, monkeypatch, caplog):

@@ -10,8 +10,9 @@ import pandas as pd
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
+from tfwin_kb.tables import is_among
 from tfwin_kb.terminal import table
-from tfwin_kb.years import held_years, spanned_years
+from tfwin_kb.years import each_year, held_years, spanned_years
 
 _log = logging.getLogger(__name__)
 
@@ -81,7 +82,7 @@ def evaluate(
             *(true["entity"].iloc[0], found["entity"].iloc[0]),
         )
     found_pairs, true_pairs = _each_once(found, _PAIR), _each_once(true, _PAIR)
-    is_true, is_found = _is_among(found_pairs, true_pairs, _PAIR), _is_among(true_pairs, found_pairs, _PAIR)
+    is_true, is_found = is_among(found_pairs, true_pairs, _PAIR), is_among(true_pairs, found_pairs, _PAIR)
     holders = Scores.of(int(is_true.sum()), len(found_pairs), len(true_pairs))
     if not true["first_year"].any() or (len(found) and not found["first_year"].any()):
         errors = _errors({UNLISTED: found_pairs[~is_true], MISSED: true_pairs[~is_found]})
@@ -94,12 +95,12 @@ def evaluate(
     if not len(true_years):
         raise TfwinError(f"the truth table has no term in the years {first} to {last}")
     # Only the truth can say that two spellings are one holder; otherwise they are two wrong statements.
-    value_key = found["value_key"].where(_is_among(found, true_pairs, _PAIR), found["value"])
+    value_key = found["value_key"].where(is_among(found, true_pairs, _PAIR), found["value"])
     found_years = _by_year(found.assign(value_key=value_key), first, last)
-    right = _is_among(found_years, true_years, [*_PAIR, "year"])
-    covered = _is_among(found_years, true_years, ["entity_key", "year"])
-    listed = _is_among(found_years, true[true["first_year"] > 0], _PAIR)
-    missed = ~_is_among(true_years, found_years, [*_PAIR, "year"])
+    right = is_among(found_years, true_years, [*_PAIR, "year"])
+    covered = is_among(found_years, true_years, ["entity_key", "year"])
+    listed = is_among(found_years, true[true["first_year"] > 0], _PAIR)
+    missed = ~is_among(true_years, found_years, [*_PAIR, "year"])
     curve = _curve(found_years.assign(right=right)[covered], len(true_years))
     errors = _errors(
         {
@@ -139,17 +140,9 @@ def _each_once(rows: pd.DataFrame, key: list[str]) -> pd.DataFrame:
 
 def _by_year(terms: pd.DataFrame, first: int, last: int) -> pd.DataFrame:
     """A row for each year that each pair holds, from `first` to `last`."""
-    start = terms["first_year"].clip(lower=first).to_numpy()
-    length = (terms["last_year"].clip(upper=last).to_numpy() - start + 1).clip(min=0)
-    row = np.repeat(np.arange(len(terms)), length)
-    year = start[row] + np.arange(len(row)) - (np.cumsum(length) - length)[row]
+    row, year = each_year(terms["first_year"].clip(lower=first), terms["last_year"].clip(upper=last))
     rows = terms[[*_PAIR, "entity", "value", "confidence"]].iloc[row]
     return _each_once(rows.assign(year=year), [*_PAIR, "year"])
-
-
-def _is_among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> np.ndarray:
-    joined = rows[key].merge(others[key].drop_duplicates(), how="left", indicator=True)
-    return (joined["_merge"] == "both").to_numpy()
 
 
 def _curve(judged: pd.DataFrame, true_years: int) -> pd.DataFrame:

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from tfwin_kb.analysis.lookup import find_entities, find_values
+from tfwin_kb.analysis.lookup import entities_of_holder, find_entities, find_values
 from tfwin_kb.assembly import evidence
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.terminal import printable, table
 from tfwin_kb.years import spanned_years
@@ -70,12 +70,19 @@ class Explanation:
 def span(term: dict[str, Any]) -> str:
     """A term's dates in words."""
     end = term["end"] or (f"at least {term['end_earliest']}" if term["end_earliest"] else "")
-    return " to ".join([term["start"] or "?", end or "?"]) if term["start"] or end else "no dates"
+    start = term["start"] or (f"{term['start_latest']} or earlier" if term["start_latest"] else "")
+    return f"{start or '?'} to {end or '?'}" if start or end else "no dates"
 
 
 def explain(snapshot: Snapshot, entity: str, value: str | None) -> Explanation:
     statements, candidates = snapshot.table("terms"), snapshot.table("candidates")
-    entities = find_entities(snapshot, entity)
+    try:
+        entities = find_entities(snapshot, entity)
+    except TfwinError:
+        entities = set() if value else entities_of_holder(snapshot, entity)
+        if not entities:
+            raise
+        value = entity
     chosen = statements[statements["entity"].isin(entities)]
     rejected = candidates[candidates["entity"].isin(entities) & ~candidates["accepted"]]
     if value is not None:
@@ -137,10 +144,8 @@ def _contest(
     meets = (candidates["first_year"] <= last) & (candidates["last_year"] >= first)
     own = candidates[same_entity & same_value & candidates["accepted"] & meets]
     competes = pd.Series(False, candidates.index)
-    for same, ever, at_a_time in (
-        (same_entity, ONE_VALUE_EVER, ONE_VALUE_AT_A_TIME),
-        (same_value, ONE_ENTITY_EVER, ONE_ENTITY_AT_A_TIME),
-    ):
+    for side, (ever, at_a_time) in INVARIANTS_BY_SIDE.items():
+        same = candidates[side] == term[side]
         competes |= same & ((ever in invariants) | (meets & (at_a_time in invariants)))
     rivals = candidates[competes & ~(same_entity & same_value) & ~candidates["accepted"]]
     return own["reason"].iloc[0] if len(own) else "Imported as given.", _ranked(rivals)

@@ -15,6 +15,12 @@ def find_entities(snapshot: Snapshot, name: str) -> set[str]:
     return _find(name, _names(_pairs(snapshot), "entity"), "there is no entity")
 
 
+def entities_of_holder(snapshot: Snapshot, name: str) -> set[str]:
+    """The entities of which a holder of this name has a term, if there is such a holder."""
+    terms = snapshot.table("terms")
+    return set(terms["entity"][terms["value"].isin(_matching(name, _names(terms, "value")))])
+
+
 def find_values(snapshot: Snapshot, entities: set[str], name: str) -> set[str]:
     """The values of these entities that a typed name means, under any of their spellings."""
     pairs, spellings = (
@@ -35,7 +41,7 @@ def _names(pairs: pd.DataFrame, side: str) -> list[tuple[str, str]]:
     return [(name, name) for name in pairs[side].unique()] + list(labelled.itertuples(index=False, name=None))
 
 
-def _find(wanted: str, known: list[tuple[str, str]], failure: str) -> set[str]:
+def _matching(wanted: str, known: list[tuple[str, str]]) -> set[str]:
     """The names spelled as wanted; or else those of the same country; or else those with all its words."""
     key, country, parts = fold(wanted), countries.canonical(wanted), set(words(wanted))
     for matches in (
@@ -48,6 +54,12 @@ def _find(wanted: str, known: list[tuple[str, str]], failure: str) -> set[str]:
     ):
         if found := {name for spelling, name in known if matches(spelling)}:
             return found
+    return set()
+
+
+def _find(wanted: str, known: list[tuple[str, str]], failure: str) -> set[str]:
+    if found := _matching(wanted, known):
+        return found
     close = difflib.get_close_matches(wanted, {spelling for spelling, _ in known}, 3)
     raise TfwinError(
         f"{failure} named {wanted!r}" + (f"; the nearest are {', '.join(close)}" if close else "")

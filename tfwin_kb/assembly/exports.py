@@ -3,11 +3,15 @@
 import io
 import logging
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, BinaryIO
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from tfwin_kb.errors import TfwinError
+from tfwin_kb.files import replacing
+from tfwin_kb.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -83,12 +87,12 @@ def _csv(selection: Selection, file: BinaryIO) -> None:
     from tfwin_kb.spreadsheet import write_csv
 
     terms = selection.terms()
-    terms = terms.assign(last_year=terms["last_year"].astype("str").replace("0", ""))
+    terms = terms.assign(**terms[["first_year", "last_year"]].astype("str").replace("0", ""))
     write_csv(terms[_LEADING + [name for name in terms if name not in _LEADING]], file)
 
 
 def _tfwin(selection: Selection, file: BinaryIO) -> None:
-    from tfwin_kb.spreadsheet import as_arrow, as_text, write_lines
+    from tfwin_kb import spreadsheet
     from tfwin_kb.years import held_years
 
     terms = selection.terms()
@@ -98,18 +102,25 @@ def _tfwin(selection: Selection, file: BinaryIO) -> None:
     rows = terms[terms["first_year"] <= terms["last_year"]][["entity", "first_year", "last_year", "value"]]
     if len(rows) < len(terms):
         logger.info("Left out %d terms whose only year goes to the successor", len(terms) - len(rows))
-    write_lines([as_text(as_arrow(column)) for _, column in rows.items()], "\t", file)
+    columns = [spreadsheet.as_text(spreadsheet.as_arrow(column)) for _, column in rows.items()]
+    spreadsheet.write_lines(columns, "\t", file)
 
 
-def _edits(function: str, selection: Selection, file: BinaryIO) -> None:
+def _edits(selection: Selection, file: BinaryIO, as_json: bool) -> None:
     from tfwin_kb.wikidata import edits
 
     snapshot = selection.snapshot
     if "validation" not in snapshot.manifest:
         raise TfwinError(f"edits are only what Wikidata lacks, so validate {snapshot.path} first")
-    theirs, attributes = snapshot.table("wikidata_terms"), list(snapshot.attributes.values())
+    terms, references = selection.terms(), selection.references()
+    if (method := snapshot.settings.method) != Settings.method and len(references):
+        logger.warning("left out the terms of %s: only %s is sure enough for edits", method, Settings.method)
+        terms = terms[~terms["term"].isin(references["term"])]
+    write = edits.wikibase_json if as_json else edits.quickstatements
     file.write(
-        getattr(edits, function)(selection.terms(), selection.references(), theirs, attributes).encode()
+        write(
+            terms, references, snapshot.table("wikidata_terms"), list(snapshot.attributes.values())
+        ).encode()
     )
 
 
@@ -120,8 +131,43 @@ FORMATS: dict[str, Callable[[Selection, BinaryIO], None]] = {
     "jsonld": partial(_converted, "application/ld+json"),
     "csv": _csv,
     "tfwin": _tfwin,
-    "quickstatements": partial(_edits, "quickstatements"),
-    "wikibase-json": partial(_edits, "wikibase_json"),
+    "quickstatements": partial(_edits, as_json=False),
+    "wikibase-json": partial(_edits, as_json=True),
 }
 # The format that a file's name asks for.
-SUFFIXES = {".nt": "ntriples", ".trig": "trig", ".jsonld": "jsonld", ".csv": "csv", ".tsv": "tfwin"}
+_SUFFIXES = {
+    ".ttl": "turtle",
+    ".nt": "ntriples",
+    ".trig": "trig",
+    ".jsonld": "jsonld",
+    ".csv": "csv",
+    ".tsv": "tfwin",
+    ".qs": "quickstatements",
+}
+
+
+def as_text(selection: Selection, format: str) -> str:
+    _write(selection, format, text := io.BytesIO())
+    return text.getvalue().decode()
+
+
+def save(selection: Selection, format: str | None, path: Path) -> None:
+    """Write an export, gzipped if the path ends in .gz. Without a format, the path's ending names it."""
+    import gzip
+
+    selection.snapshot.refuse_as_output(path)
+    zipped = path.suffix.lower() == ".gz"
+    suffix = (path.with_suffix("") if zipped else path).suffix.lower()
+    if not format and suffix and suffix not in _SUFFIXES:
+        logger.warning("%s names no format, so this is Turtle; --format chooses another", suffix)
+    with (
+        replacing(path) as file,
+        gzip.GzipFile("", "wb", 6, file, 0) if zipped else nullcontext(file) as target,
+    ):
+        _write(selection, format or _SUFFIXES.get(suffix, "turtle"), cast(BinaryIO, target))
+
+
+def _write(selection: Selection, format: str, file: BinaryIO) -> None:
+    if format not in FORMATS:
+        raise TfwinError(f"there is no format {format!r}; choose from {', '.join(FORMATS)}")
+    FORMATS[format](selection, file)

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
 from pathlib import Path
 
 import pandas as pd
@@ -12,13 +11,15 @@ from tfwin_kb import tables
 from tfwin_kb.assembly import evidence
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inference import infer
-from tfwin_kb.inference.interface import Inference
+from tfwin_kb.inference.interface import SCHEMAS
 from tfwin_kb.inputs import Inputs
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.names import fold
 from tfwin_kb.settings import Settings
+from tfwin_kb.years import spanned_years
 
 _IDENTITY = ["attribute", "entity", "value", "start", "end"]
-_ORDER = ["attribute", "entity", "start", "end", "value"]
+_SETTINGS_OF = {"tfwin": ("alpha", "counts", "shared_reliability"), "truepie": ("vectors",)}
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,13 @@ def load_attributes(given: Iterable[str | Path | Attribute]) -> list[Attribute]:
     if not loaded:
         raise TfwinError("name at least one attribute")
     return [loaded[name] for name in sorted(loaded)]
+
+
+def mention_idle_settings(settings: Settings) -> None:
+    for method, names in _SETTINGS_OF.items():
+        for name in names:
+            if method != settings.method and getattr(settings, name) != getattr(Settings, name):
+                logger.warning("--%s has no effect without --method %s", name.replace("_", "-"), method)
 
 
 def read_gazetteer(path: str | Path | None) -> pd.DataFrame:
@@ -110,12 +118,11 @@ def derive(
         logger.info("Not using %s observations that pair other types", f"{unused:,}")
     found = [infer(observations, attribute, settings) for attribute in inferred]
     derived = {
-        name: tables.concat((getattr(each, name) for each in found), getattr(tables, name.upper()))
-        for name in (field.name for field in fields(Inference))
+        name: tables.concat((getattr(each, name) for each in found), schema)
+        for name, schema in SCHEMAS.items()
     }
-    inferred_terms = _identified([derived["terms"]]) if len(facts) else None
-    terms = _identified([facts, derived["terms"]])
-    cited = terms if inferred_terms is None else inferred_terms
+    imported = _identified(facts)
+    cited = _identified(_not_imported(derived["terms"], imported))
     references = (
         evidence.cite(evidence.weigh(observations, each, cited, derived["spellings"], derived["patterns"]))
         for each in inferred
@@ -123,7 +130,7 @@ def derive(
     return derived | {
         "observations": observations,
         "facts": facts,
-        "terms": terms,
+        "terms": _in_order(pd.concat([imported, cited])),
         "references": tables.concat(references, tables.REFERENCES),
     }
 
@@ -153,11 +160,38 @@ def changes(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
     return both.assign(change=change)[["change", *_IDENTITY, "start_before", "end_before"]].fillna("")
 
 
-def _identified(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """The distinct terms in a fixed order, each with an id that depends only on what it states."""
-    terms = tables.concat(parts, tables.TERMS)
-    terms = terms.sort_values(_ORDER + [name for name in tables.TERMS if name not in _ORDER])
-    distinct = terms.drop_duplicates(_IDENTITY, ignore_index=True)
+def _not_imported(inferred: pd.DataFrame, imported: pd.DataFrame) -> pd.DataFrame:
+    """The inferred terms, but for those that an imported fact of the same holder already states."""
+    if not len(inferred) or not len(imported):
+        return inferred
+    ours, given = (
+        spanned_years(terms).assign(
+            attribute=terms["attribute"], entity=terms["entity"].map(fold), value=terms["value"].map(fold)
+        )
+        for terms in (inferred, imported)
+    )
+    pairs = ours.reset_index(names="row").merge(given, on=_IDENTITY[:3], suffixes=("", "_given"))
+    meet = (pairs["first_year"] <= pairs["last_year_given"]) & (
+        pairs["first_year_given"] <= pairs["last_year"]
+    )
+    if len(stated := pairs["row"][meet].unique()):
+        logger.info("%d inferred terms give way to imported facts of the same holders", len(stated))
+    return inferred.drop(index=stated)
+
+
+def _in_order(terms: pd.DataFrame) -> pd.DataFrame:
+    """Each entity's terms in time order, whatever the order of the input."""
+    begun = terms.assign(begun=terms["start"].where(terms["start"] != "", terms["start_latest"]))
+    order = ["attribute", "entity", "begun", "end", "value", "start"]
+    return begun.sort_values(order, ignore_index=True).drop(columns="begun")
+
+
+def _identified(terms: pd.DataFrame) -> pd.DataFrame:
+    """The distinct terms, each with an id that depends only on what it states."""
+    # Of two rows that state the same, the order of the input must not choose.
+    repeated = terms.duplicated(_IDENTITY, keep=False)
+    chosen = terms[repeated].sort_values(list(tables.TERMS)).drop_duplicates(_IDENTITY)
+    distinct = pd.concat([terms[~repeated], chosen], ignore_index=True)
     if len(distinct) < len(terms):
         logger.info("%d repeated terms count once", len(terms) - len(distinct))
     stated = zip(*(distinct[name].to_numpy() for name in _IDENTITY), strict=True)

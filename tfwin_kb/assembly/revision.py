@@ -1,6 +1,6 @@
 """Publishing a new version of a knowledge base: links and verdicts applied, and the graph written."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,12 @@ from tfwin_kb.rdf.turtle import write_turtle
 from tfwin_kb.storage import snapshot, writer
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.wikidata import links as link_table
-from tfwin_kb.wikidata import tables as wikidata_tables
 from tfwin_kb.wikidata.statements import annotate
+from tfwin_kb.wikidata.summary import lacking
+from tfwin_kb.wikidata.tables import LINKS, NOT_CHECKED, VERDICTS, WIKIDATA_TERMS
 
 # What validation and people have found. It outlives rebuilds.
-FINDINGS = ("links", "verdicts", "wikidata_terms")
+FINDINGS = {"links": LINKS, "verdicts": VERDICTS, "wikidata_terms": WIKIDATA_TERMS}
 
 
 def publish(
@@ -28,7 +29,7 @@ def publish(
     manifest = {**(previous.manifest if previous else {}), **manifest}
     changed = dict(changed)
     if previous is None:
-        changed |= {name: tables.empty(getattr(wikidata_tables, name.upper())) for name in FINDINGS}
+        changed |= {name: tables.empty(schema) for name, schema in FINDINGS.items()}
 
     def table(name: str) -> pd.DataFrame:
         return changed[name] if name in changed or previous is None else previous.table(name)
@@ -39,6 +40,8 @@ def publish(
     sheet = link_table.to_csv(links)
     attributes = snapshot.attributes_in_force(manifest)
     statements = annotate(unlinked(table("terms"), attributes), links, table("verdicts"))
+    if len(theirs := table("wikidata_terms")):
+        changed["wikidata_terms"] = theirs.assign(lacking=lacking(theirs, statements))
     writer.commit(
         path,
         manifest | {"links_digest": snapshot.digest(sheet)},
@@ -58,16 +61,28 @@ def publish(
             file.write(sheet)
 
 
+def checked(verdicts: pd.DataFrame) -> int:
+    """How many terms have a verdict."""
+    return int((verdicts["verdict"] != NOT_CHECKED).sum())
+
+
 def unlinked(terms: pd.DataFrame, attributes: Mapping[str, Attribute]) -> pd.DataFrame:
     """Statements as they are before any link: labelled from their own spellings."""
     statements = tables.conform(terms[["term", *tables.TERMS]], tables.STATEMENTS)
     for side in ("entity", "value"):
-        codes, names = statements[side].factorize()
-        statements[f"{side}_label"] = pd.Index(list(map(readable, names.tolist())), dtype="str").take(codes)
+        statements[f"{side}_label"] = _each_once(readable, statements[side])
     for name, attribute in attributes.items():
         if attribute.is_office:
             own = statements["attribute"] == name
-            codes, labels = statements["entity_label"][own].factorize()
-            offices = pd.Index(list(map(attribute.office_label, labels.tolist())), dtype="str")
-            statements.loc[own, "office_label"] = offices.take(codes)
+            offices = _each_once(attribute.office_label, statements["entity_label"][own])
+            statements["office_label"] = statements["office_label"].mask(own, offices)
     return statements
+
+
+def _each_once(change: Callable[[str], str], names: pd.Series) -> pd.Series:
+    codes, distinct = names.factorize()
+    return (
+        pd.Series([change(str(name)) for name in distinct.tolist()], dtype="str")
+        .iloc[codes]
+        .set_axis(names.index)
+    )

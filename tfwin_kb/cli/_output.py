@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tfwin_kb.english import counted
 from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.terminal import table
 
@@ -16,7 +17,8 @@ def say_what_is_in(kb: KnowledgeBase) -> None:
     terms = kb.terms
     for name in kb.attributes:
         entities = terms["entity"][terms["attribute"] == name]
-        click.echo(f"{name}: {len(entities):,} terms of {entities.nunique():,} entities, in {kb.path}")
+        found = f"{counted(len(entities), 'term')} of {counted(entities.nunique(), 'entity')}"
+        click.echo(f"{name}: {found}, in {kb.path}")
 
 
 def show(frame: "pd.DataFrame") -> None:

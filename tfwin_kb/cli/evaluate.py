@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tfwin_kb.cli import _options
-from tfwin_kb.files import replacing
+from tfwin_kb.files import refuse_overwriting, replacing
 from tfwin_kb.knowledge_base import KnowledgeBase
 
 
@@ -27,7 +27,11 @@ def evaluate(
     """Score the terms against a table of true ones, and list the errors."""
     from tfwin_kb.spreadsheet import write_csv
 
-    evaluation = KnowledgeBase.open(kb).evaluate(truth, attribute, years)
+    opened = KnowledgeBase.open(kb)
+    for output in filter(None, (errors, curve)):
+        opened.snapshot().refuse_as_output(output)
+        refuse_overwriting(output, [truth])
+    evaluation = opened.evaluate(truth, attribute, years)
     for path, rows in ((errors, evaluation.errors), (curve, evaluation.curve)):
         if path:
             with replacing(path) as file:

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tfwin_kb.cli import _options
-from tfwin_kb.files import replacing
+from tfwin_kb.files import refuse_overwriting, replacing
 from tfwin_kb.knowledge_base import WIKIDATA, KnowledgeBase
 
 
@@ -30,6 +30,7 @@ def validate(kb: Path, source: str, report: Path | None, refresh: bool) -> None:
     opened = KnowledgeBase.open(kb)
     if report:
         opened.snapshot().refuse_as_output(report)
+        refuse_overwriting(report, [Path(source)])
     click.echo(opened.validate(source, refresh))
     if report:
         with replacing(report) as file:

@@ -40,7 +40,7 @@ ROLES: Roles = {
         *("until", "ended", "term end", "left office", "valid to", "year to", "date to"),
     ],
     "confidence": ["confidence", "probability"],
-    **{name: [name] for name in ("attribute", *_BOUNDS, "last_year")},
+    **{name: [name] for name in ("attribute", *_BOUNDS, "first_year", "last_year")},
 }
 
 _DATE_LIKE = re.compile(r"0|.{0,20}\b\d{3}.{0,30}")
@@ -73,7 +73,8 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
         _check_order(dates[first], dates[last])
     columns = {**names, **dates, "attribute": rows.column("attribute")}
     terms = pd.DataFrame({role: column.strings() for role, column in columns.items()})
-    terms["last_year"] = rows.column("last_year").whole_numbers(0, 9999, missing=0)
+    for estimate in ("first_year", "last_year"):
+        terms[estimate] = rows.column(estimate).whole_numbers(0, 9999, missing=0)
     terms["confidence"] = rows.column("confidence").fractions()
     return tables.conform(terms, tables.TERMS)
 

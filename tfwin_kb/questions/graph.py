@@ -78,10 +78,10 @@ class Graph:
 
     def presumed_end(self, row: Mapping[str, str]) -> str | None:
         """How far an open term may be taken to run: to the next one, for a career, up to this year."""
-        attribute, start = self._by_iri[row[ATTRIBUTE]], self._edge(row[TERM], START) or ""
+        attribute, start = self._by_iri[row[ATTRIBUTE]], self._since(row[TERM])
         invariants = attribute.invariants or [ONE_VALUE_AT_A_TIME]
         starts = [
-            self._edge(term, START) or ""
+            self._since(term)
             for side, (_, at_a_time) in INVARIANTS_BY_SIDE.items()
             if at_a_time in invariants
             for term in self._terms(row[side], attribute, side)
@@ -91,6 +91,9 @@ class Graph:
             years.append(Date.from_iso(start).year + _LONGEST_CAREER)
         end = min([str(Date(min(years))), *(each for each in starts if each > start)])
         return end if end > (self._edge(row[TERM], "end_earliest") or start) else None
+
+    def _since(self, term: str) -> str:
+        return self._edge(term, START) or self._edge(term, "start_latest") or ""
 
     def _edge(self, term: str, name: str) -> str | None:
         return self._date(next(self._objects(term, f"pqv:{QUALIFIERS[name]}"), None))

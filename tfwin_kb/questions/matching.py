@@ -12,7 +12,6 @@ from tfwin_kb.questions.meaning import (
     END,
     ENTITY,
     HELD,
-    START,
     TERM,
     VALUE,
     Item,
@@ -260,9 +259,9 @@ class Writer:
         tail, amount = f"GROUP BY {keys}", f"COUNT(DISTINCT {own[measure.quantity]})"
         if measure.quantity == "years":
             amount = f"SUM({own['days']})"
-            own.group.require(f"BOUND({own[START]})")
-            if measure.test in ("least", "<", "<=", "="):  # a term that may still run has no known length
-                tail += f" HAVING(COUNT({own[END]}) = COUNT(*))"
+            own.group.require(own.fill("BOUND({start}) || BOUND({startLatest})"))
+            if measure.test in ("least", "<", "<=", "="):  # an open term has no known length
+                tail += own.fill(" HAVING(COUNT({start}) = COUNT(*) && COUNT({end}) = COUNT(*))")
         return subquery(f"{keys} ({amount} AS {total})", own.group.lines(), tail)
 
 

@@ -19,7 +19,8 @@ _COUNTED = {"years": "year", "term": "term", "value": "holder", "entity": "place
 
 
 def dates(term: Mapping[str, Any]) -> str:
-    start, end, seen = term["start"], term["end"], term["end_earliest"]
+    start = term["start"] or (term["start_latest"] and f"{term['start_latest']} or earlier")
+    end, seen = term["end"], term["end_earliest"]
     if start and end:
         return f"from {start} to {end}"
     if end:

@@ -42,7 +42,7 @@ def undated(graph: Graph, terms: Terms, lacking_either: bool) -> str:
     """The terms with no date at all or, for lengths, those that lack a start or an end."""
     term = Writer(graph).match(terms)
     term.group.conditions += _LABELS
-    paths = ["pq:P580", "pq:P582"] if lacking_either else ["pq:P580|pq:P582|pq:P8554"]
+    paths = ["pq:P580", "pq:P582"] if lacking_either else ["pq:P580|pq:P582|pq:P8554|pq:P8555"]
     term.group.require(" || ".join(f"NOT EXISTS {{ ?term {path} [] }}" for path in paths))
     return _query(
         graph, block("SELECT ?term ?valueLabel WHERE", term.group.lines(), "\nORDER BY ?valueLabel")
@@ -75,7 +75,9 @@ def measuring(graph: Graph, terms: Terms) -> str:
     term = writer.match(terms)
     writer.without_repeats(terms, term)
     term.group.conditions += _LABELS
-    term.group.require(term.fill("BOUND({start}) && (BOUND({end}) || BOUND({endEarliest}))"))
+    term.group.require(
+        term.fill("(BOUND({start}) || BOUND({startLatest})) && (BOUND({end}) || BOUND({endEarliest}))")
+    )
     keys = f"?value ?valueLabel ?entity ?entityLabel {term[ATTRIBUTE]}"
     distinct = subquery(f"DISTINCT {keys} ?term {term['days']}", term.group.lines())
     head = (

@@ -28,6 +28,7 @@ from tfwin_kb.questions.phrasing import described
 
 Found = dict[str, Any]
 _SPOKEN = 6
+_DATES_IN = {START: (START,), END: (END,), "span": (START, END), "length": (START, END)}
 _SILENT = "The graph does not say"
 
 
@@ -77,7 +78,7 @@ class Reply:
     def _presume(self, term: Found) -> None:
         if len(self.caveats) < _SPOKEN:
             self.caveats.append(
-                f"The graph lacks the end of the term from {term[START]}; this presumes that it still ran."
+                f"The graph lacks the end of the term from {_span(term)[0]}; this presumes that it still ran."
             )
 
     def _listing(self) -> tuple[list[Found], str]:
@@ -183,7 +184,14 @@ class Reply:
     def _cautions(self) -> Iterator[str]:
         choice = self.terms.choice
         if self.answers and (edges := dict.fromkeys(term[VALUE] for term in self.found if term["boundary"])):
-            yield f"For {_some(list(edges))}, that time is a boundary of the term."
+            yield f"For {_some(list(edges))}, the term may begin or end about then: that is a boundary."
+        cited = [term for answer in self.answers for term in answer.get("terms", [answer])]
+        if disputed := dict.fromkeys(term[VALUE] for term in cited if term["verdict"] == "contradicted"):
+            yield f"Wikidata contradicts the term of {_some(list(disputed))}."
+        for edge in _DATES_IN.get(self.question.wanted, ()):
+            guessed = [term for term in cited if _is_guessed(term, edge)]
+            if ranges := [f"{term[f'{edge}_earliest']} to {term[f'{edge}_latest']}" for term in guessed]:
+                yield f"The {edge} is an estimate, in the range {_some(ranges)}."
         is_current = self.terms.has_ended is False or (isinstance(choice, Order) and choice.kind == "current")
         if self.answers and self.found and is_current:
             yield "That is the latest that the graph knows; it does not say what holds today."
@@ -203,7 +211,7 @@ class Reply:
     def _plain(self, term: Found) -> str | None:
         wanted = self.question.wanted
         if wanted == "span":
-            is_dated = term[START] or term[END] or term["end_earliest"]
+            is_dated = _since(term) or term[END] or term["end_earliest"]
             return phrasing.dates(term).removeprefix("from ") if is_dated else None
         return self._position(term) if wanted == "position" else term[wanted]
 
@@ -244,10 +252,20 @@ def _some(phrases: list[str], separator: str = "") -> str:
     return separator.join(shown) if separator else joined(shown)
 
 
+def _since(term: Found) -> str | None:
+    return term[START] or term["start_latest"]
+
+
 def _span(term: Found, edge: str = HELD) -> tuple[Date, Date]:
-    dates = (term[START], term[END] or term["end_earliest"]) if edge == HELD else (term[edge],)
+    dates = (_since(term), term[END] or term["end_earliest"]) if edge == HELD else (term[edge],)
     known = [Date.from_iso(date) for date in dates if date]
     return known[0], known[-1]
+
+
+def _is_guessed(term: Found, edge: str) -> bool:
+    """Whether a boundary's range spans more than one year."""
+    earliest, latest = term[f"{edge}_earliest"], term[f"{edge}_latest"]
+    return bool(term[edge] and earliest and latest and earliest[:4] != latest[:4])
 
 
 def _is_presumed(term: Found, date: Date | None) -> bool:
@@ -257,7 +275,7 @@ def _is_presumed(term: Found, date: Date | None) -> bool:
 
 def _is_boundary(term: Found, first: Date | None, last: Date | None) -> bool:
     """Whether the term meets the time only where it starts or ends, as far as its dates are known."""
-    start = term["start_latest"] or term[START]
+    start = term[START] and (term["start_latest"] or term[START])
     end = term[END] and (term["end_earliest"] or term[END])
     starts_then = start and last and Date.from_iso(start).compare(last) >= 0
     return bool(starts_then or (end and first and Date.from_iso(end).compare(first) <= 0))

@@ -27,8 +27,8 @@ OPTIONAL {{ {term} pqv:{qualifier} {date}Node \
 OPTIONAL {{ {date}Node wikibase:timePrecision {date}Precision }} }}"""
 _ISO_TEXT = "\nBIND(SUBSTR(STR({date}Time), 1, 3 * {date}Precision - 23) AS {date})"
 _DERIVED = {
-    "since": "COALESCE({start}, {end}, {endEarliest})",
-    "until": "COALESCE({end}, {endEarliest}, {start})",
+    "since": "COALESCE({start}, {startLatest}, {end}, {endEarliest})",
+    "until": "COALESCE({end}, {endEarliest}, {start}, {startLatest})",
     "days": (
         f"{DAYS_IN_YEAR} * (xsd:integer(SUBSTR({{until}}, 1, 4)) - xsd:integer(SUBSTR({{since}}, 1, 4)))\n"
         "  + COALESCE(31 * (xsd:integer(SUBSTR({until}, 6, 2)) - xsd:integer(SUBSTR({since}, 6, 2))), 0)\n"
@@ -42,7 +42,7 @@ _SPANS = {
     (END, ESTIMATED): ("{end}", "{end}"),
     (HELD, POSSIBLE): (_EARLIEST, _LATEST),
     (START, POSSIBLE): (_EARLIEST, 'COALESCE({startLatest}, {start}, {until}, "9999")'),
-    (END, POSSIBLE): ('COALESCE({endEarliest}, {end}, {start}, "0000")', _LATEST),
+    (END, POSSIBLE): ('COALESCE({endEarliest}, {end}, {since}, "0000")', _LATEST),
     (HELD, CERTAIN): ("COALESCE({startLatest}, {since})", "COALESCE({endEarliest}, {until})"),
 }
 

@@ -9,6 +9,7 @@ from pyoxigraph import NamedNode, Store, Variable
 from rdflib.namespace import SH
 
 from tfwin_kb.dates import Date
+from tfwin_kb.english import counted
 from tfwin_kb.rdf.vocabulary import PREFIXES
 from tfwin_kb.resources import SHAPES
 from tfwin_kb.terminal import printable
@@ -46,10 +47,9 @@ class Report:
     def __str__(self) -> str:
         if not self.statements:
             return "Checked 0 statements: the graph has none, so it does not pass."
-        count = len(self.violations)
-        outcome = f"{count or 'no'} violation{'s' * (count != 1)}"
+        outcome = counted(len(self.violations), "violation") if self.violations else "no violations"
         lines = [f"{each.message}\n    at <{each.node}>" for each in self.violations]
-        return "\n".join([*lines, f"Checked {self.statements:,} statements: {outcome}."])
+        return "\n".join([*lines, f"Checked {counted(self.statements, 'statement')}: {outcome}."])
 
 
 def check(store: Store) -> Report:

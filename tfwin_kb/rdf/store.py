@@ -18,6 +18,7 @@ def in_memory(turtle: bytes) -> Store:
 def from_file(path: Path) -> Store:
     """A user's RDF file, plain or gzipped, with all its graphs as one. Its ending names the syntax."""
     import gzip
+    import zlib
 
     zipped = path.suffix == ".gz"
     syntax = RdfFormat.from_extension((path.with_suffix("") if zipped else path).suffix[1:].lower())
@@ -27,7 +28,7 @@ def from_file(path: Path) -> Store:
             store.bulk_load(file, syntax or RdfFormat.TURTLE, base_iri=path.resolve().as_uri())  # type: ignore[arg-type]
     except SyntaxError as error:
         raise InputError(path, f"not valid {syntax or 'Turtle'}: {error.msg}", error.lineno) from None
-    except EOFError as error:
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(path, str(error)) from None
     for graph in list(store.named_graphs()):
         store.bulk_extend([Quad(*quad.triple) for quad in store.quads_for_pattern(None, None, None, graph)])

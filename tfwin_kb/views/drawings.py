@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from tfwin_kb.analysis.lookup import find_entities
+from tfwin_kb.english import capitalised
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS
@@ -63,10 +64,6 @@ def records(frame: pd.DataFrame) -> list[Row]:
     names = list(frame.columns)
     columns = [frame[name].to_numpy().tolist() for name in names]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
-def capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _grouped(terms: pd.DataFrame, ids: Iterable[str]) -> dict[tuple[str, str], list[Row]]:

@@ -7,6 +7,7 @@ import pandas as pd
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from tfwin_kb.analysis.explanation import span
+from tfwin_kb.english import capitalised, counted
 from tfwin_kb.names import readable
 from tfwin_kb.version import __version__
 from tfwin_kb.views import drawings
@@ -26,8 +27,8 @@ def environment(*packages: str) -> Environment:
     )
     templates.globals.update(VERDICTS=VERDICTS, version=__version__)
     templates.filters.update(
-        capitalised=drawings.capitalised,
-        counted=lambda count, one, many="": f"{count:,} {one if count == 1 else many or one + 's'}",
+        capitalised=capitalised,
+        counted=counted,
         decimal=_decimal,
         number="{:,}".format,
         readable=readable,

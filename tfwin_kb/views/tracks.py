@@ -80,7 +80,9 @@ def wikidata_track(terms: Sequence[Row]) -> Track:
 
 def wikidata_span(term: Row) -> str:
     return (
-        f"since {term['start']}" if term["ongoing"] and term["start"] else span({**term, "end_earliest": ""})
+        f"since {term['start']}"
+        if term["ongoing"] and term["start"]
+        else span({**term, "start_latest": "", "end_earliest": ""})
     )
 
 

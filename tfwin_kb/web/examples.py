@@ -45,7 +45,7 @@ def example_queries(snapshot: Snapshot) -> dict[str, str]:
         year = Date.from_iso(starts.iloc[len(starts) // 2]).year
         examples[f"Who in {year}?"] = query(
             "SELECT DISTINCT ?name ?term",
-            "?term pq:P580 ?start .",
+            "?term pq:P580|pq:P8555 ?start .",
             "OPTIONAL { ?term pq:P582|pq:P8554 ?end }",
             f"FILTER(YEAR(?start) <= {year} && (!BOUND(?end) || YEAR(?end) >= {year}))",
         )

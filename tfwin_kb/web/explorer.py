@@ -67,7 +67,10 @@ def _terms(request: Request, catalog: Catalog) -> Context:
 
 def _item(side: str, request: Request, catalog: Catalog) -> Context:
     wanted, snapshot = request.query_params.get("id", ""), catalog.snapshot
-    terms = catalog.terms_of(side, wanted).sort_values(["attribute", "start"], kind="stable")
+    terms = catalog.terms_of(side, wanted)
+    terms = terms.assign(begun=terms["start"] + terms["start_latest"]).sort_values(
+        ["attribute", "begun"], kind="stable"
+    )
     if not len(terms):
         raise RequestError(HTTPStatus.NOT_FOUND, f"nothing is named {wanted!r} in this knowledge base")
     listing = list_terms(request, terms, tracks.MOST_BARS)

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from tfwin_kb.errors import QueryError, QuestionError, TfwinError
-
-MEGABYTE = 1_000_000
+from tfwin_kb.limits import MEGABYTE
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,9 @@ class Item:
         kind = KINDS.get(type_name)
         return bool(kind and (kind.classes & self[INSTANCE_OF] or kind.properties & self.facts.keys()))
 
+    def may_be(self, type_name: str) -> bool:
+        return _may_be(self[INSTANCE_OF], type_name)
+
     def existed(self, first_year: int, last_year: int) -> bool:
         """Whether nothing shows that it began after these years, or ended before them."""
         began, ended = self.years(BORN) + self.years(FOUNDED), self.years(DIED) + self.years(DISSOLVED)

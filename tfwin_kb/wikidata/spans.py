@@ -44,7 +44,7 @@ class Span:
 
     @cached_property
     def last(self) -> Date | None:
-        return self.end or self.until or self.sure_until or self.start
+        return self.end or self.until or self.sure_until or self.start or self.sure_from
 
     @cached_property
     def years(self) -> tuple[int, int]:

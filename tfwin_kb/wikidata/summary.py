@@ -101,6 +101,7 @@ def _count_years(ours: pd.DataFrame, theirs: pd.DataFrame, attributes: Sequence[
         entity=theirs["entity_qid"],
         value=theirs["value_qid"],
         start=theirs["start"].where(theirs["start"] >= "0", "0001"),
+        start_latest="",
         end_earliest="",
     )
     claimed = _each_year(ours, held_years(ours, attributes), "value")

@@ -39,6 +39,7 @@ VERDICTS: Schema = {
     "term": "str",
     "start": "str",
     "end": "str",
+    "start_latest": "str",
     "end_earliest": "str",
     "entity_qid": "str",
     "office_qid": "str",

@@ -24,7 +24,6 @@ from tfwin_kb.wikidata.items import Catalogue
 from tfwin_kb.wikidata.links import laid_over
 from tfwin_kb.wikidata.spans import Span
 from tfwin_kb.wikidata.statements import annotate, links_in_force
-from tfwin_kb.wikidata.summary import lacking
 from tfwin_kb.wikidata.survey import Survey, Term
 from tfwin_kb.wikidata.tables import LINK_KEY, LINKS, NOT_CHECKED, VERDICTS, WIKIDATA_TERMS
 from tfwin_kb.wikidata.verdicts import judge
@@ -70,6 +69,10 @@ def validate(
     theirs = theirs.drop_duplicates(["attribute", "entity_qid", "value_qid", "start", "end", "statement"])
     theirs = theirs.sort_values(["attribute", "entity_label", "entity_qid"], kind="stable", ignore_index=True)
 
+    if len(linked) and not client.failure and (linked["entity_qid"] == "").all():
+        logger.warning(
+            "%s knows none of the entities. If it has been loaded since, use --refresh", opened.name
+        )
     failure = client.failure and (
         f"{client.failure}. {len(linked) - len(given):,} of {len(linked):,} terms are not checked; "
         "run validate again to resume"
@@ -82,7 +85,7 @@ def validate(
     return Validation(
         links,
         tables.conform(linked, VERDICTS),
-        theirs.assign(lacking=lacking(theirs, linked)),
+        theirs,
         {**run, "requests": opened.requests, "failure": failure},
         failure,
     )

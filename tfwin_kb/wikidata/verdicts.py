@@ -56,8 +56,13 @@ def _unlinked(survey: Survey, role: str) -> Verdict:
 def _doubted(survey: Survey, term: Term, verdict: Verdict, value: Item, places: list[Item]) -> Verdict:
     """A term that Wikidata lacks is news only if its links can be right."""
     for item in (*places, value):
+        if not item.names and not item.facts:
+            return Verdict(UNLINKED, f"the source has no item {item}, so it cannot tell")
         if not item.existed(*term.span.years):
             return Verdict(UNLINKED, f"{item} did not exist then, so the term would be of another item")
+    for item, type_name in ((places[0], survey.attribute.entity), (value, survey.attribute.value)):
+        if not item.may_be(type_name):
+            return Verdict(UNLINKED, f"{item} is no {type_name.lower()}; correct it in links.csv")
     if survey.attribute.obeys(ONE_VALUE_EVER):
         others = [each for each in survey.mandates if each.holder != value.qid]
         if others and len(others) == len(survey.mandates):
