@@ -53,7 +53,7 @@ def test_an_oath_after_months_in_office_is_no_start():
 def test_each_of_a_holders_terms_takes_its_own_dates():
     reports = [("a", "start", "2006-03-11"), ("a", "end", "2010-03-11"), ("a", "start", "2014-03-11")]
     assert spans([("a", "2006", "2010"), ("a", "2014", "2018")], reports) == [
-        ["2006-03-11", "2010-03-11"],
+        ["2006-03-11", "2010-03"],
         ["2014-03-11", "2018"],
     ]
 
@@ -65,10 +65,8 @@ def test_only_an_invariant_makes_dates_compete():
     assert spans(terms, reports, exclusive=False) == [["1994", "2000-12-05"], ["2000-12-01", ""]]
 
 
-@pytest.mark.parametrize(
-    ("successor", "ends"), [("05", ["2000-06-05", "2000-06-28"]), ("15", ["2000-06", "2000"])]
-)
-def test_where_holders_stay_on_a_resignation_does_not_give_the_day(successor, ends):
+@pytest.mark.parametrize(("successor", "ends"), [("05", ["2000-06", "2000-06"]), ("15", ["2000-06", "2000"])])
+def test_where_holders_stay_on_a_late_resignation_does_not_give_the_month(successor, ends):
     terms, reports = (
         [("y", "1990", "2000"), ("z", "1990", "2000")],
         [("y", "end", "2000-06-05"), ("z", "end", "2000-06-28")],
@@ -77,6 +75,26 @@ def test_where_holders_stay_on_a_resignation_does_not_give_the_day(successor, en
         terms += [(f"{entity}1", "1990", "2000"), (f"{entity}2", "2000", "")]
         reports += [(f"{entity}1", "end", "2000-06-05"), (f"{entity}2", "start", f"2000-06-{successor}")]
     assert [end for _, end in spans(terms, reports)[:2]] == ends
+
+
+@pytest.mark.parametrize(
+    ("reports", "successor", "end"),
+    [
+        (1, "2000-07-21", "2000-07-21"),
+        (1, "2000", "2000-07"),
+        (2, "2000", "2000-07-21"),
+        (2, "2000-07-22", "2000-07"),
+        (2, "2000-10-22", "2000"),
+        (2, "2001-02-03", "2000"),
+    ],
+)
+def test_a_resignation_gives_a_day_only_when_borne_out(reports, successor, end):
+    told = [("a1", "end", "2000-07-21")] * reports + [("a2", "start", successor)]
+    assert spans([("a1", "1994", "2000"), ("a2", successor[:4], "")], told)[0][1] == end
+
+
+def test_a_term_without_a_start_keeps_none():
+    assert spans([("a", "", "2000")], [("a", "end", "2000-07")]) == [["", "2000-07"]]
 
 
 @settings(max_examples=50)

@@ -38,6 +38,12 @@ def test_copies_count_once_as_the_earliest():
         assert read(*order)[["document", "count"]].to_numpy().tolist() == [["early", 1]]
 
 
+def test_documents_beside_their_own_extract_count_once():
+    found = extracted(documents(ARTICLE))
+    both = tables.concat([tables.conform(found, tables.OBSERVATIONS), found], SCHEMA)
+    assert text.consolidate(both)["count"].tolist() == [1]
+
+
 def test_a_short_text_in_another_year_is_another_report():
     dates = ["2001-01-01", "2001-01-02", "2002-01-01"]
     found = read(*({"text": "Mexican President Vicente Fox spoke.", "date": date} for date in dates))

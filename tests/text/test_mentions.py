@@ -61,6 +61,7 @@ def test_a_country_takes_its_canonical_name(written, country):
     [
         "Bank of Mexico President Ana Ruiz spoke.",
         "Mexican Senate President Ana Ruiz spoke.",
+        "Swim Australia president Ana Ruiz spoke.",
         "New Mexico President Ana Ruiz spoke.",
         "Latin American President Ana Ruiz spoke.",
         "FIFA President Ana Ruiz visits Mexico.",
@@ -124,6 +125,8 @@ def test_a_surname_is_resolved_within_its_document(article, name):
         ("ceo", "Apple Inc. CEO Steve Jobs spoke.", "Apple", "Steve Jobs"),
         ("ceo", "They met Acme Widgets chief executive Jane Doe.", "Acme Widgets", "Jane Doe"),
         ("ceo", "Tesla, Inc. CEO Elon Musk spoke.", "Tesla", "Elon Musk"),
+        ("ceo", "McDonald's CEO Steve Easterbrook spoke.", "McDonald's", "Steve Easterbrook"),
+        ("spouse", "Ian McDonald's wife Ann Lee spoke.", "Ian McDonald", "Ann Lee"),
         ("ceo", "Bank of America CEO Ken Lewis spoke.", "Bank of America", "Ken Lewis"),
         ("ceo", "They met former eBay CEO Meg Whitman.", "eBay", "Meg Whitman"),
         ("ceo", "Maria Ressa, CEO of Rappler, spoke.", "Rappler", "Maria Ressa"),

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import permutations
 
 import pandas as pd
@@ -34,21 +34,23 @@ def refine(
         return terms
     in_office = dated["pattern"].isin(seeds) | dated["pattern"].str.contains(_STANDING_IN)
     sightings = _reports(dated[in_office & (dated["edge"] == "") & (dated["signal"] == "post")])
-    spans, by_entity = [], defaultdict(list)
+    spans, by_entity, repeated = [], defaultdict(list), set()
     for entity, value, *dates in terms[["entity", "value", *_EDGES]].to_numpy().tolist():
         span = {edge: Date.from_iso(date) for edge, date in zip(_EDGES, dates, strict=True) if date}
         for edge, date in span.items():
             agreed = _agreed(reports.get((entity, value, edge, date.year), Counter()), date)
             if not _is_belied(agreed, edge, sightings.get((entity, value, "", date.year), Counter())):
                 span[edge] = agreed
+        if "end" in span and reports[entity, value, "end", span["end"].year][span["end"]] > 1:
+            repeated.add(id(span))
         _order(span, span)
         spans.append(span)
         by_entity[entity].append(span)
     if exclusive:
-        handovers = [pair for held in by_entity.values() for pair in _handovers(held)]
-        for earlier, later in handovers:
-            _order(earlier, later, ("end", "start"))
-        _allow_for_caretakers(spans, handovers)
+        for held in by_entity.values():
+            for earlier, later in _handovers(held):
+                _order(earlier, later, ("end", "start"))
+        _allow_for_caretakers(by_entity.values(), repeated)
     refined = terms.copy()
     for edge in _EDGES:
         finer = pd.Series([str(span.get(edge, "")) for span in spans], terms.index, "str")
@@ -109,18 +111,40 @@ def _order(first: Span, second: Span, edges: tuple[str, str] = _EDGES) -> None:
             first[mine], second[theirs] = first[mine].at(precision), second[theirs].at(precision)
 
 
-def _allow_for_caretakers(spans: list[Span], handovers: list[tuple[Span, Span]]) -> None:
-    """Where holders tend to stay on after resigning, state an end only as finely as that allows."""
-    gaps = {
-        id(earlier): (datetime.date(*later["start"]) - datetime.date(*earlier["end"])).days
-        for earlier, later in sorted(handovers, key=lambda pair: pair[1]["start"], reverse=True)
-        if earlier["end"].day and later["start"].day
-    }
-    stays = [gap for gap in gaps.values() if gap in _CARETAKER_DAYS]
-    if len(stays) < max(_CARETAKER_CASES, _CARETAKER_SHARE * len(gaps)):
-        return
-    for span in spans:
-        days = gaps.get(id(span), max(stays))
-        if "end" in span and span["end"].day and days >= _CARETAKER_DAYS.start:
-            left = datetime.date(*span["end"]) + datetime.timedelta(days)
-            span["end"] = span["end"].at(MONTH if left.month == span["end"].month else YEAR)
+def _allow_for_caretakers(entities: Iterable[list[Span]], repeated: Collection[int]) -> None:
+    """One who resigns may stay on, so an end is only as fine as the successor's start bears out.
+
+    Without that start, a day needs a second report (`repeated` has the ids of such spans), and is not given
+    at all where the other handovers show that staying on is the custom.
+    """
+    ends = [(span, _next_start(span, held)) for held in entities for span in held if _has_month(span, "end")]
+    gaps = [_days(span["end"], start) for span, start in ends if start and start.day and span["end"].day]
+    stays = [gap for gap in gaps if gap in _CARETAKER_DAYS]
+    customary = len(stays) >= max(_CARETAKER_CASES, _CARETAKER_SHARE * len(gaps))
+    for span, start in ends:
+        end = span["end"]
+        if start:
+            close = start[:2] == end[:2] or _days(end, start) < _CARETAKER_DAYS.start
+            precision = DAY if start == end else MONTH if close else YEAR
+        elif customary:
+            precision = MONTH if end.day + max(stays) <= end.at(MONTH).last_day().day else YEAR
+        else:
+            precision = DAY if id(span) in repeated else MONTH
+        span["end"] = end.at(precision)
+
+
+def _next_start(span: Span, held: list[Span]) -> Date | None:
+    """The first dated start of another of the entity's terms in the twelve months after this one ends."""
+    starts = [other["start"] for other in held if other is not span and _has_month(other, "start")]
+    later = [
+        start for start in starts if start.compare(span["end"]) >= 0 and _days(span["end"], start) <= 365
+    ]
+    return min(later, default=None)
+
+
+def _has_month(span: Span, edge: str) -> bool:
+    return edge in span and span[edge].month > 0
+
+
+def _days(first: Date, second: Date) -> int:
+    return (datetime.date(*second.first_day()) - datetime.date(*first.first_day())).days

@@ -52,7 +52,17 @@ def consolidate(observations: pd.DataFrame) -> pd.DataFrame:
         value=value,
         count=1,
     )
-    return rows if read.all() else tables.concat([observations[~read], rows], SCHEMA)
+    return rows if read.all() else tables.concat([_not_read(observations, read), rows], SCHEMA)
+
+
+def _not_read(observations: pd.DataFrame, read: pd.Series) -> pd.DataFrame:
+    """The rows from observation files, but for those extracted from a sentence that was also read here."""
+    given, quoted = observations[~read], observations[read]
+    if (given["sentence"] == "").all():
+        return given
+    types = given["entity_type"].astype("str") + " " + given["value_type"].astype("str")
+    mine = pd.MultiIndex.from_arrays([given["document"], given["sentence"], types])
+    return given[~mine.isin(pd.MultiIndex.from_frame(quoted[["document", "sentence", "read_types"]]))]
 
 
 def _one_copy(rows: pd.DataFrame) -> pd.DataFrame:

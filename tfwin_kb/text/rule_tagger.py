@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, reduce_spans, runs, to_numpy
+from tfwin_kb.text.arrays import after, before, look_up, reduce_spans, runs, to_numpy
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.mentions import (
     CITY,
@@ -51,7 +51,8 @@ class RuleTagger:
         tied = words.hyphenated[known.end] | (words.hyphenated & ~before(words.qualifier))[known.start]
         own = self._gazetteer.is_own[known.spelling]
         lone = names.where(names.type == UNTYPED)
-        return Mentions.merged([known.where(own), people, bodies, known.where(~tied), lone], length)
+        branches = words.branches(lone, known.where((known.type == COUNTRY) & ~adjective))
+        return Mentions.merged([known.where(own), people, bodies, branches, known.where(~tied), lone], length)
 
 
 class _Words:
@@ -80,7 +81,9 @@ class _Words:
         city = (known.type == CITY) & ~self.headline[start]
         ends_name = named_before & (self.given[start - 1] | (city & self.inner[start - 1]))
         starts_name = named_after & self.given[start] & ~self.of[start - 1]
-        return (end - start == 1) & (ends_name | starts_name | (self.titled[start] & city & named_after))
+        return (end - start == 1 + self.possessive[end - 1]) & (
+            ends_name | starts_name | (self.titled[start] & city & named_after)
+        )
 
     def names(self, listed: np.ndarray) -> Mentions:
         """Stretches of words that are neither common nor listed: PERSON where likely, else UNTYPED."""
@@ -160,6 +163,13 @@ class _Words:
         noun = ~np.append(adjective, False)[nth]
         kind[alone & noun & (owner == TEAM) & ((known_type == COUNTRY) | (known_type == CITY))] = TEAM
         return Mentions.unlisted(start, end, kind).where((kind != UNTYPED) & (end - start <= _LONGEST_NAME))
+
+    def branches(self, lone: Mentions, countries: Mentions) -> Mentions:
+        """Organisations named for a country, where a title shows it: "Swim Australia president"."""
+        start = look_up(lone.end, lone.start, countries.start)
+        titled = self.tokens.flags[countries.end] & lx.TITLE_OF["ORGANIZATION"] != 0
+        found = Mentions.unlisted(start, countries.end, np.full(len(start), ORGANIZATION))
+        return found.where((start >= 0) & titled & self.inner[countries.start] & ~self.headline[start])
 
     def _name_words(self, listed: np.ndarray) -> np.ndarray:
         has, tokens = self.tokens.has, self.tokens
