@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from tfwin_kb.names import fold
+from tfwin_kb.resources import data_lines
 
 # Any country's name may follow these, so the table does not repeat them.
 FORMS_OF_STATE = ("Republic of", "Federal Republic of", "Islamic Republic of", "Kingdom of")
@@ -42,11 +43,9 @@ def names() -> list[str]:
 
 @cache
 def _table() -> dict[str, list[tuple[str, ...]]]:
-    lines = Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines()
     rows = [
         [tuple(filter(None, map(str.strip, cell.split(",")))) for cell in line.split("|")]
-        for line in lines
-        if not line.startswith("#")
+        for line in data_lines(Path(__file__).with_suffix(".txt"))
     ]
     return {row[0][0]: row for row in rows}
 

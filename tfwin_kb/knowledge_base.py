@@ -111,6 +111,30 @@ class KnowledgeBase:
             weakref.finalize(built, shutil.rmtree, path, ignore_errors=True)
         return built
 
+    @staticmethod
+    def extract(
+        documents: Input | Iterable[Input],
+        attributes: AttributeLike | Iterable[AttributeLike],
+        *,
+        columns: Mapping[str, str] | None = None,
+        date_order: str | None = None,
+        gazetteer: str | Path | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        tagger: str = Settings.tagger,
+    ) -> pd.DataFrame:
+        """The observations in some documents, without building anything from them."""
+        from tfwin_kb import tables
+        from tfwin_kb.assembly import pipeline
+        from tfwin_kb.inputs import ReadOptions, gather
+
+        chosen, sought = Settings(tagger=tagger), pipeline.load_attributes(_listed(attributes))
+        names = pipeline.read_gazetteer(gazetteer)
+        given = gather(_listed(documents), ReadOptions(None, dict(columns or {}), date_order))
+        if given.documents is None or len(given.observations) or len(given.facts):
+            raise TfwinError("extract reads only documents; give observations and facts to build")
+        return tables.in_use(pipeline.observe(given, None, sought, chosen, names, jobs, scheduler))
+
     def add(
         self,
         inputs: Input | Iterable[Input],
@@ -163,7 +187,7 @@ class KnowledgeBase:
     def observations(self) -> pd.DataFrame:
         from tfwin_kb import tables
 
-        return tables.conform(tables.in_use(self.snapshot().table("observations")), tables.OBSERVATIONS)
+        return tables.in_use(self.snapshot().table("observations"))
 
     @property
     def attributes(self) -> dict[str, Attribute]:

@@ -145,7 +145,7 @@ def concat(frames: Iterable[pd.DataFrame], schema: Schema) -> pd.DataFrame:
 
 def in_use(observations: pd.DataFrame) -> pd.DataFrame:
     """Without the rows that have no types: those are kept in case more documents bring them into use."""
-    return observations[observations["entity_type"] != ""]
+    return conform(observations[observations["entity_type"] != ""], OBSERVATIONS)
 
 
 def of_types(observations: pd.DataFrame, attribute: Attribute) -> pd.Series:

@@ -7,7 +7,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tfwin_kb import spreadsheet, tables
-from tfwin_kb.errors import TfwinError
 from tfwin_kb.inputs import ReadOptions, gather, write_observations
 
 HEADER = "RANKPATTERN\tPATTERN\tENTITYPOS\tVALUEPOS\tRANKENTITYVALUETM\tENTITY\tVALUE\tTM\tCOUNT\n"
@@ -164,12 +163,16 @@ def test_writing_ranks_patterns_and_tuples_by_count():
     )
 
 
-def test_writing_takes_one_signal_or_none():
+def test_writing_adds_a_column_only_for_two_signals():
     written = io.BytesIO()
     write_observations(tables.empty(tables.OBSERVATIONS), written)
     assert written.getvalue().decode() == HEADER
-    with pytest.raises(TfwinError, match="one signal"):
-        write_observations(own_table(), io.BytesIO())
+    write_observations(own_table(), both := io.BytesIO())
+    assert {line.split("\t")[9] for line in both.getvalue().decode().splitlines()} == {
+        "SIGNAL",
+        "post",
+        "tag",
+    }
 
 
 NAMES = st.text("ab\"',é=\t ", max_size=6).map(str.strip).filter(bool)

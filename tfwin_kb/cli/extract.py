@@ -1,10 +1,12 @@
 import logging
 from pathlib import Path
+from typing import Any
 
 import click
 
 from tfwin_kb.cli import _options
-from tfwin_kb.errors import TfwinError
+from tfwin_kb.files import refuse_overwriting, replacing
+from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.settings import SIGNALS
 
 
@@ -26,35 +28,13 @@ from tfwin_kb.settings import SIGNALS
 @_options.jobs
 @_options.scheduler
 def extract(
-    documents: tuple[Path, ...],
-    attributes: tuple[str, ...],
-    out: Path,
-    signal: str | None,
-    columns: dict[str, str],
-    date_order: str | None,
-    gazetteer: Path | None,
-    tagger: str,
-    jobs: int | None,
-    scheduler: str | None,
+    documents: tuple[Path, ...], attributes: tuple[str, ...], out: Path, signal: str | None, **options: Any
 ) -> None:
     """Write the observations of documents to a file."""
-    from tfwin_kb import files, text
-    from tfwin_kb.assembly import pipeline
-    from tfwin_kb.inputs import ReadOptions, gather
     from tfwin_kb.text import saving
 
-    sought, signal = pipeline.load_attributes(attributes), saving.signal_for(out, signal)
-    if out.is_file() and any(
-        out.samefile(each) for each in (*documents, gazetteer) if each and each.exists()
-    ):
-        raise TfwinError(f"{out} is an input; writing the observations there would destroy it")
-    names = text.read_gazetteer(gazetteer) if gazetteer else None
-    given = gather(documents, ReadOptions(columns=columns, date_order=date_order))
-    if given.documents is None or len(given.observations) or len(given.facts):
-        raise TfwinError("extract reads only documents; give observations and facts to build")
-    with files.replacing(out) as file:  # opened first, so that a wrong path fails before the long work
-        found = text.extract(
-            given.documents, sought, jobs=jobs, scheduler=scheduler, tagger=tagger, gazetteer=names
-        )
-        written = saving.save(found, file, out, signal)
+    signal = saving.signal_for(out, signal)
+    refuse_overwriting(out, filter(None, [*documents, options["gazetteer"]]))
+    with replacing(out) as file:  # opened first, so that a wrong path fails before the long work
+        written = saving.save(KnowledgeBase.extract(documents, attributes, **options), file, out, signal)
     logging.getLogger(__name__).info("Wrote %s observations to %s", f"{written:,}", out)

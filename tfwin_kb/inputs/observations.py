@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 
 from tfwin_kb import patterns, spreadsheet, tables
-from tfwin_kb.errors import TfwinError
 from tfwin_kb.inputs.date_spellings import DateReader
 from tfwin_kb.inputs.pattern_spellings import read_patterns
 from tfwin_kb.inputs.rows import Rows
@@ -100,12 +99,14 @@ def read(sheet: Sheet, signal: str | None, date_order: str | None) -> pd.DataFra
     return observations
 
 
-def write_observations(observations: pd.DataFrame, binary_file: IO[bytes]) -> None:
-    """Write one signal's observations in TFWIN's nine columns. Patterns and tuples are ranked by count."""
-    if observations["signal"].nunique() > 1:
-        raise TfwinError("a file in TFWIN's format holds one signal; write post and tag apart")
+def write_observations(observations: pd.DataFrame, binary_file: IO[bytes], name_signal: bool = False) -> None:
+    """Write TFWIN's nine columns, ranked by count; and a tenth for the signal, if asked or needed."""
+    tenth = ["signal"] * (name_signal or observations["signal"].nunique() > 1)
     typed_pattern = ["pattern", "entity_type", "value_type"]
-    keys = {name: tables.tidy_categories(observations[name]) for name in (*typed_pattern, "entity", "value")}
+    keys = {
+        name: tables.tidy_categories(observations[name])
+        for name in (*typed_pattern, "entity", "value", *tenth)
+    }
     summed = observations["count"].groupby([*keys.values(), observations["year"]], observed=True).sum()
     summed.index.names = [*keys, "year"]
     rows = summed.reset_index()
@@ -120,8 +121,8 @@ def write_observations(observations: pd.DataFrame, binary_file: IO[bytes]) -> No
     ).sort_values(["rank", "count"], ascending=[True, False], kind="stable")
     rows["tuple_rank"] = rows.groupby("rank").cumcount() + 1
     order = ["rank", "pattern", "entity_position", "value_position"]
-    order += ["tuple_rank", "entity", "value", "year", "count"]
-    binary_file.write("\t".join(TFWIN_HEADER).encode() + b"\n")
+    order += ["tuple_rank", "entity", "value", "year", "count", *tenth]
+    binary_file.write("\t".join([*TFWIN_HEADER, *map(str.upper, tenth)]).encode() + b"\n")
     cells = [spreadsheet.as_text(spreadsheet.as_arrow(rows[name])) for name in order]
     spreadsheet.write_lines(cells, "\t", binary_file)
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from tfwin_kb import countries
+from tfwin_kb.resources import data_lines
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import look_up, places_in
 from tfwin_kb.text.mentions import TYPES, Mentions
@@ -136,6 +137,6 @@ def _shipped() -> Iterator[Entry]:
 
 
 def _rows(name: str) -> Iterator[tuple[str, list[str]]]:
-    for line in lx.data_lines(name):
+    for line in data_lines(lx.DATA / name):
         key, _, listed = line.partition(" | ")
         yield key, listed.split(", ")

@@ -12,6 +12,7 @@ from tfwin_kb import names
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.categories import replaced, respelled
 from tfwin_kb.text.columns import Trait
+from tfwin_kb.years import year_of
 
 _CLEAR_SHARE = 0.8  # of the evidence, for one reading to be taken
 _NEAR_YEARS = 2
@@ -39,7 +40,7 @@ def identify(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series, np.ndarray]:
     """Each row's entity and value, empty where unknown, and which entities came from other documents."""
     traits = rows["traits"].to_numpy() & (_OPEN | Trait.TIED)
     is_open = (traits & _OPEN != 0) | (rows["read_entity"] == "").to_numpy()
-    years = pd.to_numeric(rows["published"].cat.categories.str[:4].to_series().replace("", "0")).to_numpy()
+    years = year_of(rows["published"].cat.categories.to_series()).to_numpy()
     read = rows[["read_types", "read_entity", "read_value"]].assign(
         title=respelled(rows["read_pattern"], _title, is_open | (traits == Trait.TIED)),
         traits=traits,

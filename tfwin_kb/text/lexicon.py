@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from tfwin_kb.resources import data_lines
+
 DATA = Path(__file__).parent / "data"
 
 _LISTED = {
@@ -52,11 +54,6 @@ TITLE_OF = {kind: _LISTED[f"of_{kind.lower()}"] for kind in ("ORGANIZATION", "TE
 ) = (1 << bit for bit in range(len(_LISTED), len(_LISTED) + 12))
 
 
-def data_lines(name: str) -> list[str]:
-    lines = (DATA / name).read_text("utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
-
-
 def classes_of(word: str) -> int:
     return _classes().get(word, 0)
 
@@ -76,7 +73,7 @@ def listed_words() -> tuple[pa.Array, np.ndarray]:
 def _classes() -> dict[str, int]:
     classes: dict[str, int] = {}
     heading = 0
-    for line in data_lines("words.txt") + data_lines("given_names.txt"):
+    for line in data_lines(DATA / "words.txt") + data_lines(DATA / "given_names.txt"):
         if line.startswith("["):
             heading = sum(_LISTED[name] for name in line.strip("[]").split())
         else:

@@ -1,16 +1,14 @@
 """Observations as a file that `build` can read."""
 
 import gzip
-import io
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
 
-from tfwin_kb import spreadsheet, tables
+from tfwin_kb import spreadsheet
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inputs.observations import signal_in_name, write_observations
-from tfwin_kb.settings import SIGNALS
 
 
 def signal_for(path: Path, asked: str | None) -> str | None:
@@ -22,31 +20,17 @@ def signal_for(path: Path, asked: str | None) -> str | None:
 
 
 def save(observations: pd.DataFrame, file: IO[bytes], path: Path, signal: str | None) -> int:
-    """Write the observations that are in use, in the format that the path's ending names, and count them."""
+    """Write the observations in the format that the path's ending names, and count them."""
     if path.suffix.lower() == ".gz":
         with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
             return save(observations, packed, path.with_suffix(""), signal)  # type: ignore[arg-type]
-    rows = tables.in_use(observations)
-    rows = tables.conform(rows[rows["signal"] == signal] if signal else rows, tables.OBSERVATIONS)
+    rows = observations[observations["signal"] == signal] if signal else observations
     if not len(rows):
         raise TfwinError("the documents have no observation of these attributes, so nothing was written")
     if path.suffix.lower() in (".parquet", ".pq"):
         rows.to_parquet(file, index=False, compression="zstd")
     elif path.suffix.lower() == ".csv":
         spreadsheet.write_csv(rows, file)
-    elif signal:
-        write_observations(rows, file)
     else:
-        _write_both_signals(rows, file)
+        write_observations(rows, file, name_signal=not signal)
     return len(rows)
-
-
-def _write_both_signals(rows: pd.DataFrame, file: IO[bytes]) -> None:
-    """TFWIN's nine columns, and a tenth for the signal."""
-    present = [signal for signal in SIGNALS if (rows["signal"] == signal).any()]
-    for signal in present:
-        write_observations(rows[rows["signal"] == signal], one := io.BytesIO())
-        header, _, lines = one.getvalue().partition(b"\n")
-        if signal == present[0]:
-            file.write(header + b"\tSIGNAL\n")
-        file.write(lines.replace(b"\n", f"\t{signal}\n".encode()))

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb.dates import Date
+from tfwin_kb.dates import Date, date_or_none
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import reduce_spans, to_numpy
@@ -64,6 +64,4 @@ def signals(
     }
 
 
-@lru_cache(maxsize=1 << 15)
-def _read_date(text: str) -> Date | None:
-    return Date.from_iso(text) if text else None
+_read_date = lru_cache(maxsize=1 << 15)(date_or_none)

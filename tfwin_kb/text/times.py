@@ -4,10 +4,9 @@ import datetime
 import re
 from typing import NamedTuple
 
-from tfwin_kb.dates import DAY, MONTH, YEAR, Date
+from tfwin_kb.dates import DAY, MONTH, MONTH_NAMES, WEEKDAY_NAMES, YEAR, Date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MONTHS = tuple(name[:3] for name in MONTH_NAMES)
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _COUNTS = {"a": 1} | {word: number for number, word in enumerate(_NUMBERS, 1)}
 _SHIFTS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
@@ -20,14 +19,14 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _DATE = re.compile(
     rf"(?<= )(?:(?P<iso>{_YEAR} - \d\d - \d\d)"
-    rf"|(?:(?:{'|'.join(_WEEKDAYS)}) (?:, )?)?(?P<calendar>{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})"
+    rf"|(?:(?:{'|'.join(WEEKDAY_NAMES)}) (?:, )?)?(?P<calendar>{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})"
     rf"(?: (?:, )?(?P<of_year>{_YEAR}|(?:last|this|next) year))?"
     rf"|(?P<month>{_MONTH}) (?:, |of )?(?P<month_of>{_YEAR}|(?:last|this|next) year)"
     rf"|(?P<year>{_YEAR})(?: [-/] (?P<short>\d\d))?"
     rf"|(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) (?P<units>year|month|week|day)s? ago"
     rf"|(?P<shift>last|this|next) (?P<unit>year|month|week)"
     rf"|(?P<near>yesterday|today|tonight|tomorrow)"
-    rf"|(?:(?P<side>last|next) )?(?P<name>{'|'.join(_WEEKDAYS)}|{_MONTH})"
+    rf"|(?:(?P<side>last|next) )?(?P<name>{'|'.join(WEEKDAY_NAMES)}|{_MONTH})"
     r")(?= )",
     re.ASCII,
 )
@@ -105,7 +104,7 @@ def _read(
     if match["year"]:
         return None if _is_quantity(match, earlier, closes_range) else Date(int(match["year"]))
     shared = _SHARED_YEAR.match(match.string, match.end()) if match["name"] or match["calendar"] else None
-    named_month = match["name"] if shared and match["name"] not in _WEEKDAYS else None
+    named_month = match["name"] if shared and match["name"] not in WEEKDAY_NAMES else None
     parts = (match["calendar"] or match["month"] or named_month or "").split()
     if not parts:
         return published and _relative(match, earlier, published)
@@ -144,10 +143,10 @@ def _relative(match: re.Match[str], earlier: list[str], published: Date) -> Date
     if match["near"]:
         return _shifted(published, "day", _SHIFTS[match["near"]])
     name, direction = match["name"], _direction(match, earlier)
-    if name in _WEEKDAYS:
+    if name in WEEKDAY_NAMES:
         if not published.day:
             return None
-        ahead = _WEEKDAYS.index(name) - datetime.date(*published).weekday()
+        ahead = WEEKDAY_NAMES.index(name) - datetime.date(*published).weekday()
         days = ahead % 7 if direction > 0 else -(-ahead % 7)
         return _shifted(published, "day", days or 7 * _SHIFTS.get(match["side"], 0))
     if not match["side"] and earlier[-1] not in _DATING:  # "may", "march"
