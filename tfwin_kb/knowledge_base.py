@@ -243,10 +243,10 @@ class KnowledgeBase:
         return by_pattern(patterns[patterns["attribute"] == self.attribute(attribute).name])
 
     def check(self) -> Report:
-        """Run the SHACL shapes on the graph."""
+        """Run the SHACL shapes on graph.ttl, as it is on the disk."""
         from tfwin_kb.rdf import shacl, store
 
-        return shacl.check(store.in_memory(self.snapshot().turtle()))
+        return shacl.check(store.from_file(self.snapshot().graph_file))
 
     def evaluate(
         self, truth: Input, attribute: str | None = None, years: tuple[int, int] | None = None

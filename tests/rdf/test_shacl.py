@@ -118,3 +118,9 @@ def test_an_overlap_names_both_terms():
         "“Y, President of Peru, 2006-05-01 to 2009” breaks the rule of one at a time: "
         "it overlaps “X, President of Peru, 2000 to 2006-11”."
     )
+
+
+def test_a_knowledge_base_whose_graph_was_edited_is_checked_as_it_is(sound):
+    kb = kb_of(CHILE)
+    (kb.path / "graph.ttl").write_text(sound.replace(*BREAKS["Typed"], 1), "utf-8")
+    assert broken_shapes(kb.check()) == {"Typed"}

@@ -70,6 +70,11 @@ class Snapshot:
         """A folder for what is derived from this version's graph. It may not exist yet."""
         return self.path / CACHE / f"graph-{self.manifest['graph_id']}"
 
+    @property
+    def graph_file(self) -> Path:
+        unmoved = self.path / COMMITTED / GRAPH
+        return unmoved if unmoved.exists() else self.path / GRAPH
+
     def refuse_as_output(self, path: Path) -> None:
         """Refuse a path for an export or a report if it is one of the knowledge base's own files."""
         if path.resolve() in {self.path.resolve() / name for name in (*self._contents, MANIFEST, LINKS)}:
