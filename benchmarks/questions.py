@@ -20,6 +20,7 @@ QUESTIONS = {
     "join in time": "Who was president of {other} while {value} was president of {entity}?",
     "yes or no": "Was {value} president of {other} in {year}?",
     "all entities in a year": "Who took office in 1855?",
+    "holders of all entities in a year": "Who were the presidents in 1900?",
     "longest of all terms": "Who was the longest-serving president?",
 }
 

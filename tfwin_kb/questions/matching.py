@@ -34,9 +34,10 @@ from tfwin_kb.questions.variables import (
     precedes,
     subquery,
 )
-from tfwin_kb.rdf.vocabulary import PREFIXES
+from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS
 
 _MOST_INLINED = 30
+_MOST_DATES = 400  # a year's days and months
 
 
 class Writer:
@@ -76,6 +77,8 @@ class Writer:
         group.triples += [
             _values(term[side], named.named(side)) for side in (ENTITY, VALUE) if named.named(side)
         ]
+        if not group.triples and mode == ESTIMATED:
+            group.triples += self._by_boundary(terms, term)
         shapes = list(dict.fromkeys(shape for each in terms.attributes for shape in _shapes(each, term)))
         group.triples.append("\nUNION ".join(f"{{ {each} }}" for each in shapes) if shapes[1:] else shapes[0])
         # With the attribute in the triple itself, an engine may start there, and read every term.
@@ -95,12 +98,27 @@ class Writer:
             self._measure(term, terms.choice)
         return term
 
+    def _by_boundary(self, terms: Terms, term: Term) -> list[str]:
+        """Where no name narrows the search, start from the few dates on which a term could begin or end."""
+        for period in terms.periods:
+            first, last = period.limits()
+            if period.edge != HELD and first and last:
+                years = f"FILTER({first.year} <= YEAR(?time) && YEAR(?time) <= {last.year})"
+                rows = self.graph.select(
+                    f"SELECT ?date {{ ?date wikibase:timeValue ?time {years} }} ORDER BY ?date"
+                )
+                if 0 < len(rows) <= _MOST_DATES:
+                    dates, node = [f"<{row['date']}>" for row in rows], term["boundary"]
+                    qualifier = QUALIFIERS[period.edge]
+                    return [block(f"VALUES {node}", dates), f"{term[TERM]} pqv:{qualifier} {node} ."]
+        return []
+
     def _span(self, term: Term, edge: str, mode: str) -> tuple[str, str]:
         since, until = term.span(edge, mode)
         if (edge, mode) != (HELD, ESTIMATED):
             return since, until
         columns = " ".join(f"({term[part]} AS ?open_{part})" for part in (TERM, ENTITY, VALUE, ATTRIBUTE))
-        unended = term.fill("{term} pq:P580 [] FILTER NOT EXISTS {{ {term} pq:P582 [] }}")
+        unended = term.fill("{term} pq:P580|pq:P8555 [] FILTER NOT EXISTS {{ {term} pq:P582 [] }}")
         rows = self.graph.select(block(f"SELECT DISTINCT {columns} WHERE", [*term.group.triples, unended]))
         rows = [{name.removeprefix("open_"): node for name, node in row.items()} for row in rows]
         ends = sorted({f'(<{row[TERM]}> "{end}")' for row in rows if (end := self.graph.presumed_end(row))})
