@@ -23,7 +23,7 @@ def demo(out: Path | None) -> None:
     _heading("A query, as you would write it for Wikidata")
     click.echo(f"{QUERY}\n\n{kb.query(QUERY)}")
     _heading(QUESTION)
-    click.echo(kb.ask(QUESTION))
+    click.echo(kb.ask(QUESTION).text)
     _heading(f"Next: tfwin-kb serve {out}" if out else "To keep it and explore it: tfwin-kb demo --out kb")
 
 
