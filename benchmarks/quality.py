@@ -1,7 +1,6 @@
 """How right the default method is on real data: scores, calibration and the coverage of its ranges.
 
-Its constants were tuned on the entities of one half, chosen by a hash of the name. The other half, and the
-prime ministers and foreign ministers, are held out.
+Its constants were tuned on the entities of one half, chosen by a hash of the name. The other is held out.
 """
 
 import importlib.util
@@ -14,6 +13,7 @@ import pandas as pd
 
 from benchmarks import harness
 from tfwin_kb import KnowledgeBase
+from tfwin_kb.mapping import Attribute
 from tfwin_kb.terminal import table
 from tfwin_kb.years import held_years
 
@@ -38,33 +38,39 @@ class Judge:
         self._terms = terms.assign(key=[known.get(key, key) for key in map(self._key, terms["entity"])])
 
     def scores(self) -> str:
-        found = self._terms[self._terms["first_year"].between(1, self._terms["last_year"])]
-        found = found[["key", "first_year", "last_year", "value"]].to_numpy().tolist()
         rows = []
         for name, halves in _HALVES.items():
-            sides = (
-                [term for term in side if zlib.crc32(term[0].encode()) % 2 in halves]
-                for side in (found, self._truth)
-            )
-            scores = self._tool.score(*sides, self._same, *self._years)
-            rows.append(
-                [
-                    name,
-                    *(
-                        f"{figure:.3f}"
-                        for measure in ("paper", "strict")
-                        for figure in scores[measure].values()
-                    ),
-                ]
-            )
+            scores = self._score(self._truth, halves)
+            figures = [figure for measure in ("paper", "strict") for figure in scores[measure].values()]
+            rows.append([name, *(f"{figure:.3f}" for figure in figures)])
         return table(["half", "paper P", "R", "F1", "strict P", "R", "F1"], rows, indent="  ")
+
+    def headline(self) -> str:
+        scores = self._score(self._truth, _HALVES["all"])
+        return "paper F1 {f1:.3f} at {precision:.3f}".format(
+            **scores["paper"]
+        ) + ", strict F1 {f1:.3f} at {precision:.3f}".format(**scores["strict"])
+
+    def shared_handovers(self) -> str:
+        """The truth gives a handover year to the successor. Where the input never names one, we cannot."""
+        truth = [(entity, first, last + 1, value) for entity, first, last, value in self._truth]
+        precision = self._score(truth, _HALVES["all"])["strict"]["precision"]
+        return f"  Strict precision if a handover year counts for both holders: {precision:.3f}"
+
+    def _score(self, truth: list, halves: set[int]) -> dict:
+        found = self._terms[self._terms["first_year"].between(1, self._terms["last_year"])]
+        found = found[["key", "first_year", "last_year", "value"]].to_numpy().tolist()
+        sides = (
+            [term for term in side if zlib.crc32(term[0].encode()) % 2 in halves] for side in (found, truth)
+        )
+        return self._tool.score(*sides, self._same, *self._years)
 
     def coverage(self, handover: int) -> str:
         """How often a range holds the true boundary. A true end is `handover` years after the last year."""
         by_entity, inside = defaultdict(list), defaultdict(list)
         for entity, *term in self._truth:
             by_entity[entity].append(term)
-        for term in self._terms[self._terms["start"] != ""].to_dict("records"):
+        for term in self._terms[self._terms["first_year"] > 0].to_dict("records"):
             own = [
                 (first, last)
                 for first, last, value in by_entity[term["key"]]
@@ -84,7 +90,9 @@ class Judge:
                         int((term[f"{edge}_{bound}"] or term[edge])[:4]) for bound in ("earliest", "latest")
                     )
                     inside[edge].append(earliest <= year <= latest)
-        return "  Ranges hold " + " and ".join(
+            if not term["start"]:
+                inside["open start"].append(first <= int(term["start_latest"][:4]))
+        return "  Ranges hold " + ", ".join(
             f"{sum(held) / len(held):.0%} of {len(held)} {edge}s"
             for edge, held in sorted(inside.items(), reverse=True)
         )
@@ -119,11 +127,18 @@ def _scoring_tool(shared: Path):
     return tool
 
 
-def _terms(source: Path, *attributes: str) -> dict[str, pd.DataFrame]:
-    knowledge_base = KnowledgeBase.build([source], list(attributes))
+def _seed_alone(name: str) -> Attribute:
+    """A shipped attribute as a user might first write it: no nouns, no invariants and one seed."""
+    shipped = Attribute.load(name)
+    return Attribute.from_dict(
+        {"name": "sought", "entity": shipped.entity, "value": shipped.value, "seeds": shipped.seeds[:1]}
+    )
+
+
+def _terms(source: Path, attribute: Attribute) -> pd.DataFrame:
+    knowledge_base = KnowledgeBase.build([source], [attribute])
     terms = knowledge_base.terms
-    terms = terms.assign(**held_years(terms, knowledge_base.attributes))
-    return dict(list(terms.groupby("attribute")))
+    return terms.assign(**held_years(terms, knowledge_base.attributes))
 
 
 def _ministers(shared: Path) -> dict[str, list]:
@@ -146,30 +161,26 @@ def _ministers(shared: Path) -> dict[str, list]:
 
 def main(shared: Path) -> None:
     data, rows, ministers = shared / "data", _scoring_tool(shared).rows, _ministers(shared)
-    countries = _terms(data / "tfwin/data_text_CP.txt.zip", "president", *ministers)
-    judge = Judge(
-        shared,
-        countries["president"],
-        rows(data / "tfwin/groundtruth_president.txt"),
-        (0, _LAST_TRUE_YEAR),
-        False,
-    )
-    holders = judge.holders(data / "truth/ever-president.tsv", data / "truth/ever-president-unsure.tsv")
-    print("CP file, president", judge.scores(), holders, judge.coverage(1), sep="\n")
-
-    players = _terms(data / "tfwin/data_text_SP.txt.zip", "player")["player"]
-    judge = Judge(
-        shared, players, rows(data / "truth/baseball-players-1985-2016.tsv"), (1985, _LAST_TRUE_YEAR), False
-    )
-    print("SP file, player", judge.scores(), judge.coverage(0), sep="\n")
-
-    news = _terms(data / "news/wikipedia-current-events.jsonl.gz", "president", *ministers)
-    cases = [("News", news, "president", rows(data / "truth/presidents-2003-2021.tsv"), _NEWS_YEARS)]
-    cases += [("News", news, name, truth, _NEWS_YEARS) for name, truth in ministers.items()]
-    cases += [("CP file", countries, name, truth, (1990, 2010)) for name, truth in ministers.items()]
-    for source, terms, name, truth, years in cases:
-        judge = Judge(shared, terms[name], truth, years, True)
-        print(f"{source}, {name}, {years[0]} to {years[1]}", judge.scores(), judge.coverage(1), sep="\n")
+    countries, teams = (data / f"tfwin/data_text_{name}.txt.zip" for name in ("CP", "SP"))
+    news, truth = data / "news/wikipedia-current-events.jsonl.gz", data / "truth"
+    # Input, attribute, true terms, years judged, and whether names are matched loosely.
+    cases = [
+        (countries, "president", rows(data / "tfwin/groundtruth_president.txt"), (0, _LAST_TRUE_YEAR), False),
+        *((countries, name, terms, (1990, 2010), True) for name, terms in ministers.items()),
+        (teams, "player", rows(truth / "baseball-players-1985-2016.tsv"), (1985, _LAST_TRUE_YEAR), False),
+        (news, "president", rows(truth / "presidents-2003-2021.tsv"), _NEWS_YEARS, True),
+        *((news, name, terms, _NEWS_YEARS, True) for name, terms in ministers.items()),
+    ]
+    for source, name, *standard in cases:
+        judge, is_exclusive = Judge(shared, _terms(source, Attribute.load(name)), *standard), name != "player"
+        print(f"{source.name}, {name}", judge.scores(), judge.coverage(int(is_exclusive)), sep="\n")
+        if is_exclusive:
+            print(judge.shared_handovers())
+        if (source, name) == (countries, "president"):
+            print(judge.holders(truth / "ever-president.tsv", truth / "ever-president-unsure.tsv"))
+        print(
+            "  From the seed alone:", Judge(shared, _terms(source, _seed_alone(name)), *standard).headline()
+        )
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ def holders(*mentions):
         ("george_w._bush", "geoerge_w._bush"),
         ("anwar_el-sadat", "anwar_al-sadat"),
         ("Kim Dae-jung", "Kim Daejung"),
+        ("Mohamed Morsi", "Mohammed Mursi"),
         ("ken_griffey_jr.", "ken_griffey_,_jr."),
     ],
 )

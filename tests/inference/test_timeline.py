@@ -94,7 +94,8 @@ def test_ranges_hold_the_planted_starts_when_mentions_are_few():
         both[bound].mask(both[bound] == "", both["start_x"]).astype(int)
         for bound in ("start_earliest", "start_latest")
     )
-    assert 0.7 < both["start_y"].between(earliest, latest).mean() < 0.97
+    assert both["start_y"].between(earliest, latest).mean() > 0.8
+    assert (latest - earliest).mean() < 2.5
 
 
 @pytest.mark.parametrize("signal", ["post", "tag"])
@@ -160,6 +161,53 @@ def test_a_deputy_or_a_former_holder_displaces_nobody():
     rows = holding("Clinton", 1993, 2001, count=2) + holding("Gore", 1993, 2001, count=50, pattern=VICE)
     found = inferred(rows + holding("Carter", 2000, 2000, count=1, pattern=FORMER))
     assert list(found.terms["value"]) == ["Clinton"]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        FORMER,
+        "assassinated $COUNTRY president $PERSON",
+        "first president of $COUNTRY $PERSON",
+        "$PERSON , who became president of $COUNTRY",
+    ],
+)
+def test_an_obituary_is_no_term(pattern):
+    found = inferred(holding("Sitting", 2002, 2008) + holding("Recalled", 2015, 2015, "Peru", 1, pattern))
+    assert list(found.terms["value"]) == ["Sitting"]
+
+
+@pytest.mark.parametrize(("later_mentions", "last_year"), [(1, 2003), (20, 2008)])
+def test_a_death_ends_a_term_unless_the_later_news_outweighs_it(later_mentions, last_year):
+    rows = holding("Slain", 2000, 2003, count=later_mentions) + holding(
+        "Slain", 2005, 2008, count=later_mentions
+    )
+    rows += holding("Slain", 2003, 2003, count=1, pattern="assassinated $COUNTRY president $PERSON")
+    (term,) = found_terms(inferred(rows))
+    assert abs(term.end - last_year) <= 1
+
+
+def test_a_word_of_the_seed_is_no_cue():
+    seed = "$COUNTRY first minister $PERSON"
+    attribute = mapping.Attribute.from_dict(
+        {"name": "head", "entity": "COUNTRY", "value": "PERSON", "seeds": [seed]}
+    )
+    found = infer(observations_of(holding("Salmond", 2007, 2014, pattern=seed)), attribute, Settings())
+    assert found_terms(found) == [("Chile", "Salmond", 2007, 2014)]
+
+
+def test_has_ruled_dates_a_start_and_reaches_the_documents():
+    rows = [("president $PERSON , who has ruled $COUNTRY", "Peru", "Lasting", "tag", 1990, 9)]
+    rows += [*holding("Sitting", 2002, 2008), (SEED, "Peru", "Lasting", "tag", 1990, 2)]
+    (term,) = (term for term in found_terms(inferred(rows)) if term.value == "Lasting")
+    assert term.start == 1990
+    assert term.end >= 2002
+
+
+def test_silence_does_not_end_a_term_where_holders_never_change():
+    rows = [row for entity in range(20) for row in holding(f"Seat {entity}", 2000, 2020, f"Land {entity}")]
+    terms = inferred(rows + holding("Quiet", 2005, 2010, count=1)).terms
+    assert set(terms["start"]) == set(terms["end"]) == {""}
 
 
 def test_years_in_another_office_are_not_in_the_term():

@@ -25,7 +25,6 @@ def test_posteriors_equal_those_of_enumeration():
             return own.single[episode, first]
         return own.start[episode, first] * own.end[episode, last] * longer[first, last]
 
-    bonus = {0: sequence._SAME_YEAR_SUCCESSION, 1: sequence._NEXT_YEAR_SUCCESSION}
     choices = [
         [
             None,
@@ -38,7 +37,7 @@ def test_posteriors_equal_those_of_enumeration():
         terms = [term for term in timeline if term]
         gaps = [later[1] - earlier[2] for earlier, later in pairwise(terms)]
         chance = np.prod([odds[term[0]] * weight(*term) for term in terms])
-        chance *= np.prod([(gap >= 0) + bonus.get(gap, 0) for gap in gaps])
+        chance *= np.prod([(gap >= 0) + (gap == 0) * sequence._SUCCESSION for gap in gaps])
         total += chance
         for episode, first, _ in terms:
             starts[episode, first - anchor[episode] + REACH] += chance

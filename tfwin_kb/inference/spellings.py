@@ -5,8 +5,9 @@ one name could be a short form or a slip of the other, the two are mentioned in 
 could not as well be a third person's.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -14,10 +15,11 @@ import pandas as pd
 from rapidfuzz.distance import OSA
 
 from tfwin_kb import names
-from tfwin_kb.inference.tuples import starts_run
+from tfwin_kb.inference.groups import starts_run
 
 _GENERATIONS = frozenset({"jr", "junior", "sr", "senior", "ii", "iii", "iv", "v", "vi", "vii", "viii"})
 _DESCENT = frozenset({"bin", "bint", "binti", "ibn", "ould"})
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
 _NEAR_YEARS = 4
 _LEAST_NEAR_SHARE = 0.5
 _LARGEST_BLOCK = 40  # names that share a key; beyond it the key says nothing
@@ -32,7 +34,8 @@ def merge_spellings(observations: pd.DataFrame) -> np.ndarray:
     firsts = np.flatnonzero(starts_run(entity, value))
     limits = np.append(firsts, len(value))
     mentions = np.add.reduceat(count, firsts)
-    split = [tuple(names.words(name)) for name in observations["value"].cat.categories.tolist()]
+    spelled = [names.words(name) for name in observations["value"].cat.categories.tolist()]
+    split = [_undoubled(name) for name in spelled]
     words = [split[code] for code in value[firsts].tolist()]
 
     def contemporaries(rarer: int, commoner: int) -> bool:
@@ -50,10 +53,15 @@ def merge_spellings(observations: pd.DataFrame) -> np.ndarray:
     holder = _clustered(alike, words, mentions)
 
     # Spellings that differ only in case, accents or punctuation are one value under every entity.
-    plain = pd.factorize(np.array([" ".join(name) or code for code, name in enumerate(split)], object))[0]
+    plain = pd.factorize(np.array([" ".join(name) or code for code, name in enumerate(spelled)], object))[0]
     ranked = np.lexsort((-np.bincount(value[firsts], mentions), plain))
     commonest = ranked[starts_run(plain[ranked])][plain]
     return np.repeat(commonest[value[firsts][holder]], np.diff(limits))
+
+
+def _undoubled(words: Sequence[str]) -> Name:
+    """Transliterations double letters freely: Mohamed is Mohammed."""
+    return tuple(word if word in _GENERATIONS else _DOUBLED.sub("", word) for word in words)
 
 
 def _clustered(alike: dict[int, set[int]], words: list[Name], mentions: np.ndarray) -> np.ndarray:

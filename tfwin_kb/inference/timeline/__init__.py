@@ -14,7 +14,7 @@ from tfwin_kb.inference.timeline.fitting import fit
 from tfwin_kb.inference.timeline.reliability import list_patterns
 from tfwin_kb.inference.timeline.terms import LEAST_CONFIDENCE, rounded, spell_dates
 from tfwin_kb.inference.timeline.wording import read_wordings
-from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 
 _TRUSTED_PRECISION = 0.5  # of a pattern whose months and days are believed
 
@@ -43,7 +43,7 @@ def infer(problem: Problem) -> Inference:
     terms = refine(
         terms.sort_values(["entity", "start", "first_year", "last_year", "end", "value"], ignore_index=True),
         observations[trusted].assign(value=values[holder[trusted]]),
-        exclusive=ONE_VALUE_AT_A_TIME in problem.invariants,
+        exclusive=not problem.invariants.isdisjoint(INVARIANTS_BY_SIDE["entity"]),
         seeds=problem.attribute.seeds,
     )
     return Inference(

@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from tfwin_kb.english import counted
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Flags, Integers, best_of, sigmoid
 from tfwin_kb.inference.timeline.clashes import find_clashes, rival_terms
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.fitting import Fit
 from tfwin_kb.inference.timeline.terms import LEAST_CONFIDENCE, rounded
-from tfwin_kb.inference.tuples import starts_run
 
 _CROWDED = 0.5  # below this fit, rivals are a reason
 
@@ -53,7 +54,7 @@ def list_candidates(
             rows, named(winner[rows]), fit.holders.mentions[winner[rows]], strict=True
         ):
             verdicts[row] = (
-                f"An invariant allows it or {name}, which has better evidence in {_mentions(count)}."
+                f"An invariant allows it or {name}, which has better evidence in {counted(count, 'mention')}."
             )
     reasons = [
         verdict + " " + wording
@@ -121,8 +122,8 @@ def _wordings(fit: Fit, pair: Integers, patterns: pd.Index) -> list[str]:
     ]
     columns = (holders.seed_mentions, holders.mentions, holders.best_pattern, sigmoid(holders.log_odds))
     return [
-        f"A seed is in {seeded:,} of its {_mentions(mentions)}, and its best pattern, {described[best]}: "
-        f"by its wording it is a holder with chance {chance:.2f}."
+        f"A seed is in {seeded:,} of its {counted(mentions, 'mention')}, and its best pattern, "
+        f"{described[best]}: by its wording it is a holder with chance {chance:.2f}."
         for seeded, mentions, best, chance in zip(*(column[pair].tolist() for column in columns), strict=True)
     ]
 
@@ -137,7 +138,3 @@ def _years(terms: pd.DataFrame) -> list[str]:
         is_brief = start == end and not open_start
         phrases.append(f"{since} on" if open_end else f"in {start}" if is_brief else f"{since} to {end}")
     return phrases
-
-
-def _mentions(count: int) -> str:
-    return f"{count:,} mention{'' if count == 1 else 's'}"

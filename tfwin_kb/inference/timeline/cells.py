@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, with_year
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.evidence import KINDS, POST, Evidence, damped
-from tfwin_kb.inference.timeline.wording import EDGES, OTHER_ROLE, PAST, PLAIN
-from tfwin_kb.inference.tuples import starts_run
+from tfwin_kb.inference.timeline.wording import EDGES, LASTING, OTHER_ROLE, PAST, PLAIN
 
-_USUAL_WEIGHT = 1.3
+_USUAL_WEIGHT = 1.2
 _COUNT_POWER = 0.6
 _PROMINENCE_POWER = 0.6
 
@@ -32,6 +32,7 @@ class Cells:
     year: Integers
     is_post: Flags
     says_former: Flags
+    says_lasting: Flags  # it still held when the text was written
     weight: Floats
     as_first: Floats  # how much likelier its months are in a term's first year than in any other
     as_last: Floats
@@ -65,7 +66,9 @@ def gather_cells(evidence: Evidence, pairs: Flags, coverage: Coverage) -> tuple[
     # Nothing that is written about a year to come shows who holds in it.
     prominence = prominence * np.where(year > coverage.horizon + 1, _FUTURE_PROMINENCE, 1)
     weight = (
-        _USUAL_WEIGHT * size**_COUNT_POWER * np.where(np.isin(cue, EDGES), 1, prominence) ** _PROMINENCE_POWER
+        _USUAL_WEIGHT
+        * size**_COUNT_POWER
+        * np.where(np.isin(cue, [*EDGES, LASTING]), 1, prominence) ** _PROMINENCE_POWER
     )
 
     months = np.zeros((len(pair), 13), bool)
@@ -73,7 +76,7 @@ def gather_cells(evidence: Evidence, pairs: Flags, coverage: Coverage) -> tuple[
     months = months[:, 1:] & (is_post & (cue == PLAIN))[:, None]
     as_first = _month_ratio(months, year == coverage.onset)
     as_last = _month_ratio(months[:, ::-1], year == coverage.horizon)
-    cells = Cells(pair, year, is_post, is_post & (cue == PAST), weight, as_first, as_last)
+    cells = Cells(pair, year, is_post, is_post & (cue == PAST), cue == LASTING, weight, as_first, as_last)
     return cells, Members(rows, cell, worth / total[cell])
 
 

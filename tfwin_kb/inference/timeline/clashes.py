@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Floats, Integers, best_of, with_year
 from tfwin_kb.inference.timeline.evidence import Evidence
-from tfwin_kb.inference.tuples import starts_run
 
 _CLASH = 0.8  # how much less often a real pair's mentions fall in a rival's term
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Floats, Integers
 from tfwin_kb.inference.timeline.evidence import POST, Evidence
-from tfwin_kb.inference.tuples import starts_run
 
-_COVERED_VOLUME = 0.2  # without documents' dates, the evidence spans the years that have this much
+# Without documents' dates, the volumes at which the evidence begins and ends. Text often looks back.
+_ONSET_VOLUME, _HORIZON_VOLUME = 0.9, 0.2
 _LEAST_VOLUME = 0.03
 
 
@@ -42,6 +43,7 @@ def measure_coverage(evidence: Evidence) -> Coverage:
     volume = np.append(np.bincount(years - first_year), 0).astype(float)
     volume /= (volume**2).sum() / volume.sum()
     published = evidence.year[dated & (evidence.signal == POST)]
-    well_covered = first_year + np.flatnonzero(volume >= _COVERED_VOLUME)
-    known = published if len(published) else well_covered
-    return Coverage(first_year, volume, int(known.min()), int(known.max()), len(published) > 0)
+    if len(published):
+        return Coverage(first_year, volume, int(published.min()), int(published.max()), True)
+    onset, horizon = np.flatnonzero(volume >= _ONSET_VOLUME)[0], np.flatnonzero(volume >= _HORIZON_VOLUME)[-1]
+    return Coverage(first_year, volume, first_year + int(onset), first_year + int(horizon), False)

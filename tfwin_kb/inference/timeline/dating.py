@@ -12,8 +12,10 @@ from tfwin_kb.inference.timeline.episodes import Episodes, find_episodes
 from tfwin_kb.inference.timeline.likelihood import own_spans, places
 from tfwin_kb.inference.timeline.sequence import WIDTH, hear_rivals
 from tfwin_kb.inference.timeline.terms import estimate_terms
+from tfwin_kb.inference.timeline.timing import IN_TERM
 
 _BATCH = 3000  # episodes
+_CLAIMING = 0.35  # a wording less often in a term than this, such as "former", cannot date one alone
 _PLACEMENT_LOG_ODDS = -6.0  # the prior of a term in one particular place, against none
 
 
@@ -58,7 +60,8 @@ def date_episodes(
         confidence = sigmoid(log_odds + log_fit)
         starts, ends = spans.starts(), spans.ends()
         mentioned = np.zeros(starts.shape, bool)
-        mentioned[some.of_cell, places(their_cells, some)] = True
+        claims = chances[in_batch][:, IN_TERM].sum(1) > _CLAIMING
+        mentioned[some.of_cell[claims], places(their_cells, some)[claims]] = True
         estimates.append(
             estimate_terms(some, starts, ends, mentioned, coverage).assign(
                 confidence=confidence, fit=np.exp(log_fit)

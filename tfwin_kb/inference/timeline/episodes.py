@@ -1,6 +1,6 @@
 """Candidate terms. A pair has one episode, or several where a rival or a silence parts its mentions.
 
-A claim is the evidence that a pair holds in one year. The years that a pair claims at least half as well as
+A claim is the evidence that a pair holds in one year. The years that a pair claims nearly as well as
 any rival are its core, and an episode is a run of core years.
 """
 
@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, best_of, sigmoid, with_year
 from tfwin_kb.inference.timeline.cells import Cells
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.timing import END, IN_TERM, START
-from tfwin_kb.inference.tuples import starts_run
 
 REACH = 50  # years from an episode's anchor to the furthest boundary that it can have
 
@@ -26,7 +26,7 @@ _MOST_CLAIM = 2.0  # of a cell of weight 1
 _CORE_CLAIM = 0.4
 _RIVAL_CLAIM = 0.5
 _FIRM_CLAIM = 2.0
-_CORE_SHARE = 0.5
+_CORE_SHARE = 0.7
 _LONGEST_SILENCE = 40.0  # in claims that were to be expected
 _LONGEST_GAP = REACH // 2
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.timeline.arrays import Floats, Integers, with_year
-from tfwin_kb.inference.timeline.wording import TIMING_CLASSES, Wordings
-from tfwin_kb.inference.tuples import starts_run
+from tfwin_kb.inference.groups import starts_run
+from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, with_year
+from tfwin_kb.inference.timeline.wording import PAST, TIMING_CLASSES, Wordings
 from tfwin_kb.settings import SIGNALS
 
 POST, TAG = SIGNALS.index("post"), SIGNALS.index("tag")
 KINDS = len(SIGNALS) * len(TIMING_CLASSES)
+_OBITUARY_SHARE = 0.1  # of the later mentions
 
 
 @dataclass(frozen=True)
@@ -46,23 +47,35 @@ def gather_evidence(observations: pd.DataFrame, value: Integers, wordings: Wordi
     starts = starts_run(key)
     keys, pair_of_run = np.unique(key[starts], return_inverse=True)
     timing_class = wordings.timing_class.astype("int8")[pattern]
+    is_post, own_role = (observations["signal"] == "post").to_numpy(), ~wordings.names_other[pattern]
+    timing_class[is_post & wordings.looks_back[pattern] & own_role] = PAST
     for edge in ("start", "end"):
-        timing_class[(observations["edge"] == edge).to_numpy() & ~wordings.names_other[pattern]] = (
-            TIMING_CLASSES.index(edge)
-        )
+        timing_class[(observations["edge"] == edge).to_numpy() & own_role] = TIMING_CLASSES.index(edge)
     pair, year = pair_of_run[np.cumsum(starts) - 1], observations["year"].to_numpy()
+    count = observations["count"].to_numpy()
+    timing_class[_is_posthumous(pair, year, count, is_post & wordings.says_dead[pattern]) & own_role] = PAST
     order = np.argsort(with_year(pair, year), kind="stable")
     return Evidence(
         entity=keys // values,
         value=keys % values,
         pair=pair[order],
         pattern=pattern[order],
-        signal=np.where((observations["signal"] == "post").to_numpy(), POST, TAG).astype("int8")[order],
+        signal=np.where(is_post, POST, TAG).astype("int8")[order],
         timing_class=timing_class[order],
         year=year[order],
         month=observations["month"].to_numpy()[order],
-        count=observations["count"].to_numpy()[order],
+        count=count[order],
     )
+
+
+def _is_posthumous(pair: Integers, year: Integers, count: Integers, says_dead: Flags) -> Flags:
+    """The dead keep their titles: "the murder of prime minister X". One stray report buries nobody famous."""
+    obituaries = says_dead & (year != 0)
+    died = np.full(pair.max() + 1, np.iinfo(year.dtype).max, year.dtype)
+    np.minimum.at(died, pair[obituaries], year[obituaries])
+    later = year > died[pair]
+    believed = np.bincount(pair, count * obituaries) >= _OBITUARY_SHARE * np.bincount(pair, count * later)
+    return later & believed[pair]
 
 
 def damped(count: np.ndarray) -> Floats:

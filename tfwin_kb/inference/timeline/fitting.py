@@ -5,19 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Floats, Integers
-from tfwin_kb.inference.timeline.cells import gather_cells
+from tfwin_kb.inference.timeline.cells import Cells, gather_cells
 from tfwin_kb.inference.timeline.clashes import clash_log_ratio, find_clashes
 from tfwin_kb.inference.timeline.coverage import Coverage, measure_coverage
 from tfwin_kb.inference.timeline.dating import date_episodes
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.holders import HolderModel, Holders, one_in_each
-from tfwin_kb.inference.timeline.lengths import length_weights
+from tfwin_kb.inference.timeline.lengths import PRIOR_MEDIAN, length_weights, median_from_turnover
 from tfwin_kb.inference.timeline.sequence import WIDTH
 from tfwin_kb.inference.timeline.terms import settle
 from tfwin_kb.inference.timeline.timing import IN_TERM, TimingModel
 from tfwin_kb.inference.timeline.wording import Wordings
-from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_ENTITY_EVER, ONE_VALUE_AT_A_TIME, ONE_VALUE_EVER
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_VALUE_AT_A_TIME
 from tfwin_kb.progress import track
 
 _ROUNDS = 4
@@ -41,16 +42,14 @@ class Fit:
 
 
 def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> Fit:
-    def groups(of_entity: str, of_value: str) -> list[Integers]:
-        sides = ((of_entity, evidence.entity), (of_value, evidence.value))
-        return [group for name, group in sides if name in invariants]
-
-    exclusions = groups(ONE_VALUE_EVER, ONE_ENTITY_EVER)
-    sequences = groups(ONE_VALUE_AT_A_TIME, ONE_ENTITY_AT_A_TIME)
+    sides = [(evidence.entity, *INVARIANTS_BY_SIDE["entity"]), (evidence.value, *INVARIANTS_BY_SIDE["value"])]
+    exclusions = [group for group, ever, _ in sides if ever in invariants]
+    sequences = [group for group, _, at_a_time in sides if at_a_time in invariants]
     coverage = measure_coverage(evidence)
     who, when = HolderModel(evidence, wordings), TimingModel(evidence, wordings)
     clashes: Floats = np.zeros(evidence.pairs)
     lengths: Floats = np.zeros(WIDTH)
+    median = PRIOR_MEDIAN
     for number in track(range(1, _ROUNDS + 1), "inferring terms", _ROUNDS):
         if number <= _HOLDER_ROUNDS:
             holders = who.fit(clashes)
@@ -63,7 +62,7 @@ def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> F
         is_last = number == _ROUNDS
         always_held = is_last and ONE_VALUE_AT_A_TIME in invariants
         vacancy = always_held * -np.expm1(-holders.mentions / _NAMED_MENTIONS)
-        weights = length_weights(lengths, 0 if always_held else _LAST_HANDICAP if is_last else 1)
+        weights = length_weights(lengths, median, 0 if always_held else _LAST_HANDICAP if is_last else 1)
         dating = date_episodes(cells, chances, log_odds, sequences, coverage, weights, vacancy)
         if number < _HOLDER_ROUNDS:
             who.widen_seeds()
@@ -71,7 +70,10 @@ def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> F
             clashes = clash_log_ratio(found, sequences)
         if not is_last:
             when.learn(holders.precision, members, dating.positions * np.minimum(cells.weight, 1)[:, None])
-            lengths = dating.lengths
+            if ONE_VALUE_AT_A_TIME in invariants:
+                median = _median_length(evidence, cells, dating.positions)
+            else:
+                lengths = dating.lengths
     in_term = np.zeros(len(evidence.pair))
     in_term[members.row] = dating.positions[members.cell, IN_TERM].sum(1)
     return Fit(
@@ -85,3 +87,10 @@ def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> F
         in_term=in_term,
         coverage=coverage,
     )
+
+
+def _median_length(evidence: Evidence, cells: Cells, positions: Floats) -> float:
+    """Where holders take turns, their turnover tells more than boundaries that are themselves guesses."""
+    firsts = np.flatnonzero(starts_run(cells.pair, cells.year))
+    pair, held = cells.pair[firsts], np.maximum.reduceat(positions[:, IN_TERM].sum(1), firsts)
+    return median_from_turnover(pair, evidence.entity[pair], cells.year[firsts], held)

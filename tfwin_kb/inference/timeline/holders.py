@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, best_of, minimise, sigmoid
 from tfwin_kb.inference.timeline.evidence import POST, Evidence, damped
 from tfwin_kb.inference.timeline.wording import Wordings
-from tfwin_kb.inference.tuples import starts_run
 
 # Priors, as log-odds.
 _ANY_PATTERN = -1.0
@@ -20,6 +20,7 @@ _NAMES_ATTRIBUTE = 2.5
 _NAMES_OTHER = -4.0
 _HAS_BYSTANDER = -2.0
 _SEED = 2.5
+_PLAIN = 1.0  # the least for a pattern that names the attribute plainly, however seldom it meets a seed
 _VETO = 3.0  # what a pair loses if all its mentions name another role, whatever the seeds say
 
 _TRAIT_VARIANCE = 1.0
@@ -97,6 +98,7 @@ class HolderModel:
         if other_weight.any():
             self._learn(caught, volume, other_weight, clash_log_ratio)
         scores = np.where(self._seeds, self._seed_scores, self._scores(self._parameters))
+        scores = np.where(self._wordings.names_plainly, np.maximum(scores, _PLAIN), scores)
         # Odds are averaged, not log-odds, so that one telling pattern outweighs many that say nothing.
         odds = self._by_pair(np.exp(scores)) / self._total * self._loyalty
         best = best_of(self._pair, self._weight * np.exp(scores)[self._pattern], len(odds))

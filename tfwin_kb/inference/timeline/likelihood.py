@@ -20,8 +20,13 @@ _FADING = 0.15  # how fast mentions thin out with the distance from the term
 _THIN_INSIDE_POWER = 0.2
 _THIN_BOUNDARY_POWER = -0.1
 _VACANCY_YEARS = 2.0
-_SILENCE = 0.12  # news comes in bursts, so a silent year is worth this little of what a steady rate implies
+# News comes in bursts, and dates in the text more so. A silent year is worth this much of what a steady
+# rate implies.
+_SILENCE_OF_DOCUMENTS, _SILENCE_OF_TAGS = 0.8, 0.13
 _NEAR_YEARS = 2.0
+_LASTING = 8.0  # log-odds against an end that "has ruled" rules out
+_RATE_CERTAINTY = 0.7  # the shape of the gamma distribution of a rate, for each unit of weight
+_LEAST_WEIGHT = 0.1
 _RATE_PRIOR_YEARS = 0.5
 _LOG_WEIGHTS = (-120, 200)  # products of a few such weights stay within a float
 
@@ -50,22 +55,33 @@ def own_spans(
 
     gain = _log_rates(cells, chances, coverage)
     weight = by_year(1)
-    volume = coverage.at(episodes.anchor[:, None] + YEARS - REACH)
+    years = episodes.anchor[:, None] + YEARS - REACH
+    volume = coverage.at(years)
     expected = _expected(by_year(chances[:, timing.IN_TERM].sum(1)), volume)
+    expected *= _SILENCE_OF_DOCUMENTS if coverage.has_documents else _SILENCE_OF_TAGS
+    certainty = _RATE_CERTAINTY * (weight.sum(1, keepdims=True) + _LEAST_WEIGHT)
     fade = -_FADING * np.log(np.maximum(LENGTHS, 2) / 2)
+
+    # A long silence may only mean that the rate was overestimated, the more so where mentions are few.
+    silence = _from_anchor(expected)
+    reach = silence - certainty * np.log1p(silence / certainty)
+    # Each covered year that it gives up would need a holder whom the input never names.
+    reach += vacancy[episodes.pair, None] * np.log1p(_from_anchor(volume) / _VACANCY_YEARS)
 
     def side(far: int, next_to: int, inward: slice) -> Floats:
         """The log-weight of each year as a boundary, from the years that it leaves outside."""
         outside = (by_year(gain[far]) + expected)[:, inward]
         log_weight = weight[:, inward] @ fade + np.cumsum(outside, 1) - outside + expected[:, inward] / 2
-        # Each covered year that it gives up would need a holder whom the input never names.
-        covered = np.cumsum((volume[:, inward] * (YEARS < REACH))[:, ::-1], 1)[:, ::-1]
-        log_weight += vacancy[episodes.pair, None] * np.log1p(covered / _VACANCY_YEARS)
+        # Beyond the anchor the sign turns, so that only the years which a term spans count for it.
+        log_weight += reach[:, inward] * np.sign(REACH - YEARS)
         log_weight[:, 1:] += by_year(gain[next_to] - gain[far])[:, inward][:, :-1]
         return log_weight[:, inward]
 
     before = side(timing.LONG_BEFORE, timing.YEAR_BEFORE, slice(None))
     after = side(timing.LONG_AFTER, timing.YEAR_AFTER, slice(None, None, -1))
+    # "Has ruled since 1967" was written within the years of the evidence, so the term reaches them.
+    lasting = np.minimum(by_year(cells.says_lasting * chances[:, timing.START]).sum(1, keepdims=True), 1)
+    after -= _LASTING * lasting * (years < coverage.onset)
     start, end = before + by_year(gain[timing.START]), after + by_year(gain[timing.END])
     single = before + after - expected / 2 + by_year(np.logaddexp(gain[timing.START], gain[timing.END]))
     top_start, top_end = start.max(1, keepdims=True), end.max(1, keepdims=True)
@@ -94,4 +110,10 @@ def _expected(claimed: Floats, volume: Floats) -> Floats:
     """Episodes by years: the mentions that holding would bring, at the rate found around its mentions."""
     around = claimed @ np.exp(-np.abs(LENGTHS) / _NEAR_YEARS)
     exposure = (around * volume).sum(1) + _RATE_PRIOR_YEARS * claimed.sum(1)
-    return _SILENCE * ((around * claimed).sum(1) / exposure)[:, None] * volume
+    return ((around * claimed).sum(1) / exposure)[:, None] * volume
+
+
+def _from_anchor(amounts: Floats) -> Floats:
+    """Episodes by years: the sum from each year to the anchor, which is left out."""
+    earlier = np.cumsum((amounts * (YEARS < REACH))[:, ::-1], 1)[:, ::-1]
+    return earlier + np.cumsum(amounts * (YEARS > REACH), 1)

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.evidence import Evidence, damped
 from tfwin_kb.inference.timeline.fitting import Fit
 from tfwin_kb.inference.timeline.terms import rounded
 from tfwin_kb.inference.timeline.timing import END, IN_TERM, INSIDE, LONG_BEFORE, START, YEAR_AFTER
-from tfwin_kb.inference.tuples import starts_run
 from tfwin_kb.settings import SIGNALS
 
 _TIMINGS = np.array(["before", "start", "inside", "end", "after", "unrelated"])

@@ -9,16 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Floats, Integers
 from tfwin_kb.inference.timeline.episodes import REACH
-from tfwin_kb.inference.tuples import starts_run
 
 WIDTH = 2 * REACH + 1  # the outermost years are never boundaries: they stand for all years beyond
 YEARS = np.arange(WIDTH)
 LENGTHS = YEARS[None, :] - YEARS[:, None]  # starts by ends
 
-_SAME_YEAR_SUCCESSION = 12.0
-_NEXT_YEAR_SUCCESSION = 1.5
+_SUCCESSION = 12.0
 _TINY = 1e-280
 
 
@@ -116,6 +115,5 @@ def _sweep(spans: Spans, odds: Floats, anchor: Integers, group: Integers, ranked
 def _openings(last_end: Floats) -> Floats:
     """The weight of starting in each year: the last term must be over, and it has most likely just ended."""
     openings = np.cumsum(last_end, 1)
-    openings[:, 1:-1] += _SAME_YEAR_SUCCESSION * last_end[:, 1:-1]
-    openings[:, 2:-1] += _NEXT_YEAR_SUCCESSION * last_end[:, 1:-2]
+    openings[:, 1:-1] += _SUCCESSION * last_end[:, 1:-1]
     return openings

@@ -4,17 +4,21 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb.dates import Date
+from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.episodes import REACH, Episodes
-from tfwin_kb.inference.tuples import starts_run
 
 LEAST_CONFIDENCE = 0.5
-_RANGE_TAIL = 0.15  # ranges are of whole years, which brings their coverage to about 80%
+# Ranges are of whole years, which brings their coverage to about 80%. Stray dates make a term too long more
+# often than too short, so a range reaches further into the term than away from it.
+_OUTER_TAIL, _INNER_TAIL = 0.2, 0.1
 # A term takes in the years that it holds with these chances. Its last year is held only in part.
 _SURE_START, _SURE_END = 0.5, 0.55
-_DATABLE = 0.4  # the chance with which a term must hold one of the years of its mentions
-_MARKED = 0.5  # the chance that one year must have, for a start before the evidence to be stated
+
+_DATABLE = 0.5  # the chance with which a term must hold one of the years of its mentions
+_MARKED = 0.5  # the chance that one year must have, for a start far from the mentions to be stated
+_FURTHEST_GUESS = 4  # years from a start that nothing marks to the term's first mention
 
 
 def estimate_terms(
@@ -29,23 +33,24 @@ def estimate_terms(
 
     start, end = quantile(started, _SURE_START), quantile(ended, 1 - _SURE_END)
     held = (started - ended + ends) * mentioned
-    likeliest = first_year + held.argmax(1)
-    start_latest = quantile(started, 1 - _RANGE_TAIL)
-    surely_held = held >= np.minimum(held.max(1, keepdims=True), 1 - _RANGE_TAIL)
-    first_seen = np.minimum(first_year + surely_held.argmax(1), coverage.onset)
-    open_start = (quantile(started, _RANGE_TAIL) < coverage.onset) & (starts.max(1) < _MARKED)
+    likeliest = np.where(held.any(1), first_year + held.argmax(1), start)
+    first_seen = first_year + (held >= np.minimum(held.max(1, keepdims=True), 1 - _INNER_TAIL)).argmax(1)
+    start_earliest, start_latest = quantile(started, _OUTER_TAIL), quantile(started, 1 - _INNER_TAIL)
+    end_latest = quantile(ended, 1 - _OUTER_TAIL)
+    is_guess = (start_earliest < coverage.onset) | (start < first_seen - _FURTHEST_GUESS)
+    open_start = is_guess & (starts.max(1) < _MARKED)
     return pd.DataFrame(
         {
             "pair": episodes.pair,
             "order": episodes.order,
             "start": np.minimum(start, likeliest),
             "end": np.maximum(end, likeliest),
-            "start_earliest": quantile(started, _RANGE_TAIL),
+            "start_earliest": start_earliest,
             "start_latest": np.where(open_start, np.maximum(start_latest, first_seen), start_latest),
-            "end_earliest": quantile(ended, _RANGE_TAIL),
-            "end_latest": quantile(ended, 1 - _RANGE_TAIL),
+            "end_earliest": quantile(ended, _INNER_TAIL),
+            "end_latest": end_latest,
             "start_is_open": open_start,
-            "end_is_open": quantile(ended, 1 - _RANGE_TAIL) > coverage.horizon,
+            "end_is_open": end_latest > coverage.horizon,
             "datable": held.max(1) >= _DATABLE,
         }
     )
@@ -60,12 +65,12 @@ def settle(estimates: pd.DataFrame, sequences: list[Integers]) -> pd.DataFrame:
 
 
 def _joined(terms: pd.DataFrame, sequences: list[Integers]) -> pd.DataFrame:
-    """Episodes of one pair that touch are one term, unless a rival's term comes between them."""
+    """Episodes of one pair that may touch are one term, unless a rival's term comes between them."""
     terms = terms.sort_values(["pair", "start", "end"])
-    reached = terms.groupby("pair")["end"].cummax().to_numpy()
+    reached = terms.groupby("pair")["end_latest"].cummax().to_numpy()
     pair = terms["pair"].to_numpy()
     firsts = starts_run(pair)
-    firsts[1:] |= terms["start"].to_numpy()[1:] > reached[:-1] + 1
+    firsts[1:] |= terms["start_earliest"].to_numpy()[1:] > reached[:-1] + 1
     for group in sequences:
         ranked = np.lexsort((terms["order"], group[pair]))
         turn = np.cumsum(starts_run(pair[ranked]))[np.argsort(ranked)]

@@ -25,7 +25,7 @@ _PRIORS = _PRIORS / _PRIORS.sum(2, keepdims=True)
 _RELEVANT_PRECISION = 0.5
 _STRAY_TAGS = 0.1  # the share of dates near a mention that are about something else
 _CLASS_VARIANCE = 0.01
-_WORD_VARIANCE = 0.1
+_WORD_VARIANCE = 0.2
 _OWN_VARIANCE = 0.1
 _MOST_CELLS = 4000  # more data of the same kind must not wear the priors away
 _STEPS = 8
