@@ -187,6 +187,14 @@ def test_a_death_ends_a_term_unless_the_later_news_outweighs_it(later_mentions, 
     assert abs(term.end - last_year) <= 1
 
 
+def test_one_stray_date_from_before_the_documents_is_no_term():
+    rows = [(SEED, "Peru", "Aside", "tag", 1985, 1), (SEED, "Cuba", "Attested", "tag", 1985, 5)]
+    assert set(inferred(rows + holding("Sitting", 2002, 2008, count=1)).terms["value"]) == {
+        "Sitting",
+        "Attested",
+    }
+
+
 def test_a_word_of_the_seed_is_no_cue():
     seed = "$COUNTRY first minister $PERSON"
     attribute = mapping.Attribute.from_dict(
@@ -283,6 +291,7 @@ def test_any_input_gives_sound_terms_under_any_invariants(rows, invariants):
         for names in (
             ("start_earliest", "start", "start_latest"),
             ("start", "end_earliest", "end", "end_latest"),
+            ("start_latest", "end_earliest") if not term.start else (),
         ):
             years = [year for name in names if (year := getattr(term, name)[:4])]
             assert years == sorted(years)

@@ -33,6 +33,7 @@ class Cells:
     is_post: Flags
     says_former: Flags
     says_lasting: Flags  # it still held when the text was written
+    is_aside: Flags  # one unmarked date in the text, from before the first document
     weight: Floats
     as_first: Floats  # how much likelier its months are in a term's first year than in any other
     as_last: Floats
@@ -62,21 +63,21 @@ def gather_cells(evidence: Evidence, pairs: Flags, coverage: Coverage) -> tuple[
     worth = damped(evidence.count[rows])
     total = np.bincount(cell, worth)
     size = damped(total) / np.median(damped(total)) if len(total) else total
-    prominence = _prominence(pair, year, cue, is_post, np.bincount(cell, evidence.count[rows]))
+    count, is_marked = np.bincount(cell, evidence.count[rows]), np.isin(cue, [*EDGES, LASTING])
+    prominence = _prominence(pair, year, cue, is_post, count)
     # Nothing that is written about a year to come shows who holds in it.
     prominence = prominence * np.where(year > coverage.horizon + 1, _FUTURE_PROMINENCE, 1)
-    weight = (
-        _USUAL_WEIGHT
-        * size**_COUNT_POWER
-        * np.where(np.isin(cue, [*EDGES, LASTING]), 1, prominence) ** _PROMINENCE_POWER
-    )
+    weight = _USUAL_WEIGHT * size**_COUNT_POWER * np.where(is_marked, 1, prominence) ** _PROMINENCE_POWER
 
     months = np.zeros((len(pair), 13), bool)
     months[cell, evidence.month[rows]] = True
     months = months[:, 1:] & (is_post & (cue == PLAIN))[:, None]
     as_first = _month_ratio(months, year == coverage.onset)
     as_last = _month_ratio(months[:, ::-1], year == coverage.horizon)
-    cells = Cells(pair, year, is_post, is_post & (cue == PAST), cue == LASTING, weight, as_first, as_last)
+    is_aside = coverage.has_documents & (year < coverage.onset) & (count == 1) & ~is_marked
+    cells = Cells(
+        pair, year, is_post, is_post & (cue == PAST), cue == LASTING, is_aside, weight, as_first, as_last
+    )
     return cells, Members(rows, cell, worth / total[cell])
 
 

@@ -60,7 +60,7 @@ def date_episodes(
         confidence = sigmoid(log_odds + log_fit)
         starts, ends = spans.starts(), spans.ends()
         mentioned = np.zeros(starts.shape, bool)
-        claims = chances[in_batch][:, IN_TERM].sum(1) > _CLAIMING
+        claims = (chances[in_batch][:, IN_TERM].sum(1) > _CLAIMING) & ~their_cells.is_aside
         mentioned[some.of_cell[claims], places(their_cells, some)[claims]] = True
         estimates.append(
             estimate_terms(some, starts, ends, mentioned, coverage).assign(

@@ -28,17 +28,22 @@ def estimate_terms(
     started, ended = np.cumsum(starts, 1), np.cumsum(ends, 1)
     first_year = episodes.anchor - REACH
 
-    def quantile(cumulative: Floats, share: float) -> Integers:
+    def quantile(cumulative: Floats, share: float | Floats) -> Integers:
         return first_year + (cumulative < share).sum(1)
 
     start, end = quantile(started, _SURE_START), quantile(ended, 1 - _SURE_END)
     held = (started - ended + ends) * mentioned
     likeliest = np.where(held.any(1), first_year + held.argmax(1), start)
-    first_seen = first_year + (held >= np.minimum(held.max(1, keepdims=True), 1 - _INNER_TAIL)).argmax(1)
+    surely_held = held >= np.minimum(held.max(1, keepdims=True), 1 - _INNER_TAIL)
+    first_seen = first_year + surely_held.argmax(1)
+    last_seen = first_year + 2 * REACH - surely_held[:, ::-1].argmax(1)
     start_earliest, start_latest = quantile(started, _OUTER_TAIL), quantile(started, 1 - _INNER_TAIL)
-    end_latest = quantile(ended, 1 - _OUTER_TAIL)
-    is_guess = (start_earliest < coverage.onset) | (start < first_seen - _FURTHEST_GUESS)
-    open_start = is_guess & (starts.max(1) < _MARKED)
+    end_earliest, end_latest = quantile(ended, _INNER_TAIL), quantile(ended, 1 - _OUTER_TAIL)
+    is_marked = starts.max(1) >= _MARKED
+    open_start = (start_earliest < coverage.onset) & ~(is_marked & (start < coverage.onset))
+    open_start |= (start < first_seen - _FURTHEST_GUESS) & ~is_marked
+    # The chance that the term lies before all its mentions says nothing of whether it still runs.
+    open_end = quantile(ended, 1 - _OUTER_TAIL * held.max(1, keepdims=True)) > coverage.horizon
     return pd.DataFrame(
         {
             "pair": episodes.pair,
@@ -46,11 +51,13 @@ def estimate_terms(
             "start": np.minimum(start, likeliest),
             "end": np.maximum(end, likeliest),
             "start_earliest": start_earliest,
-            "start_latest": np.where(open_start, np.maximum(start_latest, first_seen), start_latest),
-            "end_earliest": quantile(ended, _INNER_TAIL),
+            "start_latest": np.where(open_start, first_seen, start_latest),
+            "end_earliest": np.where(
+                open_start | open_end, np.maximum(end_earliest, last_seen), end_earliest
+            ),
             "end_latest": end_latest,
             "start_is_open": open_start,
-            "end_is_open": end_latest > coverage.horizon,
+            "end_is_open": open_end,
             "datable": held.max(1) >= _DATABLE,
         }
     )
@@ -95,8 +102,10 @@ def _parted(terms: pd.DataFrame, group: Integers) -> pd.DataFrame:
         first, second = first[~nested], second[~nested]
         end[first] = start[second] = (end[first] + start[second]) // 2
         terms = terms.assign(start=start, end=end).drop(terms.index[weaker[nested]])
+    # A predecessor within a start's range places it.
+    adjoined = followed & (end[:-1] >= np.minimum(start, terms["start_earliest"].to_numpy())[1:])
     return terms.assign(
-        start_is_open=terms["start_is_open"] & ~np.append(False, followed)[: len(terms)],
+        start_is_open=terms["start_is_open"] & ~np.append(False, adjoined)[: len(terms)],
         end_is_open=terms["end_is_open"] & ~np.append(followed, False)[: len(terms)],
     )
 
