@@ -12,10 +12,11 @@ from tfwin_kb.inference.timeline.episodes import Episodes, find_episodes
 from tfwin_kb.inference.timeline.likelihood import own_spans, places
 from tfwin_kb.inference.timeline.sequence import WIDTH, hear_rivals
 from tfwin_kb.inference.timeline.terms import estimate_terms
-from tfwin_kb.inference.timeline.timing import IN_TERM
+from tfwin_kb.inference.timeline.timing import IN_TERM, START
 
 _BATCH = 3000  # episodes
 _CLAIMING = 0.35  # a wording less often in a term than this, such as "former", cannot date one alone
+_STARTING = 0.5  # one that is more often in a first year than this tells of a start
 _PLACEMENT_LOG_ODDS = -6.0  # the prior of a term in one particular place, against none
 
 
@@ -62,8 +63,9 @@ def date_episodes(
         mentioned = np.zeros(starts.shape, bool)
         claims = (chances[in_batch][:, IN_TERM].sum(1) > _CLAIMING) & ~their_cells.is_aside
         mentioned[some.of_cell[claims], places(their_cells, some)[claims]] = True
+        says_start = np.bincount(some.of_cell, chances[in_batch, START] > _STARTING) > 0
         estimates.append(
-            estimate_terms(some, starts, ends, mentioned, coverage).assign(
+            estimate_terms(some, starts, ends, mentioned, says_start, coverage).assign(
                 confidence=confidence, fit=np.exp(log_fit)
             )
         )

@@ -22,9 +22,13 @@ _FURTHEST_GUESS = 4  # years from a start that nothing marks to the term's first
 
 
 def estimate_terms(
-    episodes: Episodes, starts: Floats, ends: Floats, mentioned: Flags, coverage: Coverage
+    episodes: Episodes, starts: Floats, ends: Floats, mentioned: Flags, says_start: Flags, coverage: Coverage
 ) -> pd.DataFrame:
-    """One row for each episode, with years as numbers. The three arrays are episodes by years."""
+    """One row for each episode, with years as numbers.
+
+    `starts`, `ends` and `mentioned` are episodes by years. `says_start` is true of an episode whose wording
+    tells of a start. Without that, the first year of the evidence is only where a term comes into view.
+    """
     started, ended = np.cumsum(starts, 1), np.cumsum(ends, 1)
     first_year = episodes.anchor - REACH
 
@@ -40,7 +44,7 @@ def estimate_terms(
     start_earliest, start_latest = quantile(started, _OUTER_TAIL), quantile(started, 1 - _INNER_TAIL)
     end_earliest, end_latest = quantile(ended, _INNER_TAIL), quantile(ended, 1 - _OUTER_TAIL)
     is_marked = starts.max(1) >= _MARKED
-    open_start = (start_earliest < coverage.onset) & ~(is_marked & (start < coverage.onset))
+    open_start = (start_earliest < coverage.onset) & ~(is_marked & ((start < coverage.onset) | says_start))
     open_start |= (start < first_seen - _FURTHEST_GUESS) & ~is_marked
     # The chance that the term lies before all its mentions says nothing of whether it still runs.
     open_end = quantile(ended, 1 - _OUTER_TAIL * held.max(1, keepdims=True)) > coverage.horizon
