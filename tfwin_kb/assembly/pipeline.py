@@ -130,7 +130,7 @@ def derive(
     return derived | {
         "observations": observations,
         "facts": facts,
-        "terms": _in_order(pd.concat([imported, cited])),
+        "terms": _in_order(pd.concat([imported, cited], ignore_index=True)),
         "references": tables.concat(references, tables.REFERENCES),
     }
 
@@ -181,9 +181,11 @@ def _not_imported(inferred: pd.DataFrame, imported: pd.DataFrame) -> pd.DataFram
 
 def _in_order(terms: pd.DataFrame) -> pd.DataFrame:
     """Each entity's terms in time order, whatever the order of the input."""
-    begun = terms.assign(begun=terms["start"].where(terms["start"] != "", terms["start_latest"]))
-    order = ["attribute", "entity", "begun", "end", "value", "start"]
-    return begun.sort_values(order, ignore_index=True).drop(columns="begun")
+    keys = terms[_IDENTITY].join(spanned_years(terms))
+    order = keys.sort_values(
+        ["attribute", "entity", "first_year", "last_year", "start", "end", "value"]
+    ).index
+    return terms.loc[order].reset_index(drop=True)
 
 
 def _identified(terms: pd.DataFrame) -> pd.DataFrame:

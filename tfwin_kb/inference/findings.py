@@ -89,9 +89,9 @@ def _terms(tuples: Tuples, spans: Spans) -> pd.DataFrame:
     return pd.DataFrame(
         {
             **_names(tuples, spans.pair),
-            "start": _iso(spans.first),
-            "end": _iso(spans.last * ~may_still_run),
-            "end_earliest": _iso(spans.last * may_still_run),
+            "start": iso_years(spans.first),
+            "end": iso_years(spans.last * ~may_still_run),
+            "end_earliest": iso_years(spans.last * may_still_run),
             "last_year": spans.last * may_still_run,
             "confidence": spans.confidence,
         }
@@ -105,6 +105,7 @@ def _names(tuples: Tuples, pair: np.ndarray) -> dict[str, pd.Index]:
     }
 
 
-def _iso(years: np.ndarray) -> pd.Index:
+def iso_years(years: np.ndarray) -> pd.Index:
+    """Years as a term's dates. The year 0 is not known."""
     place, each_year = pd.factorize(years)
     return pd.Index([str(Date(year)) if year else "" for year in each_year.tolist()], dtype="str")[place]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.dates import Date
+from tfwin_kb.inference.findings import iso_years
 from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers
 from tfwin_kb.inference.timeline.coverage import Coverage
@@ -152,5 +152,4 @@ def spell_dates(terms: pd.DataFrame, coverage: Coverage) -> dict[str, np.ndarray
 
 
 def _iso(years: Integers, known: Flags) -> np.ndarray:
-    distinct, place = np.unique(np.clip(years, 1, 9999), return_inverse=True)
-    return np.where(known, np.array([str(Date(year)) for year in distinct.tolist()], object)[place], "")
+    return iso_years(np.where(known, np.clip(years, 1, 9999), 0)).to_numpy()
