@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.inference import planted
 from tests.inference.planted import FORMER, GOLFER, SEED, VICE, observations_of
-from tfwin_kb import mapping
+from tfwin_kb import KnowledgeBase, mapping
 from tfwin_kb.inference import infer
 from tfwin_kb.inference.timeline import dating
 from tfwin_kb.settings import Settings
@@ -308,3 +308,10 @@ def test_any_input_gives_sound_terms_under_any_invariants(rows, invariants):
     assert found.candidates["accepted"].sum() == len(found.terms)
     assert found.candidates["score"].between(0, 1).all()
     assert found.patterns["reliability"].between(-1, 1).all()
+
+
+def test_the_last_year_of_real_documents_ends_no_term_unless_they_say_so(shared):
+    kb = KnowledgeBase.build(shared / "data/news/wikinews_2019.csv", ["president", "prime_minister"])
+    ends = kb.terms.set_index("value")["end"]
+    assert ends[["Andrzej Duda", "Narendra Modi", "Mateusz Morawiecki"]].tolist() == ["", "", ""]
+    assert ends["Akilisi Pohiva"].startswith("2019")

@@ -12,7 +12,7 @@ from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, with_year
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.evidence import KINDS, POST, Evidence, damped
-from tfwin_kb.inference.timeline.wording import EDGES, LASTING, OTHER_ROLE, PAST, PLAIN
+from tfwin_kb.inference.timeline.wording import EDGES, LASTING, OTHER_ROLE, PAST, PLAIN, TIMING_CLASSES
 
 _USUAL_WEIGHT = 1.2
 _COUNT_POWER = 0.6
@@ -33,6 +33,7 @@ class Cells:
     is_post: Flags
     says_former: Flags
     says_lasting: Flags  # it still held when the text was written
+    says_end: Flags
     is_aside: Flags  # one unmarked date in the text, from before the first document
     weight: Floats
     as_first: Floats  # how much likelier its months are in a term's first year than in any other
@@ -75,9 +76,8 @@ def gather_cells(evidence: Evidence, pairs: Flags, coverage: Coverage) -> tuple[
     as_first = _month_ratio(months, year == coverage.onset)
     as_last = _month_ratio(months[:, ::-1], year == coverage.horizon)
     is_aside = coverage.has_documents & (year < coverage.onset) & (count == 1) & ~is_marked
-    cells = Cells(
-        pair, year, is_post, is_post & (cue == PAST), cue == LASTING, is_aside, weight, as_first, as_last
-    )
+    says = (is_post & (cue == PAST), cue == LASTING, cue == TIMING_CLASSES.index("end"))
+    cells = Cells(pair, year, is_post, *says, is_aside, weight, as_first, as_last)
     return cells, Members(rows, cell, worth / total[cell])
 
 

@@ -64,8 +64,9 @@ def date_episodes(
         claims = (chances[in_batch][:, IN_TERM].sum(1) > _CLAIMING) & ~their_cells.is_aside
         mentioned[some.of_cell[claims], places(their_cells, some)[claims]] = True
         says_start = np.bincount(some.of_cell, chances[in_batch, START] > _STARTING) > 0
+        says_end = np.bincount(some.of_cell, their_cells.says_end) > 0
         estimates.append(
-            estimate_terms(some, starts, ends, mentioned, says_start, coverage).assign(
+            estimate_terms(some, starts, ends, mentioned, says_start, says_end, coverage).assign(
                 confidence=confidence, fit=np.exp(log_fit)
             )
         )

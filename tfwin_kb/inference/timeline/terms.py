@@ -22,12 +22,19 @@ _FURTHEST_GUESS = 4  # years from a start that nothing marks to the term's first
 
 
 def estimate_terms(
-    episodes: Episodes, starts: Floats, ends: Floats, mentioned: Flags, says_start: Flags, coverage: Coverage
+    episodes: Episodes,
+    starts: Floats,
+    ends: Floats,
+    mentioned: Flags,
+    says_start: Flags,
+    says_end: Flags,
+    coverage: Coverage,
 ) -> pd.DataFrame:
     """One row for each episode, with years as numbers.
 
     `starts`, `ends` and `mentioned` are episodes by years. `says_start` is true of an episode whose wording
     tells of a start. Without that, the first year of the evidence is only where a term comes into view.
+    Likewise, without `says_end`, the last year of the documents is only where it passes out of view.
     """
     started, ended = np.cumsum(starts, 1), np.cumsum(ends, 1)
     first_year = episodes.anchor - REACH
@@ -48,6 +55,7 @@ def estimate_terms(
     open_start |= (start < first_seen - _FURTHEST_GUESS) & ~is_marked
     # The chance that the term lies before all its mentions says nothing of whether it still runs.
     open_end = quantile(ended, 1 - _OUTER_TAIL * held.max(1, keepdims=True)) > coverage.horizon
+    open_end |= (np.maximum(end, likeliest) >= coverage.horizon) & ~says_end & coverage.has_documents
     return pd.DataFrame(
         {
             "pair": episodes.pair,
