@@ -135,7 +135,9 @@ def _times(rows: Rows) -> dict[str, np.ndarray]:
     day = rows.column("day").whole_numbers(0, 31, missing=0)
     if month.any() or day.any():
         months = (year.astype("int64") * 12 + month - 1 - 1970 * 12).astype("datetime64[M]")
-        length = ((months + 1).astype("datetime64[D]") - months.astype("datetime64[D]")).astype("int64")
+        length = (
+            (months + np.timedelta64(1, "M")).astype("datetime64[D]") - months.astype("datetime64[D]")
+        ).astype("int64")
         rows.refuse(
             (day > length) | ((day > 0) & (month == 0)) | ((month > 0) & (year == 0)),
             lambda row: f"year {year[row]}, month {month[row]}, day {day[row]} is not in the calendar",

@@ -31,10 +31,10 @@ def learn_limits(
     for side, (ever, _) in INVARIANTS_BY_SIDE.items():
         owner = tuples.owners[side]
         degrees = np.bincount(owner[seeded])
-        median, high = np.quantile(degrees[degrees > 0], [0.5, HIGH_QUANTILE], method="higher")
+        median, high = map(int, np.quantile(degrees[degrees > 0], [0.5, HIGH_QUANTILE], method="higher"))
         if ever in invariants:
             median = high = 1
-        limits.append(Limit(owner, int(median), np.inf if high == median else well_supported))
+        limits.append(Limit(owner, median, np.inf if high == median else well_supported))
     return limits
 
 
