@@ -3,9 +3,9 @@
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO, cast
 
 from tfwin_kb.errors import TfwinError
 
@@ -46,3 +46,13 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def packed(file: IO[bytes], path: Path) -> Iterator[tuple[BinaryIO, str]]:
+    """The file, gzipping what is written if the path ends in .gz; and the ending that names the format."""
+    import gzip
+
+    zipped = path.suffix.lower() == ".gz"
+    with gzip.GzipFile("", "wb", 6, file, mtime=0) if zipped else nullcontext(file) as target:
+        yield cast(BinaryIO, target), (path.with_suffix("") if zipped else path).suffix.lower()

@@ -3,14 +3,13 @@
 import io
 import logging
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import TYPE_CHECKING, BinaryIO
 
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.files import replacing
+from tfwin_kb.files import packed, replacing
 from tfwin_kb.settings import Settings
 
 if TYPE_CHECKING:
@@ -153,18 +152,11 @@ def as_text(selection: Selection, format: str) -> str:
 
 def save(selection: Selection, format: str | None, path: Path) -> None:
     """Write an export, gzipped if the path ends in .gz. Without a format, the path's ending names it."""
-    import gzip
-
     selection.snapshot.refuse_as_output(path)
-    zipped = path.suffix.lower() == ".gz"
-    suffix = (path.with_suffix("") if zipped else path).suffix.lower()
-    if not format and suffix and suffix not in _SUFFIXES:
-        logger.warning("%s names no format, so this is Turtle; --format chooses another", suffix)
-    with (
-        replacing(path) as file,
-        gzip.GzipFile("", "wb", 6, file, 0) if zipped else nullcontext(file) as target,
-    ):
-        _write(selection, format or _SUFFIXES.get(suffix, "turtle"), cast(BinaryIO, target))
+    with replacing(path) as file, packed(file, path) as (target, suffix):
+        if not format and suffix and suffix not in _SUFFIXES:
+            logger.warning("%s names no format, so this is Turtle; --format chooses another", suffix)
+        _write(selection, format or _SUFFIXES.get(suffix, "turtle"), target)
 
 
 def _write(selection: Selection, format: str, file: BinaryIO) -> None:

@@ -1,6 +1,5 @@
 """Observations as a file that `build` can read."""
 
-import gzip
 from pathlib import Path
 from typing import IO
 
@@ -8,6 +7,7 @@ import pandas as pd
 
 from tfwin_kb import spreadsheet
 from tfwin_kb.errors import TfwinError
+from tfwin_kb.files import packed
 from tfwin_kb.inputs.observations import signal_in_name, write_observations
 
 
@@ -21,16 +21,14 @@ def signal_for(path: Path, asked: str | None) -> str | None:
 
 def save(observations: pd.DataFrame, file: IO[bytes], path: Path, signal: str | None) -> int:
     """Write the observations in the format that the path's ending names, and count them."""
-    if path.suffix.lower() == ".gz":
-        with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-            return save(observations, packed, path.with_suffix(""), signal)  # type: ignore[arg-type]
     rows = observations[observations["signal"] == signal] if signal else observations
     if not len(rows):
         raise TfwinError("the documents have no observation of these attributes, so nothing was written")
-    if path.suffix.lower() in (".parquet", ".pq"):
-        rows.to_parquet(file, index=False, compression="zstd")
-    elif path.suffix.lower() == ".csv":
-        spreadsheet.write_csv(rows, file)
-    else:
-        write_observations(rows, file, name_signal=not signal)
+    with packed(file, path) as (target, suffix):
+        if suffix in (".parquet", ".pq"):
+            rows.to_parquet(target, index=False, compression="zstd")
+        elif suffix == ".csv":
+            spreadsheet.write_csv(rows, target)
+        else:
+            write_observations(rows, target, name_signal=not signal)
     return len(rows)
