@@ -23,6 +23,12 @@ def spanned_years(terms: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"first_year": first.where(first != 0, last), "last_year": last})
 
 
+def in_time_order(terms: pd.DataFrame, *within: str) -> pd.DataFrame:
+    """Terms sorted by these columns, then by their known or estimated years."""
+    keys = terms[[*within, "start", "end", "value"]].join(spanned_years(terms))
+    return terms.loc[keys.sort_values([*within, "first_year", "last_year", "start", "end", "value"]).index]
+
+
 def held_years(
     terms: pd.DataFrame, attributes: Iterable[Attribute] | Mapping[str, Attribute]
 ) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from tfwin_kb.inputs import Inputs
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
 from tfwin_kb.settings import Settings
-from tfwin_kb.years import spanned_years
+from tfwin_kb.years import in_time_order, spanned_years
 
 _IDENTITY = ["attribute", "entity", "value", "start", "end"]
 _SETTINGS_OF = {"tfwin": ("alpha", "counts", "shared_reliability"), "truepie": ("vectors",)}
@@ -123,6 +123,7 @@ def derive(
     }
     imported = _identified(facts)
     cited = _identified(_not_imported(derived["terms"], imported))
+    terms = in_time_order(pd.concat([imported, cited], ignore_index=True), "attribute", "entity")
     references = (
         evidence.cite(evidence.weigh(observations, each, cited, derived["spellings"], derived["patterns"]))
         for each in inferred
@@ -130,7 +131,7 @@ def derive(
     return derived | {
         "observations": observations,
         "facts": facts,
-        "terms": _in_order(pd.concat([imported, cited], ignore_index=True)),
+        "terms": terms.reset_index(drop=True),
         "references": tables.concat(references, tables.REFERENCES),
     }
 
@@ -177,15 +178,6 @@ def _not_imported(inferred: pd.DataFrame, imported: pd.DataFrame) -> pd.DataFram
     if len(stated := pairs["row"][meet].unique()):
         logger.info("%d inferred terms give way to imported facts of the same holders", len(stated))
     return inferred.drop(index=stated)
-
-
-def _in_order(terms: pd.DataFrame) -> pd.DataFrame:
-    """Each entity's terms in time order, whatever the order of the input."""
-    keys = terms[_IDENTITY].join(spanned_years(terms))
-    order = keys.sort_values(
-        ["attribute", "entity", "first_year", "last_year", "start", "end", "value"]
-    ).index
-    return terms.loc[order].reset_index(drop=True)
 
 
 def _identified(terms: pd.DataFrame) -> pd.DataFrame:

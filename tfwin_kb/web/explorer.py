@@ -24,6 +24,7 @@ from tfwin_kb.web.examples import example_queries
 from tfwin_kb.web.limits import RequestError, status_of
 from tfwin_kb.web.listing import address_with, counts_of, list_terms, page_of
 from tfwin_kb.web.requests import in_worker
+from tfwin_kb.years import in_time_order
 
 Context = dict[str, Any]
 
@@ -67,10 +68,7 @@ def _terms(request: Request, catalog: Catalog) -> Context:
 
 def _item(side: str, request: Request, catalog: Catalog) -> Context:
     wanted, snapshot = request.query_params.get("id", ""), catalog.snapshot
-    terms = catalog.terms_of(side, wanted)
-    terms = terms.assign(begun=terms["start"] + terms["start_latest"]).sort_values(
-        ["attribute", "begun"], kind="stable"
-    )
+    terms = in_time_order(catalog.terms_of(side, wanted), "attribute")
     if not len(terms):
         raise RequestError(HTTPStatus.NOT_FOUND, f"nothing is named {wanted!r} in this knowledge base")
     listing = list_terms(request, terms, tracks.MOST_BARS)
