@@ -18,10 +18,11 @@ import pyarrow.parquet as pq
 from rapidfuzz import fuzz
 
 from benchmarks import harness
-from tfwin_kb import KnowledgeBase, countries, names, text
-from tfwin_kb.dates import Date
+from tfwin_kb import KnowledgeBase, names, text
 from tfwin_kb.inputs import gather
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.names import countries
+from tfwin_kb.time.dates import Date
 
 _SHORT_ITEMS, _ARTICLES = "data/news/wikipedia-current-events.jsonl.gz", "data/news/wikinews_2019.csv"
 _SPACY = """

@@ -15,7 +15,7 @@ from benchmarks import harness
 from tfwin_kb import KnowledgeBase
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.terminal import table
-from tfwin_kb.years import held_years
+from tfwin_kb.time.years import held_years
 
 _HALVES = {"tuning": {0}, "held out": {1}, "all": {0, 1}}
 _CONFIDENCES = [0.5, 0.7, 0.9, 1]

@@ -17,13 +17,17 @@ OBSERVATIONS: Schema = {
     "entity_type": "category",
     "value_type": "category",
     "pattern": "category",  # as `patterns.spell` writes it
+    "role": "category",  # the title that was read, in its one spelling: "vice president". Empty if not known
     "entity": "category",
     "value": "category",
     "signal": "category",  # "post" or "tag"
     "year": "int16",  # 0: the observation has no time
     "month": "int8",  # 0: not known
     "day": "int8",
-    "edge": "category",  # "start" or "end" where the wording says that the time is one ("since", "resigns")
+    "slack": "int16",  # days by which a vague time ("about three years ago") may be off, either way
+    "edge": "category",  # "start" or "end" where the wording reports one at this time
+    "event": "category",  # how that start or end comes about: one of EVENTS, or empty
+    "context": "category",  # one of CONTEXTS where the words around the pattern change its meaning
     "count": "int64",
     # Known only when the observation comes from a document.
     "document": "category",
@@ -33,19 +37,61 @@ OBSERVATIONS: Schema = {
     "sentence": "category",
 }
 
+# The edge of each event.
+EVENTS = {
+    "sworn_in": "start",  # which may also open a further mandate of the same term
+    "takes_office": "start",  # becomes, succeeds, "since", "effective"
+    "appointed": "start",  # named or confirmed by whoever decides; the start usually follows soon
+    "elected": "start",  # wins a vote; the start may follow months later
+    "leaves": "end",  # leaves office, is succeeded, "until"
+    "resigns": "end",  # may stay on as a caretaker
+    "removed": "end",  # ousted, dismissed, overthrown
+    "dies": "end",
+}
+CONTEXTS = (
+    "past",  # the clause tells of another time, or of a statue, a film or a grave
+    "unreal",  # supposed, wished for, planned without a date, or denied
+    "acting",  # stands in for a while
+    "joint",  # shares the office
+)
+
+# Why a start or an end is stated.
+REPORTED, SUCCESSION, IMPORTED, CORRECTED = "reported", "succession", "imported", "corrected"
+
 TERMS: Schema = {
     "attribute": "str",
     "entity": "str",
     "value": "str",
-    "start": "str",  # empty when unknown, or when the term may have begun before the evidence does
-    "end": "str",  # empty when unknown, or when the term may still run
-    "start_earliest": "str",  # the four bounds are empty where a boundary is certain
-    "start_latest": "str",  # for an open start, the first date at which the term surely ran
-    "end_earliest": "str",  # for a term that may still run, the last date at which it did
+    "start": "str",  # only where it is right 19 times in 20, at the finest precision for which that holds
+    "end": "str",
+    "start_basis": "str",  # why the start is stated; empty if it is not
+    "end_basis": "str",
+    "ended": "bool",  # the term is surely over, whether or not its end is stated
+    "start_earliest": "str",  # limits that hold 19 times in 20; empty where they would add nothing
+    "start_latest": "str",
+    "end_earliest": "str",
     "end_latest": "str",
-    "first_year": "int16",  # best estimate of an open start's year; 0 otherwise
-    "last_year": "int16",  # and of an open end's
-    "confidence": "float64",  # NaN for an imported fact that states none
+    "held_from": "str",  # the span in which it surely held; given for every term that has a time
+    "held_until": "str",
+    "first_year": "int16",  # the best estimate; 0 for a term without time
+    "last_year": "int16",
+    "acting": "bool",  # the value only stood in
+    "joint": "bool",  # the value shared the office, so the term may overlap another
+    "end_cause": "str",  # where it is reported: the event "resigns", "removed" or "dies"
+    "replaces": "str",  # the value of the term before, where one surely followed the other
+    "replaced_by": "str",
+    "confidence": "float64",  # that the whole statement is right. NaN for an imported fact that states none
+}
+
+# What inference must take as settled: imported facts, and people's corrections.
+DECISIONS: Schema = {
+    "attribute": "str",
+    "entity": "str",
+    "value": "str",
+    "action": "str",  # "import", "accept" or "reject"
+    "year": "int16",  # a year of the term that is meant; 0 for any
+    "start": "str",
+    "end": "str",
 }
 
 # What linking and validation add to a term. `term` is its stable id.
@@ -85,7 +131,7 @@ CANDIDATES: Schema = {
     "reason": "str",  # why it won or lost, in words
 }
 
-# Observed spellings that count for another `value`.
+# Observed spellings that count for another `value` or, where `value` is empty, for the `entity`.
 SPELLINGS: Schema = {"attribute": "str", "entity": "str", "spelling": "str", "value": "str"}
 
 INVARIANTS: Schema = {

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfwin_kb import tables
-from tfwin_kb.dates import Date
 from tfwin_kb.inference.boundaries import refine
+from tfwin_kb.time.dates import Date
 
 SEED = "$COUNTRY president $PERSON"
 

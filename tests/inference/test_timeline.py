@@ -12,7 +12,7 @@ from tfwin_kb import KnowledgeBase, mapping
 from tfwin_kb.inference import infer
 from tfwin_kb.inference.timeline import dating
 from tfwin_kb.settings import Settings
-from tfwin_kb.years import spanned_years
+from tfwin_kb.time.years import spanned_years
 
 PRESIDENT = mapping.Attribute.load("president")
 

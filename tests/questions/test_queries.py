@@ -10,7 +10,7 @@ from rdflib.plugins.sparql import prepareQuery
 from tests.questions.wordings import plain, wordings
 from tests.servers import oxigraph
 from tests.support import kb_of
-from tfwin_kb.dates import Date
+from tfwin_kb.time.dates import Date
 
 GRAPH = "http://example.org/pushed"
 

@@ -3,8 +3,8 @@
 import pyarrow as pa
 
 from tfwin_kb import tables, text
-from tfwin_kb.dates import Date
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.time.dates import Date
 
 
 def documents(*given):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tfwin_kb.dates import Date
 from tfwin_kb.text.times import time_tags
 from tfwin_kb.text.tokens import split
+from tfwin_kb.time.dates import Date
 
 THURSDAY = Date(2001, 3, 1)
 PIECES = (

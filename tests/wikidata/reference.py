@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 from tests.support import facts, kb_of
 from tfwin_kb import Attribute, tables
-from tfwin_kb.dates import Date
 from tfwin_kb.rdf.vocabulary import PREFIXES, literal
+from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata.edits import quickstatements
 from tfwin_kb.wikidata.statements import annotate
 from tfwin_kb.wikidata.tables import LINKS

@@ -12,7 +12,7 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
 from tfwin_kb.tables import is_among
 from tfwin_kb.terminal import table
-from tfwin_kb.years import each_year, held_years, spanned_years
+from tfwin_kb.time.years import each_year, held_years, spanned_years
 
 _log = logging.getLogger(__name__)
 

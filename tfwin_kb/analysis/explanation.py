@@ -12,7 +12,7 @@ from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.terminal import printable, table
-from tfwin_kb.years import spanned_years
+from tfwin_kb.time.years import spanned_years
 
 _SHOWN = 6
 _PATTERN_COLUMNS = ["pattern", "signal", "count", "years", "precision", "reliability"]

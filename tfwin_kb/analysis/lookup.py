@@ -4,9 +4,8 @@ import difflib
 
 import pandas as pd
 
-from tfwin_kb import countries
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.names import fold, words
+from tfwin_kb.names import countries, fold, words
 from tfwin_kb.storage.snapshot import Snapshot
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.years import spanned_years
+from tfwin_kb.time.years import spanned_years
 
 _CITED_SENTENCES, _CITED_PATTERNS = 5, 3
 _SOURCE = ["document", "published", "title", "url", "sentence"]

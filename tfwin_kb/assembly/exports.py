@@ -92,7 +92,7 @@ def _csv(selection: Selection, file: BinaryIO) -> None:
 
 def _tfwin(selection: Selection, file: BinaryIO) -> None:
     from tfwin_kb import spreadsheet
-    from tfwin_kb.years import held_years
+    from tfwin_kb.time.years import held_years
 
     terms = selection.terms()
     if len(names := terms["attribute"].unique()) > 1:

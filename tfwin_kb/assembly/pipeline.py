@@ -10,13 +10,13 @@ import pandas as pd
 from tfwin_kb import tables
 from tfwin_kb.assembly import evidence
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.inference import infer
+from tfwin_kb.inference import infer_all
 from tfwin_kb.inference.interface import SCHEMAS
 from tfwin_kb.inputs import Inputs
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
 from tfwin_kb.settings import Settings
-from tfwin_kb.years import in_time_order, spanned_years
+from tfwin_kb.time.years import in_time_order, spanned_years
 
 _IDENTITY = ["attribute", "entity", "value", "start", "end"]
 _SETTINGS_OF = {"tfwin": ("alpha", "counts", "shared_reliability"), "truepie": ("vectors",)}
@@ -116,11 +116,9 @@ def derive(
         logger.info("Inferring from %s observations", f"{used:,}")
     if unused := (observations["entity_type"] != "").sum() - used:
         logger.info("Not using %s observations that pair other types", f"{unused:,}")
-    found = [infer(observations, attribute, settings) for attribute in inferred]
-    derived = {
-        name: tables.concat((getattr(each, name) for each in found), schema)
-        for name, schema in SCHEMAS.items()
-    }
+    decisions = tables.conform(facts.assign(action="import"), tables.DECISIONS)
+    found = infer_all(observations, inferred, settings, decisions)
+    derived = {name: getattr(found, name) for name in SCHEMAS}
     imported = _identified(facts)
     cited = _identified(_not_imported(derived["terms"], imported))
     terms = in_time_order(pd.concat([imported, cited], ignore_index=True), "attribute", "entity")

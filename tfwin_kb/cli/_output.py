@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tfwin_kb.english import counted
+from tfwin_kb.english.grammar import counted
 from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.terminal import table
 

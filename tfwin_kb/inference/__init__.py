@@ -1,6 +1,7 @@
 """From observations to terms. Nothing here knows of RDF or Wikidata."""
 
 import importlib
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,16 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 
 _ORDER = ["entity", "value", "year", "month", "day", "pattern", "signal", "edge"]
+
+
+def infer_all(
+    observations: pd.DataFrame, attributes: Sequence[Attribute], settings: Settings, decisions: pd.DataFrame
+) -> Inference:
+    """The findings for several attributes. Those for one do not depend on which others are asked for."""
+    found = [infer(observations, attribute, settings) for attribute in attributes]
+    return Inference(
+        **{name: tables.concat((getattr(each, name) for each in found), SCHEMAS[name]) for name in SCHEMAS}
+    )
 
 
 def infer(observations: pd.DataFrame, attribute: Attribute, settings: Settings) -> Inference:

@@ -7,7 +7,7 @@ from itertools import permutations
 
 import pandas as pd
 
-from tfwin_kb.dates import DAY, MONTH, YEAR, Date
+from tfwin_kb.time.dates import DAY, MONTH, YEAR, Date
 
 _EDGES = ("start", "end")
 _AGREEMENT = 2 / 3  # of the reports that are so precise

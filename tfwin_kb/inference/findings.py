@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.dates import Date
 from tfwin_kb.inference.groups import ratio, starts_run
 from tfwin_kb.inference.interface import Inference
 from tfwin_kb.inference.tuples import Tuples
+from tfwin_kb.time.dates import Date
 
 
 class Spans(NamedTuple):

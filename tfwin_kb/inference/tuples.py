@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.english import counted
+from tfwin_kb.english.grammar import counted
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.interface import Problem

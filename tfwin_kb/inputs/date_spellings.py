@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tfwin_kb.dates import MONTH_NAMES, Date
 from tfwin_kb.inputs.rows import MISSING, Column, Rows
 from tfwin_kb.inputs.sheet import Roles, Sheet, shown
+from tfwin_kb.time.dates import MONTH_NAMES, Date
 
 _NO_DATE = frozenset({*MISSING, "undated", "n.d.", "0", "0.0", "0000-00-00"})
 _NO_END = frozenset({"present", "now", "current", "incumbent", "ongoing", "today"})

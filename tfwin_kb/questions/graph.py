@@ -6,10 +6,10 @@ from typing import Any
 
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
-from tfwin_kb.dates import Date
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_VALUE_AT_A_TIME, Attribute
 from tfwin_kb.questions.meaning import ATTRIBUTE, ENTITY, START, TERM, VALUE, Item, is_symmetric, opposite
 from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS, local_iri, prefixes
+from tfwin_kb.time.dates import Date
 
 _LONGEST_CAREER = 50
 _EVIDENCE = {

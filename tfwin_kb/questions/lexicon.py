@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from tfwin_kb.english import plural
+from tfwin_kb.english.grammar import plural
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
 from tfwin_kb.resources import data_lines

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tfwin_kb.dates import Date
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.time.dates import Date
 
 # The parts of a term.
 ENTITY, VALUE, TERM, ATTRIBUTE = "entity", "value", "term", "attribute"

@@ -4,8 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from tfwin_kb import countries
-from tfwin_kb.names import LEGAL_FORMS, fold
+from tfwin_kb.names import LEGAL_FORMS, countries, fold
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import Item
 from tfwin_kb.questions.name_index import NameIndex

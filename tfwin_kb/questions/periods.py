@@ -3,10 +3,10 @@
 import datetime
 import re
 
-from tfwin_kb.dates import DAY, MONTH, MONTH_NAMES, YEAR, Date
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions.lexicon import ORDINALS
 from tfwin_kb.questions.meaning import Period
+from tfwin_kb.time.dates import DAY, MONTH, MONTH_NAMES, YEAR, Date
 
 _DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
 _FEASTS = {

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tfwin_kb.english import counted, joined, ordinal
+from tfwin_kb.english.grammar import counted, joined, ordinal
 from tfwin_kb.questions.meaning import END, HELD, START, TERM, Measure, Order, Relation, Terms
 
 _EDGES = {HELD: "", START: "starting ", END: "ending "}

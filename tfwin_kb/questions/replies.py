@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from tfwin_kb.dates import YEAR, Date
-from tfwin_kb.english import abridged, capitalised, counted, joined, with_article
+from tfwin_kb.english.grammar import abridged, capitalised, counted, joined, with_article
 from tfwin_kb.questions import phrasing, queries
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import (
@@ -25,6 +24,7 @@ from tfwin_kb.questions.meaning import (
 )
 from tfwin_kb.questions.periods import spoken
 from tfwin_kb.questions.phrasing import described
+from tfwin_kb.time.dates import YEAR, Date
 
 Found = dict[str, Any]
 _SPOKEN = 6

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tfwin_kb.english import abridged, joined, with_article
+from tfwin_kb.english.grammar import abridged, joined, with_article
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pyoxigraph import Store
 
-from tfwin_kb.english import plural
+from tfwin_kb.english.grammar import plural
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.questions import queries
 from tfwin_kb.questions.graph import Graph

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from tfwin_kb.english import plural, with_article
+from tfwin_kb.english.grammar import plural, with_article
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions import choices
 from tfwin_kb.questions.clauses import Clause, Link

@@ -8,11 +8,11 @@ import rdflib
 from pyoxigraph import NamedNode, Store, Variable
 from rdflib.namespace import SH
 
-from tfwin_kb.dates import Date
-from tfwin_kb.english import counted
+from tfwin_kb.english.grammar import counted
 from tfwin_kb.rdf.vocabulary import PREFIXES
 from tfwin_kb.resources import SHAPES
 from tfwin_kb.terminal import printable
+from tfwin_kb.time.dates import Date
 
 _COUNT = """SELECT (COUNT(DISTINCT ?statement) AS ?count) WHERE {
     { ?statement a wikibase:Statement } UNION { ?statement wikibase:rank|tfwin:attribute|pq:P580|pq:P582 [] }

@@ -10,11 +10,11 @@ from typing import Any, BinaryIO
 import pandas as pd
 
 from tfwin_kb import mapping
-from tfwin_kb.dates import Date
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
 from tfwin_kb.progress import track
 from tfwin_kb.rdf.vocabulary import GREGORIAN, QUALIFIERS, literal, local_iri, prefixes, url_node
+from tfwin_kb.time.dates import Date
 
 # The graph states invariants of a statement's subject and object, so that one shape serves both directions.
 # Each pair is the invariant's name where the entity is the subject, then where the value is.

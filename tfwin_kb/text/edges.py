@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from tfwin_kb.dates import MONTH, Date
 from tfwin_kb.text.times import TimeTag, time_tags
+from tfwin_kb.time.dates import MONTH, Date
 
 _HEDGES = "temporarily|briefly|provisionally|nearly|allegedly|supposedly|reportedly|apparently|falsely"
 _ADVERB = rf"(?:(?!{_HEDGES})[a-z]+ly|now|then|also|later|(?:on )?(?:\$time|[a-z]+day))"

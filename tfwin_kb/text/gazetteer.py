@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb import countries
+from tfwin_kb.names import countries
 from tfwin_kb.resources import data_lines
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import look_up, places_in

@@ -12,7 +12,7 @@ from tfwin_kb import names
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.categories import replaced, respelled
 from tfwin_kb.text.columns import Trait
-from tfwin_kb.years import year_of
+from tfwin_kb.time.years import year_of
 
 _CLEAR_SHARE = 0.8  # of the evidence, for one reading to be taken
 _NEAR_YEARS = 2

@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb import countries, names
+from tfwin_kb import names
+from tfwin_kb.names import countries
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import look_up, to_numpy
 from tfwin_kb.text.gazetteer import Gazetteer, country_of_city

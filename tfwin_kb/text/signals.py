@@ -5,13 +5,13 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb.dates import Date, date_or_none
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import reduce_spans, to_numpy
 from tfwin_kb.text.edges import timings
 from tfwin_kb.text.pairs import Pairs
 from tfwin_kb.text.units import Units
+from tfwin_kb.time.dates import Date, date_or_none
 
 _TAG_WINDOW = 20  # words on either side of a pair in which its time tag is sought, as in the paper
 _CUE_BEFORE, _CUE_AFTER = 3, 6

@@ -4,7 +4,7 @@ import datetime
 import re
 from typing import NamedTuple
 
-from tfwin_kb.dates import DAY, MONTH, MONTH_NAMES, WEEKDAY_NAMES, YEAR, Date
+from tfwin_kb.time.dates import DAY, MONTH, MONTH_NAMES, WEEKDAY_NAMES, YEAR, Date
 
 _MONTHS = tuple(name[:3] for name in MONTH_NAMES)
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")

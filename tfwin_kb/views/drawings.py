@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from tfwin_kb.analysis.lookup import find_entities
-from tfwin_kb.english import capitalised
+from tfwin_kb.english.grammar import capitalised
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS

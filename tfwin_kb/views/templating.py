@@ -7,7 +7,7 @@ import pandas as pd
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from tfwin_kb.analysis.explanation import span
-from tfwin_kb.english import capitalised, counted
+from tfwin_kb.english.grammar import capitalised, counted
 from tfwin_kb.names import readable
 from tfwin_kb.version import __version__
 from tfwin_kb.views import drawings

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tfwin_kb.analysis.explanation import span
-from tfwin_kb.dates import Date
+from tfwin_kb.time.dates import Date
 from tfwin_kb.views import svg
 from tfwin_kb.views.verdicts import VERDICTS
 

@@ -7,9 +7,8 @@ import pandas as pd
 from rapidfuzz import fuzz, process
 from starlette.concurrency import run_in_threadpool
 
-from tfwin_kb import countries
 from tfwin_kb.knowledge_base import KnowledgeBase
-from tfwin_kb.names import fold
+from tfwin_kb.names import countries, fold
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.views.drawings import item_ids
 from tfwin_kb.wikidata.summary import Summary, summarise

@@ -1,8 +1,8 @@
 """Queries for the editor, written around the terms at hand so that each gives rows."""
 
-from tfwin_kb.dates import Date
 from tfwin_kb.rdf.vocabulary import literal
 from tfwin_kb.storage.snapshot import Snapshot
+from tfwin_kb.time.dates import Date
 
 _VERDICTS = """\
 SELECT ?verdict (COUNT(*) AS ?terms) WHERE {

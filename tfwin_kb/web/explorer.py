@@ -16,6 +16,7 @@ from tfwin_kb.analysis.explanation import explain_term
 from tfwin_kb.analysis.reliability import by_pattern
 from tfwin_kb.errors import QueryError, QuestionError
 from tfwin_kb.rdf.vocabulary import prefixes, shortened
+from tfwin_kb.time.years import in_time_order
 from tfwin_kb.views import drawings, svg, tracks
 from tfwin_kb.views.templating import environment
 from tfwin_kb.web import tasks
@@ -24,7 +25,6 @@ from tfwin_kb.web.examples import example_queries
 from tfwin_kb.web.limits import RequestError, status_of
 from tfwin_kb.web.listing import address_with, counts_of, list_terms, page_of
 from tfwin_kb.web.requests import in_worker
-from tfwin_kb.years import in_time_order
 
 Context = dict[str, Any]
 

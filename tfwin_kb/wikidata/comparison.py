@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tfwin_kb.dates import Date
-from tfwin_kb.english import abridged, joined
+from tfwin_kb.english.grammar import abridged, joined
+from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata.items import Item
 from tfwin_kb.wikidata.mandates import Mandate, Reading, consecutive, span_of
 from tfwin_kb.wikidata.spans import Span, day_number, last_day_number, shared_days

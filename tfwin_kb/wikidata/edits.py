@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from tfwin_kb.dates import Date
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.rdf.vocabulary import GREGORIAN, PREFIXES
 from tfwin_kb.terminal import printable
+from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata.proposals import Proposal, Reference, propose
 
 URL, TITLE, PUBLISHED, QUOTATION = "P854", "P1476", "P577", "P1683"

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tfwin_kb import countries
-from tfwin_kb.english import with_article
+from tfwin_kb.english.grammar import with_article
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import fold, readable
+from tfwin_kb.names import countries, fold, readable
 from tfwin_kb.wikidata import similarity
 from tfwin_kb.wikidata.items import CITIZENSHIP, COUNTRY, INSTANCE_OF, KINDS, Item
 from tfwin_kb.wikidata.similarity import Likeness

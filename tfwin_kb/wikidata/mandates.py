@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from tfwin_kb.dates import Date
 from tfwin_kb.rdf.vocabulary import QUALIFIERS
+from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata.items import DIED, DISSOLVED, Item
 from tfwin_kb.wikidata.records import ACTING, Record
 from tfwin_kb.wikidata.spans import Span, day_number, shared_days

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
-from tfwin_kb import countries
 from tfwin_kb.mapping import POSITION_HELD, Attribute
-from tfwin_kb.names import fold, words
+from tfwin_kb.names import countries, fold, words
 from tfwin_kb.wikidata.items import COUNTRY, DISSOLVED, JURISDICTION, NOBLE_TITLE, Item
 from tfwin_kb.wikidata.records import Record
 

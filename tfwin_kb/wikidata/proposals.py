@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from tfwin_kb.dates import MONTH, YEAR, Date, date_or_none
-from tfwin_kb.english import counted
+from tfwin_kb.english.grammar import counted
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.rdf.vocabulary import QUALIFIERS
+from tfwin_kb.time.dates import MONTH, YEAR, Date, date_or_none
+from tfwin_kb.time.years import spanned_years
 from tfwin_kb.wikidata.spans import Span
 from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW, REJECTED
-from tfwin_kb.years import spanned_years
 
 CONFIDENT = 0.9
 SOUND_IMPORT = 0.8  # the share of its terms that must agree with Wikidata, of those that it can judge

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tfwin_kb.dates import DAY, YEAR, Date
 from tfwin_kb.rdf.vocabulary import PREFIXES, QUALIFIERS
+from tfwin_kb.time.dates import DAY, YEAR, Date
 from tfwin_kb.wikidata import queries
 from tfwin_kb.wikidata.client import Inquiry
 from tfwin_kb.wikidata.items import labels_in, qid_of

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from rapidfuzz.distance import OSA
 
-from tfwin_kb.dates import WEEKDAY_NAMES
 from tfwin_kb.names import LEGAL_FORMS, words
 from tfwin_kb.resources import data_lines
+from tfwin_kb.time.dates import WEEKDAY_NAMES
 
 
 class Likeness(IntEnum):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from tfwin_kb.dates import Date, date_or_none
+from tfwin_kb.time.dates import Date, date_or_none
 
 _DAYS_BEFORE_MONTH = (0, 0, *itertools.accumulate((31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30)))
 

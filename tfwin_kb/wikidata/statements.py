@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from tfwin_kb import tables
+from tfwin_kb.time.years import spanned_years
 from tfwin_kb.wikidata.tables import NOT_CHECKED, ROLES, VERDICTS
-from tfwin_kb.years import spanned_years
 
 _GIVEN = ["verdict", "verdict_note"]
 _GIVEN_FOR = [column for column in VERDICTS if column not in _GIVEN]

@@ -9,6 +9,7 @@ import pandas as pd
 from tfwin_kb import terminal
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.tables import is_among
+from tfwin_kb.time.years import each_year, held_years, spanned_years
 from tfwin_kb.wikidata.tables import (
     CONFIRMED,
     CONTRADICTED,
@@ -17,7 +18,6 @@ from tfwin_kb.wikidata.tables import (
     NOT_CHECKED,
     VERDICT_NAMES,
 )
-from tfwin_kb.years import each_year, held_years, spanned_years
 
 _ENTITY = ["attribute", "entity_qid"]
 _PAIR = [*_ENTITY, "value_qid"]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from tfwin_kb import countries
-from tfwin_kb.dates import Date
-from tfwin_kb.english import with_article
+from tfwin_kb.english.grammar import with_article
 from tfwin_kb.mapping import POSITION_HELD, Attribute
+from tfwin_kb.names import countries
+from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata import linking, mandates, offices, queries, records
 from tfwin_kb.wikidata.client import Inquiry
 from tfwin_kb.wikidata.items import DISSOLVED, Catalogue, Item, qid_of

@@ -13,9 +13,9 @@ from typing import Any
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.dates import Date
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.terminal import printable
+from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata import connection, findings
 from tfwin_kb.wikidata.cache import Cache
 from tfwin_kb.wikidata.client import Client, open_source

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.english import counted
+from tfwin_kb.english.grammar import counted
 from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.arrays import Flags, Integers, best_of, sigmoid
 from tfwin_kb.inference.timeline.clashes import find_clashes, rival_terms

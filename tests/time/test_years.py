@@ -1,7 +1,7 @@
 import pandas as pd
 
 from tfwin_kb import Attribute, tables
-from tfwin_kb.years import each_year, held_years
+from tfwin_kb.time.years import each_year, held_years
 
 
 def years(rows, attribute="president"):

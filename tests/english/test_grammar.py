@@ -1,4 +1,4 @@
-from tfwin_kb.english import abridged, counted, joined, ordinal, with_article
+from tfwin_kb.english.grammar import abridged, counted, joined, ordinal, with_article
 
 
 def test_counts_take_the_plural_of_the_head_noun():

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tfwin_kb import countries
+from tfwin_kb.names import countries
 
 
 @pytest.mark.parametrize(
@@ -37,5 +37,5 @@ def test_every_spelling_leads_back_to_its_country():
 
 
 def test_needs_no_pandas():
-    script = "import sys, tfwin_kb.countries as c; c.canonical('x'); sys.exit('pandas' in sys.modules)"
+    script = "import sys, tfwin_kb.names.countries as c; c.canonical('x'); sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

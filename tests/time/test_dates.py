@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tfwin_kb.dates import DAY, MONTH, YEAR, Date
+from tfwin_kb.time.dates import DAY, MONTH, YEAR, Date
 
 
 @given(st.dates(), st.sampled_from([YEAR, MONTH, DAY]))

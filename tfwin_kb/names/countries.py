@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from tfwin_kb.names import fold
+from tfwin_kb.names.folding import fold
 from tfwin_kb.resources import data_lines
 
 # Any country's name may follow these, so the table does not repeat them.
