@@ -8,13 +8,12 @@ mention is which.
 
 from collections.abc import Sequence
 
-_TYPE_ALIASES = {"SPORTSTEAM": "TEAM", "ORG": "ORGANIZATION", "ORGANISATION": "ORGANIZATION"}
+from tfwin_kb import entity_types
 
 
 def type_name(token: str) -> str:
     """`$LOCATION.COUNTRY`, `$country` and `COUNTRY` all give `COUNTRY`."""
-    name = token.removeprefix("$").rpartition(".")[2].upper()
-    return _TYPE_ALIASES.get(name, name)
+    return entity_types.canonical(token.removeprefix("$").rpartition(".")[2].upper())
 
 
 def is_mention(token: str) -> bool:

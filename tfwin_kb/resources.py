@@ -7,6 +7,7 @@ _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "mappings").is_dir() else _PACKAGE.parent
 
 MAPPINGS = _ROOT / "mappings"
+TYPES = MAPPINGS / "types"
 SHAPES = _ROOT / "shapes"
 
 
