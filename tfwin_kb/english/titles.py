@@ -1,0 +1,153 @@
+"""The one spelling of a role, and what kind of role it is."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from tfwin_kb.english.vocabulary import spellings, words
+
+KINDS = OFFICE, OCCUPATION, RANK, DESCRIPTION, KIN = "office", "occupation", "rank", "description", "kin"
+
+_MINISTRY = re.compile(
+    r"(?P<before>(?:.+ )?)(?P<head>minister|secretary)(?:(?<=secretary) of state)? (?:of|for) "
+    r"(?!state\b)(?P<portfolio>.+)"
+)
+_MINISTER = re.compile(r"(?P<portfolio>.+) (?P<head>minister|secretary)")
+_PREPOSITION = re.compile(" (?:of|for|to|in) ")
+_NUMBERED = re.compile(r"\d+(?:st|nd|rd|th)|\$ordinal")
+# After "first" or "second", these make a title of their own: "first minister", "first deputy".
+_RANKED = frozenset({"minister", "lady", "deputy", "vice", "secretary", "baseman"})
+
+
+class Title(NamedTuple):
+    """What a phrase such as "former acting chairman and CEO" says."""
+
+    roles: tuple[str, ...]  # "chair", "chief executive"
+    qualifiers: frozenset[str]  # "former", "acting"
+
+    def has(self, *classes: str) -> bool:
+        """Whether one of its qualifiers is in one of these classes of words, such as "past"."""
+        return not self.qualifiers.isdisjoint(words(*classes))
+
+
+def role(title: str) -> str:
+    """The one spelling of a title, without its qualifiers. Of several titles, the first."""
+    return next(iter(read_title(title).roles), "")
+
+
+@lru_cache(maxsize=1 << 16)
+def read_title(phrase: str) -> Title:
+    """Split a phrase into its roles and its qualifiers. Its titles need not be known ones."""
+    text = " ".join(re.findall(r"[\w$]+(?:'\w+)?|[,&/]", re.sub(r"\b(\w)\.", r"\1", phrase.lower())))
+    text = re.sub("[,&/](?: and)?", "and", text)
+    roles: list[str] = []
+    qualifiers: set[str] = set()
+    for part in _coordinated([word for word in text.split() if word not in ("the", "a", "an")]):
+        roles += _spelled(_without_qualifiers(part, qualifiers))
+    return Title(tuple(dict.fromkeys(filter(None, roles))), frozenset(qualifiers))
+
+
+def kind_of_role(spelled: str) -> str:
+    """One of KINDS for a role in its one spelling, or "" if its title is not known."""
+    core = " ".join(word for word in spelled.split() if word not in words("lesser"))
+    if spelled in words("loose_role"):
+        return DESCRIPTION
+    if core in words("office_role"):
+        return OFFICE
+    return next((kind for kind in KINDS if head_of(spelled) in words(kind)), "")
+
+
+def is_office(spelled: str) -> bool:
+    """Whether a role is a post that passes from holder to holder."""
+    return kind_of_role(spelled) == OFFICE
+
+
+def head_of(spelled: str) -> str:
+    """The word that a role is a kind of: "minister" in "deputy minister of state"."""
+    return _PREPOSITION.split(spelled)[0].rpartition(" ")[2]
+
+
+def gathered(spelled: str) -> str:
+    """What the titles of one office in several countries share: an education secretary is a minister."""
+    found = _MINISTER.fullmatch(spelled)
+    ministerial = found and found["portfolio"].split()[-1] not in ("press", "cabinet", "state", "staff")
+    if found and ministerial and found["portfolio"].split()[-1] in words("portfolio"):
+        return f"{found['portfolio']} minister"
+    return spelled
+
+
+def wordings(spelled: str) -> list[str]:
+    """The ordinary ways to write a role, itself first. `role` gives the same for each."""
+    forms = [spelled, *_others("role_spelling", spelled), *_others("spelling", spelled)]
+    if (found := _MINISTER.fullmatch(spelled)) and found["portfolio"] in words("portfolio"):
+        for portfolio in (found["portfolio"], *_others("portfolio_spelling", found["portfolio"])):
+            forms += [f"{found['head']} {link} {portfolio}" for link in ("of", "for", "of the")]
+            forms.append(f"{portfolio} {found['head']}")
+    for form in list(forms):
+        for word in form.split():
+            forms += [re.sub(rf"\b{word}\b", other, form) for other in _others("spelling", word)]
+    return [form for form in dict.fromkeys(forms) if form == spelled or role(form) == spelled]
+
+
+def _others(name: str, first: str) -> list[str]:
+    return [other for other, spelled in spellings(name).items() if spelled == first]
+
+
+def _coordinated(phrase: list[str]) -> list[list[str]]:
+    """Split at each "and" that stands between two titles, but not in "health and welfare minister"."""
+    parts: list[list[str]] = [[]]
+    for place, word in enumerate(phrase):
+        if word == "and" and _has_title(parts[-1]) and _has_title(phrase[place + 1 :]):
+            parts.append([])
+        else:
+            parts[-1].append(word)
+    return parts
+
+
+def _has_title(phrase: list[str]) -> bool:
+    return any(word in words("title") and word not in words("portfolio") for word in phrase)
+
+
+def _without_qualifiers(phrase: list[str], found: set[str]) -> str:
+    def take(match: re.Match[str]) -> str:
+        following = match.string[match.end() :].split()
+        ranked = match[0] in ("first", "second") and following[:1] and following[0] in _RANKED
+        if ranked or (match[0] in words("title") and not following):
+            return match[0]
+        found.add(match[0])
+        return ""
+
+    return " ".join(_qualifier().sub(take, " ".join(phrase)).split()).removeprefix("and ")
+
+
+@cache
+def _qualifier() -> re.Pattern[str]:
+    listed = sorted(words("qualifier", "honorific"), key=len, reverse=True)
+    return re.compile(rf"(?<!\S)(?:{'|'.join(listed)}|{_NUMBERED.pattern})(?!\S)")
+
+
+def _spelled(title: str) -> list[str]:
+    title = " ".join(spellings("spelling").get(word, word) for word in title.split())
+    if title.startswith("co "):  # from "cofounder"
+        title = title[3:]
+    if found := _MINISTRY.fullmatch(title):
+        before, head, portfolio = found.groups()
+    elif found := _MINISTER.fullmatch(title):
+        lesser = re.match(rf"(?:(?:{'|'.join(words('lesser'))}|first) )*", title)
+        before, head = lesser[0] if lesser else "", found["head"]
+        portfolio = found["portfolio"][len(before) :]
+    else:
+        return [_whole(title)]
+    portfolios = spellings("portfolio_spelling")
+    # A minister of "economy and finance" has both posts; a department's name is one.
+    several = head == "minister" and portfolio not in portfolios
+    parts = portfolio.split(" and ") if several else [portfolio]
+    return [_whole(" ".join(f"{before}{portfolios.get(part, part)} {head}".split())) for part in parts]
+
+
+def _whole(title: str) -> str:
+    """The listed spelling, which a deputy's title follows: "deputy chief executive officer"."""
+    listed, (first, _, rest) = spellings("role_spelling"), title.partition(" ")
+    if title in listed:
+        return listed[title]
+    return f"{first} {_whole(rest)}" if rest and first in words("lesser") else title
