@@ -50,18 +50,12 @@ class Selection:
     def turtle(self) -> bytes:
         if not self.attribute:
             return self.snapshot.turtle()
-        from tfwin_kb.rdf.turtle import write_turtle
+        from tfwin_kb.rdf.turtle import Contents, write_turtle
 
         file, snapshot = io.BytesIO(), self.snapshot
         attributes = {self.attribute: snapshot.attributes[self.attribute]}
-        write_turtle(
-            file,
-            self.terms(),
-            self.references(),
-            snapshot.table("spellings"),
-            attributes,
-            snapshot.settings.base,
-        )
+        tables = self.terms(), self.references(), snapshot.table("spellings")
+        write_turtle(file, Contents(*tables, attributes, snapshot.settings.base))
         return file.getvalue()
 
 

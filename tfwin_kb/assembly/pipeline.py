@@ -1,6 +1,5 @@
 """From inputs to the tables of a knowledge base."""
 
-import hashlib
 import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.assembly import evidence
+from tfwin_kb.assembly.terms import completed, distinct_facts, identified
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inference import infer_all
 from tfwin_kb.inference.interface import SCHEMAS
@@ -119,8 +119,8 @@ def derive(
     decisions = tables.conform(facts.assign(action="import"), tables.DECISIONS)
     found = infer_all(observations, inferred, settings, decisions)
     derived = {name: getattr(found, name) for name in SCHEMAS}
-    imported = _identified(facts)
-    cited = _identified(_not_imported(derived["terms"], imported))
+    imported = identified(completed(distinct_facts(facts)))
+    cited = identified(completed(_not_imported(derived["terms"], imported)))
     terms = in_time_order(pd.concat([imported, cited], ignore_index=True), "attribute", "entity")
     references = (
         evidence.cite(evidence.weigh(observations, each, cited, derived["spellings"], derived["patterns"]))
@@ -176,16 +176,3 @@ def _not_imported(inferred: pd.DataFrame, imported: pd.DataFrame) -> pd.DataFram
     if len(stated := pairs["row"][meet].unique()):
         logger.info("%d inferred terms give way to imported facts of the same holders", len(stated))
     return inferred.drop(index=stated)
-
-
-def _identified(terms: pd.DataFrame) -> pd.DataFrame:
-    """The distinct terms, each with an id that depends only on what it states."""
-    # Of two rows that state the same, the order of the input must not choose.
-    repeated = terms.duplicated(_IDENTITY, keep=False)
-    chosen = terms[repeated].sort_values(list(tables.TERMS)).drop_duplicates(_IDENTITY)
-    distinct = pd.concat([terms[~repeated], chosen], ignore_index=True)
-    if len(distinct) < len(terms):
-        logger.info("%d repeated terms count once", len(terms) - len(distinct))
-    stated = zip(*(distinct[name].to_numpy() for name in _IDENTITY), strict=True)
-    ids = [hashlib.blake2b("\0".join(row).encode(), digest_size=12).hexdigest() for row in stated]
-    return distinct.assign(term=pd.Series(ids, dtype="str"))

@@ -10,7 +10,7 @@ from tfwin_kb import tables
 from tfwin_kb.files import replacing
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
-from tfwin_kb.rdf.turtle import write_turtle
+from tfwin_kb.rdf.turtle import Contents, write_turtle
 from tfwin_kb.storage import snapshot, writer
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.wikidata import links as link_table
@@ -42,18 +42,13 @@ def publish(
     statements = annotate(unlinked(table("terms"), attributes), links, table("verdicts"))
     if len(theirs := table("wikidata_terms")):
         changed["wikidata_terms"] = theirs.assign(lacking=lacking(theirs, statements))
+    base = manifest["settings"]["base"]
+    contents = Contents(statements, table("references"), table("spellings"), attributes, base)
     writer.commit(
         path,
         manifest | {"links_digest": snapshot.digest(sheet)},
         changed | {"links": links, "terms": statements},
-        lambda file: write_turtle(
-            file,
-            statements,
-            table("references"),
-            table("spellings"),
-            attributes,
-            manifest["settings"]["base"],
-        ),
+        lambda file: write_turtle(file, contents),
     )
     # A sheet that was saved meanwhile is left alone; its digest differs, so the next reader applies it.
     if sheet != saved and snapshot.read_links(path) == saved:

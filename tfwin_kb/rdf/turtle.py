@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import Any, BinaryIO
@@ -13,7 +14,8 @@ from tfwin_kb import mapping
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
 from tfwin_kb.progress import track
-from tfwin_kb.rdf.vocabulary import GREGORIAN, QUALIFIERS, literal, local_iri, prefixes, url_node
+from tfwin_kb.rdf import vocabulary
+from tfwin_kb.rdf.vocabulary import NEIGHBOURS, QUALIFIERS, SURE_SPAN, literal, local_iri, prefixes, url_node
 from tfwin_kb.time.dates import Date
 
 # The graph states invariants of a statement's subject and object, so that one shape serves both directions.
@@ -26,18 +28,23 @@ _INVARIANTS = {
 }
 _IMPORTED = "reference:imported"
 _NEXT = " ;\n    "
+_TIMES = (*QUALIFIERS, *SURE_SPAN, "first_year", "last_year", "start_basis", "end_basis")
 
 
-def write_turtle(
-    file: BinaryIO,
-    statements: pd.DataFrame,
-    references: pd.DataFrame,
-    spellings: pd.DataFrame,
-    attributes: Mapping[str, Attribute],
-    base: str,
-) -> None:
+@dataclass(frozen=True)
+class Contents:
+    """The tables that a graph is written from."""
+
+    statements: pd.DataFrame
+    references: pd.DataFrame
+    spellings: pd.DataFrame
+    attributes: Mapping[str, Attribute]
+    base: str
+
+
+def write_turtle(file: BinaryIO, contents: Contents) -> None:
     """Write the graph. Tables in the same order give the same bytes."""
-    blocks = _Graph(base).blocks(statements, references, spellings, attributes)
+    blocks = _Graph(contents).blocks()
     while batch := "".join(islice(blocks, 4096)):
         file.write(batch.encode())
 
@@ -46,40 +53,33 @@ def _rows(frame: pd.DataFrame, *columns: str) -> Iterator[tuple[Any, ...]]:
     return zip(*(frame[name].to_numpy().tolist() for name in columns), strict=True)
 
 
+def _timestamp(date: Date) -> str:
+    return f'"{date.timestamp}"^^xsd:dateTime'
+
+
 class _Graph:
     """Writes each statement in turn, and remembers the items and time values that they share."""
 
-    def __init__(self, base: str) -> None:
-        self.base = base
+    def __init__(self, contents: Contents) -> None:
+        self.contents, self.base = contents, contents.base
         self.labels: dict[str, str] = {}
         self.aliases: dict[str, set[str]] = defaultdict(set)
         self.places: set[tuple[str, str]] = set()
         self.dates: set[str] = set()
         self.item = cache(self._item)
         self.time = cache(self._time)
-        self.qualifiers = cache(self._qualifiers)
+        self.times = cache(self._times)
+        self.manner = cache(self._manner)
 
-    def blocks(
-        self,
-        statements: pd.DataFrame,
-        references: pd.DataFrame,
-        spellings: pd.DataFrame,
-        attributes: Mapping[str, Attribute],
-    ) -> Iterator[str]:
+    def blocks(self) -> Iterator[str]:
         yield from (f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes(self.base).items())
-        cited, sources = self._references(references)
-        respelled = defaultdict(list)
-        for name, entity, value, spelling in _rows(spellings, "attribute", "entity", "value", "spelling"):
-            respelled[name, entity, value].append(spelling)
-        for name, attribute in sorted(attributes.items()):
-            yield self._attribute(attribute)
-            yield from self._statements(
-                statements[statements["attribute"] == name], attribute, cited, respelled
-            )
+        yield from map(self._attribute, self.contents.attributes.values())
+        cited, sources = self._references()
+        yield from self._statements(cited)
         yield from self._items()
         yield from (self._time_value(date) for date in sorted(self.dates))
         yield from sources
-        if not statements["term"].isin(cited).all():
+        if not self.contents.statements["term"].isin(cited).all():
             yield f'\n{_IMPORTED} a wikibase:Reference ; rdfs:label "Imported from a table of terms"@en .\n'
 
     def _node(self, attribute: Attribute) -> str:
@@ -99,56 +99,98 @@ class _Graph:
         ]
         return _NEXT.join(lines) + " .\n"
 
-    def _statements(
-        self,
-        statements: pd.DataFrame,
-        attribute: Attribute,
-        cited: Mapping[str, str],
-        respelled: Mapping[tuple[str, str, str], list[str]],
-    ) -> Iterator[str]:
-        claim, node = attribute.wikidata.property, self._node(attribute)
-        entity_kind, value_kind = attribute.entity.lower(), attribute.value.lower()
-        written: dict[tuple[str, str], list[str]] = defaultdict(list)
+    def _statements(self, cited: Mapping[str, str]) -> Iterator[str]:
+        statements, attributes = self.contents.statements, self.contents.attributes
+        nodes = {name: self._node(attribute) for name, attribute in attributes.items()}
+        respelled = defaultdict(list)
+        for *pair, spelling in _rows(self.contents.spellings, "attribute", "entity", "value", "spelling"):
+            respelled[tuple(pair)].append(readable(spelling))
+        neighbours = self._neighbours()
+        truthy: set[tuple[str, str, str]] = set()
         rows = zip(
-            _rows(statements, "term", "confidence", "verdict", "verdict_note"),
+            _rows(statements, "attribute", "term", "confidence", "verdict", "verdict_note", "ended", "end"),
             _rows(statements, "entity", "entity_qid", "entity_label"),
             _rows(statements, "value", "value_qid", "value_label"),
             _rows(statements, "entity", "office_qid", "office_label"),
-            _rows(statements, *QUALIFIERS),
+            _rows(statements, *_TIMES),
+            _rows(statements, "acting", "joint", "end_cause"),
             strict=True,
         )
-        for (term, confidence, verdict, note), entity, value, office, dates in track(
-            rows, "Writing statements", len(statements)
-        ):
-            target, holder = (
-                self.item("entity", entity_kind, *entity),
-                self.item("entity", value_kind, *value),
-            )
-            for spelling in respelled.get((attribute.name, entity[0], value[0]), ()):
-                self.aliases[holder].add(readable(spelling))
+        for own, entity, value, office, times, manner in track(rows, "Writing statements", len(statements)):
+            name, term, confidence, verdict, note, ended, end = own
+            attribute = attributes[name]
+            claim = attribute.wikidata.property
+            entity_node = self.item("entity", attribute.entity, *entity)
+            value_node = self.item("entity", attribute.value, *value)
+            for node, spelled in ((entity_node, ""), (value_node, value[0])):
+                if spellings := respelled.pop((name, entity[0], spelled), None):
+                    self.aliases[node].update(spellings)
+            target = entity_node
             if attribute.is_office:
-                place, target = target, self.item("office", attribute.name, *office)
-                self.places.add((target, place))
-            subject, object_ = (holder, target) if attribute.wikidata.subject == "value" else (target, holder)
-            qualifiers, earlier = self.qualifiers(dates), written[subject, object_]
-            if qualifiers in earlier:  # two spellings of one item, with the same dates, are one statement
-                continue
-            truthy = "" if earlier else f" ; wdt:{claim} {object_}"
-            earlier.append(qualifiers)
+                target = self.item("office", name, *office)
+                self.places.add((target, entity_node))
+            from_value = attribute.wikidata.subject == "value"
+            subject, object_ = (value_node, target) if from_value else (target, value_node)
+            direct = "" if (subject, claim, object_) in truthy else f" ; wdt:{claim} {object_}"
+            truthy.add((subject, claim, object_))
+            unknown_end = f"pq:P582 <{vocabulary.UNKNOWN_VALUE}{term}>{_NEXT}" if ended and not end else ""
             # NaN, the confidence of a fact that states none, is the one number that differs from itself.
             sureness = f"tfwin:confidence {confidence:.4f}{_NEXT}" if confidence == confidence else ""
             reason = f" ; tfwin:verdictNote {literal(note, 'en')}" if note else ""
             yield (
-                f"\n{subject} p:{claim} statement:{term}{truthy} .\n"
+                f"\n{subject} p:{claim} statement:{term}{direct} .\n"
                 f"statement:{term} a wikibase:Statement, wikibase:BestRank ;\n"
                 f"    wikibase:rank wikibase:NormalRank ;\n"
                 f"    ps:{claim} {object_} ;\n"
-                f"    {qualifiers}tfwin:attribute {node} ;\n"
+                f"    {self.times(times)}{unknown_end}{neighbours.get(term, '')}{self.manner(*manner)}"
+                f"tfwin:attribute {nodes[name]} ;\n"
                 f'    {sureness}tfwin:verdict "{verdict}"{reason} ;\n'
                 f"    prov:wasDerivedFrom {cited.get(term, _IMPORTED)} .\n"
             )
 
+    def _neighbours(self) -> dict[str, str]:
+        """Each term's qualifiers that name the values before and after it."""
+        statements = self.contents.statements
+        lines: dict[str, str] = defaultdict(str)
+        for column, qualifier in NEIGHBOURS.items():
+            named = statements.loc[
+                statements[column] != "", ["term", "attribute", "entity", "first_year", column]
+            ]
+            if not len(named):
+                continue
+            # One name may be linked to several people, so the term that is nearest in time is meant.
+            held = statements[["attribute", "entity", "value", "first_year", "value_qid", "value_label"]]
+            found = pd.merge_asof(
+                named.rename(columns={column: "value"}).sort_values("first_year", kind="stable"),
+                held.sort_values("first_year", kind="stable"),
+                on="first_year",
+                by=["attribute", "entity", "value"],
+                direction="nearest",
+            ).fillna("")
+            for term, name, value, qid, label in _rows(
+                found, "term", "attribute", "value", "value_qid", "value_label"
+            ):
+                kind = self.contents.attributes[name].value
+                node = self.item("entity", kind, value, qid, label or readable(value))
+                lines[term] += f"pq:{qualifier} {node}{_NEXT}"
+        return lines
+
+    def _manner(self, acting: bool, joint: bool, end_cause: str) -> str:
+        lines = []
+        if acting:
+            item = self.item("word", "", "", vocabulary.ACTING, "acting")
+            lines.append(f"pq:{vocabulary.NATURE_OF_STATEMENT} {item}")
+        if joint:
+            lines.append("tfwin:joint true")
+        if end_cause:
+            lines.append(f"tfwin:endCause {literal(end_cause)}")
+        if end_cause in vocabulary.END_CAUSES:
+            item = self.item("word", "", "", *vocabulary.END_CAUSES[end_cause])
+            lines.append(f"pq:{vocabulary.END_CAUSE} {item}")
+        return "".join(line + _NEXT for line in lines)
+
     def _item(self, space: str, kind: str, name: str, qid: str, label: str) -> str:
+        kind = kind.lower() if space == "entity" else kind
         node = f"wd:{qid}" if qid else f"<{local_iri(self.base, space, kind, name)}>"
         if self.labels.setdefault(node, label) != label:
             self.aliases[node].add(label)
@@ -164,29 +206,41 @@ class _Graph:
             yield f"{node} rdfs:label {literal(label, 'en')}{aliases} .\n"
         yield from (f"{office} wdt:P1001 {place} .\n" for office, place in sorted(self.places))
 
-    def _qualifiers(self, dates: Iterable[str]) -> str:
-        given = zip(QUALIFIERS.values(), dates, strict=True)
-        return "".join(self.time("pq", qualifier, date) + _NEXT for qualifier, date in given if date)
+    def _times(self, cells: tuple[Any, ...]) -> str:
+        row = dict(zip(_TIMES, cells, strict=True))
+        lines = [self.time("pq", qualifier, row[name]) for name, qualifier in QUALIFIERS.items() if row[name]]
+        lines += [self.time("tfwin", own, row[name]) for name, own in SURE_SPAN.items() if row[name]]
+        if row["first_year"] and row["last_year"]:
+            lines.append(f"tfwin:firstYear {row['first_year']} ; tfwin:lastYear {row['last_year']}")
+        for edge in ("start", "end"):
+            if basis := row[f"{edge}_basis"]:
+                lines.append(f"tfwin:{edge}Basis {literal(basis)}")
+        return "".join(line + _NEXT for line in lines)
 
-    def _time(self, prefix: str, predicate: str, date: str) -> str:
-        self.dates.add(date)
-        simple = f'"{Date.from_iso(date).timestamp}"^^xsd:dateTime'
-        return f"{prefix}:{predicate} {simple} ; {prefix}v:{predicate} value:{date}"
+    def _time(self, prefix: str, predicate: str, text: str) -> str:
+        self.dates.add(text)
+        date = Date.from_iso(text)
+        # A span that ends with a year or a month runs to its last day, so that a plain comparison finds it.
+        simple = _timestamp(date.last_day() if predicate == SURE_SPAN["held_until"] else date)
+        full = f"tfwin:{predicate}Value" if prefix == "tfwin" else f"{prefix}v:{predicate}"
+        return f"{prefix}:{predicate} {simple} ; {full} value:{text}"
 
     @staticmethod
     def _time_value(text: str) -> str:
         date = Date.from_iso(text)
         return (
             f"\nvalue:{text} a wikibase:TimeValue ;\n"
-            f'    wikibase:timeValue "{date.timestamp}"^^xsd:dateTime ;\n'
+            f"    wikibase:timeValue {_timestamp(date)} ;\n"
             f"    wikibase:timePrecision {date.precision} ;\n"
             f"    wikibase:timeTimezone 0 ;\n"
-            f"    wikibase:timeCalendarModel wd:{GREGORIAN} .\n"
+            f"    wikibase:timeCalendarModel wd:{vocabulary.GREGORIAN} .\n"
         )
 
-    def _references(self, references: pd.DataFrame) -> tuple[dict[str, str], list[str]]:
-        """Each term's list of reference nodes, and the nodes' descriptions."""
+    def _references(self) -> tuple[dict[str, str], list[str]]:
+        """What follows prov:wasDerivedFrom for each term, and the descriptions of its reference nodes."""
+        statements, references = self.contents.statements, self.contents.references
         nodes: dict[str, list[str]] = defaultdict(list)
+        dating: dict[str, str] = defaultdict(str)
         described: dict[str, str] = {}
 
         @cache
@@ -206,10 +260,17 @@ class _Graph:
             described[node] = f"\n{node} a wikibase:Reference{_NEXT}{body} .\n"
             return node
 
-        for term, *source in _rows(
-            references, "term", "pattern", "count", "document", "published", "title", "url", "sentence"
+        references = references.merge(statements[["term", "start", "end"]])
+        for edge in ("start", "end"):
+            references[f"gives_{edge}"] &= references[edge] != ""
+        columns = ("pattern", "count", "document", "published", "title", "url", "sentence")
+        for term, gives_start, gives_end, *source in _rows(
+            references, "term", "gives_start", "gives_end", *columns
         ):
-            nodes[term].append(describe(*source))
-        return {term: ", ".join(dict.fromkeys(each)) for term, each in nodes.items()}, list(
-            described.values()
-        )
+            nodes[term].append(node := describe(*source))
+            if gives_start:
+                dating[term] += f"{_NEXT}tfwin:startSource {node}"
+            if gives_end:
+                dating[term] += f"{_NEXT}tfwin:endSource {node}"
+        cited = {term: ", ".join(dict.fromkeys(each)) + dating.get(term, "") for term, each in nodes.items()}
+        return cited, list(described.values())

@@ -39,9 +39,19 @@ QUALIFIERS = {
     "start_earliest": "P1319",
     "start_latest": "P8555",
     "end_earliest": "P8554",
-    "end_latest": "P1326",
+    "end_latest": "P12506",
 }
+# The project's own predicate for each end of the sure span. Add `Value` for its full time value.
+SURE_SPAN = {"held_from": "heldFrom", "held_until": "heldUntil"}
+# The qualifiers that point at the value of a neighbouring term.
+NEIGHBOURS = {"replaces": "P1365", "replaced_by": "P1366"}
+NATURE_OF_STATEMENT, ACTING = "P5102", "Q4676846"
+END_CAUSE = "P1534"
+# The item and its label, for the causes of an end that Wikidata has one item for.
+END_CAUSES = {"resigns": ("Q796919", "resignation"), "dies": ("Q5247364", "death in office")}
 GREGORIAN = "Q1985727"
+# The query service writes an unknown value as an IRI that starts so, and queries test for this prefix.
+UNKNOWN_VALUE = f"{_WIKIDATA}.well-known/genid/"
 
 _UNSAFE = re.compile(r'[\x00-\x1f"\\\x7f\x85\u2028\u2029]')
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}

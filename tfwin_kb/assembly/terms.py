@@ -1,0 +1,105 @@
+"""Terms on their way into the tables: completed, counted once and given their ids."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb import tables
+from tfwin_kb.time.dates import Date
+from tfwin_kb.time.years import in_time_order, spanned_years
+
+PAIR = ["attribute", "entity", "value"]
+STATED = [*PAIR, "start", "end"]
+
+logger = logging.getLogger(__name__)
+
+
+def completed(terms: pd.DataFrame) -> pd.DataFrame:
+    """Fill the basis, `ended`, the sure span and the estimates from the dates. What a row has, it keeps."""
+    start, end = terms["start"], terms["end"]
+    # A limit beside a stated date counts where it narrows the span.
+    later = _ranks(terms["start_latest"], Date.first_day) > _ranks(start, Date.first_day)
+    earlier = _ranks(terms["end_earliest"], Date.last_day) < _ranks(end, Date.last_day)
+    first = _first_known(start.mask(later, terms["start_latest"]), terms["start_latest"])
+    last = _first_known(end.mask(earlier, terms["end_earliest"]), terms["end_earliest"])
+    crossed = _ranks(first, Date.first_day) > _ranks(last, Date.last_day)
+    first, last = first.mask(crossed, _first_known(start, last)), last.mask(crossed, _first_known(end, first))
+    held_from = _first_known(terms["held_from"], first, terms["held_until"], last)
+    held_until = _first_known(terms["held_until"], last, held_from)
+    years = spanned_years(
+        terms.assign(
+            start_latest=_first_known(terms["start_latest"], held_from),
+            end_earliest=_first_known(terms["end_earliest"], held_until),
+        )
+    )
+    return terms.assign(
+        **{f"{edge}_basis": _basis(terms[edge], terms[f"{edge}_basis"]) for edge in ("start", "end")},
+        ended=terms["ended"] | (end != ""),
+        held_from=held_from,
+        held_until=held_until,
+        **{name: terms[name].mask(terms[name] == 0, years[name].astype("int16")) for name in years},
+    )
+
+
+def distinct_facts(facts: pd.DataFrame) -> pd.DataFrame:
+    """Each imported term once. A row gives way to one of its pair that agrees with it and says more.
+
+    So a newer table that closes an open term, or dates it more finely, replaces the older row.
+    """
+    repeated = facts.duplicated(PAIR, keep=False)
+    rows = facts[repeated].sort_values(list(tables.TERMS))
+    detail = sum(rows[name].str.len() for name in ("start", "end"))
+    filled = (rows[[name for name, kind in tables.TERMS.items() if kind == "str"]] != "").sum(axis=1)
+    rows = rows.iloc[np.lexsort((-filled, -detail))]
+    kept, covered = [], set()
+    for place, (*pair, start, end) in enumerate(zip(*(rows[name].tolist() for name in STATED), strict=True)):
+        if (*pair, start, end) not in covered:
+            kept.append(place)
+            covered |= {(*pair, first, last) for first in _coarser(start) for last in _coarser(end)}
+    if len(kept) < len(rows):
+        logger.info("%d repeated terms count once", len(rows) - len(kept))
+    return pd.concat([facts[~repeated], rows.iloc[kept]], ignore_index=True)
+
+
+def identified(terms: pd.DataFrame) -> pd.DataFrame:
+    """The terms in time order, each with an id that only its pair and its stated dates decide.
+
+    Where those do not tell a pair's terms apart, their order in time does.
+    """
+    terms = in_time_order(
+        terms.sort_values(["held_from", "held_until"], kind="stable"), "attribute", "entity"
+    )
+    terms = terms.reset_index(drop=True)
+    undated = (terms["start"] == "") & (terms["end"] == "")
+    turns = terms.groupby(STATED).cumcount().mask(undated, terms.groupby(PAIR).cumcount())
+    rows = zip(*(terms[name].tolist() for name in STATED), turns.tolist(), strict=True)
+    ids = [
+        hashlib.blake2b("\0".join([*row, str(turn)] if turn else row).encode(), digest_size=12).hexdigest()
+        for *row, turn in rows
+    ]
+    return terms.assign(term=pd.Series(ids, dtype="str"))
+
+
+def _coarser(date: str) -> set[str]:
+    """The dates that this one makes more exact, itself and the unknown date among them."""
+    return {"", date, *(date[:place] for place, mark in enumerate(date) if mark == "-")}
+
+
+def _basis(dates: pd.Series, given: pd.Series) -> pd.Series:
+    return given.mask(given == "", tables.IMPORTED).mask(dates == "", "")
+
+
+def _first_known(chosen: pd.Series, *others: pd.Series) -> pd.Series:
+    for other in others:
+        chosen = chosen.mask(chosen == "", other)
+    return chosen
+
+
+def _ranks(dates: pd.Series, day_of: Callable[[Date], Date]) -> np.ndarray:
+    """Numbers that order one day of each date; NaN, which no comparison favours, where there is no date."""
+    codes, distinct = dates.factorize()
+    days = [day_of(Date.from_iso(text)) if text else None for text in distinct]
+    return np.array([(d.year * 100 + d.month) * 100 + d.day if d else np.nan for d in days])[codes]
