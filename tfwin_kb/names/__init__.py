@@ -1,5 +1,34 @@
-"""The one place that folds, compares and looks up the names of people and bodies."""
+"""The one place that folds, compares and looks up the names of people, bodies and places."""
 
-from tfwin_kb.names.folding import LEGAL_FORMS, fold, readable, words
+from tfwin_kb.names.bodies import acronyms, core, without_legal_form
+from tfwin_kb.names.comparison import likeness
+from tfwin_kb.names.degrees import BODIES, PEOPLE, PLACES, Likeness, Style
+from tfwin_kb.names.folding import fold, readable, words
+from tfwin_kb.names.index import Fit, Match, NameIndex
+from tfwin_kb.names.people import significant_words, without_strays
+from tfwin_kb.names.spelling import sound
+from tfwin_kb.names.vocabulary import GENERATIONS, LEGAL_FORMS, PARTICLES
 
-__all__ = ["LEGAL_FORMS", "fold", "readable", "words"]
+__all__ = [
+    "BODIES",
+    "GENERATIONS",
+    "LEGAL_FORMS",
+    "PARTICLES",
+    "PEOPLE",
+    "PLACES",
+    "Fit",
+    "Likeness",
+    "Match",
+    "NameIndex",
+    "Style",
+    "acronyms",
+    "core",
+    "fold",
+    "likeness",
+    "readable",
+    "significant_words",
+    "sound",
+    "without_legal_form",
+    "without_strays",
+    "words",
+]

@@ -4,17 +4,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# Words that a company's or a club's name has or lacks without being another's.
-LEGAL_FORMS = frozenset({"inc", "corp", "corporation", "ltd", "plc", "llc", "ag", "fc", "cf", "afc"})
+from tfwin_kb.names.vocabulary import LOWER_CASE_WORDS
 
 _WORD = re.compile(r"[^\W_]+")
 # Letters that Unicode does not decompose into a base letter and a mark.
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "æ": "ae", "œ": "oe"}
-)
-_SMALL_WORDS = frozenset(
-    {"al", "and", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el"}
-    | {"ibn", "la", "le", "of", "the", "van", "von", "y"}
 )
 _NUMERAL = re.compile(r"x{0,2}(?:i[vx]|v?i{0,3})")
 _INITIAL_LETTER = re.compile(r"(?:^|(?<=[-.(\"])|(?<=^[od]')|(?<=^mc))[^\W\d_]")
@@ -44,7 +39,7 @@ def readable(name: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _as_later_word(word: str) -> str:
-    if word in _SMALL_WORDS:
+    if word in LOWER_CASE_WORDS:
         return word
     return word.upper() if word != "xi" and _NUMERAL.fullmatch(word) else _capitalised(word)
 

@@ -1,0 +1,84 @@
+"""Whether two spellings can name one company, team, agency or place."""
+
+import re
+from functools import lru_cache
+
+from tfwin_kb.names import countries
+from tfwin_kb.names.degrees import Likeness
+from tfwin_kb.names.folding import fold, words
+from tfwin_kb.names.spelling import CLOSE, sound, word_likeness
+from tfwin_kb.names.vocabulary import CONNECTIVES, GROUP_WORDS, LEGAL_FORMS
+
+Words = tuple[str, ...]
+
+_LAST_WORD = re.compile(r"(?:,|[ _]&|[ _]and)?[ _]([^\s_]+)$")
+_DOTTED = re.compile(r"(?<![^\W_])(?:[^\W\d_]\. ?)+[^\W\d_](?![^\W_])")
+_CLUB_FORMS = ("fc", "cf", "afc")  # these stand in front too
+_SURELY_A_SLIP = 8  # letters; shorter names one letter apart are often two bodies
+
+
+def without_legal_form(name: str) -> str:
+    """`Acme & Co., Ltd.` gives `Acme`."""
+    while (last := _LAST_WORD.search(name)) and last.start() and "".join(words(last[1])) in LEGAL_FORMS:
+        name = name[: last.start()]
+    return name
+
+
+@lru_cache(maxsize=2**17)
+def core(name: str) -> Words:
+    """The words of a body's name that it cannot lack. `J.P. Morgan & Co.` gives `jp morgan`."""
+    every = words(_DOTTED.sub(lambda letters: "".join(words(letters[0])), re.sub(r"['’](?=s\b)", "", name)))
+    kept = [word for word in every if word not in ("the", "and")] or every
+    while len(kept) > 1 and (kept[-1] in LEGAL_FORMS or kept[-1] in GROUP_WORDS):
+        kept.pop()
+    return tuple(kept[1:] if len(kept) > 1 and kept[0] in _CLUB_FORMS else kept)
+
+
+def acronyms(name: str) -> set[str]:
+    """The folded initials under which a name of several words may go: `fbi` and `fboi`."""
+    every, kept = words(name), core(name)
+    forms = (kept, every, words(without_legal_form(name)))
+    spelled = [form for each in forms for form in (each, [word for word in each if word not in CONNECTIVES])]
+    return {"".join(word[0] for word in each) for each in spelled if len(each) > 1}
+
+
+def of_bodies(ours: str, theirs: str) -> Likeness:
+    if "".join(words(ours)) == "".join(words(theirs)) != "":
+        return Likeness.EXACT
+    one, other = core(ours), core(theirs)
+    if not one or not other:
+        return Likeness.NONE
+    if spelled := _of_spellings(one, other):
+        return spelled
+    is_short_form = set(one) < set(other) or set(other) < set(one)
+    is_acronym = "".join(one) in acronyms(theirs) or "".join(other) in acronyms(ours)
+    return Likeness.WEAK if is_short_form or is_acronym else Likeness.NONE
+
+
+def of_places(ours: str, theirs: str) -> Likeness:
+    one, other = countries.meanings(ours), countries.meanings(theirs)
+    if fold(ours) == fold(theirs) or not (one or other):
+        return of_bodies(ours, theirs)
+    if not one or not other:  # Mexico is not New Mexico
+        return _of_spellings(core(ours), core(theirs))
+    if set(one).isdisjoint(other):
+        return Likeness.NONE
+    return Likeness.STRONG if len(one) == len(other) == 1 else Likeness.WEAK
+
+
+def _of_spellings(one: Words, other: Words) -> Likeness:
+    if "".join(one) == "".join(other):
+        return Likeness.STRONG
+    if len(one) != len(other):
+        return Likeness.NONE
+    differing = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
+    if any(word_likeness(*pair) < CLOSE or not "".join(pair).isalpha() for pair in differing):
+        return Likeness.NONE
+    sure = all(sound(a) == sound(b) or _is_one_slip(a, b) for a, b in differing)
+    return Likeness.STRONG if sure else Likeness.WEAK
+
+
+def _is_one_slip(one: str, other: str) -> bool:
+    from rapidfuzz.distance import OSA
+
+    return min(len(one), len(other)) >= _SURELY_A_SLIP and OSA.distance(one, other) == 1

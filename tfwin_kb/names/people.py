@@ -1,0 +1,166 @@
+"""Whether two spellings can name one person."""
+
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from tfwin_kb import english
+from tfwin_kb.names.degrees import Likeness
+from tfwin_kb.names.folding import fold, words
+from tfwin_kb.names.spelling import CLOSE, given_name_likeness, is_rare_nickname, word_likeness
+from tfwin_kb.names.vocabulary import DESCENT, GENERATION_OF, PARTICLES, STYLES_OF_ADDRESS, TITLES_IN_NAMES
+from tfwin_kb.time.dates import WEEKDAY_NAMES
+
+Words = tuple[str, ...]
+_Pair = tuple[int, int, float]  # the places of two like words, and their likeness
+
+_LONGEST_NAME = 12  # words; a longer text is like nothing but itself
+
+
+class PersonName(NamedTuple):
+    joined: str  # all its letters
+    words: Words  # those that tell people apart, initials included
+    generation: str  # "jr", "iii" or empty
+    own: Words  # what stands before "bin", if the name gives the father's
+    is_wife: bool  # "Mrs. John Smith"
+
+
+def without_strays(name: str) -> str:
+    """A name as a tagger cut it out, less the titles before it and the weekday after it."""
+    parts = name.replace("_", " ").split()
+    while len(parts) > 2 and is_title(fold(parts[0])):
+        del parts[0]
+    if len(parts) > 2 and parts[-1].lower() in WEEKDAY_NAMES:
+        del parts[-1]
+    return " ".join(parts)
+
+
+def is_title(word: str) -> bool:
+    return word in _titles()
+
+
+@cache
+def _titles() -> frozenset[str]:
+    listed = english.words("office", "rank", "honorific", "title_part", "past")
+    return (listed | STYLES_OF_ADDRESS | {"prof", "rep", "rev"}) - TITLES_IN_NAMES
+
+
+@lru_cache(maxsize=2**17)
+def parse(name: str) -> PersonName:
+    every = words(without_strays(name))
+    generation = " ".join(GENERATION_OF[word] for word in every[1:] if word in GENERATION_OF)
+    kept = every[:1] + [word for word in every[1:] if word not in GENERATION_OF]
+    # "Al" and "Ben" are given names where they open a name of two words, and "Do" is a surname at the end.
+    last = len(kept) - 1
+    telling = [
+        word
+        for place, word in enumerate(kept)
+        if word not in PARTICLES or len(word) == 1 or place == last or (place == 0 and word in ("al", "ben"))
+    ]
+    father = next((place for place, word in enumerate(kept) if place and word in DESCENT), 0)
+    is_wife = name[:3].lower() == "mrs" and words(name)[0] == "mrs"
+    return PersonName("".join(every), tuple(telling), generation, tuple(kept[:father]), is_wife)
+
+
+def significant_words(name: str) -> Words:
+    """The words that tell people apart, with initials and without particles or a generation."""
+    return parse(name).words
+
+
+def of_people(ours: str, theirs: str) -> Likeness:
+    one, other = sorted((parse(ours), parse(theirs)))
+    if not one.words or not other.words:
+        return Likeness.NONE
+    most = Likeness.WEAK if one.is_wife != other.is_wife else Likeness.EXACT
+    if one.joined == other.joined:
+        return most
+    if one.generation != other.generation:
+        most = Likeness.NONE if one.generation and other.generation else Likeness.WEAK
+    if not most or max(len(one.words), len(other.words)) > _LONGEST_NAME:
+        return Likeness.NONE
+    if _names_the_father(one, other) or _names_the_father(other, one):
+        return Likeness.NONE
+    return min(most, _of_words(one.words, other.words) or _of_rearranged(one.words, other.words))
+
+
+def _names_the_father(short: PersonName, long: PersonName) -> bool:
+    """`Hamad bin Khalifa` is all in `Tamim bin Hamad bin Khalifa`, but does not start with his own name."""
+    if not long.own or not 1 < len(short.words) < len(long.words):
+        return False
+    first = short.words[0]
+    is_own = any(word_likeness(first, word) for word in long.own) or first == "".join(long.own)
+    return not is_own and (bool(short.own) or first in long.words)
+
+
+def _of_rearranged(one: Words, other: Words) -> Likeness:
+    """Names that differ in more than their words' spelling."""
+    if min(len(one), len(other)) < 2:
+        return Likeness.NONE
+    if one[1:] == other[1:] and is_rare_nickname(one[0], other[0]):
+        return Likeness.WEAK
+    if len(one) == len(other):
+        # The family name may stand first in one and last in the other.
+        turned = (other[1:] + other[:1], other[-1:] + other[:-1])
+        if any(_of_words(one, each) == Likeness.STRONG for each in turned):
+            return Likeness.WEAK
+    closed, other_closed = _closed_up(one, other), _closed_up(other, one)
+    return _of_words(closed, other_closed) if (closed, other_closed) != (one, other) else Likeness.NONE
+
+
+def _closed_up(name: Words, other: Words) -> Words:
+    """With two words as one where the other name writes them so: Abdel Aziz, Abdulaziz."""
+    for place, (first, second) in enumerate(pairwise(name)):
+        both = first + second
+        if any(
+            abs(len(both) - len(word)) < min(len(first), len(second)) and word_likeness(both, word) > CLOSE
+            for word in other
+        ):
+            return (*name[:place], both, *name[place + 2 :])
+    return name
+
+
+def _of_words(one: Words, other: Words) -> Likeness:
+    if "".join(one) == "".join(other):
+        return Likeness.STRONG
+    if len(one) == 1 or len(other) == 1:
+        # Any word may be the one that a person goes by: Hu Jintao, Luiz Inácio Lula da Silva.
+        (single,), full = sorted((one, other), key=len)
+        fits = len(single) > 1 and (single in full or word_likeness(single, full[-1]) >= CLOSE)
+        return Likeness.WEAK if fits else Likeness.NONE
+    pairs = _aligned(one, other)
+    matched = [(one[mine], other[theirs], score) for mine, theirs, score in pairs]
+    scores = [score for *both, score in matched if min(map(len, both)) > 1]  # of whole words, not initials
+    if len(pairs) < 2 or max(scores, default=0) < CLOSE or sum(score < CLOSE for score in scores) > 1:
+        return Likeness.NONE
+    edges = [(-1, -1), *((mine, theirs) for mine, theirs, _ in pairs), (len(one), len(other))]
+    gaps = [(after[0] - before[0] - 1, after[1] - before[1] - 1) for before, after in pairwise(edges)]
+    leading, further = any(gaps[0]), [len(name) > len(pairs) for name in (one, other)]
+    first_is_initial, last_is_initial = (min(map(len, matched[place][:2])) == 1 for place in (0, -1))
+    # Different words at the same place mark two people, and "George Walker" is not "George W. Bush".
+    if any(map(all, gaps)) or last_is_initial or (first_is_initial and leading):
+        return Likeness.NONE
+    if all(further):
+        # "Carlos Flores Facussé" may be "Carlos Roberto Flores", but Kim Jong-il is not Kim Il-sung.
+        solid = not leading and all(score == 1 and len(word) > 3 for word, _, score in matched)
+        return Likeness.WEAK if solid else Likeness.NONE
+    if min(scores) < CLOSE:
+        whole_words = {sum(len(word) > 1 for word in name) for name in (one, other)}
+        return Likeness.WEAK if len(whole_words) == 1 else Likeness.NONE
+    # "George W. Bush" is not surely "George H. W. Bush", but "George H. Bush" is.
+    skips_a_middle_name = len(pairs) > 2 and any(gaps[1])
+    return Likeness.WEAK if leading or skips_a_middle_name or len(scores) < 2 else Likeness.STRONG
+
+
+def _aligned(one: Words, other: Words) -> list[_Pair]:
+    """The pairs of like words, in order, whose likeness adds up to most."""
+    best: list[tuple[float, list[_Pair]]] = [(0, [])] * (len(other) + 1)
+    for mine, word in enumerate(one):
+        above, best = best, best[:1]
+        for theirs, other_word in enumerate(other):
+            options = [above[theirs + 1], best[theirs]]
+            is_surname = mine == len(one) - 1 or theirs == len(other) - 1
+            if score := (word_likeness if is_surname else given_name_likeness)(word, other_word):
+                total, pairs = above[theirs]
+                options.append((total + score, [*pairs, (mine, theirs, score)]))
+            best.append(max(options, key=lambda option: option[0]))
+    return best[-1][1]

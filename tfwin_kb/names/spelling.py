@@ -1,0 +1,122 @@
+"""How alike two words of a name are: slips, transliterations, initials and familiar forms."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+
+from tfwin_kb.resources import data_lines
+
+# Scores run from 0 for two different words to 1 for the same.
+CLOSE = 0.75  # another spelling of the same word
+LOOSE = 0.55  # could be, if all else agrees
+_MOST_SLIPS = 3
+
+# Spellings of one sound in English, French and German transcriptions.
+_SOUNDS = (
+    ("t?sch|t?ch|sh", "s"),
+    ("kh|ck|c|q", "k"),
+    ("ph", "f"),
+    ("x", "ks"),
+    ("dj|zh|dzh", "j"),
+    ("(?<=[dg])h", ""),
+    ("ou|oo", "u"),
+    ("y|ee", "i"),
+    ("w", "v"),
+    (r"(.)\1+", r"\1"),
+)
+# Scripts that write few vowels are transcribed with either of these: Mohamed, Muhammad.
+_NEAR_VOWELS = {frozenset(pair) for pair in ("ou", "ei", "ae")}
+_FEMININE_ENDINGS = ("a", "le", "ne", "ine", "ette")
+
+
+@lru_cache(maxsize=2**16)
+def sound(word: str) -> str:
+    """A key on which the transcriptions of a word tend to agree."""
+    for spellings, plain in _sound_rules():
+        word = spellings.sub(plain, word)
+    return word
+
+
+@lru_cache(maxsize=2**17)
+def word_likeness(one: str, other: str) -> float:
+    from rapidfuzz.distance import OSA
+
+    short, long = sorted((one, other), key=len)
+    if short == long:
+        return 1
+    if len(short) == 1:
+        return LOOSE if long.startswith(short) else 0
+    if differ_in_gender(short, long):
+        return 0
+    heard, other_heard = sound(one), sound(other)
+    if len(short) < 4:
+        return LOOSE if heard == other_heard or (len(short) == 3 and long[:-1] == short) else 0
+    score = max(OSA.normalized_similarity(one, other), 0.95 * OSA.normalized_similarity(heard, other_heard))
+    if len(short) == 4 and heard != other_heard:  # Bush and Rush, Joan and John
+        return LOOSE if score >= CLOSE else 0
+    if _differ_in_vowels(heard, other_heard):
+        return max(score, CLOSE)
+    # Long names share their endings: Kavelashvili and Saakashvili.
+    few_slips = score >= CLOSE or OSA.distance(heard, other_heard) <= _MOST_SLIPS
+    return score if score >= LOOSE and few_slips else 0
+
+
+def given_name_likeness(one: str, other: str) -> float:
+    """The same for words that may be given names, which have familiar forms too."""
+    score = word_likeness(one, other)
+    if score < CLOSE and are_familiar_forms(one, other):
+        return CLOSE
+    short, long = sorted((one, other), key=len)
+    if score or len(short) < 3 or differ_in_gender(short, long):
+        return score
+    return LOOSE if long.startswith(short) else 0
+
+
+def are_familiar_forms(one: str, other: str) -> bool:
+    """Bob and Robert."""
+    lines = _familiar_forms()
+    return one in lines and other in lines and not lines[one].isdisjoint(lines[other])
+
+
+def is_rare_nickname(one: str, other: str) -> bool:
+    """By a generous list, which makes Jane of Virginia. It proves nothing without further evidence."""
+    nicknames = _nicknames()
+    return other in nicknames.get(one, ()) or one in nicknames.get(other, ())
+
+
+def differ_in_gender(one: str, other: str) -> bool:
+    """Maria and Mario, Ivanova and Ivanov, Michelle and Michel."""
+    short, long = sorted((one, other), key=len)
+    if len(short) == len(long):
+        endings = {short[-1:], long[-1:]}
+        return short[:-1] == long[:-1] and (
+            endings == {"a", "o"} or (endings == {"a", "i"} and "sk" in short)
+        )
+    return long.startswith(short) and long[len(short) :] in _FEMININE_ENDINGS
+
+
+def _differ_in_vowels(one: str, other: str) -> bool:
+    return len(one) == len(other) > 4 and all(
+        a == b or {a, b} in _NEAR_VOWELS for a, b in zip(one, other, strict=True)
+    )
+
+
+@cache
+def _sound_rules() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(spellings), plain) for spellings, plain in _SOUNDS]
+
+
+@cache
+def _familiar_forms() -> dict[str, set[int]]:
+    lines: dict[str, set[int]] = {}
+    for number, line in enumerate(data_lines(Path(__file__).with_name("given_names.txt"))):
+        for name in line.split():
+            lines.setdefault(name, set()).add(number)
+    return lines
+
+
+@cache
+def _nicknames() -> dict[str, set[str]]:
+    from nicknames import NickNamer
+
+    return dict(NickNamer().nickname_lookup)
