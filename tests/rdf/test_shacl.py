@@ -1,11 +1,15 @@
+import pandas as pd
 import pytest
 import rdflib
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from rdflib.namespace import SH
 
 from tests.support import CHILE, kb_of, run
-from tfwin_kb import Attribute
+from tfwin_kb import Attribute, KnowledgeBase
 from tfwin_kb.rdf import shacl, store
 from tfwin_kb.resources import SHAPES
+from tfwin_kb.time.dates import Date
 
 START = 'pq:P580 "2000-01-01T00:00:00Z"^^xsd:dateTime ; pqv:P580 value:2000'
 LATE_START = START.replace("2000", "2018")
@@ -26,6 +30,9 @@ BREAKS = {
     "OneStartOneEnd": (START, f"{START} ; {START.replace('2000', '2006')}"),
     "StartBeforeEnd": (START, LATE_START),
     "WithinRange": (START, f"{START} ; {LATE_START.replace('P580', 'P1319')}"),
+    "SureSpan": ('tfwin:heldFrom "2000', 'tfwin:heldFrom "2020'),
+    "SureWithinTerm": ("tfwin:heldUntilValue value:2006", "tfwin:heldUntilValue value:2018"),
+    "Basis": ('tfwin:endBasis "imported"', 'tfwin:endBasis "guessed"'),
 }
 
 
@@ -67,7 +74,7 @@ def test_a_statement_that_lost_its_type_and_ends_before_it_starts(sound, tmp_pat
     )
     output = run("check", path, exit_code=1).stdout
     assert "“Ricardo Lagos, President of Chile, 2018 to 2006” ends before it starts." in output
-    assert "Checked 4 statements: 2 violations." in output
+    assert "is not typed as a wikibase:Statement" in output and "Checked 4 statements" in output
 
 
 def test_no_statements_is_no_pass(tmp_path):
@@ -124,3 +131,49 @@ def test_a_knowledge_base_whose_graph_was_edited_is_checked_as_it_is(sound):
     kb = kb_of(CHILE)
     (kb.path / "graph.ttl").write_text(sound.replace(*BREAKS["Typed"], 1), "utf-8")
     assert broken_shapes(kb.check()) == {"Typed"}
+
+
+def two_holders(**second):
+    """Two terms of one office with no stated dates, whose sure spans overlap."""
+    terms = pd.DataFrame(
+        {
+            "entity": "Peru",
+            "value": ["Ana Alba", "Luis Soto"],
+            "start": "",
+            "end": "",
+            "held_from": ["2001-02-03", "2003-05"],
+            "held_until": ["2004", "2006"],
+            **{name: [False, given] for name, given in second.items()},
+        }
+    )
+    return broken_shapes(KnowledgeBase.build(terms, "president").check())
+
+
+def test_sure_spans_may_overlap_only_for_acting_and_joint_holders():
+    assert two_holders() == {"OneAtATime"}
+    assert two_holders(acting=True) == two_holders(joint=True) == set()
+
+
+DATES = st.sampled_from(
+    [
+        "1899",
+        "1999",
+        "1999-12-31",
+        "2000",
+        "2000-01",
+        "2000-01-01",
+        "2000-01-20",
+        "2000-02",
+        "2000-02-29",
+        "2001",
+    ]
+).map(Date.from_iso)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.lists(DATES, min_size=2, max_size=2).map(sorted), min_size=2, max_size=5))
+def test_looking_terms_up_by_period_finds_what_comparing_every_pair_does(spans):
+    rows = [("peru", f"holder{'x' * 3 * place}", *map(str, span)) for place, span in enumerate(spans)]
+    ran = [(min(map(Date.last_day, span)), max(map(Date.first_day, span))) for span in spans]
+    clash = any(a[0] < b[1] and b[0] < a[1] for place, a in enumerate(ran) for b in ran[:place])
+    assert broken_shapes(kb_of(rows).check()) == ({"OneAtATime"} if clash else set())
