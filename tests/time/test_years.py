@@ -41,3 +41,16 @@ def test_years_before_the_common_era_keep_their_digits_and_their_sign():
 def test_each_year_skips_spans_without_time_or_without_years():
     place, year = each_year(pd.Series([2000, 0, 2001, 1990]), pd.Series([2001, 0, 2000, 1990]))
     assert list(zip(place, year, strict=True)) == [(0, 2000), (0, 2001), (3, 1990)]
+
+
+def test_the_estimate_wins_over_the_dates_and_the_sure_span_orders_terms_of_one_year():
+    rows = [("a", "2001-02-01", 2001, 2001), ("b", "2001-09-01", 2001, 2001), ("c", "1995-03-03", 1993, 1997)]
+    frame = pd.DataFrame(rows, columns=["value", "held_from", "first_year", "last_year"])
+    terms = tables.conform(frame.assign(attribute="president", entity="x"), tables.TERMS)
+    held = held_years(terms, [Attribute.load("president")])
+    assert held.to_numpy().tolist() == [[2001, 2000], [2001, 2001], [1993, 1997]]
+
+
+def test_many_terms_in_one_year_are_not_compared_in_pairs():
+    held = years([(f"v{number}", "2000", "2000", 0) for number in range(50_000)] + [("z", "2000", "2001", 0)])
+    assert held[0] == held[-2] == [2000, 1999] and held[-1] == [2000, 2001]

@@ -1,8 +1,10 @@
 """Dates that are known to the year, the month or the day."""
 
-import calendar
 import re
+import time
 from typing import NamedTuple, Self
+
+from tfwin_kb.time import calendar
 
 YEAR, MONTH, DAY = 9, 10, 11  # Wikibase's precision codes
 MONTH_NAMES = (
@@ -15,7 +17,7 @@ _ISO = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 
 
 class Date(NamedTuple):
-    """A date at its own precision. A month or day of 0 is not known."""
+    """A date at its own precision. A month or day of 0 is not known. The year -43 is 44 BCE."""
 
     year: int
     month: int = 0
@@ -36,12 +38,27 @@ class Date(NamedTuple):
         year, month, day = timestamp.partition("T")[0].rsplit("-", 2)
         return cls(int(year), int(month), int(day)).at(precision)
 
+    @classmethod
+    def from_day(cls, day: int, precision: int = DAY) -> Self:
+        return cls(*calendar.year_month_day(int(day))).at(precision)
+
+    @classmethod
+    def from_julian(cls, year: int, month: int = 0, day: int = 0) -> Self:
+        """A date of the Julian calendar. As in Wikibase, a year or a month is taken as it is."""
+        return cls.from_day(calendar.julian_day_number(year, month, day)) if day else cls(year, month)
+
+    @classmethod
+    def today(cls) -> Self:
+        return cls(*time.localtime()[:3])
+
     @property
     def is_in_calendar(self) -> bool:
         """Whether there is such a date, in a year that four digits can write."""
         if abs(self.year) > 9999 or not 0 <= self.month <= 12:
             return False
-        return not self.day or (self.month > 0 and 0 < self.day <= self._month_length())
+        return not self.day or (
+            self.month > 0 and 0 < self.day <= calendar.month_length(self.year, self.month)
+        )
 
     @property
     def precision(self) -> int:
@@ -52,16 +69,47 @@ class Date(NamedTuple):
         """The xsd:dateTime that Wikibase writes: the first day, even for an end."""
         return f"{self.first_day()}T00:00:00Z"
 
+    @property
+    def first(self) -> int:
+        """The number of its first day."""
+        return calendar.day_number(*self.first_day())
+
+    @property
+    def last(self) -> int:
+        """The number of its last day."""
+        return calendar.day_number(*self.last_day())
+
+    @property
+    def historical_year(self) -> int:
+        """Counted without a year 0, as in Wikibase's JSON and in QuickStatements: -44 is 44 BCE."""
+        return self.year - (self.year <= 0)
+
     def at(self, precision: int) -> Self:
         """This date, known no more finely than `precision`."""
         return type(self)(self.year, self.month * (precision >= MONTH), self.day * (precision >= DAY))
 
     def first_day(self) -> Self:
-        return self._replace(month=self.month or 1, day=self.day or 1)
+        return type(self)(self.year, self.month or 1, self.day or 1)
 
     def last_day(self) -> Self:
-        last_month = self._replace(month=self.month or 12)
-        return last_month._replace(day=self.day or last_month._month_length())
+        month = self.month or 12
+        return type(self)(self.year, month, self.day or calendar.month_length(self.year, month))
+
+    def shifted(self, count: int, unit: int | None = None) -> Self:
+        """So many years, months or days later, at the same precision. The default unit is that precision.
+
+        A month after 31 January is the last day of February.
+        """
+        unit = unit or self.precision
+        if unit == DAY:
+            return self.from_day(self.first + count, self.precision)
+        months = self.year * 12 + (self.month or 1) - 1 + count * (12 if unit == YEAR else 1)
+        year, month = months // 12, months % 12 + 1
+        return type(self)(year, month, min(self.day, calendar.month_length(year, month))).at(self.precision)
+
+    def to_julian(self) -> tuple[int, int, int]:
+        """The inverse of `from_julian`. It is no Date, as the Julian calendar has days that ours lacks."""
+        return calendar.julian_year_month_day(self.first) if self.day else (self.year, self.month, 0)
 
     def compare(self, other: "Date") -> int:
         """-1, 0 or 1, at the coarser of the two precisions: 2006 agrees with 2006-11-30."""
@@ -69,8 +117,11 @@ class Date(NamedTuple):
         mine, theirs = self.at(precision), other.at(precision)
         return (mine > theirs) - (mine < theirs)
 
-    def _month_length(self) -> int:
-        return calendar.monthrange(self.year, self.month)[1]
+    def in_words(self) -> str:
+        """Such as "3 March 2017", "March 2017" or "44 BCE"."""
+        year = str(self.year) if self.year > 0 else f"{-self.historical_year} BCE"
+        month = MONTH_NAMES[self.month - 1].title() if self.month else ""
+        return f"{self.day or ''} {month} {year}".strip()
 
     def __str__(self) -> str:
         year = f"{'-' * (self.year < 0)}{abs(self.year):04d}"

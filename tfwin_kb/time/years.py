@@ -14,19 +14,18 @@ def year_of(dates: pd.Series) -> pd.Series:
 
 
 def spanned_years(terms: pd.DataFrame) -> pd.DataFrame:
-    """Each term's known or estimated `first_year` and `last_year`; 0 for a term without time."""
-    first, last = year_of(terms["start"]), year_of(terms["end"])
-    for estimate in (terms["first_year"], year_of(terms["start_latest"])):
-        first = first.where(first != 0, estimate)
-    for estimate in (terms["last_year"], year_of(terms["end_earliest"]), first):
-        last = last.where(last != 0, estimate)
-    return pd.DataFrame({"first_year": first.where(first != 0, last), "last_year": last})
+    """Each term's `first_year` and `last_year`: the estimate, or else from its dates; 0 without time."""
+    first = _first_known(terms, "first_year", ("start", "held_from", "start_latest"))
+    last = _first_known(terms, "last_year", ("end", "held_until", "end_earliest"))
+    return pd.DataFrame(
+        {"first_year": first.where(first != 0, last), "last_year": last.where(last != 0, first)}
+    )
 
 
 def in_time_order(terms: pd.DataFrame, *within: str) -> pd.DataFrame:
-    """Terms sorted by these columns, then by their known or estimated years."""
-    keys = terms[[*within, "start", "end", "value"]].join(spanned_years(terms))
-    return terms.loc[keys.sort_values([*within, "first_year", "last_year", "start", "end", "value"]).index]
+    """Terms sorted by these columns, then by their years, then by their dates."""
+    keys = terms[[*within, "end", "value"]].join(spanned_years(terms)).assign(began=_began(terms))
+    return terms.loc[keys.sort_values([*within, "first_year", "last_year", "began", "end", "value"]).index]
 
 
 def held_years(
@@ -39,18 +38,18 @@ def held_years(
     known = attributes.values() if isinstance(attributes, Mapping) else attributes
     exclusive = [each.name for each in known if each.is_exclusive]
     years = spanned_years(terms)
-    spans = terms[["attribute", "entity", "value", "start", "end"]].reset_index(drop=True)
+    spans = terms[["attribute", "entity", "value"]].assign(began=_began(terms)).reset_index(drop=True)
     spans[["first_year", "last_year"]] = years.to_numpy()
     spans = spans[spans["attribute"].isin(exclusive) & (spans["first_year"] != 0)]
     pairs = spans.reset_index(names="row").merge(
-        spans,
+        pd.concat([_two_latest(spans, "last_year"), _two_latest(spans, "began")]),
         left_on=["attribute", "entity", "last_year"],
         right_on=["attribute", "entity", "first_year"],
         suffixes=("", "_next"),
     )
     follows = pairs["first_year_next"] > pairs["first_year"]
     follows |= pairs["last_year_next"] > pairs["last_year"]
-    follows |= (pairs["start_next"] > pairs["start"]) & (pairs["start"].str.len() > 4)
+    follows |= (pairs["began_next"] > pairs["began"]) & (pairs["began"].str.len() > 4)
     handed_over = pairs["row"][follows & (pairs["value"] != pairs["value_next"])].unique()
     last = years["last_year"].to_numpy(copy=True)
     last[handed_over] -= 1
@@ -63,3 +62,25 @@ def each_year(first: pd.Series, last: pd.Series) -> tuple[np.ndarray, np.ndarray
     lengths = np.where(starts != 0, np.maximum(last.to_numpy("int64") - starts + 1, 0), 0)
     place = np.repeat(np.arange(len(starts)), lengths)
     return place, starts[place] + np.arange(len(place)) - (np.cumsum(lengths) - lengths)[place]
+
+
+def _first_known(terms: pd.DataFrame, estimate: str, dates: Iterable[str]) -> pd.Series:
+    years = terms[estimate].to_numpy("int64", copy=True)
+    for name in dates:
+        if name in terms and not years.all():
+            years[years == 0] = year_of(terms[name][years == 0])
+    return pd.Series(years, terms.index)
+
+
+def _began(terms: pd.DataFrame) -> pd.Series:
+    return terms["start"].where(terms["start"] != "", terms.get("held_from", ""))
+
+
+def _two_latest(spans: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Of the terms that begin in one year, those of the two values that come last by this measure.
+
+    If any other value's term follows a given one, then one of these two does, so no more need be compared.
+    """
+    year = ["attribute", "entity", "first_year"]
+    latest = spans.sort_values(measure, ascending=False).drop_duplicates([*year, "value"])
+    return latest.groupby(year, sort=False, observed=True).head(2)

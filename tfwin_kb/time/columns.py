@@ -1,0 +1,86 @@
+"""Dates and spans for whole columns. As in the tables, a year, month or day of 0 is not known."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from tfwin_kb.time import calendar
+from tfwin_kb.time.dates import DAY, MONTH, YEAR, Date
+from tfwin_kb.time.spans import OPEN_END, OPEN_START
+
+Parts = tuple[np.ndarray, np.ndarray, np.ndarray]  # years, months and days
+Texts = pd.Series | np.ndarray | Sequence[str]
+
+
+def day_numbers(year: ArrayLike, month: ArrayLike, day: ArrayLike) -> np.ndarray:
+    """Of dates that are known to the day."""
+    return calendar.day_number(_wide(year), _wide(month), _wide(day))
+
+
+def first_days(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:
+    """The first day of each date; OPEN_START without a year."""
+    return np.where(_wide(year) == 0, OPEN_START, day_numbers(year, np.maximum(month, 1), np.maximum(day, 1)))
+
+
+def last_days(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:
+    """The last day of each date; OPEN_END without a year."""
+    years, months = _wide(year), np.where(_wide(month) == 0, 12, _wide(month))
+    days = np.where(_wide(day) == 0, calendar.month_length(years, months), day)
+    return np.where(years == 0, OPEN_END, day_numbers(years, months, days))
+
+
+def precisions(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:
+    """DAY, MONTH or YEAR for each date; 0 without a year."""
+    return np.where(
+        _wide(year) == 0, 0, np.where(_wide(day) > 0, DAY, np.where(_wide(month) > 0, MONTH, YEAR))
+    )
+
+
+def parse(texts: Texts) -> Parts:
+    """ISO dates as numbers. Each distinct text is read once."""
+    codes, distinct = pd.factorize(texts if isinstance(texts, pd.Series) else np.asarray(texts, object))
+    parts = np.array([Date.from_iso(text) if text else (0, 0, 0) for text in distinct.tolist()], "int64")
+    year, month, day = parts.reshape(-1, 3).T
+    return year[codes], month[codes], day[codes]
+
+
+def spans(texts: Texts) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last days of ISO dates. An empty text is open at both ends."""
+    parts = parse(texts)
+    return first_days(*parts), last_days(*parts)
+
+
+def year_month_day(days: ArrayLike) -> Parts:
+    """Zeros for an open end."""
+    numbers = _wide(days)
+    known = (numbers > OPEN_START) & (numbers < OPEN_END)
+    year, month, day = calendar.year_month_day(numbers)
+    return year * known, month * known, day * known
+
+
+def iso(days: ArrayLike, precision: ArrayLike = DAY) -> np.ndarray:
+    """Days as ISO text, at one precision or each at its own. Empty for an open end or a precision of 0."""
+    year, month, day = year_month_day(days)
+    wanted = _wide(precision)
+    return iso_of(year * (wanted >= YEAR), month * (wanted >= MONTH), day * (wanted >= DAY))
+
+
+def iso_of(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:
+    """The inverse of `parse`."""
+    codes, distinct = pd.factorize(_wide(year) * 10_000 + _wide(month) * 100 + _wide(day))
+    dates = (Date(number // 10_000, number // 100 % 100, number % 100) for number in distinct.tolist())
+    return np.array([str(date) if date.year else "" for date in dates], object)[codes]
+
+
+def finest_precision(first: ArrayLike, last: ArrayLike) -> np.ndarray:
+    """The precision of each span's `finest_date`; 0 where it has none."""
+    (year, month, day), (last_year, last_month, last_day) = year_month_day(first), year_month_day(last)
+    same_year = (year == last_year) & (_wide(first) <= _wide(last))
+    return precisions(year * same_year, month == last_month, (month == last_month) & (day == last_day))
+
+
+def _wide(numbers: ArrayLike) -> np.ndarray:
+    """The tables' int8 and int16 would overflow."""
+    return np.asarray(numbers, "int64")
