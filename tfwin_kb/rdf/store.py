@@ -4,9 +4,12 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from pyoxigraph import Quad, RdfFormat, Store
+from pyoxigraph import Quad, RdfFormat, Store, parse
 
 from tfwin_kb.errors import InputError
+
+_LATEST, _SOURCE = "latest", "graph.ttl.z"
+_MOST_CHANGED = 0.1  # the share of statements past which a bulk load beats removing triples one by one
 
 
 def in_memory(turtle: bytes) -> Store:
@@ -37,14 +40,18 @@ def from_file(path: Path) -> Store:
 
 
 def cached(turtle: Callable[[], bytes], folder: Path) -> Store:
-    """The store in `folder`, made from the Turtle if need be. The folder is one graph's alone."""
+    """The store in `folder`, made from the Turtle if need be. The folder is one graph's alone.
+
+    The last store that was made is kept beside it, so that after a small change only that is loaded.
+    """
     location = folder / "store"
     try:
         if not location.is_dir():
             _make(turtle(), location)
         return Store.read_only(str(location))
     except (OSError, RuntimeError):  # a read-only or full disk, or a damaged cache, must not stop a query
-        shutil.rmtree(location, ignore_errors=True)
+        for damaged in (location, folder.parent / _LATEST):
+            shutil.rmtree(damaged, ignore_errors=True)
         return in_memory(turtle())
 
 
@@ -54,15 +61,57 @@ def _make(turtle: bytes, location: Path) -> None:
     from filelock import FileLock
 
     location.parent.mkdir(parents=True, exist_ok=True)
-    draft = location.with_suffix(".draft")
-    with FileLock(location.with_suffix(".lock")):
+    draft, latest = location.with_suffix(".draft"), location.parents[1] / _LATEST
+    with FileLock(latest.with_suffix(".lock")):
         if location.is_dir():
             return
-        if len(turtle) > 10_000_000:
-            logging.getLogger(__name__).info("Indexing the graph; later queries start at once")
         shutil.rmtree(draft, ignore_errors=True)
-        store = Store(draft)
-        store.bulk_load(turtle, RdfFormat.TURTLE, lenient=True)
-        store.flush()
-        del store  # closes it
+        if not _update(latest, turtle, draft):
+            if len(turtle) > 10_000_000:
+                logging.getLogger(__name__).info("Indexing the graph; later queries start at once")
+            shutil.rmtree(draft, ignore_errors=True)
+            store = Store(draft)
+            store.bulk_load(turtle, RdfFormat.TURTLE, lenient=True)
+            store.flush()
+            del store  # closes it
+        _keep(draft, turtle, latest)
         draft.rename(location)
+
+
+def _keep(location: Path, turtle: bytes, latest: Path) -> None:
+    """Remember a store and its Turtle, from which the next version's store can be made."""
+    import zlib
+
+    shutil.rmtree(latest, ignore_errors=True)
+    latest.mkdir()
+    Store.read_only(str(location)).backup(latest / "store")  # hard links, so it takes no room
+    (latest / _SOURCE).write_bytes(zlib.compress(turtle, 1))
+
+
+def _update(latest: Path, turtle: bytes, draft: Path) -> bool:
+    """Copy the last store and rewrite the subjects that changed. False if the graph must be loaded anew."""
+    import zlib
+
+    try:
+        old, new = _statements(zlib.decompress((latest / _SOURCE).read_bytes())), _statements(turtle)
+        changed = set(old) ^ set(new)
+        subjects = {statement.partition(b" ")[0] for statement in changed}
+        if b"@prefix" in subjects or len(changed) > _MOST_CHANGED * len(new):
+            return False
+        head = b"\n".join(statement for statement in new if statement.startswith(b"@prefix"))
+        kept = [statement for statement in new if statement.partition(b" ")[0] in subjects]
+        Store.read_only(str(latest / "store")).backup(draft)
+        store = Store(draft)
+        for subject in {quad.subject for quad in parse(b"\n".join([head, *changed]), RdfFormat.TURTLE)}:
+            for quad in list(store.quads_for_pattern(subject, None, None)):
+                store.remove(quad)
+        store.load(b"\n".join([head, *kept]), RdfFormat.TURTLE)
+        store.flush()
+    except (OSError, RuntimeError, SyntaxError, zlib.error):
+        return False
+    return True
+
+
+def _statements(turtle: bytes) -> list[bytes]:
+    """Our own Turtle has no blank nodes, and indents every line but the first of a subject's statement."""
+    return [line for line in turtle.replace(b"\n ", b" ").split(b"\n") if line]
