@@ -3,6 +3,7 @@
 from tfwin_kb.errors import (
     InputError,
     KnowledgeBaseError,
+    LossError,
     QueryError,
     QuestionError,
     ServiceError,
@@ -17,6 +18,7 @@ __all__ = [
     "InputError",
     "KnowledgeBase",
     "KnowledgeBaseError",
+    "LossError",
     "QueryError",
     "QuestionError",
     "ServiceError",

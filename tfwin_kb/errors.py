@@ -21,6 +21,10 @@ class KnowledgeBaseError(TfwinError):
     """A knowledge base cannot be opened or written."""
 
 
+class LossError(TfwinError):
+    """Writing was refused, as it would destroy an input, a person's edits or another knowledge base."""
+
+
 class QueryError(TfwinError):
     """A SPARQL query is malformed or not allowed."""
 

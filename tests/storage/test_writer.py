@@ -127,7 +127,7 @@ def test_another_folder_is_not_overwritten(tmp_path, name):
 
 
 def test_an_export_cannot_replace_the_knowledge_bases_own_files(path):
-    assert "part of the knowledge base" in run("export", path, "-o", path / "links.csv", exit_code=1).stderr
+    assert "part of a knowledge base" in run("export", path, "-o", path / "links.csv", exit_code=1).stderr
 
 
 def test_a_missing_file_is_named_and_a_rebuild_mends_it(path):

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.files import packed, replacing
+from tfwin_kb.files import packed
 from tfwin_kb.settings import Settings
+from tfwin_kb.storage import guard
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -146,8 +147,7 @@ def as_text(selection: Selection, format: str) -> str:
 
 def save(selection: Selection, format: str | None, path: Path) -> None:
     """Write an export, gzipped if the path ends in .gz. Without a format, the path's ending names it."""
-    selection.snapshot.refuse_as_output(path)
-    with replacing(path) as file, packed(file, path) as (target, suffix):
+    with guard.writing(path, snapshot=selection.snapshot) as file, packed(file, path) as (target, suffix):
         if not format and suffix and suffix not in _SUFFIXES:
             logger.warning("%s names no format, so this is Turtle; --format chooses another", suffix)
         _write(selection, format or _SUFFIXES.get(suffix, "turtle"), target)

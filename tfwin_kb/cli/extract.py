@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from tfwin_kb.cli import _options
-from tfwin_kb.files import refuse_overwriting, replacing
 from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.settings import SIGNALS
+from tfwin_kb.storage import guard
 
 
 @click.command()
@@ -34,7 +34,7 @@ def extract(
     from tfwin_kb.text import saving
 
     signal = saving.signal_for(out, signal)
-    refuse_overwriting(out, filter(None, [*documents, options["gazetteer"]]))
-    with replacing(out) as file:  # opened first, so that a wrong path fails before the long work
+    read = filter(None, [*documents, *attributes, options["gazetteer"]])
+    with guard.writing(out, read) as file:  # opened first, so that a wrong path fails before the long work
         written = saving.save(KnowledgeBase.extract(documents, attributes, **options), file, out, signal)
     logging.getLogger(__name__).info("Wrote %s observations to %s", f"{written:,}", out)

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT, FORMAT_VERSION = "tfwin-kb", 1
-MANIFEST, GRAPH, LINKS = "manifest.json", "graph.ttl", "links.csv"
+MANIFEST, GRAPH = "manifest.json", "graph.ttl"
+LINKS, CORRECTIONS = "links.csv", "corrections.csv"
+# The files that people edit, each with the manifest's key for the digest of what was last applied.
+SHEETS = {LINKS: "links_digest", CORRECTIONS: "corrections_digest"}
 COMMITTED, CACHE = ".committed", ".cache"
 
 
