@@ -1,0 +1,235 @@
+"""Time tags: the dates that a sentence gives, read against the date of its document."""
+
+import re
+from collections.abc import Callable
+from enum import Enum
+from typing import NamedTuple
+
+from tfwin_kb.time import grammar
+from tfwin_kb.time.dates import DAY, MONTH, YEAR, Date
+from tfwin_kb.time.grammar import Found
+from tfwin_kb.time.meanings import Context, DateError, Stretch
+from tfwin_kb.time.spans import Span
+from tfwin_kb.time.spellings import SENTENCE
+
+_LONGEST_SLACK = 2**15 - 1  # days; the most that the table of observations holds
+
+_QUANTITY_BEFORE = re.compile(
+    "[$£€¥#]|about|around|nearly|almost|over|than|some|least|approximately|roughly|estimated|no|number|flight"
+    "|resolution|room|route|page|rated|rating|scored|scoring|killed|killing|kills|costs?|paid"
+)
+_PLURAL = (
+    "(?!(?:elections|polls|olympics|games|attacks|protests|riots|talks|was|has|its|dies|says|resigns|wins"
+    "|becomes|takes) )[a-z]+[^isu ]s"
+)
+_QUANTITY_AFTER = re.compile(
+    rf"[%+]|- \d{{1,3}} |(?:{_PLURAL}|percent|per|people|men|women|children|police|personnel|staff|feet|ft|km"
+    "|kg|mph|gmt|utc|million|billion|dead|more|other|strong|square) "
+)
+_STILL_RUNNING = (" - present ", " - ) ")
+_RANGE_LINKS = frozenset({"-", "/", "to", "until", "till", "through"})
+# The word that governs a date, past the small words between them: "with effect from", "until at least the".
+_PREPOSITION = re.compile(
+    r" (effective|with effect|as of|as from|starting|beginning|since|until|till|through|by|between)"
+    r"(?: (?:on|in|at|from|as of|the|at least|about|around))* $"
+)
+_STARTING = frozenset({"effective", "with effect", "as from", "starting", "beginning"})
+_ENDING = frozenset({"until", "till", "through"})
+# After these, "until Monday" lies ahead even in the past tense.
+_DEFERRING = re.compile(
+    r" (?:postponed|delayed|deferred|adjourned|put off|extended|suspended|renewed|agreed|appointed|named"
+    r"|given|gave|to (?:stay|remain|serve|continue|run|last)) (?:\S+ ){0,9}$"
+)
+# "The fall of the regime", "the end of the day" and "the last year of his term" name no time by themselves.
+_OF_SOMETHING = re.compile(r" of (?!this year )")
+
+
+class Tense(Enum):
+    """Of the clause that a date stands in."""
+
+    UNKNOWN = "unknown"
+    PAST = "past"
+    PERFECT = "perfect"  # "has led": behind, and still going on
+    FUTURE = "future"
+
+
+_DIRECTIONS = {Tense.UNKNOWN: 0, Tense.PAST: -1, Tense.PERFECT: -1, Tense.FUTURE: 1}
+
+
+class TimeTag(NamedTuple):
+    """A date, and where it stands in its text. The two tags of a range share the range's place."""
+
+    start: int
+    end: int
+    date: Date
+    edge: str = ""  # "start" after "since" or at the head of a range, "end" after "until" or at its tail
+    slack: int = 0  # days by which a vague time may lie outside the date, either way
+    lasting: bool = False  # the start of "for eight years"
+
+    @property
+    def span(self) -> Span:
+        return Span.of(self.date).widened(self.slack)
+
+
+def time_tags(
+    words: str, published: Date | None, tense: Tense | Callable[[int], Tense] = Tense.UNKNOWN
+) -> list[TimeTag]:
+    """The dates in some lower-case tokens, which have a space between them and at each end.
+
+    A relative date needs a document's date that is at least as precise. `tense` may be a function of a date's
+    place in the words.
+    """
+    found = _times(words)
+    tags: list[TimeTag] = []
+    for place, time in enumerate(found):
+        preposition = _preposition(words, time.start)
+        clause = tense if isinstance(tense, Tense) else tense(time.start)
+        context = _context(words, time, preposition, published, clause)
+        try:
+            stretch = _read(words, time, found[place + 1 : place + 2], context)
+            if (
+                stretch.kind == "lasting"
+                and clause != Tense.PERFECT
+                and " the " not in words[time.start : time.end]
+            ):
+                continue  # "ruled for eight years" does not say which
+            if preposition == "by" and published and context.direction > 0:  # any time until then
+                stretch = Stretch(min(published, stretch.first), stretch.last)
+            elif time.slots.get("step") == "this" and stretch.first != stretch.last:
+                stretch = _on_its_side(stretch, context)
+            new = _tags(time, stretch, _edge(words, time, preposition))
+        except DateError:
+            continue
+        if tags and len(new) == 1 and _is_range(words, tags[-1], new[0]):
+            head = tags.pop()._replace(end=time.end, edge="start")
+            new = [head, new[0]._replace(start=head.start, edge="end")]
+        tags += new
+    return tags
+
+
+def names_a_time(words: str) -> bool:
+    """Whether the words speak of a time, even one that gives no date, such as "years ago" or "that month"."""
+    return any(time.spelling.name not in ("in so long", "for so long") for time in _times(words))
+
+
+def with_slack(span: Span) -> tuple[Date, int]:
+    """A date, and the days by which it must be widened to hold the span. The date is as coarse as fits."""
+    holder = span.finest_date()
+    for precision in (YEAR, MONTH, DAY):
+        date = Date.from_day(span.middle, precision)
+        slack = max(date.first - span.first, span.last - date.last, 0)
+        widened = Span.of(date).widened(slack)
+        if widened.length <= 1.35 * span.length and (holder is None or Span.of(holder).contains(widened)):
+            break
+    return date, slack
+
+
+def _times(words: str) -> list[Found]:
+    """The spellings that are times where they stand, and not numbers, verbs or names."""
+    times: list[Found] = []
+    for time in grammar.find_all(words, SENTENCE):
+        spelling, slots = time.spelling, time.slots
+        earlier = ["", "", *words[max(0, time.start - 24) : time.start].split()]
+        follows_time = bool(times) and _link(words, times[-1].end, time.start) in {"and", *_RANGE_LINKS}
+        if spelling.only_after and not (
+            earlier[-1] in spelling.only_after.split() or follows_time or "part" in slots
+        ):
+            continue
+        if earlier[-1] in spelling.never_after.split() and "part" not in slots:
+            continue
+        if "year" not in slots and slots.keys() & {"unit", "season", "quarter"} and _is_borrowed(words, time):
+            continue
+        if words.startswith(("this may ", "this march "), time.start):
+            continue
+        if slots.keys() == {"year"} and _is_quantity(words, time, earlier, follows_time):
+            continue
+        times.append(time)
+    return times
+
+
+def _is_borrowed(words: str, time: Found) -> bool:
+    figurative = time.slots.get("unit") == "day" and "count" not in time.slots and time.spelling.meaning
+    return bool(figurative or _OF_SOMETHING.match(words, time.end))
+
+
+def _is_quantity(words: str, time: Found, earlier: list[str], follows_time: bool) -> bool:
+    """Whether four digits count something, or are part of a score, rather than name a year."""
+    score = earlier[-1] == "-" and earlier[-2].isdigit() and not follows_time
+    if score or _QUANTITY_BEFORE.fullmatch(earlier[-1]):
+        return True
+    dated = earlier[-1] in ("in", "since", "until", "during", "the") or follows_time
+    return not dated and _QUANTITY_AFTER.match(words, time.end + 1) is not None
+
+
+def _preposition(words: str, start: int) -> str:
+    match = _PREPOSITION.search(words, max(0, start - 32), start)
+    return match[1] if match else ""
+
+
+def _link(words: str, end: int, start: int) -> str:
+    return words[end:start].strip().removesuffix(" the") if start - end < 16 else ""
+
+
+def _context(words: str, time: Found, preposition: str, published: Date | None, tense: Tense) -> Context:
+    """Which way a date without a year lies from the document's."""
+    direction = _DIRECTIONS[tense]
+    is_weekday = time.slots.keys() == {"weekday"}
+    if preposition == "since":
+        direction = -1
+    elif preposition in _ENDING and (direction >= 0 or _DEFERRING.search(words, 0, time.start)):
+        direction = 1
+    elif preposition == "as of" and direction <= 0 and not is_weekday:
+        direction = 0
+    elif preposition in _STARTING and direction <= 0:
+        # "Resigned, effective May 1" mostly lies ahead, but may have come a few weeks before the news.
+        return Context(
+            published, int(is_weekday and not direction), days_ahead=300 if direction == 0 else 245
+        )
+    if is_weekday and published and published.day and (preposition == "since" or preposition in _ENDING):
+        published = published.shifted(direction)  # on a Monday, "until Monday" is a week away
+    return Context(published, direction)
+
+
+def _read(words: str, time: Found, following: list[Found], context: Context) -> Stretch:
+    """In "from March to June 2005", the first date takes its year from the second."""
+    if "month" in time.slots and not time.slots.keys() & {"year", "step"}:
+        for second in following:
+            is_linked = _link(words, time.end, second.start) in {"and", *_RANGE_LINKS}
+            if is_linked and "month" in second.slots and ("year" in second.slots or context.direction < 0):
+                return time.read(Context(second.read(context).last, -1))
+    return time.read(context)
+
+
+def _on_its_side(stretch: Stretch, context: Context) -> Stretch:
+    """What happened "this week" did not happen in the days of it that are still to come."""
+    sides = {-1: Span.between(None, context.now), 0: Span(), 1: Span.between(context.now, None)}
+    days = stretch.span & sides[context.direction]
+    return stretch if days.is_empty else Stretch.of_days(*days)
+
+
+def _edge(words: str, time: Found, preposition: str) -> str:
+    if preposition == "since" or preposition in _STARTING or words.startswith(_STILL_RUNNING, time.end):
+        return "start"
+    return "end" if preposition in _ENDING else ""
+
+
+def _tags(time: Found, stretch: Stretch, edge: str) -> list[TimeTag]:
+    if stretch.kind == "range":
+        return [
+            TimeTag(time.start, time.end, date, side)
+            for date, side in zip(stretch[:2], ("start", "end"), strict=True)
+        ]
+    # Nobody can say where "early 1986" ends, but it is surely 1986.
+    is_third = time.slots.get("part", "").startswith(("early", "mid", "late"))
+    whole = stretch.span.finest_date() if is_third or stretch.first == stretch.last else None
+    date, slack = (whole, 0) if whole else with_slack(stretch.span)
+    if slack > _LONGEST_SLACK or date.year < 1:
+        raise DateError("is too vague")
+    lasting = stretch.kind == "lasting"
+    return [TimeTag(time.start, time.end, date, "start" if lasting else edge, slack, lasting)]
+
+
+def _is_range(words: str, head: TimeTag, tail: TimeTag) -> bool:
+    link = _link(words, head.end, tail.start)
+    is_linked = link in _RANGE_LINKS or (link == "and" and _preposition(words, head.start) == "between")
+    return is_linked and head.edge != "end" and not head.lasting and head.date.compare(tail.date) <= 0
