@@ -1,6 +1,7 @@
 import pandas as pd
 from click.testing import CliRunner
 
+from tests.support import kb_of, run
 from tfwin_kb import KnowledgeBase
 from tfwin_kb.cli import main
 
@@ -17,3 +18,13 @@ def test_evaluate_prints_the_scores_and_writes_the_tables(tmp_path, monkeypatch)
         ["missed", 2004, 2007]
     ]
     assert list(pd.read_csv("c.csv")["recall"]) == [0.5]
+
+
+def test_aliases_join_entities_and_each_statement_is_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "truth.csv").write_text("entity,value,start,end\nAztlan,Vicente Fox,2000,2006\n")
+    (tmp_path / "aliases.csv").write_text("alias,entity\nAztlan,Mexico\n")
+    kb_of([("mexico", "vicente_fox", "2001", "2006")], out="kb")
+    run("evaluate", "kb", "truth.csv", "--aliases", "aliases.csv", "--statements", "s.csv")
+    assert pd.read_csv("s.csv")[["fault", "true_start"]].to_numpy().tolist() == [["wrong start", 2000]]
+    run("evaluate", "kb", "truth.csv", "--aliases", "aliases.csv", "--errors", "aliases.csv", exit_code=1)

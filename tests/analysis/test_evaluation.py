@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from tfwin_kb import KnowledgeBase, tables
-from tfwin_kb.analysis.evaluation import evaluate
+from tfwin_kb.analysis.evaluation import evaluate, evaluate_snapshot
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 
@@ -40,13 +40,34 @@ def test_the_measures_of_a_worked_example():
 
 def test_errors_are_listed_as_runs_of_years():
     scored = evaluate(FOUND, TRUTH, PRESIDENT)
-    assert scored.errors.drop(columns=["entity", "confidence"]).to_numpy().tolist() == [
+    assert scored.errors.drop(columns=["attribute", "entity", "confidence"]).to_numpy().tolist() == [
         ["wrong holder", "lorena_ochoa", 2009, 2009, "Felipe Calderón"],
         ["outside the term", "vicente_fox", 1998, 1999, ""],
         ["missed", "Felipe Calderón", 2008, 2008, ""],
         ["missed", "Felipe Calderón", 2009, 2009, "lorena_ochoa"],
     ]
     assert all(part in str(scored) for part in ("0.842", "AUC 0.800", "Missed: 2", "lorena_ochoa"))
+
+
+def test_stated_dates_are_reported_before_the_estimates():
+    scored = evaluate(FOUND, TRUTH, PRESIDENT)
+    assert scored.statements["fault"].tolist() == ["wrong start", "wrong end", "not a holder"]
+    assert (
+        str(scored).index("statements")
+        < str(scored).index("paper")
+        < str(scored).index("Wrong statements: 3")
+    )
+
+
+def test_every_attribute_of_the_truth_is_scored_and_an_unnamed_one_is_refused(caplog):
+    caplog.set_level("INFO")
+    attributes = [PRESIDENT, Attribute.load("prime_minister")]
+    terms = pd.concat([FOUND.assign(attribute=each.name) for each in attributes])
+    truth = pd.concat([TRUTH.assign(attribute=name) for name in ("president", "Prime Minister", "mayor")])
+    assert evaluate(terms, truth, attributes).by_attribute["right_years"].tolist() == [8, 8]
+    assert "Left out: the truth's terms of mayor" in caplog.text
+    with pytest.raises(TfwinError, match="choose president or prime_minister with --attribute"):
+        evaluate(terms, TRUTH, attributes)
 
 
 def test_only_the_given_years_are_judged():
@@ -95,7 +116,7 @@ def assert_agrees_with_the_scoring_script(kb, truth, years, shared, tmp_path):
     command = [sys.executable, shared / "tools/score.py", tmp_path / "terms.tsv", truth]
     command += ["--years", *map(str, years)] if years else []
     expected = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    scored = kb.evaluate(truth, years=years)
+    scored = evaluate_snapshot(kb.snapshot(), truth, years=years, exact_names=True)
     assert scored.paper.f1 > 0
     for measure in ("paper", "strict"):
         assert getattr(scored, measure)._asdict() == pytest.approx(expected[measure], abs=5e-5)

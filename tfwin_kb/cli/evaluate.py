@@ -12,7 +12,10 @@ from tfwin_kb.knowledge_base import KnowledgeBase
 @click.argument("truth", type=_options.PATH)
 @_options.attribute
 @click.option("--years", type=(int, int), metavar="FIRST LAST", help="Judge only these years.")
-@click.option("--errors", type=_options.PATH, help="Write every error to this CSV file.")
+@click.option("--aliases", type=_options.PATH, help="A table of entities' other names: alias, entity.")
+@click.option("--exact-names", is_flag=True, help="Match names only as spelled, as the TFWIN paper does.")
+@click.option("--statements", type=_options.PATH, help="Write each judged statement to this CSV file.")
+@click.option("--errors", type=_options.PATH, help="Write every error by year to this CSV file.")
 @click.option(
     "--curve", type=_options.PATH, help="Write precision and recall by confidence to this CSV file."
 )
@@ -21,19 +24,24 @@ def evaluate(
     truth: Path,
     attribute: str | None,
     years: tuple[int, int] | None,
-    errors: Path | None,
-    curve: Path | None,
+    aliases: Path | None,
+    exact_names: bool,
+    **outputs: Path | None,
 ) -> None:
     """Score the terms against a table of true ones, and list the errors."""
+    from tfwin_kb.analysis.evaluation import evaluate_snapshot
     from tfwin_kb.spreadsheet import write_csv
 
     opened = KnowledgeBase.open(kb)
-    for output in filter(None, (errors, curve)):
-        opened.snapshot().refuse_as_output(output)
-        refuse_overwriting(output, [truth])
-    evaluation = opened.evaluate(truth, attribute, years)
-    for path, rows in ((errors, evaluation.errors), (curve, evaluation.curve)):
-        if path:
-            with replacing(path) as file:
-                write_csv(rows, file)
+    wanted = {name: path for name, path in outputs.items() if path}
+    if len({path.resolve() for path in wanted.values()}) < len(wanted):
+        raise click.UsageError("each table needs a file of its own")
+    for path in wanted.values():
+        opened.snapshot().refuse_as_output(path)
+        refuse_overwriting(path, [truth, *filter(None, [aliases])])
+    chosen = attribute and opened.attribute(attribute).name
+    evaluation = evaluate_snapshot(opened.snapshot(), truth, chosen, years, aliases, exact_names)
+    for name, path in wanted.items():
+        with replacing(path) as file:
+            write_csv(getattr(evaluation, name), file)
     click.echo(evaluation)
