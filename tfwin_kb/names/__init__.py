@@ -1,11 +1,11 @@
 """The one place that folds, compares and looks up the names of people, bodies and places."""
 
-from tfwin_kb.names.bodies import acronyms, core, without_legal_form
+from tfwin_kb.names.bodies import acronyms, core, may_shorten_body, spells_out, without_legal_form
 from tfwin_kb.names.comparison import likeness
 from tfwin_kb.names.degrees import BODIES, PEOPLE, PLACES, Likeness, Style
 from tfwin_kb.names.folding import fold, readable, words
 from tfwin_kb.names.index import Fit, Match, NameIndex
-from tfwin_kb.names.people import significant_words, without_strays
+from tfwin_kb.names.people import are_told_apart, generation, keys, person_key, significant_words, without_strays
 from tfwin_kb.names.spelling import sound
 from tfwin_kb.names.vocabulary import GENERATIONS, LEGAL_FORMS, PARTICLES
 
@@ -23,6 +23,12 @@ __all__ = [
     "Style",
     "acronyms",
     "core",
+    "may_shorten_body",
+    "spells_out",
+    "are_told_apart",
+    "generation",
+    "keys",
+    "person_key",
     "fold",
     "likeness",
     "readable",

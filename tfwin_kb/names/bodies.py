@@ -15,6 +15,7 @@ _LAST_WORD = re.compile(r"(?:,|[ _]&|[ _]and)?[ _]([^\s_]+)$")
 _DOTTED = re.compile(r"(?<![^\W_])(?:[^\W\d_]\. ?)+[^\W\d_](?![^\W_])")
 _CLUB_FORMS = ("fc", "cf", "afc")  # these stand in front too
 _SURELY_A_SLIP = 8  # letters; shorter names one letter apart are often two bodies
+_LONGEST_ABBREVIATION = 9  # letters
 
 
 def without_legal_form(name: str) -> str:
@@ -82,3 +83,29 @@ def _is_one_slip(one: str, other: str) -> bool:
     from rapidfuzz.distance import OSA
 
     return min(len(one), len(other)) >= _SURELY_A_SLIP and OSA.distance(one, other) == 1
+
+
+def spells_out(full: str, short: str) -> bool:
+    """Whether one name is the other with more words, or its acronym or abbreviation written out."""
+    long, brief = core(full), core(short)
+    letters = "".join(brief)
+    if not brief or len("".join(long)) <= len(letters):
+        return False
+    if set(brief) < set(long) or "".join(long).startswith(letters):
+        return True
+    return len(letters) <= _LONGEST_ABBREVIATION and len(brief) <= 2 and _abbreviates(letters, words(full))
+
+
+def may_shorten_body(one: str, other: str) -> bool:
+    """Whether two names have enough in common for a shared holder to make them one body's."""
+    mine, theirs = core(one), core(other)
+    if not mine or not theirs:
+        return False
+    same_start = mine[0] == theirs[0] and len(mine[0]) > 2
+    return same_start or spells_out(one, other) or spells_out(other, one) or bool(_of_spellings(mine, theirs))
+
+
+def _abbreviates(letters: str, full: list[str]) -> bool:
+    """BofA, VW, SocGen: the letters stand in this order in the name, which they start."""
+    rest = iter("".join(full[1:] if full[0] == "the" else full))
+    return len(letters) > 1 and letters[0] == next(rest, "") and all(letter in rest for letter in letters[1:])

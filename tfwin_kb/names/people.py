@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tfwin_kb import english
 from tfwin_kb.names.degrees import Likeness
 from tfwin_kb.names.folding import fold, words
-from tfwin_kb.names.spelling import CLOSE, given_name_likeness, is_rare_nickname, word_likeness
+from tfwin_kb.names.spelling import CLOSE, full_forms, given_name_likeness, is_rare_nickname, skeleton, word_likeness
 from tfwin_kb.names.vocabulary import DESCENT, GENERATION_OF, PARTICLES, STYLES_OF_ADDRESS, TITLES_IN_NAMES
 from tfwin_kb.time.dates import WEEKDAY_NAMES
 
@@ -164,3 +164,42 @@ def _aligned(one: Words, other: Words) -> list[_Pair]:
                 options.append((total + score, [*pairs, (mine, theirs, score)]))
             best.append(max(options, key=lambda option: option[0]))
     return best[-1][1]
+
+
+def generation(name: str) -> str:
+    return parse(name).generation
+
+
+def are_told_apart(ours: str, theirs: str) -> bool:
+    """Whether the names themselves say that they are two people's, so that no shared office can join them."""
+    one, other = parse(ours), parse(theirs)
+    likeness = of_people(ours, theirs)
+    if likeness != Likeness.WEAK:
+        return not likeness
+    # Whoever writes middle initials writes them all: George W. Bush is not George H. W. Bush.
+    short, long = sorted((one.words, other.words), key=len)
+    has_initials = min(map(len, short + long)) == 1
+    same_ends = (short[0], short[-1]) == (long[0], long[-1])
+    return one.is_wife != other.is_wife or (2 < len(short) < len(long) and same_ends and has_initials)
+
+
+@lru_cache(maxsize=2**17)
+def keys(name: str) -> tuple[str, ...]:
+    """Few keys, of which two like names of several words nearly always share one. They spare comparisons."""
+    parts = parse(name).words
+    if len(parts) < 2:
+        return parts
+    first, last = skeleton(parts[0]), skeleton(parts[-1])
+    found = {f"{skeleton(root)[:1]} {last}" for root in full_forms(parts[0])}
+    found.add(f"{first}. {last[:2]}")  # a slip in the surname
+    # Further names before, between or after; the family name first; two words run together.
+    found.update(" ".join(sorted((skeleton(one), skeleton(other)))) for one, other in pairwise(parts))
+    found.add(skeleton("".join(parts)))
+    return tuple(sorted(found))
+
+
+@lru_cache(maxsize=2**17)
+def person_key(name: str) -> str:
+    """A rough key on which most spellings of one person agree, for counting before names are joined."""
+    parts = parse(name).words
+    return f"{skeleton(full_forms(parts[0])[-1])[:2]} {skeleton(parts[-1])}" if parts else name

@@ -26,6 +26,8 @@ _SOUNDS = (
 )
 # Scripts that write few vowels are transcribed with either of these: Mohamed, Muhammad.
 _NEAR_VOWELS = {frozenset(pair) for pair in ("ou", "ei", "ae")}
+_CONSONANTS = str.maketrans("cqgxzwj", "kkkssvs", "aeiouyh")
+_REPEATED = re.compile(r"(.)(?=\1)")
 _FEMININE_ENDINGS = ("a", "le", "ne", "ine", "ette")
 
 
@@ -35,6 +37,13 @@ def sound(word: str) -> str:
     for spellings, plain in _sound_rules():
         word = spellings.sub(plain, word)
     return word
+
+
+@lru_cache(maxsize=2**17)
+def skeleton(word: str) -> str:
+    """A cruder key than the sound: the consonants, with like ones as one."""
+    consonants = word.replace("ph", "f").replace("dj", "j").replace("ch", "s").translate(_CONSONANTS)
+    return _REPEATED.sub("", consonants) or word
 
 
 @lru_cache(maxsize=2**17)
@@ -78,6 +87,11 @@ def are_familiar_forms(one: str, other: str) -> bool:
     return one in lines and other in lines and not lines[one].isdisjoint(lines[other])
 
 
+def full_forms(word: str) -> list[str]:
+    """A given name, then those that it is a familiar form of."""
+    return [word, *sorted(_familiar_forms().get(word, ()))]
+
+
 def is_rare_nickname(one: str, other: str) -> bool:
     """By a generous list, which makes Jane of Virginia. It proves nothing without further evidence."""
     nicknames = _nicknames()
@@ -107,11 +121,12 @@ def _sound_rules() -> list[tuple[re.Pattern[str], str]]:
 
 
 @cache
-def _familiar_forms() -> dict[str, set[int]]:
-    lines: dict[str, set[int]] = {}
-    for number, line in enumerate(data_lines(Path(__file__).with_name("given_names.txt"))):
+def _familiar_forms() -> dict[str, set[str]]:
+    """Each name with the first names of the lines that it stands in."""
+    lines: dict[str, set[str]] = {}
+    for line in data_lines(Path(__file__).with_name("given_names.txt")):
         for name in line.split():
-            lines.setdefault(name, set()).add(number)
+            lines.setdefault(name, set()).add(line.split()[0])
     return lines
 
 

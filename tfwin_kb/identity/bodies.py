@@ -1,0 +1,206 @@
+"""One label for each company or other body, from the corpus itself.
+
+Two names are one body if they differ only in legal form, or if the same people hold their offices at the same
+time. A division has a name like its parent's, but other people at its head.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from tfwin_kb import names
+from tfwin_kb.entity_types import EntityType
+from tfwin_kb.identity import roles
+from tfwin_kb.identity.judgements import Judgements
+from tfwin_kb.identity.places import listed_names
+from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
+
+_HOLDERS_SHARE = 0.25  # of an office's mentions in a year; a year of handover has two holders
+_CLEAR_MAJORITY = 2  # times the mentions that speak against
+_RENAMED_MAJORITY = 8  # the same, for names that have nothing in common
+_MOST_POSTS = 30  # names of bodies that one person is seen at; beyond it the person's name is a common one
+_FULL_NAME_SHARE = 0.1  # of the commonest spelling's mentions, for a fuller one to be the label
+
+Post = tuple[int, int]  # an office and a year
+
+
+@dataclass(eq=False)
+class _Body:
+    spellings: Counter[int] = field(default_factory=Counter)
+    forms: set[str] = field(default_factory=set)  # legal ones
+    aliases: set[str] = field(default_factory=set)
+    holders: dict[Post, Counter[str]] = field(default_factory=dict)
+    name: str = ""  # the commonest spelling when it was first formed
+    into: "_Body | None" = None
+
+    def absorb(self, other: "_Body") -> None:
+        self.spellings.update(other.spellings)
+        self.forms |= other.forms
+        self.aliases |= other.aliases
+        for post, people in other.holders.items():
+            self.holders.setdefault(post, Counter()).update(people)
+        other.into = self
+
+    @property
+    def head(self) -> "_Body":
+        return self.into.head if self.into else self
+
+
+class _Agreement(NamedTuple):
+    shared: float  # mentions of the same holder of the same office at the same time
+    clashing: float  # mentions of another holder
+    people: int  # who are shared, in an office
+
+
+def join_bodies(seen: Sightings, judgements: Judgements) -> None:
+    """Relabel the bodies on either side."""
+    for number, kind in enumerate(seen.types):
+        sides = [(types == number, column) for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value))]
+        if kind.is_body and any(chosen.any() for chosen, _ in sides):
+            label = _Joining(seen, judgements, kind, sides).labels()
+            for chosen, column in sides:
+                column[chosen] = label[column[chosen]]
+
+
+class _Joining:
+    def __init__(
+        self, seen: Sightings, judgements: Judgements, kind: EntityType, sides: list[tuple[np.ndarray, np.ndarray]]
+    ) -> None:
+        self._seen, self._judgements, self._kind = seen, judgements, kind
+        self._is_office = [roles.is_office(role) for role in seen.roles]
+        self._spelled: dict[int, _Body] = defaultdict(_Body)
+        for chosen, column in sides:
+            for (number,), weight in seen.tally(chosen & (column != NOTHING), column).items():
+                self._spelled[number].spellings[number] += weight
+        self._observed = {number for chosen, column in sides for number in np.unique(column[chosen & (seen.source != Source.FACT)]).tolist()}
+        self._read_evidence(sides[0][0])
+
+    def labels(self) -> np.ndarray:
+        bodies = sorted(self._by_legal_form(), key=lambda each: (-each.spellings.total(), each.name))
+        rank = {body: place for place, body in enumerate(bodies)}
+        neighbours = self._neighbours(bodies)
+        for body in sorted(neighbours, key=rank.__getitem__):
+            # A name joins one commoner body at most, so "Renault-Nissan" cannot make one of two.
+            earlier = sorted((each for each in neighbours[body] if rank[each] < rank[body]), key=rank.__getitem__)
+            scores = [(self._evidence(body, each), -rank[each], each) for each in earlier]
+            if scores and max(scores)[0]:
+                max(scores)[2].head.absorb(body)
+        label = np.arange(len(self._seen.names), dtype="int32")
+        taken: set[str] = set()
+        for body in bodies:
+            if not body.into:
+                label[list(body.spellings)] = self._seen.number(self._label(body, taken))
+        return label
+
+    def _read_evidence(self, chosen: np.ndarray) -> None:
+        seen = self._seen
+        held = chosen & seen.is_tie & seen.present
+        for (entity, office, year, value), weight in seen.tally(held, seen.entity, seen.office, seen.year, seen.value).items():
+            people = self._spelled[entity].holders.setdefault((office, year), Counter())
+            people[names.person_key(seen.names[value])] += weight
+        for entity, alias in seen.tally(chosen & seen.is_placed & (seen.alias != NOTHING), seen.entity, seen.alias).rows:
+            self._spelled[entity].aliases.update(map(_letters, seen.names[alias].split("|")))
+
+    def _by_legal_form(self) -> Iterator[_Body]:
+        """Spellings with the same indispensable words are one, but for the likes of Merck & Co and Merck KGaA."""
+        by_core: dict[str, list[_Body]] = defaultdict(list)
+        listed = listed_names(self._kind)
+        for number, body in sorted(self._spelled.items(), key=lambda each: (-each[1].spellings.total(), each[0])):
+            body.name = name = self._seen.names[number]
+            bare = names.without_legal_form(name)
+            body.forms = {names.fold(name[len(bare) :])} - {""}
+            alike = by_core[_letters(listed.get(names.fold(bare), name)) or name]
+            same = (each for each in alike if not self._kept_apart(body, each) and not self._are_rivals(body, each))
+            if first := next(same, None):
+                first.absorb(body)
+            else:
+                alike.append(body)
+                yield body
+
+    def _are_rivals(self, body: _Body, other: _Body) -> bool:
+        if not body.forms or not other.forms - body.forms or body.forms <= other.forms:
+            return False
+        agreement = self._agreement(body, other)
+        return agreement.clashing >= 2 and agreement.clashing > _CLEAR_MAJORITY * agreement.shared
+
+    def _neighbours(self, bodies: list[_Body]) -> dict[_Body, set[_Body]]:
+        """Bodies that share a holder, a ticker or another name."""
+        sharing: dict[object, set[_Body]] = defaultdict(set)
+        for body in bodies:
+            for (office, _), people in body.holders.items():
+                for person in people:
+                    sharing[office, person].add(body)
+            for alias in (*body.aliases, _letters(body.name)):
+                sharing[alias].add(body)
+        neighbours: dict[_Body, set[_Body]] = defaultdict(set)
+        for group in sharing.values():
+            for one, other in combinations(group, 2) if 1 < len(group) <= _MOST_POSTS else ():
+                neighbours[one].add(other)
+                neighbours[other].add(one)
+        return neighbours
+
+    def _evidence(self, body: _Body, other: _Body) -> float:
+        """How strongly a body seems to be a commoner one, or the one that this has joined. 0 if it is not."""
+        head = other.head
+        if self._kept_apart(body, head) or not self._observed.intersection((*body.spellings, *head.spellings)):
+            return 0
+        shared, clashing, people = self._agreement(body, head)
+        is_shortened = any(names.may_shorten_body(body.name, each.name) for each in {other, head})
+        is_named = _letters(body.name) in head.aliases or _letters(other.name) in body.aliases
+        has_same_alias = not body.aliases.isdisjoint(head.aliases)
+        if is_shortened and (is_named or has_same_alias):
+            return shared + 0.5 if shared >= _CLEAR_MAJORITY * clashing else 0
+        if is_shortened or is_named or has_same_alias:
+            return shared if shared > _CLEAR_MAJORITY * clashing else 0
+        return shared if people > 1 and shared > _RENAMED_MAJORITY * clashing else 0
+
+    def _agreement(self, body: _Body, other: _Body) -> _Agreement:
+        shared = clashing = 0
+        people = set()
+        for (office, year), mine in body.holders.items():
+            near = (other.holders.get((office, each)) for each in (year, year - 1, year + 1))
+            around = [each for each in near if each]
+            for person, count in mine.items() if around else ():
+                is_office = self._is_office[office]
+                if any(theirs[person] >= (_HOLDERS_SHARE * theirs.total() if is_office else 1) for theirs in around):
+                    shared += count
+                    if is_office:
+                        people.add(person)
+                elif is_office and 2 * max(around[0].values()) > around[0].total() and (office, year) in other.holders:
+                    clashing += count
+        return _Agreement(shared, clashing, len(people))
+
+    def _kept_apart(self, body: _Body, other: _Body) -> bool:
+        spelled = self._seen.names
+        return any(self._judgements.keep_apart(spelled[mine], spelled[theirs]) for mine in body.spellings for theirs in other.spellings)
+
+    def _label(self, body: _Body, taken: set[str]) -> str:
+        """The usual full name, without its legal form unless another body has that name too."""
+        observed = [number for number in body.spellings if number in self._observed]
+        if not observed:
+            return body.name
+        counts: Counter[str] = Counter()
+        for number in sorted(observed):
+            counts[self._bare(self._seen.names[number])] += body.spellings[number]
+        (usual, most), *others = counts.most_common()
+        fuller = (
+            name
+            for name, count in others
+            if count >= max(_FULL_NAME_SHARE * most, min(2, most)) and names.spells_out(name, usual)
+        )
+        label = next(fuller, usual)
+        label = body.name if names.fold(label) in taken else label
+        taken.add(names.fold(label))
+        return label
+
+    def _bare(self, name: str) -> str:
+        bare = names.without_legal_form(name)
+        return name if names.fold(bare) in self._kind.heads or len(bare) < 2 else bare  # News Corp
+
+
+def _letters(name: str) -> str:
+    return "".join(names.core(name))

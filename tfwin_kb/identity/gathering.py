@@ -1,0 +1,131 @@
+"""From tables to sightings."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb import entity_types, tables
+from tfwin_kb.identity import roles
+from tfwin_kb.identity.categories import respelled
+from tfwin_kb.identity.sightings import Sightings, Source, grouped
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.text.columns import FROM_DATELINE, Trait
+from tfwin_kb.time import columns as time_columns
+
+_TEXTS = ("entity_type", "value_type", "entity", "value", "role", "alias")
+_NUMBERS = {"year": "int16", "day": "int32", "weight": "int64", "document": "int32", "traits": "int32"}
+_FLAGS = ("present", "real", "dates_an_edge")
+_SCHEMA = dict.fromkeys(_TEXTS, "category") | _NUMBERS | dict.fromkeys(_FLAGS, "bool") | {"source": "int8"}
+_MIDDLE_MONTH, _MIDDLE_DAY = 7, 15
+
+
+def gather(
+    read: pd.DataFrame, given: pd.DataFrame, facts: pd.DataFrame, attributes: Sequence[Attribute]
+) -> tuple[Sightings, np.ndarray]:
+    """The rows of the three tables, in that order, and which of them had their two sides exchanged."""
+    rows = tables.concat([_of_documents(read), _of_files(given), _of_facts(facts, attributes)], _SCHEMA)
+    own = [kind for each in attributes for kind in each.types]
+    type_names, (entity_type, value_type) = _numbered(rows["entity_type"], rows["value_type"])
+    types = [entity_types.of(name, own) for name in type_names]
+    names, (entity, value, alias) = _numbered(rows["entity"], rows["value"], rows["alias"])
+    role_names, (role, office) = _numbered(rows["role"], respelled(rows["role"], roles.office_of))
+    is_person = np.array([each.is_person for each in types])
+    turned = is_person[entity_type] & ~is_person[value_type]
+    for one, other in ((entity, value), (entity_type, value_type)):
+        one[turned], other[turned] = other[turned], one[turned]
+    plain = {name: rows[name].to_numpy(copy=True) for name in (*_NUMBERS, *_FLAGS, "source")}
+    seen = Sightings(names, types, role_names, entity_type, value_type, entity, value, role, office, alias, **plain)
+    quoted = slice(len(read))
+    repeats = (seen.document, entity_type, entity, value, role, seen.traits, seen.present, seen.real)
+    seen.weight[grouped(*(column[quoted] for column in repeats))[1]] = 1
+    return seen, turned
+
+
+def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
+    pattern = rows["read_pattern"]
+    published = time_columns.parse(rows["published"].cat.categories.tolist())
+    year, month, day = (part[rows["published"].cat.codes] for part in published)
+    datelined = _where(pattern, lambda each: FROM_DATELINE in each.split(" "))
+    return _said(rows, pattern, year, month, day).assign(
+        entity_type=respelled(rows["read_types"], lambda each: each.partition(" ")[0]),
+        value_type=respelled(rows["read_types"], lambda each: each.partition(" ")[2]),
+        entity=respelled(rows["read_entity"], lambda _: "", datelined),
+        value=rows["read_value"],
+        alias=rows.get("read_alias", ""),
+        document=pd.factorize(rows["fingerprint"], sort=True)[0],
+        traits=rows["traits"],
+        source=Source.DOCUMENT,
+    )
+
+
+def _of_files(rows: pd.DataFrame) -> pd.DataFrame:
+    said = _said(rows, rows["pattern"], *(rows[part].to_numpy() for part in ("year", "month", "day")))
+    return said.assign(
+        **{name: rows[name] for name in ("entity_type", "value_type", "entity", "value")},
+        weight=rows["count"],
+        document=-1,
+        traits=np.where(said["role"] != "", Trait.TIED, 0),
+        source=Source.FILE,
+    )
+
+
+def _said(
+    rows: pd.DataFrame, pattern: pd.Series, year: np.ndarray, month: np.ndarray, day: np.ndarray
+) -> pd.DataFrame:
+    """What documents' and files' rows have in common."""
+    role = rows["role"]
+    if (role == "").all():
+        role = respelled(pattern, roles.role_in)
+    real = (rows["context"] != "unreal").to_numpy()
+    at_the_time = ((rows["year"] == year) & (rows["context"] != "past")).to_numpy()
+    return pd.DataFrame(
+        {
+            "role": role,
+            "year": year,
+            "day": _middle_days(year, month, day),
+            "present": real & at_the_time & ~_where(pattern, roles.is_of_another_time),
+            "real": real,
+            "dates_an_edge": rows["edge"] != "",
+        },
+        rows.index,
+    )
+
+
+def _of_facts(facts: pd.DataFrame, attributes: Sequence[Attribute]) -> pd.DataFrame:
+    """A fact is seen once, at its start. One of an attribute that is not sought has no types."""
+    facts = tables.conform(facts, dict.fromkeys(("attribute", "entity", "value", "start", "end"), "str"))
+    year, month, day = time_columns.parse(facts["start"].mask(facts["start"] == "", facts["end"]))
+    of_attribute = {
+        "entity_type": {each.name: each.entity for each in attributes},
+        "value_type": {each.name: each.value for each in attributes},
+        "role": {each.name: roles.role_in(each.seeds[0]) for each in attributes},
+    }
+    return facts[["entity", "value"]].assign(
+        **{name: facts["attribute"].map(known).fillna("") for name, known in of_attribute.items()},
+        year=year,
+        day=_middle_days(year, month, day),
+        present=True,
+        real=True,
+        weight=1,
+        document=-1,
+        traits=Trait.TIED,
+        source=Source.FACT,
+    )
+
+
+def _middle_days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    return time_columns.day_numbers(year, np.where(month, month, _MIDDLE_MONTH), np.where(day, day, _MIDDLE_DAY))
+
+
+def _where(column: pd.Series, test: Callable[[str], bool]) -> np.ndarray:
+    return np.array(list(map(test, column.cat.categories.tolist())), bool)[column.cat.codes]
+
+
+def _numbered(*columns: pd.Series) -> tuple[list[str], list[np.ndarray]]:
+    """The sorted texts of some categorical columns, from the empty one, and each column as their numbers."""
+    parts = [column.cat.categories for column in columns]
+    numbers, texts = pd.factorize(pd.Index([""], dtype="str").append(parts), sort=True)
+    starts = np.cumsum([1, *map(len, parts)])
+    codes = [column.cat.codes.to_numpy("int32") + start for column, start in zip(columns, starts, strict=False)]
+    return texts.tolist(), [numbers.astype("int32")[each] for each in codes]

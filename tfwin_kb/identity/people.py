@@ -1,0 +1,200 @@
+"""One label for each person at an entity: Bob and Robert Weller, Zelensky and Zelenskiy.
+
+Relatives must stay apart. So a spelling joins another only at an entity that they share, in the same years,
+and where it could not as well be a third person's.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from tfwin_kb import names
+from tfwin_kb.identity import roles
+from tfwin_kb.identity.judgements import Judgements
+from tfwin_kb.identity.sightings import Sightings, Source, grouped
+from tfwin_kb.names import Likeness
+from tfwin_kb.text.columns import Trait
+
+_LARGEST_BLOCK = 40  # names that share a key; beyond it the key says nothing
+_NEAR_YEARS = 4  # for names of which one has more words: John Adams, John Quincy Adams
+_CAREER_YEARS = 12  # for two spellings of the same words
+_SAME_TERM_DAYS = 500
+_RARE_SURNAME = 2  # other people who bear it
+_NOTABLE_SHARE = 0.1  # a rarer spelling may be a misreading, and so speaks against no other
+
+
+def join_people(seen: Sightings, judgements: Judgements) -> None:
+    """Relabel the values. A name that fits two people is marked as short, to be completed by its time."""
+    chosen = np.flatnonzero(seen.of_people & seen.is_placed & ~seen.is_partial)
+    if not len(chosen):
+        return
+    pairs = _Pairs(seen, chosen, judgements)
+    alike: dict[int, set[int]] = defaultdict(set)
+    for one, other in _blocked(pairs):
+        if pairs.are_one(one, other):
+            alike[one].add(other)
+            alike[other].add(one)
+    head, ambiguous = _clustered(pairs, alike)
+    label = _everywhere(seen, pairs, head, ambiguous)
+    seen.value[chosen] = label[pairs.which]
+    unclear = chosen[ambiguous[pairs.which]]
+    seen.traits[unclear[seen.source[unclear] == Source.DOCUMENT]] |= Trait.SHORT_NAME
+
+
+class _Pairs:
+    """The distinct pairs of an entity and a spelling, each with its rows."""
+
+    def __init__(self, seen: Sightings, chosen: np.ndarray, judgements: Judgements) -> None:
+        self.seen, self._judgements = seen, judgements
+        self.which, firsts = grouped(seen.entity_type[chosen], seen.entity[chosen], seen.value[chosen])
+        self.place = grouped(seen.entity_type[chosen[firsts]], seen.entity[chosen[firsts]])[0]
+        self.value = seen.value[chosen[firsts]]
+        observed = seen.weight[chosen] * (seen.source[chosen] != Source.FACT)
+        self.weight = np.bincount(self.which, observed).astype("int64").tolist()
+        self._rows = chosen[np.argsort(self.which, kind="stable")]
+        self._limits = np.append(0, np.cumsum(np.bincount(self.which)))
+
+    def name(self, pair: int) -> str:
+        return self.seen.names[self.value[pair]]
+
+    def length(self, pair: int) -> int:
+        return len(names.significant_words(self.name(pair)))
+
+    def rank(self, pair: int) -> tuple[int, int, int]:
+        """The usual spelling comes first; of equals, the fuller one."""
+        return -self.weight[pair], -self.length(pair), pair
+
+    def differ(self, one: int, other: int) -> bool:
+        mine, theirs = self.name(one), self.name(other)
+        return self._judgements.keep_apart(mine, theirs) or names.are_told_apart(mine, theirs)
+
+    def are_one(self, one: int, other: int) -> bool:
+        if min(self.length(one), self.length(other)) < 2:
+            return False
+        likeness = names.likeness(self.name(one), self.name(other))
+        if not likeness or self.differ(one, other):
+            return False
+        commoner, rarer = (self._rows_of(pair) for pair in sorted((one, other), key=self.rank))
+        if likeness == Likeness.EXACT:
+            return True
+        if not self.weight[one] and not self.weight[other]:
+            # Facts are taken at their word, unless they state the same term.
+            return likeness == Likeness.STRONG and bool(set(self.seen.year[rarer]) & set(self.seen.year[commoner]) - {0})
+        if likeness == Likeness.STRONG:
+            is_same_length = self.length(one) == self.length(other)
+            return self._are_contemporaries(rarer, commoner, _CAREER_YEARS if is_same_length else _NEAR_YEARS)
+        has_other_generation = names.generation(self.name(one)) != names.generation(self.name(other))
+        return self._share_a_term(rarer, commoner, 0 if has_other_generation else _SAME_TERM_DAYS)
+
+    def _rows_of(self, pair: int) -> np.ndarray:
+        return self._rows[self._limits[pair] : self._limits[pair + 1]]
+
+    def _are_contemporaries(self, rarer: np.ndarray, commoner: np.ndarray, years: int) -> bool:
+        """Whether most mentions of one name are near the bulk of the other's."""
+        seen = self.seen
+        rarer, commoner = (rows[seen.year[rows] != 0] for rows in (rarer, commoner))
+        if not len(rarer) or not len(commoner):
+            return True
+        if (seen.source[rarer] == Source.FACT).all():
+            # Its year is a term's start, and the archive may begin long after that.
+            return bool(-years <= seen.year[commoner].min() - seen.year[rarer].max() <= 2 * _CAREER_YEARS) or bool(
+                seen.year[commoner].min() <= seen.year[rarer].min() <= seen.year[commoner].max() + years
+            )
+        commoner = commoner[np.argsort(seen.year[commoner])]
+        so_far = np.cumsum(seen.weight[commoner])
+        first, last = seen.year[commoner[np.searchsorted(so_far, [0.1 * so_far[-1], 0.9 * so_far[-1]])]]
+        is_near = (seen.year[rarer] >= first - years) & (seen.year[rarer] <= last + years)
+        return bool(2 * seen.weight[rarer][is_near].sum() >= seen.weight[rarer].sum())
+
+    def _share_a_term(self, rarer: np.ndarray, commoner: np.ndarray, slack: int) -> bool:
+        """Whether both are said to hold one office at one time. A son who follows his father is not."""
+        seen = self.seen
+        for office in set(seen.office[rarer].tolist()) & set(seen.office[commoner].tolist()):
+            if not roles.is_office(seen.roles[office]):
+                continue
+            held = [rows[(seen.office[rows] == office) & (seen.year[rows] != 0)] for rows in (rarer, commoner)]
+            present = [rows[seen.present[rows]] for rows in held]
+            days = [seen.day[rows] for rows in (held if slack and not all(map(len, present)) else present)]
+            if all(map(len, days)) and any(
+                theirs.min() - slack <= np.median(mine) <= theirs.max() + slack for mine, theirs in (days, days[::-1])
+            ):
+                return True
+        return False
+
+
+def _blocked(pairs: _Pairs) -> Iterator[tuple[int, int]]:
+    """The pairs of one entity that are worth comparing: their names share a key."""
+    with_company = np.flatnonzero(np.bincount(pairs.place)[pairs.place] > 1)
+    values, which = np.unique(pairs.value[with_company], return_inverse=True)
+    numbers: dict[str, int] = {}
+    keys = [[numbers.setdefault(key, len(numbers)) for key in names.keys(pairs.seen.names[value])] for value in values.tolist()]
+    if not numbers:
+        return
+    counts = np.array(list(map(len, keys)))
+    flat = np.fromiter((key for each in keys for key in each), "int64")
+    repeats = counts[which]
+    pair = np.repeat(with_company, repeats)
+    offsets = np.repeat((np.cumsum(counts) - counts)[which] - (np.cumsum(repeats) - repeats), repeats)
+    block = pairs.place[pair] * len(numbers) + flat[offsets + np.arange(len(pair))]
+    order = np.argsort(block, kind="stable")
+    pair, firsts = pair[order], np.flatnonzero(np.diff(block[order], prepend=-1))
+    sizes = np.diff(firsts, append=len(order))
+    shared = (sizes > 1) & (sizes <= _LARGEST_BLOCK)
+    found: set[tuple[int, int]] = set()
+    for first, size in zip(firsts[shared].tolist(), sizes[shared].tolist(), strict=True):
+        found.update(combinations(pair[first : first + size].tolist(), 2))
+    yield from found
+
+
+def _clustered(pairs: _Pairs, alike: dict[int, set[int]]) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair, the commonest of its cluster, and whether it fits two people."""
+    head, ambiguous = np.arange(len(pairs.value)), np.zeros(len(pairs.value), bool)
+    members: dict[int, list[int]] = {}
+
+    def is_notable(pair: int, beside: int) -> bool:
+        return pairs.weight[pair] >= _NOTABLE_SHARE * pairs.weight[beside]
+
+    def fits(pair: int, first: int) -> bool:
+        others = members[first]
+        if any(pairs.differ(pair, other) for other in others if other == first or is_notable(other, pair)):
+            return False
+        notable = (other for other in others if is_notable(other, first))
+        return all(names.likeness(pairs.name(pair), pairs.name(other)) for other in notable)
+
+    for pair in sorted(alike, key=pairs.rank):
+        longer = [each for each in alike[pair] if pairs.length(each) > pairs.length(pair) and is_notable(each, pair)]
+        longer = [each for each in longer if pairs.weight[each] > 1 or pairs.weight[pair] <= 1]
+        rivals = any(pairs.differ(one, other) for one, other in combinations(longer, 2))
+        fitting = [first for first in {int(head[other]) for other in alike[pair]} & members.keys() if fits(pair, first)]
+        if len(fitting) > 1:  # the nearer spelling decides, if there is one
+            scores = {first: names.likeness(pairs.name(pair), pairs.name(first)) for first in fitting}
+            fitting = [first for first in fitting if scores[first] == max(scores.values())]
+        if rivals or len(fitting) > 1:
+            ambiguous[pair] = True
+        else:
+            head[pair] = fitting[0] if fitting else pair
+            members.setdefault(int(head[pair]), []).append(pair)
+    return head, ambiguous
+
+
+def _everywhere(seen: Sightings, pairs: _Pairs, head: np.ndarray, ambiguous: np.ndarray) -> np.ndarray:
+    """Each pair's label. Two spellings that are one at some entity are one at all, if the surname is rare."""
+    label = pairs.value[head]
+    joined = {(int(pairs.value[pair]), int(label[pair])) for pair in np.flatnonzero(label != pairs.value)}
+    surnames = {names.significant_words(seen.names[number])[-1] for both in joined for number in both}
+    bearers: dict[str, set[int]] = defaultdict(set)
+    for number in np.unique(label).tolist() if joined else ():
+        if (surname := "".join(names.significant_words(seen.names[number])[-1:])) in surnames:
+            bearers[surname].add(number)
+    weights = np.bincount(label, pairs.weight, len(seen.names))
+    usual, moves = np.arange(len(seen.names), dtype="int32"), Counter(spelling for spelling, _ in joined)
+    for spelling, other in sorted(joined):
+        one, two = seen.names[spelling], seen.names[other]
+        namesakes = bearers[names.significant_words(one)[-1]] - {spelling, other}
+        if moves[spelling] == 1 and len(namesakes) < _RARE_SURNAME and names.likeness(one, two) >= Likeness.STRONG:
+            rarer, commoner = sorted((spelling, other), key=lambda number: (weights[number], number))
+            usual[rarer] = commoner
+    usual[pairs.value[ambiguous]] = pairs.value[ambiguous]
+    return np.asarray(usual[usual[label]])

@@ -1,0 +1,201 @@
+"""Whose president "President Marta Olivares" is, where the sentence does not say."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tfwin_kb import names
+from tfwin_kb.identity import roles
+from tfwin_kb.identity.judgements import Judgements
+from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
+from tfwin_kb.identity.ties import Place, Tie, Ties, clear
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.names import countries
+from tfwin_kb.text.columns import Trait
+
+_SECOND_POST_SHARE = 0.1  # of a person's ties, for the document's entity to be one of them
+_DOCUMENTS_SHARE = 2 / 3
+_RELATIVES_MAJORITY = 10  # times as often in full as the name that a document lent to a surname
+_NOWHERE = (0, NOTHING)
+
+
+class _Question(NamedTuple):
+    value: int
+    office: int
+    year: int
+    present: bool
+    subject_type: int
+    subject: int  # the entity that the document is about, if any
+
+
+def place_fixed(seen: Sightings, attributes: Sequence[Attribute]) -> None:
+    """A pope needs no place."""
+    type_names = [each.name for each in seen.types]
+    for attribute in attributes:
+        if attribute.fixed_entity and attribute.entity in type_names:
+            is_its_role = np.array([role in attribute.roles for role in seen.roles])[seen.role]
+            chosen = is_its_role & ~seen.is_placed & (seen.source == Source.DOCUMENT)
+            seen.entity[chosen] = seen.number(attribute.fixed_entity)
+            seen.entity_type[chosen] = type_names.index(attribute.entity)
+            seen.traits[chosen] = seen.traits[chosen] & ~Trait.UNPLACED | Trait.TIED
+            seen.basis[chosen] = Basis.CORPUS
+
+
+def settle(seen: Sightings, chosen: np.ndarray, places: np.ndarray, basis: Basis) -> None:
+    """Give the chosen rows their places, which are rows of a type and a name. Those with none stay open."""
+    found = places.reshape(-1, 2)
+    rows, found = np.flatnonzero(chosen)[found[:, 1] != NOTHING], found[found[:, 1] != NOTHING]
+    seen.entity_type[rows], seen.entity[rows] = found.T
+    seen.basis[rows] = basis
+    seen.traits[rows] &= ~Trait.UNPLACED
+
+
+def open_titles(seen: Sightings) -> np.ndarray:
+    """The bare titles of people whose whole name is known."""
+    return seen.of_people & ~seen.is_placed & ~seen.is_partial & (seen.role != NOTHING) & (seen.source == Source.DOCUMENT)
+
+
+def doubt_borrowed_names(seen: Sightings) -> None:
+    """ "President Clinton" is not the Hillary Clinton whom the document names, if the title is a relative's."""
+    of_place = seen.of_people & ~seen.is_partial & seen.is_of(seen.entity_type, lambda each: each.is_place)
+    borrowed = of_place & seen.has(Trait.BORROWED_NAME) & (seen.role != NOTHING)
+    asked = seen.tally(borrowed, seen.value, seen.office)
+    offices = np.isin(seen.office, [office for _, office in asked.rows])
+    bearers: dict[tuple[int, tuple[str, ...]], Counter[int]] = defaultdict(Counter)
+    for (value, office), weight in seen.tally(of_place & ~borrowed & seen.real & offices, seen.value, seen.office).items():
+        bearers[office, names.significant_words(seen.names[value])[-1:]][value] = weight
+
+    def is_a_relatives(value: int, office: int) -> bool:
+        name = seen.names[value]
+        weights = [0, 0]
+        for other, weight in bearers.get((office, names.significant_words(name)[-1:]), {}).items():
+            weights[other == value or bool(names.likeness(name, seen.names[other]))] += weight
+        return weights[False] > _RELATIVES_MAJORITY * weights[True]
+
+    doubted = np.flatnonzero(borrowed)[asked.spread([is_a_relatives(*row) for row in asked.rows]) > 0]
+    surnames = seen.tally(doubted, seen.value)
+    numbers = [seen.number(names.significant_words(seen.names[value])[-1]) for (value,) in surnames.rows]
+    seen.value[doubted] = surnames.spread(numbers)
+    seen.traits[doubted] = seen.traits[doubted] & ~Trait.TIED | Trait.SHORT_NAME
+
+
+class Placing:
+    """Places bare titles from the surest source down. Each step leaves open what it cannot tell."""
+
+    def __init__(self, seen: Sightings, judgements: Judgements) -> None:
+        self._seen = seen
+        self._shared = self._shared_demonyms()
+        asked = seen.tally(open_titles(seen) | self._shared, seen.value, seen.office).rows
+        self.ties = Ties(seen, judgements, set(asked))  # type: ignore[arg-type]
+        self._subjects: dict[tuple[int, int], dict[int, Counter[Place]]] = defaultdict(lambda: defaultdict(Counter))
+        bare = seen.tally(open_titles(seen), seen.value, seen.office, seen.year, seen.entity_type, seen.entity)
+        for (value, office, year, kind, entity), weight in bare.items():
+            self._subjects[value, office][year][(kind, entity) if entity else _NOWHERE] += weight
+
+    def by_nationality(self) -> None:
+        """ "Korean" and "Congolese" mean the country that the person is tied to elsewhere."""
+        seen = self._seen
+        asked = seen.tally(self._shared, seen.value, seen.office, seen.entity)
+
+        def country(value: int, office: int, entity: int) -> int:
+            meanings = countries.meanings(seen.names[entity])
+            ties = [*self.ties.in_office(value, office), *self.ties.of_person(value)]
+            votes = ((tie.entity, tie.weight_in(0)) for tie in ties if countries.canonical(seen.names[tie.entity]) in meanings)
+            return clear(votes) or NOTHING
+
+        seen.entity[self._shared] = asked.spread([country(*row) for row in asked.rows])
+        seen.value[self._shared & (seen.entity == NOTHING)] = NOTHING
+
+    def by_own_document(self) -> None:
+        """Another sentence of the document gives the person this role."""
+        seen, chosen = self._seen, open_titles(self._seen)
+        holder = grouped(seen.document, seen.value, seen.office)[0]
+        tied = np.flatnonzero(seen.is_tie & (seen.source == Source.DOCUMENT) & self._in_office())
+        tied = tied[grouped(holder[tied], seen.entity_type[tied], seen.entity[tied])[1]]
+        tied = tied[np.bincount(holder[tied])[holder[tied]] == 1]
+        places = np.zeros((len(holder), 3), "int32")
+        places[holder[tied]] = np.column_stack([seen.entity_type[tied], seen.entity[tied], seen.present[tied]])
+        # "Chief Executive X, the former head of Acme" is not Acme's.
+        chosen &= (places[holder, 2] == seen.present) | seen.is_of(places[holder, 0], lambda each: each.is_place)
+        settle(seen, chosen, places[holder[chosen], :2], Basis.CORPUS)
+
+    def by_corpus(self) -> None:
+        self._answer(self._tied_place, Basis.CORPUS)
+
+    def by_subject(self, is_at_home: Sequence[bool]) -> None:
+        """`is_at_home` says for each role whether the archive's own country has it."""
+        self._answer(lambda question: self._subject(question, is_at_home[question.office]), Basis.DOCUMENT)
+
+    def _in_office(self) -> np.ndarray:
+        return np.asarray(self._seen.role != NOTHING)
+
+    def _answer(self, find: Callable[[_Question], Place | None], basis: Basis) -> None:
+        seen, chosen = self._seen, open_titles(self._seen)
+        asked = seen.tally(chosen, seen.value, seen.office, seen.year, seen.present, seen.entity_type, seen.entity)
+        settle(seen, chosen, asked.spread([find(_Question(*row)) or _NOWHERE for row in asked.rows]), basis)  # type: ignore[arg-type]
+
+    def _shared_demonyms(self) -> np.ndarray:
+        seen = self._seen
+        of_country = seen.is_of(seen.entity_type, lambda each: each.is_country) & (seen.source == Source.DOCUMENT)
+        spelled = np.unique(seen.entity[of_country]).tolist()
+        shared = of_country & seen.among(seen.entity, (each for each in spelled if len(countries.meanings(seen.names[each])) > 1))
+        seen.entity[shared & ~seen.is_placed] = NOTHING
+        return np.asarray(shared & seen.is_placed & seen.of_people & ~seen.is_partial)
+
+    def _tied_place(self, question: _Question) -> Place | None:
+        ties, year = self.ties.in_office(question.value, question.office), question.year
+        ties = [tie for tie in ties if tie.entity != NOTHING and not self._is_shared(tie)]
+        if not ties:
+            return None
+        subject = (question.subject_type, question.subject)
+        fitting = [tie for tie in ties if tie.place == subject or self._may_explain(tie, question)]
+        votes = [(tie.place, tie.weight_in(year)) for tie in fitting]
+        own = sum(weight for place, weight in votes if place == subject)
+        if own and own >= _SECOND_POST_SHARE * sum(weight for _, weight in votes):
+            return subject
+        place = clear(votes)
+        if place and question.subject and all(self._seen.types[each[0]].is_body for each in (place, subject)):
+            # A namesake, or a move to another company, shows in what the documents are about.
+            about = self._about(question)
+            if about[subject] > about[place] + sum(weight for _, weight in votes):
+                return None
+        return place
+
+    def _is_shared(self, tie: Tie) -> bool:
+        return self._seen.types[tie.entity_type].is_country and len(countries.meanings(self._seen.names[tie.entity])) > 1
+
+    def _may_explain(self, tie: Tie, question: _Question) -> bool:
+        """People change their company or club, but seldom their country."""
+        if self._seen.types[tie.entity_type].is_place or not question.present:
+            return True
+        return tie.is_near(question.year) and (tie.present or tie.year > question.year)
+
+    def _about(self, question: _Question) -> Counter[Place]:
+        """What the documents are about that give the person this bare title around this time."""
+        by_year = self._subjects[question.value, question.office]
+        about: Counter[Place] = Counter()
+        for year in (question.year - 1, question.year, question.year + 1):
+            about.update(by_year.get(year, ()))
+        return about
+
+    def _subject(self, question: _Question, is_at_home: bool) -> Place | None:
+        seen, role = self._seen, self._seen.roles[question.office]
+        others = [tie for tie in self.ties.of_person(question.value) if roles.is_office(seen.roles[tie.office])]
+        in_office = [tie for tie in self.ties.in_office(question.value, question.office) if tie.entity != NOTHING]
+        if any(seen.types[tie.entity_type].is_place for tie in in_office):
+            return None
+        if roles.is_ministerial(role) and not is_at_home:
+            nations = [tie for tie in others if seen.types[tie.entity_type].is_country and not self._is_shared(tie)]
+            governing = [tie for tie in nations if roles.is_national(seen.roles[tie.office])]
+            if governing:
+                return clear((tie.place, tie.weight_in(0)) for tie in governing)
+        subject, kind = (question.subject_type, question.subject), seen.types[question.subject_type]
+        if not question.subject or (kind.is_country and (is_at_home or not roles.is_ministerial(role))):
+            return None
+        about = self._about(question)
+        about[_NOWHERE] /= 2  # type: ignore[assignment]
+        if about[subject] < _DOCUMENTS_SHARE * about.total():
+            return None
+        return subject

@@ -1,0 +1,157 @@
+"""The stage's steps, in order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb import tables
+from tfwin_kb.identity import copies, placing, wordings
+from tfwin_kb.identity.archive import Archive
+from tfwin_kb.identity.bodies import join_bodies
+from tfwin_kb.identity.categories import from_numbers, respelled
+from tfwin_kb.identity.gathering import gather
+from tfwin_kb.identity.judgements import Judgement, Judgements
+from tfwin_kb.identity.people import join_people
+from tfwin_kb.identity.places import join_plain_spellings
+from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
+from tfwin_kb.identity.strays import explain_strays
+from tfwin_kb.identity.surnames import complete_names
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.text.columns import EXTRA_COLUMNS
+
+SCHEMA = {**tables.OBSERVATIONS, **EXTRA_COLUMNS}
+_SIDES = ("entity", "value")
+
+
+@dataclass(frozen=True)
+class Resolved:
+    observations: pd.DataFrame  # under their labels; rows that are of no use have empty types
+    facts: pd.DataFrame
+    attributes: Sequence[Attribute]
+    _aliases: pd.DataFrame  # SPELLINGS, with types and a role in place of the attribute
+
+    @property
+    def spellings(self) -> pd.DataFrame:
+        return self.spellings_of(self.attributes)
+
+    def spellings_of(self, attributes: Sequence[Attribute]) -> pd.DataFrame:
+        """The table SPELLINGS, also for attributes that were discovered afterwards."""
+        rows, parts = self._aliases, []
+        for each in attributes:
+            typed = rows[tables.of_types(rows, each)]
+            entities = typed["entity"][typed["role"].isin([*each.roles, ""])]
+            parts.append(typed[typed["entity"].isin(entities) & (typed["spelling"] != "")].assign(attribute=each.name))
+        found = tables.concat(parts, tables.SPELLINGS).drop_duplicates()
+        return found.sort_values(list(tables.SPELLINGS), ignore_index=True)
+
+
+def resolve(
+    observations: pd.DataFrame,
+    attributes: Sequence[Attribute],
+    facts: pd.DataFrame | None = None,
+    judgements: Iterable[Judgement] = (),
+    join_given: bool = True,
+) -> Resolved:
+    """Count each report once, give each bearer one label, complete names and place bare titles.
+
+    A row from a document is resolved from its `read_` columns, so it may have been resolved before. Without
+    `join_given`, the rows from observation files keep their names.
+    """
+    others = {name: str(kind) for name, kind in observations.dtypes.items() if name not in SCHEMA}
+    is_read = observations["fingerprint"].to_numpy() != 0 if "fingerprint" in observations else np.zeros(len(observations), bool)
+    schema = {**(SCHEMA if is_read.any() else tables.OBSERVATIONS), **others}
+    read = tables.conform(observations[is_read], {**SCHEMA, **others})
+    given = tables.conform(observations[~is_read] if len(read) else observations, schema)
+    given = copies.not_read_here(given, read)
+    read = copies.once_each(read) if len(read) else read
+    facts = tables.empty(tables.TERMS) if facts is None else facts
+    joined = given if join_given else given[:0]
+
+    seen, turned = gather(read, joined, facts, attributes)
+    spelled = {side: getattr(seen, side).copy() for side in _SIDES}
+    is_alias = _identify(seen, spelled, attributes, Judgements(judgements, seen))
+
+    labels = _labels(seen, turned)
+    of_documents, of_files, of_facts = (labels[seen.source == source] for source in Source)
+    if join_given:
+        given = given.assign(**{side: tables.tidy_categories(of_files[side]).array for side in _SIDES})
+    rows = tables.concat([given, _read_rows(read, of_documents, seen.basis[: len(read)])], schema)
+    facts = facts.assign(**{side: of_facts[side].astype("str").array for side in _SIDES})
+    return Resolved(rows, facts, attributes, _aliases(seen, labels, spelled, is_alias, turned))
+
+
+def _identify(
+    seen: Sightings, spelled: dict[str, np.ndarray], attributes: Sequence[Attribute], judgements: Judgements
+) -> dict[str, np.ndarray]:
+    """Run every step, and say for each side which rows' spellings are other names of their labels."""
+    of_person = seen.is_of(seen.value_type, lambda each: each.is_person)
+    join_plain_spellings(seen, judgements, people=False)
+    join_plain_spellings(seen, judgements, people=True)
+    join_bodies(seen, judgements)
+    judgements.join(spelled["entity"], seen.entity, seen.entity != NOTHING)
+    judgements.join(spelled["value"], seen.value, ~of_person)
+    entity_as_joined, was_placed = seen.entity.copy(), seen.is_placed
+
+    placing.place_fixed(seen, attributes)
+    placing.doubt_borrowed_names(seen)
+    places = placing.Placing(seen, judgements)
+    places.by_nationality()
+    places.by_own_document()
+    places.by_corpus()
+    archive = Archive(seen)
+    archive.place_titles(places.ties)
+    places.by_subject(archive.has_role)
+
+    join_people(seen, judgements)
+    judgements.join(spelled["value"], seen.value, of_person)
+    explain_strays(seen, judgements)
+    complete_names(seen, archive.home)
+    seen.entity[~seen.is_placed] = NOTHING
+    usable = (seen.entity != NOTHING) & (seen.value != NOTHING)
+    return {"entity": usable & was_placed & (seen.entity == entity_as_joined), "value": usable & ~seen.is_partial}
+
+
+def _labels(seen: Sightings, turned: np.ndarray) -> pd.DataFrame:
+    """Each row's types, entity and value as text, the right way round."""
+    type_names = [each.name for each in seen.types]
+    entity, value = from_numbers(seen.names, *_unturned(seen.entity, seen.value, turned))
+    entity_type, value_type = from_numbers(type_names, *_unturned(seen.entity_type, seen.value_type, turned))
+    return pd.DataFrame({"entity_type": entity_type, "value_type": value_type, "entity": entity, "value": value})
+
+
+def _unturned(entity: np.ndarray, value: np.ndarray, turned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return np.where(turned, value, entity), np.where(turned, entity, value)
+
+
+def _read_rows(read: pd.DataFrame, labels: pd.DataFrame, basis: np.ndarray) -> pd.DataFrame:
+    rows = read.assign(**{name: tables.tidy_categories(labels[name]).array for name in labels}, count=1)
+    rows["pattern"] = wordings.marked(rows["read_pattern"], rows["entity_type"], basis)
+    named = ((rows["entity"] != "") & (rows["value"] != "")).to_numpy()
+    pattern, usable = wordings.patterns_in_use(rows, named)
+    types = {name: respelled(rows[name], lambda _: "", ~usable) for name in ("entity_type", "value_type")}
+    return rows.assign(pattern=pattern, **types)
+
+
+def _aliases(
+    seen: Sightings, labels: pd.DataFrame, spelled: dict[str, np.ndarray], is_alias: dict[str, np.ndarray], turned: np.ndarray
+) -> pd.DataFrame:
+    """The distinct spellings that differ from their labels, and an empty one for each role of their entities."""
+    as_read = dict(zip(_SIDES, _unturned(spelled["entity"], spelled["value"], turned), strict=True))
+    counts = dict(zip(_SIDES, _unturned(is_alias["entity"], is_alias["value"], turned), strict=True))
+    codes = {name: labels[name].cat.codes.to_numpy() for name in labels}
+    texts = pd.Index(seen.names, dtype="str")
+    number = labels["entity"].cat.categories.get_indexer(texts)
+    differs = {side: counts[side] & (number[as_read[side]] != codes[side]) for side in _SIDES}
+    concerned = np.isin(codes["entity"], codes["entity"][differs["entity"] | differs["value"]])
+    parts = []
+    for side, chosen in (*differs.items(), ("", concerned)):
+        rows = np.flatnonzero(chosen)
+        key = [codes["entity_type"], codes["value_type"], codes["entity"], as_read[side] if side else seen.role]
+        rows = rows[grouped(*(column[rows] for column in key + [codes["value"]] * (side == "value")))[1]]
+        part = labels.iloc[rows].astype("str")
+        part["role"] = np.array(seen.roles, object)[seen.role[rows]]
+        part["spelling"] = texts[as_read[side][rows]] if side else ""
+        parts.append(part if side == "value" else part.assign(value=""))
+    return pd.concat(parts, ignore_index=True)

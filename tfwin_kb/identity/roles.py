@@ -1,0 +1,55 @@
+"""What a row's role and wording say about where and when it can be placed."""
+
+from functools import cache, lru_cache
+
+from tfwin_kb import english, entity_types, mapping, patterns
+from tfwin_kb.english.titles import head_of
+
+
+def role_in(pattern: str) -> str:
+    """The role that a pattern spells, for rows that were stored without one."""
+    words = [word for word in pattern.split(" ") if not patterns.is_mention(word)]
+    known = english.words("title", "title_part", "portfolio")
+    last = max((place for place, word in enumerate(words) if word in english.words("title")), default=-1)
+    first = last
+    while first > 0 and words[first - 1] in known:
+        first -= 1
+    return english.role(" ".join(words[first : last + 1])) if last >= 0 else ""
+
+
+def is_of_another_time(pattern: str) -> bool:
+    """Whether a wording's qualifiers put the role before or after the time of writing."""
+    return not english.words("past", "dead", "then", "coming", "seeking").isdisjoint(pattern.split(" "))
+
+
+def office_of(role: str) -> str:
+    """One of the titles under which the same holder may be named."""
+    return _shipped_offices().get(role) or english.gathered(role)
+
+
+@lru_cache(maxsize=1 << 14)
+def is_office(role: str) -> bool:
+    return english.is_office(role)
+
+
+def is_ministerial(role: str) -> bool:
+    """Such a title is a government's, wherever it is used."""
+    return head_of(office_of(role)) == "minister"
+
+
+def bodies_have(role: str) -> bool:
+    """Whether companies, clubs and colleges use the title too."""
+    return any(head_of(role) in each.titles for each in entity_types.shipped() if each.is_body)
+
+
+def is_national(role: str) -> bool:
+    """Whether a country's own press may use the title, with no more said, for the national office."""
+    return role in english.words("national_office") or (is_ministerial(role) and is_office(role))
+
+
+@cache
+def _shipped_offices() -> dict[str, str]:
+    """From the shipped mappings alone, so that the choice of attributes changes no observation."""
+    attributes = map(mapping.Attribute.load, mapping.shipped())
+    offices = [each for each in attributes if each.is_office and each.entity_type.is_country]
+    return {role: english.role(each.noun) for each in offices for role in each.roles}

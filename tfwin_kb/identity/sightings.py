@@ -1,0 +1,138 @@
+"""Observations and facts as arrays of numbers, on which each step of the stage works in place."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb.entity_types import EntityType
+from tfwin_kb.text.columns import Trait
+
+NOTHING = 0  # the number of the empty name, and of the empty role
+
+
+class Source(IntEnum):
+    DOCUMENT = 0
+    FILE = 1  # of observations
+    FACT = 2
+
+
+class Basis(IntEnum):
+    """How a row came by its entity."""
+
+    STATED = 0
+    CORPUS = 1  # another sentence gives the person this role there
+    DOCUMENT = 2  # the documents that give the person this role are about it
+    ARCHIVE = 3  # it is the archive's own country
+
+
+class Tally(NamedTuple):
+    """The distinct rows of some columns, in order."""
+
+    rows: list[tuple[int, ...]]
+    weights: list[int]
+    which: np.ndarray  # for each chosen row, its place in `rows`
+
+    def items(self) -> Iterator[tuple[tuple[int, ...], int]]:
+        return zip(self.rows, self.weights, strict=True)
+
+    def spread(self, answers: Sequence[object]) -> np.ndarray:
+        """One answer for each distinct row gives one for each chosen row."""
+        return np.array(answers, "int32")[self.which]
+
+
+@dataclass
+class Sightings:
+    """Who was seen where. Where only one side is a person, that side is the value.
+
+    Names, types and roles are numbered in alphabetical order, so that no tie is broken by the input's order.
+    """
+
+    names: list[str]
+    types: list[EntityType]
+    roles: list[str]
+    entity_type: np.ndarray
+    value_type: np.ndarray
+    entity: np.ndarray
+    value: np.ndarray
+    role: np.ndarray
+    office: np.ndarray  # the role that stands for all titles of its office: a premier is a prime minister
+    alias: np.ndarray  # other names that the document has for the entity, with | between them
+    year: np.ndarray  # 0: not known
+    day: np.ndarray
+    present: np.ndarray  # the value has the role at that time, rather than before or after it
+    real: np.ndarray  # not merely supposed
+    dates_an_edge: np.ndarray
+    weight: np.ndarray  # a document that repeats itself weighs 1
+    document: np.ndarray
+    traits: np.ndarray
+    source: np.ndarray
+    basis: np.ndarray = field(init=False)
+    _added: dict[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.basis = np.zeros(len(self.entity), "int8")
+
+    def number(self, name: str) -> int:
+        """The number of a label that may not have been seen. One name may thus have two numbers."""
+        if name not in self._added:
+            self._added[name] = len(self.names)
+            self.names.append(name)
+        return self._added[name]
+
+    def has(self, trait: int) -> np.ndarray:
+        return np.asarray(self.traits & trait != 0)
+
+    def is_of(self, types: np.ndarray, test: Callable[[EntityType], object]) -> np.ndarray:
+        return np.array([bool(test(each)) for each in self.types], bool)[types]
+
+    @property
+    def of_people(self) -> np.ndarray:
+        return self.is_of(self.value_type, lambda each: each.is_person) & (self.value != NOTHING)
+
+    @property
+    def is_placed(self) -> np.ndarray:
+        """Until a bare title is placed, its entity is only what the document is about."""
+        return (self.entity != NOTHING) & ~self.has(Trait.UNPLACED)
+
+    @property
+    def is_partial(self) -> np.ndarray:
+        return self.has(Trait.SHORT_NAME | Trait.HEADLINE)
+
+    @property
+    def is_tie(self) -> np.ndarray:
+        """Which rows say outright that a person of this full name has a role at this entity."""
+        stated = self.is_placed & (self.basis == Basis.STATED)
+        return self.of_people & stated & self.has(Trait.TIED) & self.real & ~self.is_partial
+
+    def tally(self, chosen: np.ndarray, *columns: np.ndarray) -> Tally:
+        picked = [column[chosen] for column in columns]
+        which, firsts = grouped(*picked)
+        weights = np.bincount(which, self.weight[chosen], len(firsts)).astype("int64")
+        rows = list(zip(*(column[firsts].tolist() for column in picked), strict=True))
+        return Tally(rows, weights.tolist(), which)
+
+    def among(self, column: np.ndarray, numbers: Iterable[int]) -> np.ndarray:
+        """Which rows of a column of names hold one of these."""
+        wanted = np.zeros(len(self.names), bool)
+        wanted[list(numbers)] = True
+        return wanted[column]
+
+
+def grouped(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's rank among the distinct rows, and the first row of each."""
+    key, size = np.zeros(len(columns[0]), "int64"), 1
+    for column in columns if len(key) else ():
+        least = int(column.min())
+        width = int(column.max()) - least + 1
+        if size * width >= 2**62:
+            key, distinct = pd.factorize(key, sort=True)
+            size = len(distinct)
+        key, size = key * width + (column.astype("int64") - least), size * width
+    which, distinct = pd.factorize(key, sort=True)
+    firsts = np.zeros(len(distinct), "int64")
+    firsts[which[::-1]] = np.arange(len(which))[::-1]
+    return which, firsts
