@@ -30,7 +30,7 @@ class Archive:
         self.has_role = self._roles_at_home() if self.home else np.zeros(len(seen.roles), bool)
 
     def place_titles(self, ties: Ties) -> None:
-        """Give a national title to whoever leads its bare mentions for a while, and is tied to no other place.
+        """Give a national title to whoever leads its bare mentions for a while, and is tied nowhere else.
 
         A candidate, or a college's president, is never the one whom the archive most often calls President.
         """
@@ -39,7 +39,9 @@ class Archive:
         was_bare = (~seen.is_placed | (seen.basis != Basis.STATED)) & (seen.source == Source.DOCUMENT)
         counted = was_bare & seen.of_people & self.has_role[seen.role] & seen.present
         periods: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-        for (role, period, value), weight in seen.tally(counted, seen.role, seen.day // _PERIOD_DAYS, seen.value).items():
+        for (role, period, value), weight in seen.tally(
+            counted, seen.role, seen.day // _PERIOD_DAYS, seen.value
+        ).items():
             periods[role, period][self._surname(value)] += weight
         leaders = {
             (role, surname)
@@ -58,8 +60,14 @@ class Archive:
             least = _LEAST_DOCUMENTS if roles.bodies_have(seen.roles[role]) else _LEAST_DOCUMENTS - 1
             if (role, self._surname(value)) not in leaders or documents[person] < least or value in abroad:
                 return False
-            foreign = (tie for tie in ties.of_person(value) if tie.entity_type == self._type and tie.entity != self.home)
-            return not ties.in_office(value, office) and not any(self._is_national[tie.office] for tie in foreign)
+            foreign = (
+                tie
+                for tie in ties.of_person(value)
+                if tie.entity_type == self._type and tie.entity != self.home
+            )
+            return not ties.in_office(value, office) and not any(
+                self._is_national[tie.office] for tie in foreign
+            )
 
         places = [(self._type, self.home if is_at_home(*row) else NOTHING) for row in asked.rows]
         settle(seen, candidates, asked.spread(places), Basis.ARCHIVE)
@@ -73,21 +81,33 @@ class Archive:
         about = defaultdict(list)
         for (value, entity), weight in seen.tally(candidates, seen.value, seen.entity).items():
             about[value].append((entity, weight))
-        return {value for value, votes in about.items() if clear(votes, _HOME_SHARE) not in (None, NOTHING, self.home)}
+        return {
+            value
+            for value, votes in about.items()
+            if clear(votes, _HOME_SHARE) not in (None, NOTHING, self.home)
+        }
 
     def _home(self) -> int:
         """The country whose leaders go by bare titles, and whose states and cities the offices are of."""
         seen = self._seen
         read = (seen.source == Source.DOCUMENT) & seen.of_people & (seen.entity != NOTHING)
         national = read & (seen.entity_type == self._type) & self._is_national[seen.role]
-        local = read & seen.is_placed & seen.is_of(seen.entity_type, lambda each: each.is_place and not each.is_country)
+        local = (
+            read
+            & seen.is_placed
+            & seen.is_of(seen.entity_type, lambda each: each.is_place and not each.is_country)
+        )
         for chosen in ((national & (seen.basis == Basis.CORPUS)) | local, national & ~seen.is_placed):
             rows = np.flatnonzero(chosen)
-            places = seen.tally(rows[grouped(seen.document[rows], seen.entity[rows])[1]], seen.entity_type, seen.entity)
+            places = seen.tally(
+                rows[grouped(seen.document[rows], seen.entity[rows])[1]], seen.entity_type, seen.entity
+            )
             votes: Counter[str] = Counter()
             for (kind, entity), count in zip(places.rows, np.bincount(places.which).tolist(), strict=True):
                 name = seen.names[entity]
-                votes[(countries.canonical(name) if kind == self._type else country_of_city().get(name)) or ""] += count
+                votes[
+                    (countries.canonical(name) if kind == self._type else country_of_city().get(name)) or ""
+                ] += count
             del votes[""]
             if votes.total() >= _LEAST_DOCUMENTS:
                 home = clear(votes.items(), _HOME_SHARE)
@@ -97,7 +117,9 @@ class Archive:
     def _number(self, country: str) -> int:
         seen = self._seen
         spelled = np.unique(seen.entity[seen.entity_type == self._type]).tolist()
-        return next((each for each in spelled if countries.canonical(seen.names[each]) == country), 0) or seen.number(country)
+        return next(
+            (each for each in spelled if countries.canonical(seen.names[each]) == country), 0
+        ) or seen.number(country)
 
     def _roles_at_home(self) -> np.ndarray:
         """A country whose heads of department are all secretaries has no ministers."""

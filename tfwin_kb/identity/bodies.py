@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb import names
+from tfwin_kb import english, names
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
@@ -35,6 +35,7 @@ class _Body:
     aliases: set[str] = field(default_factory=set)
     holders: dict[Post, Counter[str]] = field(default_factory=dict)
     name: str = ""  # the commonest spelling when it was first formed
+    members: list["_Body"] = field(default_factory=list)
     into: "_Body | None" = None
 
     def absorb(self, other: "_Body") -> None:
@@ -43,6 +44,7 @@ class _Body:
         self.aliases |= other.aliases
         for post, people in other.holders.items():
             self.holders.setdefault(post, Counter()).update(people)
+        self.members.append(other)
         other.into = self
 
     @property
@@ -59,7 +61,10 @@ class _Agreement(NamedTuple):
 def join_bodies(seen: Sightings, judgements: Judgements) -> None:
     """Relabel the bodies on either side."""
     for number, kind in enumerate(seen.types):
-        sides = [(types == number, column) for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value))]
+        sides = [
+            (types == number, column)
+            for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value))
+        ]
         if kind.is_body and any(chosen.any() for chosen, _ in sides):
             label = _Joining(seen, judgements, kind, sides).labels()
             for chosen, column in sides:
@@ -68,7 +73,11 @@ def join_bodies(seen: Sightings, judgements: Judgements) -> None:
 
 class _Joining:
     def __init__(
-        self, seen: Sightings, judgements: Judgements, kind: EntityType, sides: list[tuple[np.ndarray, np.ndarray]]
+        self,
+        seen: Sightings,
+        judgements: Judgements,
+        kind: EntityType,
+        sides: list[tuple[np.ndarray, np.ndarray]],
     ) -> None:
         self._seen, self._judgements, self._kind = seen, judgements, kind
         self._is_office = [roles.is_office(role) for role in seen.roles]
@@ -76,7 +85,11 @@ class _Joining:
         for chosen, column in sides:
             for (number,), weight in seen.tally(chosen & (column != NOTHING), column).items():
                 self._spelled[number].spellings[number] += weight
-        self._observed = {number for chosen, column in sides for number in np.unique(column[chosen & (seen.source != Source.FACT)]).tolist()}
+        self._observed = {
+            number
+            for chosen, column in sides
+            for number in np.unique(column[chosen & (seen.source != Source.FACT)]).tolist()
+        }
         self._read_evidence(sides[0][0])
 
     def labels(self) -> np.ndarray:
@@ -85,7 +98,9 @@ class _Joining:
         neighbours = self._neighbours(bodies)
         for body in sorted(neighbours, key=rank.__getitem__):
             # A name joins one commoner body at most, so "Renault-Nissan" cannot make one of two.
-            earlier = sorted((each for each in neighbours[body] if rank[each] < rank[body]), key=rank.__getitem__)
+            earlier = sorted(
+                (each for each in neighbours[body] if rank[each] < rank[body]), key=rank.__getitem__
+            )
             scores = [(self._evidence(body, each), -rank[each], each) for each in earlier]
             if scores and max(scores)[0]:
                 max(scores)[2].head.absorb(body)
@@ -98,23 +113,34 @@ class _Joining:
 
     def _read_evidence(self, chosen: np.ndarray) -> None:
         seen = self._seen
-        held = chosen & seen.is_tie & seen.present
-        for (entity, office, year, value), weight in seen.tally(held, seen.entity, seen.office, seen.year, seen.value).items():
+        # Files are left out: their years are often not those of the term.
+        held = chosen & seen.is_tie & seen.present & (seen.source != Source.FILE)
+        for (entity, office, year, value), weight in seen.tally(
+            held, seen.entity, seen.office, seen.year, seen.value
+        ).items():
             people = self._spelled[entity].holders.setdefault((office, year), Counter())
             people[names.person_key(seen.names[value])] += weight
-        for entity, alias in seen.tally(chosen & seen.is_placed & (seen.alias != NOTHING), seen.entity, seen.alias).rows:
+        for entity, alias in seen.tally(
+            chosen & seen.is_placed & (seen.alias != NOTHING), seen.entity, seen.alias
+        ).rows:
             self._spelled[entity].aliases.update(map(_letters, seen.names[alias].split("|")))
 
     def _by_legal_form(self) -> Iterator[_Body]:
-        """Spellings with the same indispensable words are one, but for the likes of Merck & Co and Merck KGaA."""
+        """Spellings with the same core are one, unless their forms and holders differ: Acme Inc, Acme AG."""
         by_core: dict[str, list[_Body]] = defaultdict(list)
         listed = listed_names(self._kind)
-        for number, body in sorted(self._spelled.items(), key=lambda each: (-each[1].spellings.total(), each[0])):
+        for number, body in sorted(
+            self._spelled.items(), key=lambda each: (-each[1].spellings.total(), each[0])
+        ):
             body.name = name = self._seen.names[number]
             bare = names.without_legal_form(name)
             body.forms = {names.fold(name[len(bare) :])} - {""}
             alike = by_core[_letters(listed.get(names.fold(bare), name)) or name]
-            same = (each for each in alike if not self._kept_apart(body, each) and not self._are_rivals(body, each))
+            same = (
+                each
+                for each in alike
+                if not self._kept_apart(body, each) and not self._are_rivals(body, each)
+            )
             if first := next(same, None):
                 first.absorb(body)
             else:
@@ -124,8 +150,15 @@ class _Joining:
     def _are_rivals(self, body: _Body, other: _Body) -> bool:
         if not body.forms or not other.forms - body.forms or body.forms <= other.forms:
             return False
-        agreement = self._agreement(body, other)
-        return agreement.clashing >= 2 and agreement.clashing > _CLEAR_MAJORITY * agreement.shared
+        return self._clash(body, other, least=2)
+
+    def _clash(self, body: _Body, other: _Body, least: int = 1) -> bool:
+        shared, clashing, _ = self._agreement(body, other)
+        return clashing >= least and clashing > _CLEAR_MAJORITY * shared
+
+    def _is_generic(self, name: str) -> bool:
+        """Many a body is called "the Central Bank" for short."""
+        return all(word in self._kind.heads or word in english.words("body") for word in names.core(name))
 
     def _neighbours(self, bodies: list[_Body]) -> dict[_Body, set[_Body]]:
         """Bodies that share a holder, a ticker or another name."""
@@ -146,7 +179,14 @@ class _Joining:
     def _evidence(self, body: _Body, other: _Body) -> float:
         """How strongly a body seems to be a commoner one, or the one that this has joined. 0 if it is not."""
         head = other.head
-        if self._kept_apart(body, head) or not self._observed.intersection((*body.spellings, *head.spellings)):
+        if self._kept_apart(body, head) or not self._observed.intersection(
+            (*body.spellings, *head.spellings)
+        ):
+            return 0
+        if any(self._is_generic(each.name) for each in (body, other)):
+            return 0
+        # Marathon may be Marathon Oil or Marathon Petroleum, but not both.
+        if any(self._clash(body, each) for each in head.members if names.spells_out(each.name, head.name)):
             return 0
         shared, clashing, people = self._agreement(body, head)
         is_shortened = any(names.may_shorten_body(body.name, each.name) for each in {other, head})
@@ -166,17 +206,28 @@ class _Joining:
             around = [each for each in near if each]
             for person, count in mine.items() if around else ():
                 is_office = self._is_office[office]
-                if any(theirs[person] >= (_HOLDERS_SHARE * theirs.total() if is_office else 1) for theirs in around):
+                if any(
+                    theirs[person] >= (_HOLDERS_SHARE * theirs.total() if is_office else 1)
+                    for theirs in around
+                ):
                     shared += count
                     if is_office:
                         people.add(person)
-                elif is_office and 2 * max(around[0].values()) > around[0].total() and (office, year) in other.holders:
+                elif (
+                    is_office
+                    and 2 * max(around[0].values()) > around[0].total()
+                    and (office, year) in other.holders
+                ):
                     clashing += count
         return _Agreement(shared, clashing, len(people))
 
     def _kept_apart(self, body: _Body, other: _Body) -> bool:
         spelled = self._seen.names
-        return any(self._judgements.keep_apart(spelled[mine], spelled[theirs]) for mine in body.spellings for theirs in other.spellings)
+        return any(
+            self._judgements.keep_apart(spelled[mine], spelled[theirs])
+            for mine in body.spellings
+            for theirs in other.spellings
+        )
 
     def _label(self, body: _Body, taken: set[str]) -> str:
         """The usual full name, without its legal form unless another body has that name too."""
@@ -184,7 +235,7 @@ class _Joining:
         if not observed:
             return body.name
         counts: Counter[str] = Counter()
-        for number in sorted(observed):
+        for number in sorted(observed, reverse=True):  # of equals, eBay before EBay
             counts[self._bare(self._seen.names[number])] += body.spellings[number]
         (usual, most), *others = counts.most_common()
         fuller = (
@@ -203,4 +254,5 @@ class _Joining:
 
 
 def _letters(name: str) -> str:
-    return "".join(names.core(name))
+    letters = "".join(names.core(name))
+    return f"{letters}&" if len(letters) == 2 and "&" in name else letters  # L&G is not LG

@@ -32,7 +32,9 @@ def once_each(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _reports(rows: pd.DataFrame, sentence: np.ndarray, text: np.ndarray) -> np.ndarray:
     """A number that a sentence shares with its repeats in the next days, as in a newswire's updates."""
-    first, last = (days[rows["published"].cat.codes] for days in time_columns.spans(_texts(rows["published"])))
+    first, last = (
+        days[rows["published"].cat.codes] for days in time_columns.spans(_texts(rows["published"]))
+    )
     is_telling = (rows["sentence"].cat.categories.str.len() >= _TELLING_LENGTH)[sentence] & (first == last)
     period = (first - _least(first, grouped(sentence, is_telling)[0])) // _UPDATED_WITHIN
     return grouped(sentence, np.where(is_telling, period, -1 - text))[0]

@@ -35,7 +35,9 @@ def gather(
     for one, other in ((entity, value), (entity_type, value_type)):
         one[turned], other[turned] = other[turned], one[turned]
     plain = {name: rows[name].to_numpy(copy=True) for name in (*_NUMBERS, *_FLAGS, "source")}
-    seen = Sightings(names, types, role_names, entity_type, value_type, entity, value, role, office, alias, **plain)
+    seen = Sightings(
+        names, types, role_names, entity_type, value_type, entity, value, role, office, alias, **plain
+    )
     quoted = slice(len(read))
     repeats = (seen.document, entity_type, entity, value, role, seen.traits, seen.present, seen.real)
     seen.weight[grouped(*(column[quoted] for column in repeats))[1]] = 1
@@ -115,7 +117,9 @@ def _of_facts(facts: pd.DataFrame, attributes: Sequence[Attribute]) -> pd.DataFr
 
 
 def _middle_days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
-    return time_columns.day_numbers(year, np.where(month, month, _MIDDLE_MONTH), np.where(day, day, _MIDDLE_DAY))
+    return time_columns.day_numbers(
+        year, np.where(month, month, _MIDDLE_MONTH), np.where(day, day, _MIDDLE_DAY)
+    )
 
 
 def _where(column: pd.Series, test: Callable[[str], bool]) -> np.ndarray:
@@ -127,5 +131,7 @@ def _numbered(*columns: pd.Series) -> tuple[list[str], list[np.ndarray]]:
     parts = [column.cat.categories for column in columns]
     numbers, texts = pd.factorize(pd.Index([""], dtype="str").append(parts), sort=True)
     starts = np.cumsum([1, *map(len, parts)])
-    codes = [column.cat.codes.to_numpy("int32") + start for column, start in zip(columns, starts, strict=False)]
+    codes = [
+        column.cat.codes.to_numpy("int32") + start for column, start in zip(columns, starts, strict=False)
+    ]
     return texts.tolist(), [numbers.astype("int32")[each] for each in codes]

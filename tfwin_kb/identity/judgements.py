@@ -20,22 +20,24 @@ class Judgements:
     """They hold for every spelling that differs from theirs only in case, accents or punctuation."""
 
     def __init__(self, given: Iterable[Judgement], seen: Sightings) -> None:
-        pairs = {(bool(same), *sorted((names.fold(one), names.fold(other)))) for same, one, other in given}
+        pairs = {(bool(same), *_folded(one, other)) for same, one, other in given}
         self._seen = seen
         self._apart = {(one, other) for same, one, other in pairs if not same}
         self._same = sorted({(one, other) for same, one, other in pairs if same} - self._apart)
-        self._judged = {name for _, *both in pairs for name in both}
+        self._judged = {name for _, one, other in pairs for name in (one, other)}
         self._folded: list[str] = []
 
     def keep_apart(self, one: str, other: str) -> bool:
-        return bool(self._apart) and tuple(sorted((names.fold(one), names.fold(other)))) in self._apart
+        return bool(self._apart) and _folded(one, other) in self._apart
 
     def join(self, spelled: np.ndarray, labelled: np.ndarray, chosen: np.ndarray) -> None:
         """Give one label to all that is labelled like either of two names that are the same."""
         numbers = self._numbers() if self._same else {}
         for pair in self._same:
             sides = [
-                chosen & (np.isin(spelled, numbers[name]) | np.isin(labelled, numbers[name])) & (labelled != NOTHING)
+                chosen
+                & (np.isin(spelled, numbers[name]) | np.isin(labelled, numbers[name]))
+                & (labelled != NOTHING)
                 for name in pair
             ]
             if all(side.any() for side in sides):
@@ -55,3 +57,8 @@ class Judgements:
         counts = Counter({label: weight for (label,), weight in self._seen.tally(chosen, labelled).items()})
         # A surname alone is no label, however common.
         return max(counts, key=lambda label: (len(names.words(self._seen.names[label])) > 1, counts[label]))
+
+
+def _folded(one: str, other: str) -> tuple[str, str]:
+    first, second = sorted((names.fold(one), names.fold(other)))
+    return first, second

@@ -62,13 +62,20 @@ class _Pairs:
     def length(self, pair: int) -> int:
         return len(names.significant_words(self.name(pair)))
 
-    def rank(self, pair: int) -> tuple[int, int, int]:
-        """The usual spelling comes first; of equals, the fuller one."""
-        return -self.weight[pair], -self.length(pair), pair
+    def rank(self, pair: int) -> tuple[int, int, int, int]:
+        """The usual spelling comes first; of equals, one without further words or a nickname."""
+        return -self.weight[pair], self.length(pair), -len(self.name(pair)), pair
+
+    def label(self, cluster: list[int]) -> int:
+        """The commonest spelling that writes its first name out."""
+        written_out = (pair for pair in cluster if len(names.significant_words(self.name(pair))[0]) > 1)
+        return next(written_out, cluster[0])
+
+    def kept_apart(self, one: int, other: int) -> bool:
+        return self._judgements.keep_apart(self.name(one), self.name(other))
 
     def differ(self, one: int, other: int) -> bool:
-        mine, theirs = self.name(one), self.name(other)
-        return self._judgements.keep_apart(mine, theirs) or names.are_told_apart(mine, theirs)
+        return self.kept_apart(one, other) or names.are_told_apart(self.name(one), self.name(other))
 
     def are_one(self, one: int, other: int) -> bool:
         if min(self.length(one), self.length(other)) < 2:
@@ -81,7 +88,9 @@ class _Pairs:
             return True
         if not self.weight[one] and not self.weight[other]:
             # Facts are taken at their word, unless they state the same term.
-            return likeness == Likeness.STRONG and bool(set(self.seen.year[rarer]) & set(self.seen.year[commoner]) - {0})
+            return likeness == Likeness.STRONG and bool(
+                set(self.seen.year[rarer]) & set(self.seen.year[commoner]) - {0}
+            )
         if likeness == Likeness.STRONG:
             is_same_length = self.length(one) == self.length(other)
             return self._are_contemporaries(rarer, commoner, _CAREER_YEARS if is_same_length else _NEAR_YEARS)
@@ -99,7 +108,9 @@ class _Pairs:
             return True
         if (seen.source[rarer] == Source.FACT).all():
             # Its year is a term's start, and the archive may begin long after that.
-            return bool(-years <= seen.year[commoner].min() - seen.year[rarer].max() <= 2 * _CAREER_YEARS) or bool(
+            return bool(
+                -years <= seen.year[commoner].min() - seen.year[rarer].max() <= 2 * _CAREER_YEARS
+            ) or bool(
                 seen.year[commoner].min() <= seen.year[rarer].min() <= seen.year[commoner].max() + years
             )
         commoner = commoner[np.argsort(seen.year[commoner])]
@@ -114,11 +125,14 @@ class _Pairs:
         for office in set(seen.office[rarer].tolist()) & set(seen.office[commoner].tolist()):
             if not roles.is_office(seen.roles[office]):
                 continue
-            held = [rows[(seen.office[rows] == office) & (seen.year[rows] != 0)] for rows in (rarer, commoner)]
+            held = [
+                rows[(seen.office[rows] == office) & (seen.year[rows] != 0)] for rows in (rarer, commoner)
+            ]
             present = [rows[seen.present[rows]] for rows in held]
             days = [seen.day[rows] for rows in (held if slack and not all(map(len, present)) else present)]
             if all(map(len, days)) and any(
-                theirs.min() - slack <= np.median(mine) <= theirs.max() + slack for mine, theirs in (days, days[::-1])
+                theirs.min() - slack <= np.median(mine) <= theirs.max() + slack
+                for mine, theirs in (days, days[::-1])
             ):
                 return True
         return False
@@ -129,7 +143,10 @@ def _blocked(pairs: _Pairs) -> Iterator[tuple[int, int]]:
     with_company = np.flatnonzero(np.bincount(pairs.place)[pairs.place] > 1)
     values, which = np.unique(pairs.value[with_company], return_inverse=True)
     numbers: dict[str, int] = {}
-    keys = [[numbers.setdefault(key, len(numbers)) for key in names.keys(pairs.seen.names[value])] for value in values.tolist()]
+    keys = [
+        [numbers.setdefault(key, len(numbers)) for key in names.keys(pairs.seen.names[value])]
+        for value in values.tolist()
+    ]
     if not numbers:
         return
     counts = np.array(list(map(len, keys)))
@@ -157,17 +174,23 @@ def _clustered(pairs: _Pairs, alike: dict[int, set[int]]) -> tuple[np.ndarray, n
         return pairs.weight[pair] >= _NOTABLE_SHARE * pairs.weight[beside]
 
     def fits(pair: int, first: int) -> bool:
-        others = members[first]
-        if any(pairs.differ(pair, other) for other in others if other == first or is_notable(other, pair)):
+        if pairs.differ(pair, first) or any(pairs.kept_apart(pair, other) for other in members[first]):
             return False
-        notable = (other for other in others if is_notable(other, first))
-        return all(names.likeness(pairs.name(pair), pairs.name(other)) for other in notable)
+        # Two short forms need not fit each other: Recep Erdoğan, Tayyip Erdoğan.
+        fuller = (other for other in members[first] if pairs.length(other) > pairs.length(first))
+        return not any(pairs.differ(pair, other) for other in fuller if is_notable(other, first))
 
     for pair in sorted(alike, key=pairs.rank):
-        longer = [each for each in alike[pair] if pairs.length(each) > pairs.length(pair) and is_notable(each, pair)]
+        longer = [
+            each for each in alike[pair] if pairs.length(each) > pairs.length(pair) and is_notable(each, pair)
+        ]
         longer = [each for each in longer if pairs.weight[each] > 1 or pairs.weight[pair] <= 1]
         rivals = any(pairs.differ(one, other) for one, other in combinations(longer, 2))
-        fitting = [first for first in {int(head[other]) for other in alike[pair]} & members.keys() if fits(pair, first)]
+        fitting = [
+            first
+            for first in {int(head[other]) for other in alike[pair]} & members.keys()
+            if fits(pair, first)
+        ]
         if len(fitting) > 1:  # the nearer spelling decides, if there is one
             scores = {first: names.likeness(pairs.name(pair), pairs.name(first)) for first in fitting}
             fitting = [first for first in fitting if scores[first] == max(scores.values())]
@@ -176,6 +199,8 @@ def _clustered(pairs: _Pairs, alike: dict[int, set[int]]) -> tuple[np.ndarray, n
         else:
             head[pair] = fitting[0] if fitting else pair
             members.setdefault(int(head[pair]), []).append(pair)
+    for cluster in members.values():
+        head[cluster] = pairs.label(cluster)
     return head, ambiguous
 
 
@@ -193,7 +218,11 @@ def _everywhere(seen: Sightings, pairs: _Pairs, head: np.ndarray, ambiguous: np.
     for spelling, other in sorted(joined):
         one, two = seen.names[spelling], seen.names[other]
         namesakes = bearers[names.significant_words(one)[-1]] - {spelling, other}
-        if moves[spelling] == 1 and len(namesakes) < _RARE_SURNAME and names.likeness(one, two) >= Likeness.STRONG:
+        if (
+            moves[spelling] == 1
+            and len(namesakes) < _RARE_SURNAME
+            and names.likeness(one, two) >= Likeness.STRONG
+        ):
             rarer, commoner = sorted((spelling, other), key=lambda number: (weights[number], number))
             usual[rarer] = commoner
     usual[pairs.value[ambiguous]] = pairs.value[ambiguous]

@@ -29,7 +29,9 @@ def join_plain_spellings(seen: Sightings, judgements: Judgements, people: bool) 
             column[rows] = label[column[rows]]
 
 
-def _labels(spellings: list[str], weights: np.ndarray, kind: EntityType, judgements: Judgements) -> np.ndarray:
+def _labels(
+    spellings: list[str], weights: np.ndarray, kind: EntityType, judgements: Judgements
+) -> np.ndarray:
     """The commonest spelling wins, and a document's comes before a file's or a fact's."""
     used = np.flatnonzero(weights.any(axis=0))
     ranked = used[np.lexsort(-weights[::-1, used])].tolist()

@@ -54,17 +54,25 @@ def settle(seen: Sightings, chosen: np.ndarray, places: np.ndarray, basis: Basis
 
 def open_titles(seen: Sightings) -> np.ndarray:
     """The bare titles of people whose whole name is known."""
-    return seen.of_people & ~seen.is_placed & ~seen.is_partial & (seen.role != NOTHING) & (seen.source == Source.DOCUMENT)
+    return (
+        seen.of_people
+        & ~seen.is_placed
+        & ~seen.is_partial
+        & (seen.role != NOTHING)
+        & (seen.source == Source.DOCUMENT)
+    )
 
 
 def doubt_borrowed_names(seen: Sightings) -> None:
-    """ "President Clinton" is not the Hillary Clinton whom the document names, if the title is a relative's."""
+    """A document's one Clinton is not its "President Clinton", if the title is nearly always another's."""
     of_place = seen.of_people & ~seen.is_partial & seen.is_of(seen.entity_type, lambda each: each.is_place)
     borrowed = of_place & seen.has(Trait.BORROWED_NAME) & (seen.role != NOTHING)
     asked = seen.tally(borrowed, seen.value, seen.office)
     offices = np.isin(seen.office, [office for _, office in asked.rows])
     bearers: dict[tuple[int, tuple[str, ...]], Counter[int]] = defaultdict(Counter)
-    for (value, office), weight in seen.tally(of_place & ~borrowed & seen.real & offices, seen.value, seen.office).items():
+    for (value, office), weight in seen.tally(
+        of_place & ~borrowed & seen.real & offices, seen.value, seen.office
+    ).items():
         bearers[office, names.significant_words(seen.names[value])[-1:]][value] = weight
 
     def is_a_relatives(value: int, office: int) -> bool:
@@ -89,8 +97,12 @@ class Placing:
         self._shared = self._shared_demonyms()
         asked = seen.tally(open_titles(seen) | self._shared, seen.value, seen.office).rows
         self.ties = Ties(seen, judgements, set(asked))  # type: ignore[arg-type]
-        self._subjects: dict[tuple[int, int], dict[int, Counter[Place]]] = defaultdict(lambda: defaultdict(Counter))
-        bare = seen.tally(open_titles(seen), seen.value, seen.office, seen.year, seen.entity_type, seen.entity)
+        self._subjects: dict[tuple[int, int], dict[int, Counter[Place]]] = defaultdict(
+            lambda: defaultdict(Counter)
+        )
+        bare = seen.tally(
+            open_titles(seen), seen.value, seen.office, seen.year, seen.entity_type, seen.entity
+        )
         for (value, office, year, kind, entity), weight in bare.items():
             self._subjects[value, office][year][(kind, entity) if entity else _NOWHERE] += weight
 
@@ -102,7 +114,11 @@ class Placing:
         def country(value: int, office: int, entity: int) -> int:
             meanings = countries.meanings(seen.names[entity])
             ties = [*self.ties.in_office(value, office), *self.ties.of_person(value)]
-            votes = ((tie.entity, tie.weight_in(0)) for tie in ties if countries.canonical(seen.names[tie.entity]) in meanings)
+            votes = (
+                (tie.entity, tie.weight_in(0))
+                for tie in ties
+                if countries.canonical(seen.names[tie.entity]) in meanings
+            )
             return clear(votes) or NOTHING
 
         seen.entity[self._shared] = asked.spread([country(*row) for row in asked.rows])
@@ -116,15 +132,19 @@ class Placing:
         tied = tied[grouped(holder[tied], seen.entity_type[tied], seen.entity[tied])[1]]
         tied = tied[np.bincount(holder[tied])[holder[tied]] == 1]
         places = np.zeros((len(holder), 3), "int32")
-        places[holder[tied]] = np.column_stack([seen.entity_type[tied], seen.entity[tied], seen.present[tied]])
+        places[holder[tied]] = np.column_stack(
+            [seen.entity_type[tied], seen.entity[tied], seen.present[tied]]
+        )
         # "Chief Executive X, the former head of Acme" is not Acme's.
-        chosen &= (places[holder, 2] == seen.present) | seen.is_of(places[holder, 0], lambda each: each.is_place)
+        chosen &= (places[holder, 2] == seen.present) | seen.is_of(
+            places[holder, 0], lambda each: each.is_place
+        )
         settle(seen, chosen, places[holder[chosen], :2], Basis.CORPUS)
 
     def by_corpus(self) -> None:
         self._answer(self._tied_place, Basis.CORPUS)
 
-    def by_subject(self, is_at_home: Sequence[bool]) -> None:
+    def by_subject(self, is_at_home: np.ndarray) -> None:
         """`is_at_home` says for each role whether the archive's own country has it."""
         self._answer(lambda question: self._subject(question, is_at_home[question.office]), Basis.DOCUMENT)
 
@@ -133,14 +153,20 @@ class Placing:
 
     def _answer(self, find: Callable[[_Question], Place | None], basis: Basis) -> None:
         seen, chosen = self._seen, open_titles(self._seen)
-        asked = seen.tally(chosen, seen.value, seen.office, seen.year, seen.present, seen.entity_type, seen.entity)
+        asked = seen.tally(
+            chosen, seen.value, seen.office, seen.year, seen.present, seen.entity_type, seen.entity
+        )
         settle(seen, chosen, asked.spread([find(_Question(*row)) or _NOWHERE for row in asked.rows]), basis)  # type: ignore[arg-type]
 
     def _shared_demonyms(self) -> np.ndarray:
         seen = self._seen
-        of_country = seen.is_of(seen.entity_type, lambda each: each.is_country) & (seen.source == Source.DOCUMENT)
+        of_country = seen.is_of(seen.entity_type, lambda each: each.is_country) & (
+            seen.source == Source.DOCUMENT
+        )
         spelled = np.unique(seen.entity[of_country]).tolist()
-        shared = of_country & seen.among(seen.entity, (each for each in spelled if len(countries.meanings(seen.names[each])) > 1))
+        shared = of_country & seen.among(
+            seen.entity, (each for each in spelled if len(countries.meanings(seen.names[each])) > 1)
+        )
         seen.entity[shared & ~seen.is_placed] = NOTHING
         return np.asarray(shared & seen.is_placed & seen.of_people & ~seen.is_partial)
 
@@ -164,7 +190,10 @@ class Placing:
         return place
 
     def _is_shared(self, tie: Tie) -> bool:
-        return self._seen.types[tie.entity_type].is_country and len(countries.meanings(self._seen.names[tie.entity])) > 1
+        return (
+            self._seen.types[tie.entity_type].is_country
+            and len(countries.meanings(self._seen.names[tie.entity])) > 1
+        )
 
     def _may_explain(self, tie: Tie, question: _Question) -> bool:
         """People change their company or club, but seldom their country."""
@@ -182,12 +211,18 @@ class Placing:
 
     def _subject(self, question: _Question, is_at_home: bool) -> Place | None:
         seen, role = self._seen, self._seen.roles[question.office]
-        others = [tie for tie in self.ties.of_person(question.value) if roles.is_office(seen.roles[tie.office])]
-        in_office = [tie for tie in self.ties.in_office(question.value, question.office) if tie.entity != NOTHING]
+        others = [
+            tie for tie in self.ties.of_person(question.value) if roles.is_office(seen.roles[tie.office])
+        ]
+        in_office = [
+            tie for tie in self.ties.in_office(question.value, question.office) if tie.entity != NOTHING
+        ]
         if any(seen.types[tie.entity_type].is_place for tie in in_office):
             return None
         if roles.is_ministerial(role) and not is_at_home:
-            nations = [tie for tie in others if seen.types[tie.entity_type].is_country and not self._is_shared(tie)]
+            nations = [
+                tie for tie in others if seen.types[tie.entity_type].is_country and not self._is_shared(tie)
+            ]
             governing = [tie for tie in nations if roles.is_national(seen.roles[tie.office])]
             if governing:
                 return clear((tie.place, tie.weight_in(0)) for tie in governing)

@@ -42,7 +42,9 @@ class Resolved:
         for each in attributes:
             typed = rows[tables.of_types(rows, each)]
             entities = typed["entity"][typed["role"].isin([*each.roles, ""])]
-            parts.append(typed[typed["entity"].isin(entities) & (typed["spelling"] != "")].assign(attribute=each.name))
+            parts.append(
+                typed[typed["entity"].isin(entities) & (typed["spelling"] != "")].assign(attribute=each.name)
+            )
         found = tables.concat(parts, tables.SPELLINGS).drop_duplicates()
         return found.sort_values(list(tables.SPELLINGS), ignore_index=True)
 
@@ -59,8 +61,12 @@ def resolve(
     A row from a document is resolved from its `read_` columns, so it may have been resolved before. Without
     `join_given`, the rows from observation files keep their names.
     """
-    others = {name: str(kind) for name, kind in observations.dtypes.items() if name not in SCHEMA}
-    is_read = observations["fingerprint"].to_numpy() != 0 if "fingerprint" in observations else np.zeros(len(observations), bool)
+    others = {str(name): str(kind) for name, kind in observations.dtypes.items() if name not in SCHEMA}
+    is_read = (
+        observations["fingerprint"].to_numpy() != 0
+        if "fingerprint" in observations
+        else np.zeros(len(observations), bool)
+    )
     schema = {**(SCHEMA if is_read.any() else tables.OBSERVATIONS), **others}
     read = tables.conform(observations[is_read], {**SCHEMA, **others})
     given = tables.conform(observations[~is_read] if len(read) else observations, schema)
@@ -110,7 +116,10 @@ def _identify(
     complete_names(seen, archive.home)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)
-    return {"entity": usable & was_placed & (seen.entity == entity_as_joined), "value": usable & ~seen.is_partial}
+    return {
+        "entity": usable & was_placed & (seen.entity == entity_as_joined),
+        "value": usable & ~seen.is_partial,
+    }
 
 
 def _labels(seen: Sightings, turned: np.ndarray) -> pd.DataFrame:
@@ -118,7 +127,9 @@ def _labels(seen: Sightings, turned: np.ndarray) -> pd.DataFrame:
     type_names = [each.name for each in seen.types]
     entity, value = from_numbers(seen.names, *_unturned(seen.entity, seen.value, turned))
     entity_type, value_type = from_numbers(type_names, *_unturned(seen.entity_type, seen.value_type, turned))
-    return pd.DataFrame({"entity_type": entity_type, "value_type": value_type, "entity": entity, "value": value})
+    return pd.DataFrame(
+        {"entity_type": entity_type, "value_type": value_type, "entity": entity, "value": value}
+    )
 
 
 def _unturned(entity: np.ndarray, value: np.ndarray, turned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -126,7 +137,9 @@ def _unturned(entity: np.ndarray, value: np.ndarray, turned: np.ndarray) -> tupl
 
 
 def _read_rows(read: pd.DataFrame, labels: pd.DataFrame, basis: np.ndarray) -> pd.DataFrame:
-    rows = read.assign(**{name: tables.tidy_categories(labels[name]).array for name in labels}, count=1)
+    rows = read.assign(
+        **{name: tables.tidy_categories(labels[name]).array for name in labels.columns}, count=1
+    )
     rows["pattern"] = wordings.marked(rows["read_pattern"], rows["entity_type"], basis)
     named = ((rows["entity"] != "") & (rows["value"] != "")).to_numpy()
     pattern, usable = wordings.patterns_in_use(rows, named)
@@ -135,9 +148,13 @@ def _read_rows(read: pd.DataFrame, labels: pd.DataFrame, basis: np.ndarray) -> p
 
 
 def _aliases(
-    seen: Sightings, labels: pd.DataFrame, spelled: dict[str, np.ndarray], is_alias: dict[str, np.ndarray], turned: np.ndarray
+    seen: Sightings,
+    labels: pd.DataFrame,
+    spelled: dict[str, np.ndarray],
+    is_alias: dict[str, np.ndarray],
+    turned: np.ndarray,
 ) -> pd.DataFrame:
-    """The distinct spellings that differ from their labels, and an empty one for each role of their entities."""
+    """The spellings that differ from their labels, and an empty one for each role of their entities."""
     as_read = dict(zip(_SIDES, _unturned(spelled["entity"], spelled["value"], turned), strict=True))
     counts = dict(zip(_SIDES, _unturned(is_alias["entity"], is_alias["value"], turned), strict=True))
     codes = {name: labels[name].cat.codes.to_numpy() for name in labels}
@@ -148,7 +165,12 @@ def _aliases(
     parts = []
     for side, chosen in (*differs.items(), ("", concerned)):
         rows = np.flatnonzero(chosen)
-        key = [codes["entity_type"], codes["value_type"], codes["entity"], as_read[side] if side else seen.role]
+        key = [
+            codes["entity_type"],
+            codes["value_type"],
+            codes["entity"],
+            as_read[side] if side else seen.role,
+        ]
         rows = rows[grouped(*(column[rows] for column in key + [codes["value"]] * (side == "value")))[1]]
         part = labels.iloc[rows].astype("str")
         part["role"] = np.array(seen.roles, object)[seen.role[rows]]

@@ -71,7 +71,7 @@ class Sightings:
     traits: np.ndarray
     source: np.ndarray
     basis: np.ndarray = field(init=False)
-    _added: dict[str, int] = field(default_factory=dict)
+    _added: dict[str, int] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.basis = np.zeros(len(self.entity), "int8")

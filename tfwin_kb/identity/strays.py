@@ -28,7 +28,9 @@ class _Post(NamedTuple):
 def explain_strays(seen: Sightings, judgements: Judgements) -> None:
     """Move "Deutsche" to the Deutsche Telekom that its holder heads; drop "Wall Street chief executive X"."""
     is_office = np.array(list(map(roles.is_office, seen.roles)))[seen.office]
-    chosen = np.flatnonzero(seen.of_people & seen.is_placed & ~seen.is_partial & is_office & (seen.source == Source.DOCUMENT))
+    chosen = np.flatnonzero(
+        seen.of_people & seen.is_placed & ~seen.is_partial & is_office & (seen.source == Source.DOCUMENT)
+    )
     holder = grouped(seen.value[chosen], seen.office[chosen])[0]
     post, firsts = grouped(holder, seen.entity_type[chosen], seen.entity[chosen])
     has_several = (np.bincount(holder[firsts]) > 1)[holder]
@@ -38,10 +40,14 @@ def explain_strays(seen: Sightings, judgements: Judgements) -> None:
         rows = chosen[part]
         days = seen.day[rows[seen.present[rows] & (seen.year[rows] != 0) & (seen.weight[rows] > 0)]]
         weight = len(set(seen.document[rows].tolist()))
-        posts[holder[part[0]]].append(_Post(seen.entity_type[rows[0]], seen.entity[rows[0]], weight, days, rows))
+        posts[holder[part[0]]].append(
+            _Post(seen.entity_type[rows[0]], seen.entity[rows[0]], weight, days, rows)
+        )
     for held in posts.values():
         for rare in held:
-            others = sorted((each for each in held if each.weight > rare.weight), key=lambda each: -each.weight)
+            others = sorted(
+                (each for each in held if each.weight > rare.weight), key=lambda each: -each.weight
+            )
             if len(rare.days) and others:
                 _explain(seen, judgements, rare, others)
 

@@ -51,7 +51,9 @@ class _Register:
         wanted = {word for value in asked for word in self._words(value)}
         known = seen.of_people & seen.is_placed & ~seen.is_partial & seen.real & seen.has(Trait.TIED)
         known |= seen.of_people & (seen.basis != Basis.STATED) & ~seen.is_partial & seen.real
-        values = [each for each in np.unique(seen.value[known]).tolist() if not wanted.isdisjoint(self._words(each))]
+        values = [
+            each for each in np.unique(seen.value[known]).tolist() if not wanted.isdisjoint(self._words(each))
+        ]
         known &= seen.among(seen.value, values)
         self._in_office: dict[tuple[int, str], list[Tie]] = defaultdict(list)
         self._at_entity: dict[tuple[int, str], list[Tie]] = defaultdict(list)
@@ -92,7 +94,11 @@ class _Register:
         titled = self._in_office.get((question.office, part[-1]), [])
         if question.is_placed:
             meant = countries.meanings(self._seen.names[question.entity])
-            found = [tie for tie in titled if tie.entity == question.entity or (meant[1:] and self._seen.names[tie.entity] in meant)]
+            found = [
+                tie
+                for tie in titled
+                if tie.entity == question.entity or (meant[1:] and self._seen.names[tie.entity] in meant)
+            ]
             found = found or self._at_entity.get((question.entity, part[-1]), [])
         else:
             found = [tie for tie in titled if tie.entity == question.entity]
@@ -111,7 +117,9 @@ class _Register:
             is_surname = word == words[-1]
             if kind.is_country and self._home in (NOTHING, tie.entity):
                 return is_surname or (not self._home and weights[tie.value] >= _WELL_KNOWN)
-            return (is_surname or (kind.is_country and word == words[0])) and weights[tie.value] >= _WELL_KNOWN
+            return (is_surname or (kind.is_country and word == words[0])) and weights[
+                tie.value
+            ] >= _WELL_KNOWN
 
         return list(filter(is_understood, titled))
 
@@ -121,4 +129,9 @@ class _Register:
             return 1 < len(words) <= _LONGEST_HEADLINE_NAME
         kind = self._seen.types[question.entity_type]
         is_shared = len(countries.meanings(self._seen.names[question.entity])) > 1
-        return question.traits == Trait.SHORT_NAME | Trait.TIED and not kind.is_body and not kind.is_person and not is_shared
+        return (
+            question.traits == Trait.SHORT_NAME | Trait.TIED
+            and not kind.is_body
+            and not kind.is_person
+            and not is_shared
+        )

@@ -41,7 +41,9 @@ class Tie(NamedTuple):
 
 
 def ties_among(seen: Sightings, chosen: np.ndarray) -> list[Tie]:
-    tally = seen.tally(chosen, seen.value, seen.office, seen.entity_type, seen.entity, seen.year, seen.present)
+    tally = seen.tally(
+        chosen, seen.value, seen.office, seen.entity_type, seen.entity, seen.year, seen.present
+    )
     return [Tie(*row, weight) for row, weight in tally.items()]  # type: ignore[call-arg, arg-type]
 
 
@@ -71,7 +73,12 @@ class Ties:
         return self._of_value.get(value, [])
 
     def in_office(self, value: int, office: int) -> list[Tie]:
-        return [tie for each in self._spellings[value, office] for tie in self.of_person(each) if tie.office == office]
+        return [
+            tie
+            for each in self._spellings[value, office]
+            for tie in self.of_person(each)
+            if tie.office == office
+        ]
 
     def _alike(self, value: int, office: int) -> list[int]:
         name, spelled = self._seen.names[value], self._seen.names

@@ -22,7 +22,7 @@ _MARKS = {Basis.CORPUS: FROM_CORPUS, Basis.DOCUMENT: FROM_DOCUMENT, Basis.ARCHIV
 
 
 def marked(pattern: pd.Series, entity_type: pd.Series, basis: np.ndarray) -> pd.Series:
-    """Each placed title's pattern with its entity's type and its source: `$COUNTRY [corpus] president $PERSON`."""
+    """Each placed title's pattern, with its entity's type and the mark of its basis."""
     placed = basis != Basis.STATED
     columns = (pattern.cat.codes.to_numpy()[placed], entity_type.cat.codes.to_numpy()[placed], basis[placed])
     which, firsts = grouped(*columns)
@@ -38,8 +38,12 @@ def patterns_in_use(rows: pd.DataFrame, usable: np.ndarray) -> tuple[pd.Series, 
     """Each row's pattern, a rare one in outline, and which rows name an office or have a frequent pattern."""
     pair = grouped(rows["entity"].cat.codes.to_numpy(), rows["value"].cat.codes.to_numpy())[0]
     seed, on_topic = (rows["traits"].to_numpy() & trait != 0 for trait in (Trait.SEED, Trait.ON_TOPIC))
-    of_office = np.array(list(map(roles.is_office, rows["role"].cat.categories)), bool)[rows["role"].cat.codes]
-    pattern = respelled(rows["pattern"], _outline, usable & ~_is_frequent(rows["pattern"], pair, usable) & ~seed)
+    of_office = np.array(list(map(roles.is_office, rows["role"].cat.categories)), bool)[
+        rows["role"].cat.codes
+    ]
+    pattern = respelled(
+        rows["pattern"], _outline, usable & ~_is_frequent(rows["pattern"], pair, usable) & ~seed
+    )
     return pattern, usable & (seed | on_topic | of_office | _is_frequent(pattern, pair, usable))
 
 

@@ -5,7 +5,14 @@ from tfwin_kb.names.comparison import likeness
 from tfwin_kb.names.degrees import BODIES, PEOPLE, PLACES, Likeness, Style
 from tfwin_kb.names.folding import fold, readable, words
 from tfwin_kb.names.index import Fit, Match, NameIndex
-from tfwin_kb.names.people import are_told_apart, generation, keys, person_key, significant_words, without_strays
+from tfwin_kb.names.people import (
+    are_told_apart,
+    generation,
+    keys,
+    person_key,
+    significant_words,
+    without_strays,
+)
 from tfwin_kb.names.spelling import sound
 from tfwin_kb.names.vocabulary import GENERATIONS, LEGAL_FORMS, PARTICLES
 
@@ -22,18 +29,18 @@ __all__ = [
     "NameIndex",
     "Style",
     "acronyms",
-    "core",
-    "may_shorten_body",
-    "spells_out",
     "are_told_apart",
+    "core",
+    "fold",
     "generation",
     "keys",
-    "person_key",
-    "fold",
     "likeness",
+    "may_shorten_body",
+    "person_key",
     "readable",
     "significant_words",
     "sound",
+    "spells_out",
     "without_legal_form",
     "without_strays",
     "words",

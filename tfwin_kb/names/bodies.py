@@ -13,7 +13,7 @@ Words = tuple[str, ...]
 
 _LAST_WORD = re.compile(r"(?:,|[ _]&|[ _]and)?[ _]([^\s_]+)$")
 _DOTTED = re.compile(r"(?<![^\W_])(?:[^\W\d_]\. ?)+[^\W\d_](?![^\W_])")
-_CLUB_FORMS = ("fc", "cf", "afc")  # these stand in front too
+_CLUB_FORMS = ("fc", "afc")  # these stand in front too
 _SURELY_A_SLIP = 8  # letters; shorter names one letter apart are often two bodies
 _LONGEST_ABBREVIATION = 9  # letters
 
@@ -98,11 +98,7 @@ def spells_out(full: str, short: str) -> bool:
 
 def may_shorten_body(one: str, other: str) -> bool:
     """Whether two names have enough in common for a shared holder to make them one body's."""
-    mine, theirs = core(one), core(other)
-    if not mine or not theirs:
-        return False
-    same_start = mine[0] == theirs[0] and len(mine[0]) > 2
-    return same_start or spells_out(one, other) or spells_out(other, one) or bool(_of_spellings(mine, theirs))
+    return spells_out(one, other) or spells_out(other, one) or bool(_of_spellings(core(one), core(other)))
 
 
 def _abbreviates(letters: str, full: list[str]) -> bool:

@@ -8,6 +8,7 @@ from tfwin_kb.resources import data_lines
 
 # Any country's name may follow these, so the table does not repeat them.
 FORMS_OF_STATE = ("Republic of", "Federal Republic of", "Islamic Republic of", "Kingdom of")
+_WHOLES = {"england": "United Kingdom", "english": "United Kingdom"}
 
 
 def canonical(name: str) -> str | None:
@@ -24,6 +25,11 @@ def meanings(name: str) -> tuple[str, ...]:
     key = fold(name).removeprefix("the ")
     keys = [key, *(key.removeprefix(f"{form.lower()} ").removeprefix("the ") for form in FORMS_OF_STATE)]
     return next((_by_spelling()[each] for each in keys if each in _by_spelling()), ())
+
+
+def loosely(name: str) -> str | None:
+    """The same, but a part may stand for its state, as people use it: England for the United Kingdom."""
+    return _WHOLES.get(fold(name)) or canonical(name)
 
 
 def spellings(country: str) -> tuple[str, ...]:

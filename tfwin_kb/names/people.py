@@ -7,7 +7,14 @@ from typing import NamedTuple
 from tfwin_kb import english
 from tfwin_kb.names.degrees import Likeness
 from tfwin_kb.names.folding import fold, words
-from tfwin_kb.names.spelling import CLOSE, full_forms, given_name_likeness, is_rare_nickname, skeleton, word_likeness
+from tfwin_kb.names.spelling import (
+    CLOSE,
+    full_forms,
+    given_name_likeness,
+    is_rare_nickname,
+    skeleton,
+    word_likeness,
+)
 from tfwin_kb.names.vocabulary import DESCENT, GENERATION_OF, PARTICLES, STYLES_OF_ADDRESS, TITLES_IN_NAMES
 from tfwin_kb.time.dates import WEEKDAY_NAMES
 

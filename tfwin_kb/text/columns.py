@@ -25,3 +25,4 @@ class Trait:
 
 # These stand after the entity's slot in a pattern whose sentence does not name the entity.
 FROM_DATELINE, FROM_DOCUMENT, FROM_CORPUS = "[dateline]", "[document]", "[corpus]"
+FROM_ARCHIVE = "[archive]"
