@@ -3,15 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from tfwin_kb import entity_types, patterns
+from tfwin_kb import english, entity_types, patterns
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.names import countries, fold
 
 TITLE = re.compile(r"(?P<title>[^()]*[^()\s])\s*(?:\((?P<entities>[^()]*\w[^()]*)\))?")
-
-
-def spell_role(title: str) -> str:
-    return fold(title)
 
 
 class Entities:
@@ -74,7 +70,7 @@ def _titles(written: Iterable[str], own_types: Sequence[EntityType]) -> list[tup
     found = filter(None, map(TITLE.fullmatch, written))
     return [
         (
-            spell_role(each["title"]),
+            english.role(each["title"]),
             Entities(filter(str.strip, (each["entities"] or "").split(",")), own_types),
         )
         for each in found
@@ -88,7 +84,7 @@ def _role_in(wording: str) -> str:
         del words[0]
     while words and words[-1] in _LINKS:
         del words[-1]
-    return spell_role(" ".join(words))
+    return english.role(" ".join(words))
 
 
 _LINKS = frozenset({"the", "a", "an", "of", "and", "his", "her", "its", "is", "was", "as", "for", "at", "in"})

@@ -1,14 +1,16 @@
 """The types of entity, as TOML files declare them. Code asks a type for its traits, never for its name."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, Self
 
+from tfwin_kb import english
 from tfwin_kb.declarations import matching, read_section, read_toml
 from tfwin_kb.errors import InputError
-from tfwin_kb.names.folding import fold
+from tfwin_kb.names import countries, fold
 from tfwin_kb.resources import TYPES
 
 TYPE_NAME = r"[A-Z]+(?:_[A-Z]+)*"
@@ -32,13 +34,21 @@ class EntityType:
     is_person: bool = False
     is_place: bool = False
     is_body: bool = False  # a company, an agency, a club: its name may have a legal form or an acronym
+    is_company: bool = False  # a legal form or a ticker makes a name one of this type
     is_country: bool = False  # its names are those of `names.countries`, with their demonyms
     # The wider type under which its names are observed. A central bank is observed as an organisation.
     kind_of: str = matching(TYPE_NAME, "the name of another type", default="")
     heads: tuple[str, ...] = ()  # words that make a name one of this type: "bank"
+    tags: tuple[str, ...] = ()  # words that may follow a name without being part of it: "province"
     titles: tuple[str, ...] = ()  # titles that tell the type of the name that they belong to: "coach"
+    loose_titles: tuple[str, ...] = ()  # the same, unless the document knows the name as something else
+    shared_titles: tuple[
+        str, ...
+    ] = ()  # titles that it has too; they only choose among a name's listed types
+    introducers: tuple[str, ...] = ()  # nouns that stand before such a name: "capital"
     names: tuple[str, ...] = ()  # "United Nations = UN = U.N.": a name, then its other spellings
-    lists: tuple[str, ...] = matching("cities|subdivisions", '"cities" or "subdivisions"', default=())
+    national_names: tuple[str, ...] = ()  # the same for names that recur in many countries: "Senate"
+    lists: tuple[str, ...] = matching("cities|states", '"cities" or "states"', default=())
     # Types whose names are of this type too where one of its titles follows: "England coach".
     borrows: tuple[str, ...] = matching(TYPE_NAME, "the name of another type", default=())
     plural_names: bool = False  # "the Toledo Mud Hens" is one
@@ -61,18 +71,31 @@ class EntityType:
         """How its names vary, for `names.likeness`. A type without traits is compared most strictly."""
         return "person" if self.is_person else "body" if self.is_body else "place"
 
-    def spellings(self) -> Iterable[list[str]]:
-        """Each listed name, followed by its other spellings."""
-        return ([spelling.strip() for spelling in each.split("=")] for each in self.names)
+    def has_title(self, role: str) -> bool:
+        """Whether an entity of the type can have a role, such as "deputy finance minister"."""
+        return any(
+            f" {role}".endswith(f" {title}") or title == english.head_of(role) for title in self._roles
+        )
 
     def covers(self, name: str) -> bool:
         """Whether a name is listed, or has one of the head words."""
         folded = fold(name).removeprefix("the ")
-        return folded in self._listed or any(head in f" {folded} " for head in self._spaced_heads)
+        if self.is_country:
+            return bool(countries.meanings(name))
+        national = any(f"{folded} of ".startswith(f"{each} of ") for each in self._national)
+        return national or folded in self._listed or any(head in f" {folded} " for head in self._spaced_heads)
+
+    @cached_property
+    def _roles(self) -> frozenset[str]:
+        return frozenset(map(english.role, self.titles + self.loose_titles + self.shared_titles))
+
+    @cached_property
+    def _national(self) -> frozenset[str]:
+        return frozenset(fold(spellings(each)[0]) for each in self.national_names)
 
     @cached_property
     def _listed(self) -> frozenset[str]:
-        return frozenset(fold(spelling) for each in self.spellings() for spelling in each)
+        return frozenset(fold(spelling) for each in self.names for spelling in spellings(each))
 
     @cached_property
     def _spaced_heads(self) -> tuple[str, ...]:
@@ -80,7 +103,7 @@ class EntityType:
 
 
 def of(name: str, own: Iterable[EntityType] = ()) -> EntityType:
-    """The user's own type of that name, or the shipped one. Any other, such as a gazetteer's, has no traits."""
+    """The user's own type of that name, or the shipped one. Any other has no traits."""
     return next((each for each in own if each.name == name), None) or _shipped(name)
 
 
@@ -105,6 +128,31 @@ def person() -> EntityType:
 @cache
 def country() -> EntityType:
     return next(each for each in shipped() if each.is_country)
+
+
+def spellings(listed: str) -> list[str]:
+    """A listed name, followed by its other spellings."""
+    return [spelling.strip() for spelling in listed.split("=") if spelling.strip()]
+
+
+def lacks_country(name: str) -> bool:
+    """Whether a name recurs in many countries, so that it names no one body: "Supreme Court"."""
+    return any(fold(name) in each._national for each in shipped())
+
+
+def in_country(name: str, country: str) -> str:
+    """The full name of such a body: "Supreme Court of India". Some have a name of their own."""
+    takes_article = re.search(
+        r"^United |Republic|Islands$|^(Netherlands|Philippines|Bahamas|Maldives)$", country
+    )
+    full = f"{name} of {'the ' if takes_article else ''}{country}"
+    return _own_names().get(fold(full), full)
+
+
+@cache
+def _own_names() -> dict[str, str]:
+    listed = (spellings(name) for each in shipped() if each.national_names for name in each.names)
+    return {fold(spelling): each[0] for each in listed for spelling in each}
 
 
 def beside(mapping: Path, wanted: Iterable[str]) -> tuple[EntityType, ...]:

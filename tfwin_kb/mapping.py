@@ -116,6 +116,12 @@ class Attribute:
         return entity_types.of(self.value, self.types)
 
     @property
+    def entity_kinds(self) -> tuple[EntityType, ...]:
+        """The narrower types to which the entities are limited, such as that of central banks."""
+        kinds = filter(patterns.is_mention, self.entities)
+        return tuple(entity_types.of(patterns.type_name(each), self.types) for each in kinds)
+
+    @property
     def roles(self) -> frozenset[str]:
         """The roles that name the attribute for at least one entity, from its seeds, nouns and titles."""
         return self._claims.roles
@@ -186,6 +192,10 @@ class Attribute:
 
 def shipped() -> list[str]:
     return sorted(path.stem for path in MAPPINGS.glob("*.toml"))
+
+
+def all_shipped() -> list[Attribute]:
+    return [Attribute.load(name) for name in shipped()]
 
 
 def _spell_seed(seed: str, entity: str, value: str, entity_is_fixed: bool) -> str:

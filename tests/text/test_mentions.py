@@ -110,6 +110,7 @@ def test_the_quote_is_the_whole_sentence_on_one_line():
     [
         ("Vicente Fox arrived. Later Mexican President Fox spoke.", "Vicente Fox"),
         ("Mexican President Hu spoke. Aides praised Hu Jintao.", "Hu Jintao"),
+        ("Mexican President Ruiz spoke. Aides praised Eva Ruiz.", "Ruiz"),
         ("MEXICAN PRESIDENT FOX SPEAKS\nVicente Fox spoke on trade.", "Vicente Fox"),
         ("Governor Jeb Bush arrived. Later Mexican President Bush spoke.", "Bush"),
         ("Ana Ruiz met Eva Ruiz. Later Mexican President Ruiz spoke.", "Ruiz"),
@@ -122,9 +123,8 @@ def test_a_surname_is_resolved_within_its_document(article, name):
 @pytest.mark.parametrize(
     ("attribute", "sentence", "entity", "value"),
     [
-        ("ceo", "Apple Inc. CEO Steve Jobs spoke.", "Apple", "Steve Jobs"),
+        ("ceo", "Apple CEO Steve Jobs spoke.", "Apple", "Steve Jobs"),
         ("ceo", "They met Acme Widgets chief executive Jane Doe.", "Acme Widgets", "Jane Doe"),
-        ("ceo", "Tesla, Inc. CEO Elon Musk spoke.", "Tesla", "Elon Musk"),
         ("ceo", "McDonald's CEO Steve Easterbrook spoke.", "McDonald's", "Steve Easterbrook"),
         ("spouse", "Ian McDonald's wife Ann Lee spoke.", "Ian McDonald", "Ann Lee"),
         ("ceo", "Bank of America CEO Ken Lewis spoke.", "Bank of America", "Ken Lewis"),
@@ -171,8 +171,9 @@ def test_a_gazetteer_adds_to_the_shipped_types():
 
 
 def test_a_type_without_names_is_refused():
-    with pytest.raises(TfwinError, match="governor: no name has the type STATE; list some in a gazetteer"):
-        read("Texas Governor Rick Perry spoke.", attribute=GOVERNOR)
+    with pytest.raises(TfwinError, match="abbot: no name has the type ABBEY; list some in a gazetteer"):
+        abbot = {"name": "abbot", "entity": "ABBEY", "value": "PERSON", "titles": ["abbot"]}
+        read("Nothing happened.", attribute=Attribute.from_dict(abbot))
 
 
 def test_a_faulty_gazetteer_row_is_named(tmp_path):

@@ -66,3 +66,18 @@ def one_of(values: np.ndarray, wanted: bytes) -> np.ndarray:
     table = np.zeros(256, bool)
     table[list(wanted)] = True
     return table.take(values)
+
+
+def count_in_text(
+    word: np.ndarray, text_starts: np.ndarray, uses: np.ndarray, places: np.ndarray
+) -> np.ndarray:
+    """For each place, how many of the marked tokens of its text have its word."""
+    wanted = np.zeros(word.max(initial=0) + 1, bool)
+    wanted[word[places]] = True
+    marked = np.flatnonzero(uses)
+    marked = marked[wanted[word[marked]]]
+    keys, asked = (
+        np.searchsorted(text_starts, each, "right") << 32 | word[each] for each in (marked, places)
+    )
+    keys.sort()
+    return np.searchsorted(keys, asked, "right") - np.searchsorted(keys, asked)

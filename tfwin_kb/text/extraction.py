@@ -10,11 +10,12 @@ import pandas as pd
 import pyarrow as pa
 
 from tfwin_kb import patterns, progress, tables
-from tfwin_kb.errors import InputError, TfwinError
+from tfwin_kb.errors import InputError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text import workers
 from tfwin_kb.text.corpus import SCHEMA, consolidate
 from tfwin_kb.text.gazetteer import Entry
+from tfwin_kb.text.naming import own_titles
 from tfwin_kb.text.reader import Task, read_batch, reader_for
 from tfwin_kb.text.relations import relations_of
 
@@ -33,14 +34,12 @@ def extract(
     gazetteer: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """The consolidated observations that pair the attributes' types."""
-    task = Task(tuple(relations_of(attributes)), _entries(gazetteer), tagger)
-    known = reader_for(task).gazetteer.types  # built here, so that forked workers inherit it
+    task = Task(
+        tuple(relations_of(attributes)), _entries(gazetteer), tagger, sum(map(own_titles, attributes), ())
+    )
+    finder = reader_for(task).finder  # built here, so that forked workers inherit it
     for attribute in attributes:
-        for kind in sorted({attribute.entity, attribute.value} - set(known)):
-            raise TfwinError(
-                f"{attribute.name}: no name has the type {kind}; list some in a gazetteer, "
-                f"or use one of {', '.join(known)}"
-            )
+        finder.check(attribute)
     batches = workers.rebatch(_counted(documents))
     results = workers.run(partial(read_batch, task), batches, jobs, scheduler)
     found = [table for result in progress.track(results, "Reading text (MB)") for table in result]

@@ -1,18 +1,23 @@
 """Names that are known beforehand: the package's own lists, and the user's."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb.names import countries
+from tfwin_kb import entity_types
+from tfwin_kb.entity_types import EntityType
+from tfwin_kb.errors import TfwinError
+from tfwin_kb.names import countries, fold
 from tfwin_kb.resources import data_lines
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import look_up, places_in
-from tfwin_kb.text.mentions import TYPES, Mentions
+from tfwin_kb.text.mentions import UNTYPED, Mentions
 from tfwin_kb.text.tokens import Tokens, split
+
+_CITIES, _STATES = "cities", "states"
+_MOST_TYPES = 62  # a set of types is the bits of one number
 
 
 class Entry(NamedTuple):
@@ -20,6 +25,8 @@ class Entry(NamedTuple):
     type: str
     name: str
     adjective: bool = False
+    within: str = ""  # the country of a city or a state
+    national: bool = False  # many countries have a body of this name
 
 
 class Phrases:
@@ -62,50 +69,117 @@ class Phrases:
 
 
 class Gazetteer:
-    """Numbers the distinct spellings. One spelling may have several types: "Singapore", "New York"."""
+    """Numbers the types and the distinct spellings. One spelling may have several types: "New York".
 
-    def __init__(self, own: Sequence[Entry]) -> None:
-        entries = [*own, *_shipped()]
+    Each array by type or by spelling has one more entry at its end, which answers for -1.
+    """
+
+    def __init__(self, own: Sequence[Entry] = (), own_types: Sequence[EntityType] = ()) -> None:
+        declared = {each.name: each for each in (*entity_types.shipped(), *own_types)}
+        entries = [*own, *(entry for each in own_types for entry in _entries(each))]
+        self._own = frozenset(entries)
+        entries += [entry for each in _in_order(entity_types.shipped()) for entry in _entries(each)]
+        observed = [each for each in declared.values() if not each.kind_of]
+        undeclared = sorted({entry.type for entry in own} - {each.name for each in observed})
+        self.kinds = [*_in_order(observed), *map(EntityType, undeclared)]
+        self.types = [each.name for each in self.kinds]
+        if len(self.types) > _MOST_TYPES:
+            raise TfwinError(
+                f"there are {len(self.types)} types of name, and at most {_MOST_TYPES} can be read"
+            )
+        self._narrow = [each for each in declared.values() if each.kind_of]
+        self._number_types()
+
         meanings: dict[tuple[str, ...], list[Entry]] = {}
         for entry, words in zip(entries, split([entry.spelling for entry in entries]), strict=True):
             meanings.setdefault(words, []).append(entry)
         meanings.pop((), None)
         self._phrases, self._meanings = Phrases(list(meanings)), list(meanings.values())
-        self._own = frozenset(own)
-        self.types = [*TYPES, *sorted({entry.type for entry in entries} - set(TYPES))]
-        self._type = np.array([self.types.index(each[0].type) for each in self._meanings])
-        self.is_own = np.array([each[0] in self._own for each in self._meanings])
-        self.is_adjective = np.array([each[0].adjective for each in self._meanings])
-        self._acronym = np.array([all(one.spelling.isupper() for one in each) for each in self._meanings])
-        self._small = np.array(
-            [any(not one.spelling[0].isupper() for one in each) for each in self._meanings]
-        )
-        self._small_start = any(entry.spelling[0].islower() for entry in own)
-        # A last entry answers for the spelling -1.
-        self._names = {kind: np.full(len(self._meanings) + 1, "", object) for kind in self.types}
-        self._has_type = {kind: np.zeros(len(self._meanings) + 1, bool) for kind in self.types}
-        for spelling, each in enumerate(self._meanings):
-            for kind in {entry.type for entry in each}:
-                self._names[kind][spelling], self._has_type[kind][spelling] = self._name(each, kind), True
+        self._number_spellings()
 
     def has_type(self, kind: str) -> np.ndarray:
-        return self._has_type[kind]
+        return self.type_bits >> self.types.index(kind) & 1 == 1
 
     def names(self, kind: str) -> np.ndarray:
         """For each spelling, the name of that type which it stands for; "" if none or several."""
         return self._names[kind]
 
+    def head_types(self, tokens: Tokens) -> np.ndarray:
+        """For each word of the vocabulary, the type whose head word it is, or UNTYPED."""
+        return self._heads[1][places_in(tokens.vocabulary, self._heads[0])]
+
+    def tag_types(self, tokens: Tokens) -> np.ndarray:
+        """The same for the words that may follow a name."""
+        return self._tags[1][places_in(tokens.vocabulary, self._tags[0])]
+
     def find(self, tokens: Tokens) -> Mentions:
         """The known names, each under its first type. Of names that overlap, the first is kept."""
-        starts, ends, spellings = self._phrases.find(tokens, ~tokens.has(lx.LOWER) | self._small_start)
+        starts, ends, spellings = self._phrases.find(tokens)
         first, last = tokens.flags[starts], tokens.flags[ends - 1]
-        fits = self._small[spellings] | (
-            (first & lx.CAPITAL != 0) & (last & (lx.LOWER | lx.HYPHENATED) != lx.LOWER)
-        )
+        capitalised = (first & lx.CAPITAL != 0) & (last & (lx.LOWER | lx.HYPHENATED) != lx.LOWER)
+        # "Labour party" is the Labour Party.
+        capitalised |= (first & lx.CAPITAL != 0) & (self.tag_types(tokens)[tokens.word[ends - 1]] != UNTYPED)
+        fits = self._small[spellings] | capitalised
         fits &= ~self._acronym[spellings] | (first & (lx.UPPER | lx.INITIAL) != 0)
         starts, ends, spellings = starts[fits], ends[fits], spellings[fits]
         free = starts >= np.maximum.accumulate(np.append(0, ends))[:-1]
         return Mentions(starts, ends, self._type[spellings], spellings).where(free)
+
+    def _number_types(self) -> None:
+        def by_type(trait: str) -> np.ndarray:
+            return np.array([*(bool(getattr(each, trait)) for each in self.kinds), False])
+
+        def number(test: Callable[[EntityType], object]) -> int:
+            return next((number for number, each in enumerate(self.kinds) if test(each)), UNTYPED)
+
+        def words(key: str, kinds: Sequence[EntityType]) -> tuple[pa.Array, np.ndarray]:
+            found = {
+                fold(word): self.types.index(each.kind_of or each.name)
+                for each in kinds
+                for word in getattr(each, key)
+            }
+            return pa.array(list(found), pa.string()), np.array([*found.values(), UNTYPED])
+
+        self.is_body, self.is_place = by_type("is_body"), by_type("is_place")
+        self.has_plural_names = by_type("plural_names")
+        self.country_type = number(lambda each: each.is_country)
+        self.company_type = number(lambda each: each.is_company)
+        self.side_type = number(lambda each: each.plural_names)
+        self.state_type = number(lambda each: _STATES in each.lists)
+        self.city_type = number(lambda each: _CITIES in each.lists)
+        self.country_bit = 1 << self.country_type
+        self._heads, self._tags = (words(key, [*self._narrow, *self.kinds]) for key in ("heads", "tags"))
+
+    def _number_spellings(self) -> None:
+        def by_spelling(value: Callable[[list[Entry]], object], last: object = False) -> np.ndarray:
+            return np.array([*map(value, self._meanings), last], object if last == "" else None)
+
+        number = {name: place for place, name in enumerate(self.types)}
+        self._type = by_spelling(lambda each: number[each[0].type], UNTYPED)
+        self.type_bits = by_spelling(lambda each: sum({1 << number[one.type] for one in each}), 0)
+        self.is_own = by_spelling(lambda each: each[0] in self._own)
+        self.is_adjective = by_spelling(lambda each: each[0].adjective)
+        self.is_national = by_spelling(lambda each: each[0].national)
+        self.within = by_spelling(lambda each: next((one.within for one in each if one.within), ""), "")
+        self._acronym = by_spelling(lambda each: all(one.spelling.isupper() for one in each))
+        self._small = by_spelling(lambda each: any(not one.spelling[0].isupper() for one in each))
+        self._names = {kind: np.full(len(self._meanings) + 1, "", object) for kind in self.types}
+        for spelling, each in enumerate(self._meanings):
+            for kind in {entry.type for entry in each}:
+                self._names[kind][spelling] = self._name(each, kind)
+
+        def bits(*numbers: int) -> int:
+            return sum(1 << each for each in numbers if each != UNTYPED)
+
+        self.is_town = self.type_bits & bits(self.city_type, self.state_type) != 0
+        self.is_town &= self.type_bits & self.country_bit == 0
+        is_state = self.type_bits & bits(self.state_type) != 0
+        self.states_or_countries = np.flatnonzero(is_state & (self._type == self.country_type))
+        # The types that may take each spelling from another type.
+        self.borrowers = np.zeros_like(self.type_bits)
+        for place, kind in enumerate(self.kinds):
+            lent = bits(*(number.get(each, UNTYPED) for each in kind.borrows))
+            self.borrowers[self.type_bits & lent != 0] |= 1 << place
 
     def _name(self, meanings: list[Entry], kind: str) -> str:
         typed = [entry for entry in meanings if entry.type == kind]
@@ -113,30 +187,40 @@ class Gazetteer:
         return found.pop() if len(found) == 1 else ""
 
 
-@cache
-def country_of_city() -> dict[str, str]:
-    return {city: country for country, cities in _rows("cities.txt") for city in cities}
+def _in_order(kinds: Iterable[EntityType]) -> list[EntityType]:
+    """People first. A spelling of several types has the earliest of them, until its sentence shows another."""
+    return sorted(
+        kinds, key=lambda each: (not each.is_person, not each.is_country, not each.is_place, each.name)
+    )
 
 
-def _shipped() -> Iterator[Entry]:
+def _entries(kind: EntityType) -> Iterator[Entry]:
+    observed = kind.kind_of or kind.name
+    if kind.is_country:
+        yield from _countries(observed)
+    listed = [(each, "", False) for each in kind.names] + [(each, "", True) for each in kind.national_names]
+    listed += [(each, country, False) for name in kind.lists for country, row in _rows(name) for each in row]
+    for each, country, national in listed:
+        spellings = entity_types.spellings(each)
+        yield from (
+            Entry(spelling, observed, spellings[0], False, country, national) for spelling in spellings
+        )
+
+
+def _countries(kind: str) -> Iterator[Entry]:
     # The Republic of China is not China.
     taken = {spelling for country in countries.names() for spelling in countries.spellings(country)}
     for country in countries.names():
         for spelling in countries.spellings(country):
-            yield Entry(spelling, "COUNTRY", country, spelling in countries.demonyms(country))
+            yield Entry(spelling, kind, country, spelling in countries.demonyms(country))
             if spelling not in countries.demonyms(country):
                 formal = (
                     f"{form} {the}{spelling}" for form in countries.FORMS_OF_STATE for the in ("", "the ")
                 )
-                yield from (Entry(each, "COUNTRY", country) for each in formal if each not in taken)
-    for city in country_of_city():
-        yield Entry(city, "CITY", city)
-    for kind, listed in _rows("names.txt"):
-        for spellings in (each.split(" = ") for each in listed):
-            yield from (Entry(spelling, kind, spellings[0]) for spelling in spellings)
+                yield from (Entry(each, kind, country) for each in formal if each not in taken)
 
 
 def _rows(name: str) -> Iterator[tuple[str, list[str]]]:
-    for line in data_lines(lx.DATA / name):
-        key, _, listed = line.partition(" | ")
-        yield key, listed.split(", ")
+    for line in data_lines(lx.DATA / f"{name}.txt"):
+        country, _, listed = line.partition(" | ")
+        yield country, listed.split(", ")

@@ -5,12 +5,12 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
+from tfwin_kb import english
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import look_up, spread
 from tfwin_kb.text.tokens import Tokens
 
-TYPES = ("PERSON", "ORGANIZATION", "TEAM", "CITY", "COUNTRY")  # a gazetteer adds its own after these
-PERSON, ORGANIZATION, TEAM, CITY, COUNTRY = range(len(TYPES))
+PEOPLE = 0  # a type's number is its place among the gazetteer's types, where that of people comes first
 UNTYPED = -1  # a lone capitalised word, which may be the surname of someone named elsewhere
 
 
@@ -70,7 +70,7 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
     first_word, last_word = tokens.word[mentions.start], tokens.word[last]
     short = is_short(tokens, mentions.start, mentions.end)
     plain = tokens.flags[mentions.start] & lx.HEADLINE == 0
-    full = np.flatnonzero((mentions.type == PERSON) & ~short & plain)
+    full = np.flatnonzero((mentions.type == PEOPLE) & ~short & plain)
 
     def only_bearer(
         bearers: np.ndarray, word: np.ndarray, other: np.ndarray, wanted: np.ndarray
@@ -84,7 +84,7 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
         return look_up(keys, chosen, wanted)
 
     source = np.arange(len(mentions.start))
-    parts = np.flatnonzero(short & ((mentions.type == PERSON) | (mentions.type == UNTYPED)))
+    parts = np.flatnonzero(short & ((mentions.type == PEOPLE) | (mentions.type == UNTYPED)))
     wanted = document[parts] | last_word[parts]
     bearer = only_bearer(full, last_word, first_word, wanted)
     # In much of Asia the family name comes first.
@@ -94,6 +94,15 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
     titled &= ~tokens.among("leader", "counterpart", "incumbent")[mentions.start - 1]
     title, found = tokens.word[mentions.start - 1], np.maximum(bearer, 0)
     bearer[titled[parts] & titled[found] & (title[parts] != title[found])] = -1
+    # An article gives a name in full before it shortens it. One that comes later is a relative's.
+    later = plain[parts] & (bearer > parts) & (last_word[found] == last_word[parts])
+    kin = tokens.among(*english.words("kin"), "lady")
+    is_relative = kin[mentions.start - 1] | (kin[mentions.start - 2] & tokens.among(",")[mentions.start - 1])
+    bearer[later | (is_relative[found] & (titled[parts] | (bearer > parts)))] = -1
+    # "Obama" is the President Obama of the same text, even if that text has no more of his name.
+    alone = parts[(bearer == -1) & (mentions.type[parts] == PEOPLE) & titled[parts] & plain[parts]]
+    namesake = only_bearer(alone, last_word, last_word, wanted)
+    bearer = np.where((namesake >= 0) & (mentions.type[parts] == UNTYPED), namesake, bearer)
     source[parts[bearer >= 0]] = bearer[bearer >= 0]
     kind = mentions.type[source]
     typed = kind != UNTYPED

@@ -1,22 +1,92 @@
-"""What a batch's mentions are called, and what each of its documents is about."""
+"""The names in a batch: where they stand, what they are called, and what each document is about."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb import names
-from tfwin_kb.names import countries
+from tfwin_kb import english, entity_types, names
+from tfwin_kb.entity_types import EntityType
+from tfwin_kb.errors import TfwinError
+from tfwin_kb.mapping import Attribute
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import look_up, to_numpy
-from tfwin_kb.text.gazetteer import Gazetteer, country_of_city
-from tfwin_kb.text.mentions import Mentions
-from tfwin_kb.text.tokens import Tokens
+from tfwin_kb.text.arrays import look_up, spread, to_numpy
+from tfwin_kb.text.asides import ASIDE
+from tfwin_kb.text.gazetteer import Entry, Gazetteer, Phrases
+from tfwin_kb.text.mentions import UNTYPED, Mentions, Tagger, resolve_surnames
+from tfwin_kb.text.rule_tagger import RuleTagger
+from tfwin_kb.text.tokens import Tokens, split
 
-_LEGAL_FORM = re.compile(r"(?<=\w)(?: &|,)? (?:inc|corp|corporation|co|ltd|plc|llc|gmbh)\.?$", re.IGNORECASE)
 _LONGEST_ACRONYM = 4
+# Where a scraper lost the space after a name: "OkoroRepublicans", but not "McDonald" or "FitzGerald".
+_GLUED_ON = re.compile(r"(?<= )(?!Fitz|Della|Vander|Mac|Abdul|Abdel)([A-Z][a-z]{3,})[A-Z][A-Za-z].*")
+
+
+class NameFinder:
+    """Finds and types every name in a batch, whatever is sought."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry] = (),
+        own_types: Sequence[EntityType] = (),
+        tagger: str = "rules",
+        titles: Sequence[str] = (),
+    ) -> None:
+        """`entries` and `own_types` are the user's, and `titles` those that `own_titles` gives."""
+        self.gazetteer = Gazetteer(entries, own_types)
+        self._titles = Phrases(split(list(titles))) if titles else None
+        self._heads = [names.fold(head) for each in own_types for head in each.heads]
+        self._tagger: Tagger = RuleTagger(self.gazetteer)
+        if tagger == "spacy":
+            from tfwin_kb.text.spacy_tagger import SpacyTagger
+
+            self._tagger = SpacyTagger(self.gazetteer)
+
+    def __call__(self, tokens: Tokens) -> "Naming":
+        if self._heads:
+            tokens.flags[tokens.among(*self._heads)] |= lx.HEAD
+        known = self.gazetteer.find(tokens)
+        if self._titles:
+            start, end, _ = self._titles.find(tokens)
+            inner = spread(start, end - 1)
+            tokens.flags[inner] = tokens.flags[inner] & ~np.uint32(lx.HEAD | lx.PORTFOLIO) | lx.QUALIFIER
+            tokens.flags[end - 1] |= lx.TITLE
+            known = known.where(~np.isin(known.end - 1, spread(start, end)))
+        return Naming(tokens, self.gazetteer, known, *resolve_surnames(tokens, self._tagger(tokens, known)))
+
+    def check(self, attribute: Attribute) -> None:
+        """Refuse an attribute with a type that no name can have."""
+        for kind in (attribute.entity_type, attribute.value_type):
+            if kind.name in self.gazetteer.types:
+                continue
+            if kind.kind_of:
+                raise TfwinError(
+                    f"{attribute.name}: a {kind.noun} is read as {kind.kind_of}; write that type in its place, "
+                    f'and add entities = ["${kind.name}"]'
+                )
+            raise TfwinError(
+                f"{attribute.name}: no name has the type {kind.name}; list some in a gazetteer, declare it in "
+                f"types/{kind.name.lower()}.toml, or use one of {', '.join(self.gazetteer.types)}"
+            )
+
+
+def own_titles(attribute: Attribute) -> tuple[str, ...]:
+    """The wordings of an attribute's titles that would be taken for names, unless the finder is told of them.
+
+    These are titles that `english` lacks ("abbot"), and a place's titles that name a body ("army chief").
+    """
+
+    def is_own(words: list[str]) -> bool:
+        classes = list(map(lx.classes_of, words))
+        names_body = any(each & (lx.HEAD | lx.QUALIFIER) == lx.HEAD for each in classes)
+        return not any(each & lx.TITLE for each in classes) or (names_body and attribute.entity_type.is_place)
+
+    roles = sorted(attribute.roles) if attribute.value_type.is_person else []
+    return tuple(wording for role in roles if is_own(role.split()) for wording in english.wordings(role))
 
 
 @dataclass(frozen=True)
@@ -25,26 +95,43 @@ class Naming:
     gazetteer: Gazetteer
     known: Mentions  # every spelling of the gazetteer, even within a longer name: "Senate of Kenya"
     mentions: Mentions
+    named_by: np.ndarray  # for each mention, the one that gives its name: itself, or a surname's full bearer
+
+    def type_names(self, mentions: Mentions) -> np.ndarray:
+        return np.array(self.gazetteer.types, object)[mentions.type]
 
     def of_type(self, mentions: Mentions, kind: str) -> np.ndarray:
-        listed = self.gazetteer.has_type(kind)[mentions.spelling]
-        return listed | (mentions.type == self.gazetteer.types.index(kind))
+        return mentions.type == self.gazetteer.types.index(kind)  # type: ignore[no-any-return]
 
-    def names(self, mentions: Mentions, kind: str) -> np.ndarray:
-        """The gazetteer's name for each mention, or else its own words."""
-        found = self.gazetteer.names(kind)[mentions.spelling]
-        unlisted = ~self.gazetteer.has_type(kind)[mentions.spelling]
-        start, end = mentions.start[unlisted], mentions.end[unlisted]
-        in_headline = (self.tokens.flags[start] & lx.HEADLINE != 0).tolist()
-        written = zip(self.tokens.quote(start, end), in_headline, strict=True)
-        found[unlisted] = [_tidied(*each, kind) for each in written]
+    def names(self, mentions: Mentions, kind: str = "") -> np.ndarray:
+        """The gazetteer's name for each mention, or else its own words. `kind` overrides the mentions' types."""
+        gazetteer = self.gazetteer
+        numbers = np.full(len(mentions.start), gazetteer.types.index(kind)) if kind else mentions.type
+        found = np.full(len(numbers), "", object)
+        for number in np.unique(numbers).tolist():
+            chosen = numbers == number
+            found[chosen] = self._names(mentions.where(chosen), gazetteer.kinds[number])
+        national = np.flatnonzero(gazetteer.is_national[mentions.spelling])
+        for place, country in zip(national, self._countries_in(mentions.where(national)), strict=True):
+            if country:
+                found[place] = entity_types.in_country(found[place], country)
+        return found
+
+    def aliases(self, mentions: Mentions) -> np.ndarray:
+        """What each body's document also calls it, joined by "|": its fullest name, its ticker, its acronym."""
+        found = np.full(len(mentions.start), "", object)
+        asked = np.flatnonzero(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
+        documents = self.tokens.text_of(mentions.start[asked]).tolist()
+        full_names = self._full_names(documents)
+        for place, document, name in zip(asked, documents, self.names(mentions.where(asked)), strict=True):
+            found[place] = "|".join(sorted(_aliases(name, full_names[document]) - {name}))
         return found
 
     def subjects(self, kind: str, documents: np.ndarray) -> np.ndarray:
         """For each document, the name with over two thirds of its mentions of that type, or ""."""
         wanted = np.zeros(len(self.tokens.text_starts), bool)
         wanted[documents] = True
-        parts = (self.known, self.mentions.where(self.mentions.spelling < 0))
+        parts = (self._known_as_typed(), self.mentions.where(self.mentions.spelling < 0))
         typed = Mentions.stacked(each.where(self.of_type(each, kind)) for each in parts)
         typed = typed.where(wanted[self.tokens.text_of(typed.start)])
         typed = typed.where(~self._bracketed(typed.start))  # "(Reuters)" is no subject
@@ -56,14 +143,68 @@ class Naming:
         return choices[look_up(keys >> 32, keys & 0xFFFFFFFF, documents)]
 
     def dateline_countries(self, documents: np.ndarray) -> np.ndarray:
-        """For each of the documents, the country of its dateline, or "". "PARIS, Texas" has none."""
+        """For each of the documents, the country of its dateline, or ""."""
         known = self.known.where(self.tokens.flags[self.known.start] & lx.DATELINE != 0)
-        countries, cities, regions = (self.gazetteer.names(kind) for kind in ("COUNTRY", "CITY", "REGION"))
+        countries = self.gazetteer.names(self.gazetteer.types[self.gazetteer.country_type])
         found = np.full(len(self.tokens.text_starts), "", object)
         for document, spelling in zip(self.tokens.text_of(known.start), known.spelling, strict=True):
-            if countries[spelling] or cities[spelling] or regions[spelling]:
-                found[document] = countries[spelling] or country_of_city().get(cities[spelling], "")
+            is_state = self.gazetteer.within[spelling] not in ("", found[document]) and found[document]
+            found[document] = countries[spelling] or (
+                "" if is_state else self.gazetteer.within[spelling] or found[document]
+            )
         return found[documents]
+
+    def _known_as_typed(self) -> Mentions:
+        """The listed names, with the type that the tagger chose for those that are mentions."""
+        chosen = look_up(self.mentions.start, np.arange(len(self.mentions.start)), self.known.start)
+        same = np.append(self.mentions.spelling, -1)[chosen] == self.known.spelling
+        return self.known._replace(
+            type=np.where(same, np.append(self.mentions.type, UNTYPED)[chosen], self.known.type)
+        )
+
+    def _names(self, mentions: Mentions, kind: EntityType) -> np.ndarray:
+        gazetteer, spelling = self.gazetteer, mentions.spelling
+        found, named = gazetteer.names(kind.name)[spelling], gazetteer.has_type(kind.name)[spelling]
+        for lender in set(kind.borrows) & set(gazetteer.types):
+            lent = gazetteer.names(lender)[spelling]
+            found, named = np.where(named, found, lent), named | (lent != "")
+        start, end = mentions.start[~named], mentions.end[~named]
+        if kind.tags:
+            is_tag = gazetteer.tag_types(self.tokens)[self.tokens.word[end - 1]] != UNTYPED
+            end = end - (is_tag & (end - start > 1))
+        in_headline = (self.tokens.flags[start] & lx.HEADLINE != 0).tolist()
+        written = zip(self.tokens.quote(start, end), in_headline, strict=True)
+        found[~named] = [_tidied(*each, kind.is_person) for each in written]
+        return found
+
+    def _countries_in(self, mentions: Mentions) -> np.ndarray:
+        """The country that each mention holds, or ""."""
+        gazetteer = self.gazetteer
+        countries = self.known.where(self.known.type == gazetteer.country_type)
+        first = np.searchsorted(countries.start, mentions.start)
+        inside = np.append(countries.start, len(self.tokens.word))[first] < mentions.end
+        spelling = np.where(inside, np.append(countries.spelling, -1)[first], -1)
+        return gazetteer.names(gazetteer.types[gazetteer.country_type])[spelling]  # type: ignore[no-any-return]
+
+    def _full_names(self, documents: list[int]) -> dict[int, dict[str, set[str]]]:
+        """For each document, its bodies that have a legal form or an aside, with their tickers and acronyms."""
+        tokens, mentions = self.tokens, self.mentions
+        bodies = mentions.where(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
+        bodies = bodies.where(np.isin(tokens.text_of(bodies.start), documents))
+        bodies = bodies.where(
+            (bodies.end - bodies.start > 1) | (tokens.flags[bodies.end - 1] & lx.TICKER != 0)
+        )
+        with_asides = tokens.quote(bodies.start, bodies.end + tokens.among("'s", "'")[bodies.end])
+        marked = (tokens.flags[bodies.end - 1] & (lx.LEGAL | lx.TICKER) != 0).tolist()
+        found: dict[int, dict[str, set[str]]] = defaultdict(dict)
+        rows = zip(
+            tokens.text_of(bodies.start).tolist(), self.names(bodies), with_asides, marked, strict=True
+        )
+        for document, name, written, is_marked in rows:
+            codes = _codes(written, name)
+            if is_marked or codes:
+                found[document].setdefault(name, set()).update(codes)
+        return found
 
     def _bracketed(self, places: np.ndarray) -> np.ndarray:
         opened, closed = (np.append(-1, np.flatnonzero(self.tokens.among(mark))) for mark in "()")
@@ -72,15 +213,44 @@ class Naming:
 
 
 @lru_cache(maxsize=1 << 16)
-def _tidied(written: str, in_headline: bool, kind: str) -> str:
-    if kind == "TEAM" and (country := countries.canonical(written)):
-        return country
-    personal = kind == "PERSON"
-    name = re.sub(r"(?<=\w-) ", "", written)  # a line may break at a hyphen
-    bare = name if personal else _LEGAL_FORM.sub("", name)
-    if not lx.classes_of(bare.lower()) & lx.COMMON:  # "News Corp" is not "News"
-        name = bare
+def _tidied(written: str, in_headline: bool, personal: bool) -> str:
+    if "\ufffd" in written:  # a letter was lost before the text reached us
+        return ""
+    name = " ".join(ASIDE.sub(" ", written).split()).rstrip(" ,")
+    name = re.sub(r"(?<=\w-) ", "", name).replace("’", "'")  # a line may break at a hyphen
+    if personal:
+        name = _GLUED_ON.sub(r"\1", name)
     if name.endswith(".") and not re.search(r"\b(?:[JS][rR]|\w)\.$", name):
         name = name[:-1]
     shouted = in_headline and name.isupper() and (personal or len(name) > _LONGEST_ACRONYM)
     return names.readable(name.lower()) if shouted else name
+
+
+@lru_cache(maxsize=1 << 14)
+def _codes(written: str, name: str) -> frozenset[str]:
+    """The tickers after a name, and an acronym if it starts as the name does."""
+    asides = list(ASIDE.finditer(written))
+    tickers = {each["ticker"] or each["symbol"] or each["bare"] for each in asides}
+    acronyms = {each["acronym"] for each in asides if (each["acronym"] or " ")[0] == name[:1].upper()}
+    return frozenset(filter(None, tickers | acronyms))
+
+
+def _aliases(name: str, full_names: dict[str, set[str]]) -> set[str]:
+    """The names and codes of the one body in a document that a name is, or is short for."""
+    core = names.core(name)
+    same = [each for each in full_names if names.core(each) == core]
+    longer = same or [
+        each
+        for each, codes in full_names.items()
+        if name in codes
+        or _is_short_for(core, each)
+        or (name.isupper() and "".join(core) in names.acronyms(each))
+    ]
+    if len(set(map(names.core, longer))) != 1:
+        return set()
+    return set(longer).union(*(full_names[each] for each in longer))
+
+
+def _is_short_for(core: tuple[str, ...], full_name: str) -> bool:
+    whole = names.core(full_name)
+    return core in (whole[: len(core)], whole[-len(core) :])

@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import spread, to_numpy
 from tfwin_kb.text.columns import FROM_DATELINE, FROM_DOCUMENT, Trait
-from tfwin_kb.text.gazetteer import Entry, Gazetteer, Phrases
-from tfwin_kb.text.mentions import Tagger, is_short, resolve_surnames
-from tfwin_kb.text.naming import Naming
+from tfwin_kb.text.gazetteer import Entry, Phrases
+from tfwin_kb.text.mentions import is_short
+from tfwin_kb.text.naming import NameFinder, Naming
 from tfwin_kb.text.pairs import TIED, UNPLACED, Pairs, find_pairs, spell
 from tfwin_kb.text.relations import Relation
-from tfwin_kb.text.rule_tagger import RuleTagger
+from tfwin_kb.text.repair import repair
 from tfwin_kb.text.signals import signals
 from tfwin_kb.text.tokens import Tokens, tokenise
 from tfwin_kb.text.units import Units
@@ -35,6 +35,7 @@ class Task:
     relations: tuple[Relation, ...]
     entries: tuple[Entry, ...]
     tagger: str
+    titles: tuple[str, ...] = ()
 
 
 def read_batch(task: Task, documents: pa.Table) -> list[pa.Table]:
@@ -48,25 +49,19 @@ def reader_for(task: Task) -> "Reader":
 
 class Reader:
     def __init__(self, task: Task) -> None:
-        self.gazetteer = Gazetteer(task.entries)
+        self.finder = NameFinder(task.entries, tagger=task.tagger, titles=task.titles)
         self._roles = {relation: Phrases(relation.roles) for relation in task.relations}
-        self._tagger: Tagger = RuleTagger(task.relations, self.gazetteer)
-        if task.tagger == "spacy":
-            from tfwin_kb.text.spacy_tagger import SpacyTagger
-
-            self._tagger = SpacyTagger()
 
     def read(self, documents: pa.Table) -> list[pa.Table]:
         """A table for each relation that the batch has a pair of."""
         documents = documents.combine_chunks()
         texts = pc.binary_join_element_wise(documents["title"], documents["text"], "\n\n")
-        tokens = tokenise(texts.combine_chunks())
+        tokens = tokenise(repair(texts.combine_chunks()))
         roles = {
             relation: _mark_roles(tokens, relation, phrases) for relation, phrases in self._roles.items()
         }
-        known = self.gazetteer.find(tokens)
-        mentions, named_by = resolve_surnames(tokens, self._tagger(tokens, known))
-        naming = Naming(tokens, self.gazetteer, known, mentions)
+        naming = self.finder(tokens)
+        named_by = naming.named_by
         found = (_observe(documents, naming, named_by, *each) for each in roles.items())
         return [table for table in found if table is not None]
 
@@ -77,7 +72,7 @@ def _mark_roles(tokens: Tokens, relation: Relation, phrases: Phrases) -> np.ndar
     if relation.holder == "PERSON":
         inner = spread(start, end - 1)
         tokens.flags[inner] = tokens.flags[inner] & ~np.uint32(lx.HEAD) | lx.QUALIFIER
-        tokens.flags[end - 1] |= lx.TITLE | lx.TITLE_OF.get(relation.owner, 0)
+        tokens.flags[end - 1] |= lx.TITLE
     marked = np.zeros(len(tokens.word), bool)
     marked[end - 1] = True
     return marked

@@ -4,34 +4,50 @@ import numpy as np
 import pyarrow as pa
 
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, one_of, spread
+from tfwin_kb.text.arrays import after, before, count_in_text, one_of, runs, spread
 
 _DATELINE_TOKENS = 16
-MINOR_WORDS = pa.array(  # these stay small in a headline
-    [
-        "a",
-        "an",
-        "the",
-        "and",
-        "or",
-        "but",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "of",
-        "on",
-        "over",
-        "to",
-        "with",
-    ]
-)
+# These stay small in a headline.
+MINOR_WORDS = pa.array("a an the and or but as at by for from in of on over to with".split())  # noqa: SIM905
+_WIDEST_WRAPPED_LINE = 130  # bytes
+_LONGEST_ACRONYM = 5
+_LISTED = lx.FUNCTION | lx.COMMON | lx.QUALIFIER | lx.TITLE | lx.HEAD | lx.TIME
 
 
-def mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np.ndarray:
-    """Flag the first word of each sentence and the datelines, and return the sentences' bounds."""
+def closes(abbreviation: np.ndarray, following: np.ndarray) -> np.ndarray:
+    """Whether the dot of an abbreviation also ends the sentence, given the flags of the words around it."""
+    plain = lx.FUNCTION | lx.CAPITAL | lx.NAMESAKE | lx.INITIAL | lx.TIME | lx.UPPER
+    function_word = following & plain == lx.FUNCTION | lx.CAPITAL  # "in the U.S. The plan"
+    # "sued Borex Inc. Acme said", but not "Borex Inc. Chief Executive" or "Borex Co. Ltd."
+    goes_on = lx.TITLE | lx.QUALIFIER | lx.LEGAL | lx.TIME
+    new_name = (abbreviation & lx.LEGAL != 0) & (following & (lx.CAPITAL | goes_on) == lx.CAPITAL)
+    return function_word | new_name | ((abbreviation & lx.LEGAL != 0) & (following & lx.HONORIFIC != 0))
+
+
+def mark_line_breaks(start: np.ndarray, flags: np.ndarray, text_starts: np.ndarray) -> None:
+    """Turn a line break into a paragraph's end, unless it may be there only because the line was full."""
+    ends = np.flatnonzero(flags[:-1] & lx.LINE_END != 0)
+    text = np.searchsorted(text_starts, ends, "right") - 1
+    width = np.diff(start[ends + 1], prepend=0)
+    last, following = flags[ends], flags[ends + 1]
+    single = last & lx.PARAGRAPH_END == 0
+    widest = np.zeros(len(text_starts), width.dtype)
+    np.maximum.at(widest, text, width)
+    # A text is wrapped if some line of it breaks in the middle of a clause.
+    in_clause = (following & lx.LOWER != 0) | (last & (lx.FUNCTION | lx.LOWER) == lx.FUNCTION | lx.LOWER)
+    wrapped = np.zeros(len(text_starts), bool)
+    wrapped[text[single & in_clause]] = True
+    full = wrapped[text] & (3 * width > 2 * np.minimum(widest[text], _WIDEST_WRAPPED_LINE))
+
+    awaits_more = _LISTED | lx.GIVEN | lx.PARTICLE | lx.INITIAL | lx.CUE
+    whole_name = (last & (lx.CAPITAL | awaits_more) == lx.CAPITAL) & (flags[ends - 1] & lx.CAPITAL != 0)
+    whole_name &= flags[ends - 1] & lx.TITLE == 0
+    starts_anew = following & (lx.CAPITAL | lx.TITLE | lx.QUALIFIER | lx.LEGAL) == lx.CAPITAL
+    flags[ends[single & ~full & whole_name & starts_anew]] |= lx.PARAGRAPH_END
+
+
+def mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> None:
+    """Flag the first word of each sentence, and the datelines."""
     first, small = data.take(start[:-1]), flags & lx.LOWER != 0
     paragraph = before(flags & lx.PARAGRAPH_END != 0)
     paragraph[0] = True
@@ -48,7 +64,46 @@ def mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np
     opens[stops[~small[stops] & (first[stops] != ord(","))]] = True
     _mark_datelines(data, start, flags, np.flatnonzero(paragraph), opens)
     flags[opens] |= lx.OPENS
-    return np.append(np.flatnonzero(opens), len(flags))
+
+
+def mark_subheads(
+    data: np.ndarray, start: np.ndarray, word: np.ndarray, flags: np.ndarray, text_starts: np.ndarray
+) -> None:
+    """Capitals that run into a sentence are a sentence of their own: "TOUGH YEAR Acme said"."""
+    opens, upper = flags & lx.OPENS != 0, flags & (lx.UPPER | lx.DATELINE) == lx.UPPER
+    first, end = runs(upper, opens)
+    # Capitals that hold a whole title name a speaker: "PRIME MINISTER ANN LEE Asked about".
+    titles = np.flatnonzero(upper & (flags & lx.TITLE != 0))
+    titles = np.append(titles[start[titles + 1] - start[titles] > _LONGEST_ACRONYM + 1], len(flags))
+    speaker = titles[np.searchsorted(titles, first)] < end - 1
+    flags[spread(first[speaker], end[speaker])] |= lx.HEADLINE
+    flags[end[speaker & (flags[end] & lx.CAPITAL != 0)]] |= lx.OPENS
+    first, end = first[~speaker], end[~speaker]
+
+    quoted = opens[first - 1] & one_of(data[start[:-1][first - 1]], b"\"'\xe2")
+    runs_on = flags[end] & (lx.OPENS | lx.LEGAL | lx.HYPHENATED) == 0
+    chosen = (opens[first] | quoted) & runs_on & (flags[end] & (lx.CAPITAL | lx.LOWER) != 0)
+    first, end = first[chosen], end[chosen]
+    # The last words may be the sentence's own: "TOUGH YEAR GM CEO Ann Lee said".
+    places = spread(first, end)
+    elsewhere = upper.copy()
+    elsewhere[places] = False
+    short = start[places + 1] - start[places] <= _LONGEST_ACRONYM - 1
+    acronym = np.zeros(len(flags), bool)
+    acronym[places] = (short & (flags[places] & _LISTED == 0)) | (
+        flags[places] & (lx.INITIAL | lx.LEGAL) != 0
+    )
+    acronym[places] |= count_in_text(word, text_starts, elsewhere, places) > 0
+    acronym[places] |= (flags[places] & lx.TITLE != 0) & short
+    small_follows = flags[end] & lx.LOWER != 0
+    end -= small_follows  # a sentence starts with a capital
+    while (trimmed := (end > first) & acronym[end - 1]).any():
+        end -= trimmed
+    long = start[end] - start[first] > _LONGEST_ACRONYM + 1
+    names_body = (end - first == 1) & (
+        flags[end] & (lx.TITLE | lx.HEAD | lx.QUALIFIER) != 0
+    )  # "NVIDIA Chief"
+    flags[end[long & ~names_body]] |= lx.OPENS
 
 
 def mark_headlines(

@@ -7,16 +7,20 @@ import numpy as np
 
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.mentions import CITY, ORGANIZATION, PERSON, Mentions
+from tfwin_kb.text.gazetteer import Gazetteer
+from tfwin_kb.text.mentions import Mentions
 from tfwin_kb.text.tokens import Tokens
 
 _MODEL = "en_core_web_sm"
-_TYPES = {"PERSON": PERSON, "ORG": ORGANIZATION, "GPE": CITY}
 _SENTENCES_AT_ONCE = 20
 
 
 class SpacyTagger:
-    def __init__(self) -> None:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._is_place = gazetteer.is_place
+        self._types = {
+            label: number for number, each in enumerate(gazetteer.kinds) for label in each.spacy_labels
+        }
         try:
             import spacy
 
@@ -38,7 +42,7 @@ class SpacyTagger:
             end -= trimmed
         tagged = Mentions.unlisted(start, end, found[:, 2]).where(start < end)
         listed = np.isin(tagged.start << 32 | tagged.end, known.start << 32 | known.end)
-        wider = ~listed & (tagged.type != CITY) & (tagged.end - tagged.start > 1)
+        wider = ~listed & ~self._is_place[tagged.type] & (tagged.end - tagged.start > 1)
         return Mentions.merged([tagged.where(wider), known, tagged], len(tokens.word))
 
     def _entities(self, tokens: Tokens) -> Iterator[tuple[int, int, int]]:
@@ -54,6 +58,6 @@ class SpacyTagger:
         for passage, offset in self._language.pipe(lines, as_tuples=True):
             text = passage.text
             for entity in passage.ents:
-                if entity.label_ in _TYPES:
+                if entity.label_ in self._types:
                     start = offset + len(text[: entity.start_char].encode())
-                    yield start, start + len(entity.text.encode()), _TYPES[entity.label_]
+                    yield start, start + len(entity.text.encode()), self._types[entity.label_]

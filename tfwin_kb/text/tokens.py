@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import names
+from tfwin_kb.text import asides, sentences
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text import sentences
-from tfwin_kb.text.arrays import before, one_of, places_in, spread, to_numpy
+from tfwin_kb.text.arrays import before, count_in_text, one_of, places_in, spread, to_numpy
 
 # Kinds of byte. A token starts at every MARK, and at a LETTER that follows no LETTER.
 _SPACE, _LETTER, _MARK, _REST_OF_MARK = range(4)
@@ -62,6 +62,10 @@ class Tokens:
         quotes = [self.text[start:end].decode().rstrip(_BLANKS) for start, end in spans]
         return [each if each.isprintable() and "  " not in each else _GAP.sub(" ", each) for each in quotes]
 
+    def used_in_text(self, uses: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Which places hold a word that their text also has at one of the marked tokens."""
+        return count_in_text(self.word, self.text_starts, uses, places) > 0
+
     @cached_property
     def opens(self) -> np.ndarray:
         return self.has(lx.OPENS)
@@ -79,11 +83,15 @@ def tokenise(texts: pa.Array) -> Tokens:
     form = to_numpy(forms.indices).astype(np.intp)  # numpy would convert any other index each time
     word, flags = to_numpy(words.indices).astype(np.intp).take(form), form_flags.take(form)
     data = np.frombuffer(text, np.uint8)
-    kept = _absorb_marks(data, start, flags)
+    aside = asides.find(text, start, flags)
+    kept = _absorb_marks(data, start, flags, aside) & ~aside
     start, word, flags = start[np.append(kept, True)], word[kept], flags[kept]
     text_starts = np.searchsorted(start, offsets)
     minor = (places_in(words.dictionary, sentences.MINOR_WORDS) >= 0).take(word)
-    sentence_starts = sentences.mark_sentences(data, start, flags)
+    sentences.mark_line_breaks(start, flags, text_starts)
+    sentences.mark_sentences(data, start, flags)
+    sentences.mark_subheads(data, start, word, flags, text_starts)
+    sentence_starts = np.append(np.flatnonzero(flags & lx.OPENS != 0), len(flags))
     sentences.mark_headlines(data, start, flags, sentence_starts, minor)
     return Tokens(text, words.dictionary, start, word, flags, sentence_starts, text_starts)
 
@@ -152,6 +160,7 @@ def _analyse(spaced: pa.Array) -> tuple[pa.DictionaryArray, np.ndarray]:
     mark(lx.CAPITAL, ~capital & ~small & ~digit, r"^(\p{Lu}|\p{Ll}{1,3}['’]?\p{Lu})")
     upper = to_numpy(pc.utf8_is_upper(forms)) & (flags & lx.CAPITAL != 0)
     flags[upper & (length > 1)] |= lx.UPPER
+    mark(lx.CAPITAL, digit & (length > 1) & (length < 7), r"^\d{1,2}[A-Z][A-Za-z]*$")  # "3M"
     mark(lx.INITIAL, upper, r"^\p{Lu}(\.\p{Lu})*$")
     mark(lx.TIME, digit & (length == 4), r"^(1[5-9]|20)\d\d$")
     mark(lx.ORDINAL | lx.QUALIFIER, digit & (length > 2), r"(?i)^\d+(st|nd|rd|th)$")
@@ -167,21 +176,16 @@ def _plain(form: str) -> str:
     return "'".join("".join(names.words(part)) or part for part in parts)
 
 
-def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> np.ndarray:
+def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray, aside: np.ndarray) -> np.ndarray:
     """Which tokens stay, once hyphens and the dots of abbreviations have left their trace in the flags."""
     first, kept = data.take(start[:-1]), np.ones(len(flags), bool)
     dots = np.flatnonzero(first[1:] == ord(".")) + 1
-    shortened = flags[dots - 1] & (lx.ABBREVIATION | lx.INITIAL) != 0
-    dots = dots[
-        shortened & (flags[dots - 1] & (lx.FUNCTION | lx.LOWER) != lx.FUNCTION | lx.LOWER)
-    ]  # not "no."
+    shortened = (flags[dots - 1] & (lx.ABBREVIATION | lx.INITIAL) != 0) & ~aside[dots - 1]
+    ordinary = flags[dots - 1] & (lx.FUNCTION | lx.LOWER) == lx.FUNCTION | lx.LOWER  # "no."
+    dots = dots[shortened & ~ordinary]
     kept[dots] = False
     flags[dots - 1] |= flags[dots] & (lx.LINE_END | lx.PARAGRAPH_END)
-    following = flags[dots + 1]
-    closing = (following & (lx.FUNCTION | lx.CAPITAL | lx.NAMESAKE | lx.INITIAL | lx.TIME)) == (
-        lx.FUNCTION | lx.CAPITAL
-    )
-    flags[dots[closing & (following & lx.UPPER == 0)] + 1] |= lx.OPENS
+    flags[dots[sentences.closes(flags[dots - 1], flags[dots + 1])] + 1] |= lx.OPENS
 
     hyphens = np.flatnonzero(first[1:-1] == ord("-")) + 1
     left = np.where(kept[hyphens - 1], flags[hyphens - 1], lx.CAPITAL)

@@ -13,6 +13,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from tfwin_kb import english
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import after, before, join_spans, one_of, places_in, spread
 from tfwin_kb.text.mentions import Mentions
@@ -86,8 +87,10 @@ class Units:
         """One letter per unit, given which tokens are titles and the letter of each mention."""
         flags, named = self.flags, self.mention >= 0
         letter = np.full(len(flags), ord("w"), np.uint8)
-        for flag, name in ((lx.CAPITAL, "N"), (lx.FUNCTION, "v"), (lx.CUE, "c"), (lx.APPOINTING, "a")):
+        for flag, name in ((lx.CAPITAL, "N"), (lx.FUNCTION, "v"), (lx.CUE, "c")):
             letter[flags & flag != 0] = ord(name)
+        appointing = pa.array([*english.words("appointed", "elected"), "wins", "won"])
+        letter[(places_in(self.vocabulary, appointing) >= 0).take(self.word)] = ord("a")
         fixed = _FIXED_LETTERS[places_in(self.vocabulary, _FIXED_WORDS)].take(self.word)
         title = title[self.token] & (flags != 0)
         # "Elected" and "ousted" qualify a title, but not as verbs: "is elected president".
@@ -99,8 +102,7 @@ class Units:
 
         # "Minister of Finance", "chairman and chief executive" and "under secretary" are one role each.
         portfolio = (flags & lx.CAPITAL != 0) & one_of(letter, b"QN") & ~after(title)
-        portfolio &= before(before(flags)) & sum(lx.TITLE_OF.values()) == 0  # "CEO of" leads to an owner
-        portfolio |= flags & (lx.QUALIFIER | lx.COMMON) == lx.QUALIFIER | lx.COMMON
+        portfolio |= flags & lx.PORTFOLIO != 0
         link = one_of(letter, b"fr") & before(title) & after(portfolio)
         qualifier = letter == ord("Q")
         link |= (letter == ord("&")) & before(title) & after(title | qualifier & after(title | qualifier))

@@ -1,0 +1,1 @@
+"""The rules of the default tagger, one module for each kind of name."""

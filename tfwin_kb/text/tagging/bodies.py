@@ -1,0 +1,276 @@
+"""The names of companies, agencies, teams and unlisted places."""
+
+import numpy as np
+
+from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.arrays import after, before, look_up, reduce_spans, runs, spread
+from tfwin_kb.text.gazetteer import Gazetteer
+from tfwin_kb.text.mentions import UNTYPED, Mentions
+from tfwin_kb.text.tagging.titles import Titles, first_type
+from tfwin_kb.text.tagging.words import Words
+
+_LONGEST_NAME = 10  # tokens
+_LONGEST_PORTFOLIO = 3
+
+
+class Bodies:
+    """The stretches of words that may name a body, and the rules that give them a type."""
+
+    def __init__(
+        self, words: Words, titles: Titles, gazetteer: Gazetteer, known: Mentions, people: Mentions
+    ) -> None:
+        self._words, self._titles, self._gazetteer = words, titles, gazetteer
+        self._known, self._people = known, people
+        self._listed = known.cover(len(words))
+        self._taken = people.cover(len(words))
+        start, end = runs(self._body_words(titles), self._breaks())
+        is_known = look_up(known.start, known.end, start) == end
+        # "Iran and Iraq" and "London Tokyo" are listed names side by side.
+        all_places = reduce_spans(
+            np.logical_and, known.where(gazetteer.is_place[known.type]).cover(len(words)), start, end
+        )
+        fits = ~is_known & ~all_places & (end - start <= _LONGEST_NAME)
+        self.start, self.end = start[fits], end[fits]
+        self._told = titles.of(self.start, self.end)
+
+    def typed(self) -> Mentions:
+        """Each stretch with the type from the first rule that gives one, or UNTYPED."""
+        kind = np.full(len(self.start), UNTYPED)
+        for rule in (
+            self._by_legal_form,
+            self._by_tag,
+            self._by_head_word,
+            self._by_sure_title,
+            self._by_plural,
+            self._by_noun,
+        ):
+            kind = np.where(kind == UNTYPED, rule(), kind)
+        return Mentions.unlisted(self.start, self.end, kind)
+
+    def loosely_typed(self) -> Mentions:
+        """The same for the rules that hold only where the document knows no better."""
+        words, start, end = self._words, self.start, self.end
+        is_surname = (end - start == 1) & words.tokens.used_in_text(words.marked(self._people.end - 1), start)
+        kind = first_type(np.where(self._is_distinct() & ~is_surname, self._told.loosely, 0))
+        # "NBA player" names a league, and an acronym with any title a body.
+        acronym = (end - start == 1) & words.upper[start] & words.distinctive[start] & ~words.headline[start]
+        kind[acronym & ~words.initial[start] & (self._told.possibly != 0)] = self._gazetteer.company_type
+        return Mentions.unlisted(start, end, kind)
+
+    def _by_legal_form(self) -> np.ndarray:
+        """As in "Acme Inc" and "Acme (ACM.N)"."""
+        last = self.end - 1
+        found = (self._words.legal[last] & ~self._words.head[last]) | self._words.ticker[last]
+        return np.where(found, self._gazetteer.company_type, UNTYPED)
+
+    def _by_tag(self) -> np.ndarray:
+        """As in "Kunar Province". A small letter makes the tag a word after the name: see `with_tags`."""
+        tags = self._gazetteer.tag_types(self._words.tokens)
+        last = self.end - 1
+        kind = np.where(
+            self._words.capital[last] & (last > self.start), tags[self._words.tokens.word[last]], UNTYPED
+        )
+        following = np.where(self._words.capital[self.end], UNTYPED, tags[self._words.tokens.word[self.end]])
+        kind = np.where((kind == UNTYPED) & ~self._words.possessive[last], following, kind)
+        named = self._words.distinctive[self.start] & self._words.telling[self.start]
+        return np.where(
+            named & (self._told.possibly != 0) | (named & (following != UNTYPED) & self._titled_after_tag()),
+            kind,
+            UNTYPED,
+        )
+
+    def _titled_after_tag(self) -> np.ndarray:
+        following = self.end + 1
+        return self._words.title.take(
+            following + self._words.possessive.take(following, mode="clip"), mode="clip"
+        )
+
+    def _by_head_word(self) -> np.ndarray:
+        """As in "Acme Motors" and "Toledo Rovers". The last head word decides."""
+        words, start, end = self._words, self.start, self.end
+        heads = self._gazetteer.head_types(words.tokens)
+        places = np.append(-1, np.flatnonzero(words.head))
+        last = places[np.searchsorted(places, end) - 1]
+        kind = np.where(last >= start, heads[words.tokens.word[last]], UNTYPED)
+        is_thing = words.tokens.has(lx.THING)[end - 1] & ~words.head[end - 1]
+        # "Toledo United" is a side, and "United Widgets" is not.
+        of_side = self._gazetteer.has_plural_names[kind]
+        misplaced = of_side & (last != end - 1) & ~words.legal[last] & ~words.upper[last]
+        found = np.where(is_thing | (end - start == 1) | misplaced, UNTYPED, kind)
+        sure = first_type(self._told.surely)
+        overruled = (found != UNTYPED) & (sure != UNTYPED) & self._gazetteer.is_body[sure]
+        return np.where(overruled, sure, found)
+
+    def _by_sure_title(self) -> np.ndarray:
+        """As in "Acme's chief executive" and "the mayor of Funafuti"."""
+        words, start, end = self._words, self.start, self.end
+        kind = first_type(self._told.surely)
+        # A company's name may be made of ordinary words, as in "Best Buy". A place's is not.
+        for_body = self._gazetteer.is_body[kind]
+        shared = self._told.possibly & self._gazetteer.country_bit != 0
+        ordinary_name = (
+            for_body
+            & ~shared
+            & ((end - start > 1) | ~(words.head | words.qualifier | words.tokens.has(lx.THING))[start])
+        )
+        fits = self._is_distinct() | (ordinary_name & ~words.tokens.has(lx.DESCRIPTOR)[start])
+        # "Maybe President Fox will": only another use of the word shows that it is a name.
+        lone_opener = (
+            (end - start == 1)
+            & ~words.telling[start]
+            & ~(words.upper[start] & words.matches(start, "^.{1,4}$"))
+        )
+        fits &= ~(lone_opener & shared) | words.tokens.used_in_text(words.telling, start)
+        acronym = words.upper[end - 1] & ~words.headline[start] & ~words.head[end - 1]
+        is_bank = words.matches(end - 1, "bank$")
+        kind = np.where((acronym | is_bank) & (kind != UNTYPED), self._gazetteer.company_type, kind)
+        return np.where(fits, kind, UNTYPED)
+
+    def _by_plural(self) -> np.ndarray:
+        """As in "the Boston Beaneaters" and "Joe Bloggs of the Toledo Mud Hens"."""
+        words, start, end = self._words, self.start, self.end
+        found = (
+            words.the[start - 1]
+            & (end - start > 1)
+            & (words.distinctive & ~words.given & ~words.upper)[end - 1]
+        )
+        towns = self._known.where(self._gazetteer.is_town[self._known.spelling])
+        found &= words.marked(towns.start)[start] | (words.of & before(self._taken))[start - 2]
+        found[found] = words.matches(end[found] - 1, "[^s]s$") & ~self._listed[end[found] - 1]
+        return np.where(found, self._gazetteer.side_type, UNTYPED)
+
+    def _by_noun(self) -> np.ndarray:
+        """As in "the carmaker Acme", "the capital, Funafuti" and "Acme, a subsidiary of"."""
+        return np.where(self._is_distinct(), self._titles.introduced(self.start, self.end), UNTYPED)
+
+    def _is_distinct(self) -> np.ndarray:
+        return reduce_spans(np.logical_or, self._words.distinctive & ~self._listed, self.start, self.end)
+
+    def _body_words(self, titles: Titles) -> np.ndarray:
+        words = self._words
+        plain = words.capital & ~words.function & ~words.title & ~self._in_role(titles)
+        plain &= ~words.no_name_in_headline & ~words.no_name_at_start & ~(words.headline & words.cue)
+        word = (plain | self._listed | words.legal) & ~self._taken
+        word |= self._titles_in_names(word, titles) & ~self._taken
+        word |= self._numbers_in_names(word, titles)
+        word |= self._links(word) & before(word) & after(word)
+        word |= (
+            words.hyphenated
+            & before(word)
+            & ~words.tokens.has(lx.PARTICIPLE | lx.LOWER | lx.TITLE)
+            & ~words.qualifier
+        )
+        return word | self._possessives_in_names(word)
+
+    def _in_role(self, titles: Titles) -> np.ndarray:
+        """The qualifiers that belong to a title: "Acme Finance Director", but not "Acme Energy CEO"."""
+        words = self._words
+        own = (
+            words.portfolio
+            & after(titles.starts_sure_title & words.title)
+            & ~before(words.title & ~words.rank)
+        )
+        for _ in range(_LONGEST_PORTFOLIO - 1):
+            own |= words.portfolio & after(own)
+        own &= ~words.tokens.among("senior", "managing", "prime", "non")
+        leads = words.qualifier & after(words.title & words.inner) & ~own
+        trails = words.portfolio & before(words.tokens.among("of", "for") & before(words.title))
+        trails &= ~before(before(titles.starts_sure_title | before(titles.starts_sure_title)))
+        for _ in range(_LONGEST_PORTFOLIO):
+            leads |= words.qualifier & after(leads & words.inner)
+            trails |= (words.portfolio | words.conjunction) & before(trails)
+        # Any common words may name a ministry: "Civil Aviation and Tourism Minister".
+        ministry = words.tokens.among("minister", "secretary") & ~titles.starts_sure_title
+        common = words.capital & words.tokens.has(lx.COMMON | lx.HEAD | lx.PORTFOLIO) & ~self._listed
+        for _ in range(_LONGEST_PORTFOLIO + 2):
+            ministry |= (common | words.conjunction & before(common)) & after(ministry & words.inner)
+        # "Republican House Speaker"
+        ends_before_title = self._known.where((words.title | words.qualifier)[self._known.end])
+        leads |= ministry | (
+            words.qualifier & ~words.portfolio & after(words.marked(ends_before_title.start))
+        )
+        # "Former" and "Acting" never start a name, though "First" and "New" may.
+        stands_beside = words.tokens.among(
+            "former", "ex", "then", "acting", "interim", "outgoing", "incoming"
+        )
+        return leads | trails | stands_beside | (words.qualifier & words.hyphenated & before(words.title))
+
+    def _titles_in_names(self, word: np.ndarray, titles: Titles) -> np.ndarray:
+        """As in "Duke Energy", "General Growth Properties" and "Burger King Chief Executive"."""
+        words = self._words
+        goes_on = after(word & words.inner & ~self._listed) & ~(
+            before(words.title | words.portfolio) & words.inner
+        )
+        closes = after(words.legal | words.head | (titles.starts_sure_title & words.inner)) | words.ticker
+        return words.rank & (goes_on | (before(word & ~self._listed) & words.inner & closes))
+
+    def _numbers_in_names(self, word: np.ndarray, titles: Titles) -> np.ndarray:
+        """As in "Level 3 Communications", "Studio 54 Inc" and "Six Flags CEO"."""
+        words, has = self._words, self._words.tokens.has
+        closes = after(words.head | words.legal | titles.starts_sure_title) | words.ticker
+        figure = (
+            has(lx.NUMBER) & ~has(lx.TIME | lx.ORDINAL) & before(word & ~self._listed) & words.inner & closes
+        )
+        spelled = words.tokens.among("one", "two", "three", "four", "five", "six", "seven") & words.telling
+        return figure | (spelled & (after(word) | before(word)))
+
+    def _links(self, word: np.ndarray) -> np.ndarray:
+        """The small words inside a name."""
+        words, among = self._words, self._words.tokens.among
+        ordinary = words.tokens.has(lx.COMMON | lx.PORTFOLIO | lx.HEAD) & words.capital & ~self._listed
+        named_for = among("of", "for", "on") & before(words.head & ~words.legal)  # "Bank of Mexico"
+        named_for &= words.of | after(~self._listed & ~words.function)
+        before_legal_form = (words.comma | words.conjunction) & after(words.legal)  # "Tesla, Inc."
+        coordinated = (
+            words.conjunction & before(ordinary & ~words.head) & after(ordinary)
+        )  # "Gas and Electric"
+        foreign = words.tokens.has(lx.PARTICLE) & (
+            ~words.function | words.tokens.among("do")
+        )  # "Banco do Brasil"
+        raised = (
+            words.function & words.telling & ~words.upper & ~words.tokens.has(lx.TIME)
+        )  # "Research In Motion"
+        return named_for | before_legal_form | coordinated | foreign | raised | among("&", "*", "+", "/")
+
+    def _possessives_in_names(self, word: np.ndarray) -> np.ndarray:
+        """The 's of "Lowe's", in a text that also has "Lowe's Inc"."""
+        words = self._words
+        places = np.flatnonzero(words.possessive & before(word & words.distinctive))
+        sure = after(words.possessive & after(words.legal | words.tokens.among("companies")))
+        return words.marked(places[words.tokens.used_in_text(sure, places - 1)])
+
+    def _breaks(self) -> np.ndarray:
+        words, known, gazetteer = self._words, self._known, self._gazetteer
+        breaks = ~words.inner | before(words.ticker)
+        breaks |= before(words.legal & ~words.head) & ~(
+            words.legal | words.comma | words.conjunction | words.of
+        )
+        adjective = gazetteer.is_adjective[known.spelling]
+        breaks[known.start[adjective & (self._listed | words.head)[known.start - 1]]] = True
+        return breaks
+
+
+def echoes(words: Words, bodies: Mentions, others: Mentions) -> np.ndarray:
+    """For each of the others, the type of a body in the same text whose name starts with it, or UNTYPED.
+
+    So "Acme Widgets" and "Acme" are a company once the text has "Acme Widgets Inc".
+    """
+    places = spread(bodies.start, bodies.end)
+    lengths = bodies.end - bodies.start
+    starts, kinds = np.repeat(bodies.start, lengths), np.repeat(bodies.type, lengths)
+    keys = _keys(words, starts, places + 1)
+    # The last word before a legal form may stand for the name too: "Penney" for "J.C. Penney Co".
+    last = words.distinctive[places] & (after(words.legal) | words.ticker)[places]
+    keys = np.concatenate([keys, _keys(words, places[last], places[last] + 1)])
+    keys, firsts = np.unique(keys, return_index=True)
+    found = look_up(
+        keys, np.concatenate([kinds, kinds[last]])[firsts], _keys(words, others.start, others.end)
+    )
+    return np.where((others.end - others.start > 1) | words.distinctive[others.start], found, UNTYPED)
+
+
+def _keys(words: Words, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """A number that spans of one text share if they start with the same word, end so, and are as long."""
+    word, size = words.tokens.word, len(words.tokens.vocabulary)
+    text = words.tokens.text_of(start).astype(np.int64)
+    return ((text * size + word[start]) * size + word[end - 1]) * 4 + np.minimum(end - start - 1, 3)

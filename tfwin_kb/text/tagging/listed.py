@@ -1,0 +1,97 @@
+"""Listed names in their sentences: which of its types a name has there, and which words go with it."""
+
+import numpy as np
+
+from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.arrays import before, look_up
+from tfwin_kb.text.gazetteer import Gazetteer
+from tfwin_kb.text.mentions import UNTYPED, Mentions
+from tfwin_kb.text.tagging.titles import Titles, first_type
+from tfwin_kb.text.tagging.words import Words
+
+
+def are_other_words(words: Words, known: Mentions) -> np.ndarray:
+    """Which listed words are a portfolio, as in "Labour Minister"."""
+    portfolio = (known.end - known.start == 1) & words.portfolio[known.start]
+    portfolio &= ~words.tokens.among("leader", "party")[known.end] & ~words.possessive[known.end]
+    return portfolio
+
+
+def are_tied(words: Words, known: Mentions) -> np.ndarray:
+    """ "Israeli-Palestinian" and "US-led" name no country, though "ex-Mexican" and "Paris-based" do."""
+    tied_on = words.hyphenated & ~words.tokens.among("based", "headquartered")
+    return tied_on[known.end] | (words.hyphenated & ~before(words.qualifier))[known.start]
+
+
+def typed(words: Words, titles: Titles, known: Mentions, gazetteer: Gazetteer) -> Mentions:
+    """Each name under the type that its title shows, or else the rest of its text."""
+    kind = np.where(_is_state_by_its_text(words, known, gazetteer), gazetteer.state_type, known.type)
+    told, listed = titles.of(known.start, known.end), gazetteer.type_bits[known.spelling]
+    noun = ~gazetteer.is_adjective[known.spelling]
+    # "England coach" is of the national side.
+    borrowed = told.surely & gazetteer.borrowers[known.spelling] * noun
+    for bits in (borrowed, told.possibly & listed, told.loosely & listed):
+        undecided = (bits != 0) & (bits >> kind & 1 == 0)
+        kind = np.where(undecided, first_type(bits), kind)
+    return known._replace(type=kind)
+
+
+def with_tags(words: Words, mentions: Mentions, gazetteer: Gazetteer) -> Mentions:
+    """Each name with the word that says what it is, if one follows: "Helmand province", "Likud party"."""
+    end = mentions.end
+    tag = gazetteer.tag_types(words.tokens)[words.tokens.word[end]]
+    may_be = (tag == mentions.type) | (gazetteer.type_bits[mentions.spelling] >> np.maximum(tag, 0) & 1 == 1)
+    # A "Texas state senator" is no senator for Texas.
+    in_title = words.title.take(end + 1, mode="clip") & words.matches(
+        np.minimum(end + 1, len(words) - 1), "^(sen|rep|dep)"
+    )
+    free = end < np.append(mentions.start[1:], len(words))
+    tagged = (tag != UNTYPED) & may_be & words.inner[end] & ~in_title & free
+    return mentions._replace(end=end + tagged, type=np.where(tagged, tag, mentions.type))
+
+
+def with_countries(words: Words, known: Mentions, gazetteer: Gazetteer) -> Mentions:
+    """Listed bodies with the country beside them: "Kenya's Senate", "Senate of Kenya", "U.S. Federal Reserve"."""
+    countries = known.where(known.type == gazetteer.country_type)
+    bodies = known.where(gazetteer.is_body[known.type] & ~gazetteer.has_plural_names[known.type])
+    national = gazetteer.is_national[bodies.spelling]
+
+    # "Britain's main opposition Labour Party"
+    link = bodies.start - 1
+    aside = (
+        words.tokens.among("ruling", "governing", "opposition", "main", "new", "the")
+        | words.tokens.has(lx.LOWER) & words.qualifier
+    )
+    for _ in range(3):
+        link -= aside[link] & national
+    link -= words.possessive[link] & national
+    start = look_up(countries.end, countries.start, link + 1)
+    start[~words.inner[bodies.start]] = -1
+    following = bodies.end + 1 + words.the.take(bodies.end + 1, mode="clip")
+    end = np.where(
+        words.of[bodies.end] & national & (start < 0), look_up(countries.start, countries.end, following), -1
+    )
+    found = bodies._replace(start=np.where(start < 0, bodies.start, start), end=np.maximum(end, bodies.end))
+    # "Mexican Senate Finance Committee" and "Central Bank of Ireland Act" are longer names.
+    goes_on = words.capital & words.inner & ~words.title & ~words.function & ~(words.qualifier & ~words.head)
+    goes_on |= words.portfolio & np.roll(words.head | words.portfolio & np.roll(words.head, -1), -1)
+    found = found.where(((start >= 0) | (end >= 0)) & ~goes_on[found.end])
+    return found.where(found.start >= np.maximum.accumulate(np.append(0, found.end))[:-1])
+
+
+def _is_state_by_its_text(words: Words, known: Mentions, gazetteer: Gazetteer) -> np.ndarray:
+    """Georgia is the state in a text that names other states of its country, and nothing else of Georgia."""
+    found = np.zeros(len(known.start), bool)
+    text = words.tokens.text_of(known.start)
+    within, country = (
+        gazetteer.within[known.spelling],
+        gazetteer.names(gazetteer.types[gazetteer.country_type]),
+    )
+    for spelling in np.intersect1d(gazetteer.states_or_countries, known.spelling):
+        others = known.spelling != spelling
+        of_country = (within == country[spelling]) | (country[known.spelling] == country[spelling])
+        for_state = np.isin(
+            text, text[others & (within == gazetteer.within[spelling]) & (known.type == gazetteer.state_type)]
+        )
+        found |= ~others & for_state & ~np.isin(text, text[others & of_country])
+    return found

@@ -1,0 +1,146 @@
+"""People's names: which words they are made of, and which stretches of such words are surely a person's."""
+
+import numpy as np
+
+from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.arrays import after, before, reduce_spans, runs
+from tfwin_kb.text.mentions import PEOPLE, UNTYPED, Mentions, is_short
+from tfwin_kb.text.tagging.titles import Titles
+from tfwin_kb.text.tagging.words import Words
+
+_LONGEST_NAME = 9  # tokens
+
+
+def within_a_name(words: Words, known: Mentions, is_town: np.ndarray) -> np.ndarray:
+    """Which listed words are part of someone's name: "Michael Jordan", "Santiago Peña"."""
+    start, end = known.start, known.end
+    free = words.distinctive & ~known.cover(len(words))
+    follows_name = free[start - 1] & words.inner[start]
+    precedes_name = (free & words.inner & ~words.upper & ~words.no_name_in_headline)[end]
+    town = is_town & ~words.headline[start]
+    surname = follows_name & (
+        words.given[start - 1] | (town & words.inner[start - 1] & words.titled[start - 1])
+    )
+    surname &= ~words.upper[start] | words.upper[start - 1]
+    first_name = precedes_name & ((words.given[start] & ~words.of[start - 1]) | words.titled[start])
+    return (end - start == 1 + words.possessive[end - 1]) & (surname | first_name)
+
+
+def find(words: Words, titles: Titles, listed: np.ndarray) -> Mentions:
+    """The stretches of name words: people where that is likely, and otherwise UNTYPED."""
+    word = _name_words(words, listed)
+    # "CEO of Rappler Maria Ressa"
+    after_owner = words.given & before(before(words.of & before(words.title)) & ~words.given)
+    # A page may repeat a name without a stop: "John Smith John Adam Smith".
+    again = words.given & (words.tokens.word == before(before(words.tokens.word)))
+    start, end = runs(word, ~words.inner | after_owner | again)
+    spans = Mentions.unlisted(start, end, np.full(len(start), UNTYPED))
+    in_other_name = _goes_on_as_other_name(words, spans)
+    has_own_title = _has_title_of_its_own(words, spans)
+    titled = (
+        words.titled[start]
+        & ~(has_own_title & words.capital[end])
+        & ~_follows_rank_in_name(words, titles, spans)
+    )
+    full = ~is_short(words.tokens, start, end) & ~has_own_title & _reads_as_full_name(words, titles, spans)
+    only_letters = (
+        reduce_spans(np.bitwise_and, words.tokens.flags, start, end) & (lx.INITIAL | lx.SUFFIX) != 0
+    )
+    spans.type[(titled | full) & ~in_other_name & ~only_letters & (end - start <= _LONGEST_NAME)] = PEOPLE
+    return spans
+
+
+def _goes_on_as_other_name(words: Words, spans: Mentions) -> np.ndarray:
+    """As in "Charles Schwab Corp", "Martin Luther Bridge" and "Procter & Gamble"."""
+    end = spans.end
+    ends_other = words.legal | words.head | (words.tokens.has(lx.THING) & words.capital)
+    goes_on = (ends_other & words.inner & ~words.title & (~words.qualifier | words.head))[end]
+    goes_on &= ~(words.headline[end] & words.titled[spans.start])
+    goes_on |= words.comma[end] & words.legal.take(end + 1, mode="clip")
+    ampersand = words.tokens.among("&")
+    return (
+        goes_on
+        | words.ticker[end - 1]
+        | ((ampersand[end] | ampersand[spans.start - 1]) & ~words.titled[spans.start])
+    )
+
+
+def _follows_rank_in_name(words: Words, titles: Titles, spans: Mentions) -> np.ndarray:
+    """As in "the chief executive of General Mills"."""
+    return (
+        words.rank[spans.start - 1]
+        & words.of[spans.start - 2]
+        & (titles.of(spans.start - 1, spans.end).surely != 0)
+    )
+
+
+def _has_title_of_its_own(words: Words, spans: Mentions) -> np.ndarray:
+    """As in "Morgan Stanley Chief Executive", but not in "names Jane Doe chief executive"."""
+    appointed = words.cue[spans.start - 1] & ~words.titled[spans.start]
+    return (words.title & words.inner)[spans.end] & ~appointed
+
+
+def _reads_as_full_name(words: Words, titles: Titles, spans: Mentions) -> np.ndarray:
+    start, end, flags = spans.start, spans.end, words.tokens.flags
+    given = words.given[start] | words.initial[start]
+    placed = (words.the | words.tokens.among("in", "at", "near", "a", "(", "via"))[start - 1]
+    modified = (words.capital & words.tokens.has(lx.COMMON) & ~words.qualifier)[start - 1]
+    modifies = flags[end] & (lx.HEAD | lx.LOWER | lx.TITLE) == lx.HEAD | lx.LOWER  # "the Ennahda Nour party"
+    told = titles.of(start, end)
+    doubtful = (placed | modified | modifies) & words.inner[start] | ((told.loosely != 0) & ~words.cue[end])
+    doubtful |= words.headline[start] & ~words.cue[end] & ~words.comma[end]
+    # "Walt Disney's chief executive", "chairman of Eli Lilly"
+    owns = (told.surely != 0) & (words.possessive[end] | words.of[start - 1])
+    return (given | ~doubtful) & ~owns & (titles.introduced(start, end) == UNTYPED)
+
+
+def _name_words(words: Words, listed: np.ndarray) -> np.ndarray:
+    has = words.tokens.has
+    word = words.distinctive & ~listed & (~words.upper | has(lx.HEADLINE | lx.INITIAL | lx.SUFFIX))
+    word &= ~words.no_name_in_headline & ~words.no_name_at_start
+    word |= _ordinary_words_as_names(words, word) & ~listed
+    word |= words.initial & before(word) & words.inner & after(word)  # "John A. Smith"
+    particle = has(lx.PARTICLE) & ~listed & (~words.function | after(words.hyphenated))
+    particle |= _unlisted_particles(words, word)
+    word |= (
+        words.distinctive & words.upper & ~listed & words.titled & after(word | particle)
+    )  # "Senator JD Vance"
+    for _ in range(2):  # "de la Rua", "Abd al-Rahman al-Said"
+        led = before(word | particle) | words.titled | after(words.hyphenated)
+        word |= particle & after(word & words.inner) & led
+        word |= words.hyphenated & before(word) & ~has(lx.PARTICIPLE | lx.TITLE) & ~listed
+    return word
+
+
+def _unlisted_particles(words: Words, word: np.ndarray) -> np.ndarray:
+    """Two small letters that are no English word, after a title and a first name: "Bingu wa Mutharika"."""
+    places = np.flatnonzero(before(word & words.titled) & after(word) & ~words.capital & ~words.function)
+    return words.marked(places[words.matches(places, "^[a-z]{2}$")])
+
+
+def _ordinary_words_as_names(words: Words, word: np.ndarray) -> np.ndarray:
+    """Names that are also titles or common words: "Tom Duke", "Samantha Power", "President May"."""
+    has, capital = words.tokens.has, words.capital & words.inner
+    follows = before(word) & words.inner
+    is_last = ~after(capital & ~words.function & ~has(lx.SUFFIX) & ~words.hyphenated)
+    namesake = has(lx.NAMESAKE) & capital & ~after(has(lx.NUMBER)) & ~(words.headline & words.function)
+    found = namesake & ((follows & is_last) | before(words.given))
+    found |= namesake & words.titled & np.where(words.title, is_last & ~after(words.of), words.function)
+
+    # A lone first name wants a surname, whatever else that word may be.
+    lone = before(word & ~(before(word) & words.inner) & (words.given | words.titled)) | before(
+        words.initial & follows
+    )
+    plain = words.telling & ~words.function & ~words.upper & ~words.legal & ~after(words.of)
+    introduced = before(words.titled & words.given) | ~has(lx.HEAD | lx.THING)
+    first_name = before(words.given | words.initial) | ~(words.title | words.qualifier)
+    found |= lone & plain & is_last & introduced & first_name
+    # "President Islam Karimov", "candidate Marine Le Pen"
+    first = (
+        words.telling
+        & words.titled
+        & has(lx.COMMON)
+        & ~has(lx.TITLE | lx.QUALIFIER | lx.HEAD | lx.DESCRIPTOR)
+    )
+    found |= first & after(word & words.inner & ~words.given)
+    return found

@@ -1,0 +1,112 @@
+"""The titles that belong to a name, and what they tell of its type: "Acme's new CEO", "coach of Ajax"."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from tfwin_kb import english
+from tfwin_kb.entity_types import EntityType
+from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.arrays import after, before, places_in
+from tfwin_kb.text.gazetteer import Phrases
+from tfwin_kb.text.mentions import UNTYPED
+from tfwin_kb.text.tagging.words import Words
+from tfwin_kb.text.tokens import split
+
+_LONGEST_TITLE = 5  # tokens, with its qualifiers
+_FARTHEST_TITLE = 7  # tokens from "names" to the title in "Acme names Jane Doe as new CEO"
+
+
+class Told(NamedTuple):
+    """For each span, the types that its titles stand for, as bits by the types' numbers."""
+
+    surely: np.ndarray
+    loosely: np.ndarray
+    possibly: np.ndarray
+
+
+class TypeTitles:
+    """Every wording of the titles in the types' files."""
+
+    def __init__(self, types: Sequence[EntityType]) -> None:
+        bits: dict[str, list[int]] = {}
+        for number, kind in enumerate(types):
+            for strength, titles in enumerate((kind.titles, kind.loose_titles, kind.shared_titles)):
+                for wording in (each for title in titles for each in english.wordings(english.role(title))):
+                    if wording not in english.words("description"):  # the plurals
+                        bits.setdefault(wording, [0, 0, 0])[strength] |= 1 << number
+        nouns = {noun: number for number, kind in enumerate(types) for noun in kind.introducers}
+        self.nouns, self.noun_types = pa.array(list(nouns), pa.string()), np.array([*nouns.values(), UNTYPED])
+        self.is_place = np.array([*(each.is_place for each in types), False])
+        self.phrases = Phrases(split(list(bits)))
+        self.bits = np.array([*bits.values(), [0, 0, 0]], np.int64)
+
+
+class Titles:
+    """Those titles where they stand in one batch."""
+
+    def __init__(self, words: Words, titles: TypeTitles) -> None:
+        self._words, self._bits, self._is_place = words, titles.bits, titles.is_place
+        start, end, number = titles.phrases.find(words.tokens)
+        self._starting, self._ending = np.full((2, len(words)), -1, np.int16)
+        self._starting[start] = number
+        self._ending[end[::-1] - 1] = number[::-1]  # of two that end together, the longer
+        self._noun_types = titles.noun_types[places_in(words.tokens.vocabulary, titles.nouns)]
+        self.starts_sure_title = words.marked(start[titles.bits[number, 0] != 0])
+        self._in_title = (words.title | words.qualifier) & words.inner
+        self._in_title[start] |= words.inner[start]
+        self._in_title |= words.conjunction & before(words.title) & after(self._in_title)
+
+    def of(self, start: np.ndarray, end: np.ndarray) -> Told:
+        words = self._words
+        bits = self._after(end + words.possessive[end])
+        linked = start - 1 - words.the[start - 1]
+        owned = np.flatnonzero(words.of[linked] & ~words.possessive[end])
+        bits[owned] |= self._bits[self._ending[linked[owned] - 1]]
+        appointing = np.flatnonzero(words.cue[end] & ~words.given[start])
+        bits[appointing, 1] |= self._appointed(end[appointing])
+        return Told(bits[:, 0], bits[:, 0] | bits[:, 1], bits[:, 0] | bits[:, 1] | bits[:, 2])
+
+    def introduced(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """The type that a noun beside each span gives it, or UNTYPED."""
+        words = self._words
+
+        def type_at(places: np.ndarray) -> np.ndarray:
+            kind = self._noun_types[words.tokens.word.take(places, mode="clip")]
+            return np.where(words.telling.take(places, mode="clip"), UNTYPED, kind)
+
+        preceding = type_at(start - 1 - (words.comma[start - 1] & self._is_place_noun(start - 2)))
+        article = words.tokens.among("a", "the").take(end + 1, mode="clip")
+        kind = np.where(words.inner[start], preceding, UNTYPED)
+        kind = np.where((kind == UNTYPED) & words.comma[end] & article, type_at(end + 2), kind)
+        return np.where(words.given[start] | words.possessive[end], UNTYPED, kind)
+
+    def _is_place_noun(self, places: np.ndarray) -> np.ndarray:
+        """A comma may follow "capital". After "the carmaker," a new clause is likelier than its name."""
+        return self._is_place[self._noun_types[self._words.tokens.word[places]]]
+
+    def _after(self, places: np.ndarray) -> np.ndarray:
+        bits, going = np.zeros((len(places), 3), np.int64), np.arange(len(places))
+        for distance in range(_LONGEST_TITLE):
+            going = going[self._in_title.take(places[going] + distance, mode="clip")]
+            bits[going] |= self._bits[self._starting[places[going] + distance]]
+        return bits
+
+    def _appointed(self, verbs: np.ndarray) -> np.ndarray:
+        """The title in "X names Jane Doe as chief executive" and "X fires CEO Jane Doe"."""
+        flags = self._words.tokens.flags
+        bits = np.zeros(len(verbs), np.int64)
+        going = np.flatnonzero(flags.take(verbs + 1, mode="clip") & (lx.CAPITAL | lx.QUALIFIER) != 0)
+        for distance in range(1, _FARTHEST_TITLE):
+            going = going[self._words.inner.take(verbs[going] + distance, mode="clip")]
+            found = self._bits[self._starting[verbs[going] + distance]]
+            # A country's leader appoints too, so a title that countries have tells nothing.
+            bits[going] |= np.where(found[:, 2] == 0, found[:, 0], 0)
+        return bits
+
+
+def first_type(bits: np.ndarray) -> np.ndarray:
+    """The lowest type among each set of bits, or UNTYPED."""
+    return np.where(bits == 0, UNTYPED, np.frexp(bits & -bits)[1] - 1)
