@@ -1,6 +1,7 @@
 """Names that are known beforehand: the package's own lists, and the user's."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -187,8 +188,14 @@ class Gazetteer:
         return found.pop() if len(found) == 1 else ""
 
 
+@cache
+def country_of(kind: EntityType) -> dict[str, str]:
+    """For each listed city or state of a type, its country."""
+    return {entry.name: entry.within for entry in _entries(kind) if entry.within}
+
+
 def _in_order(kinds: Iterable[EntityType]) -> list[EntityType]:
-    """People first. A spelling of several types has the earliest of them, until its sentence shows another."""
+    """People first. A spelling of several types has the earliest, until its sentence shows another."""
     return sorted(
         kinds, key=lambda each: (not each.is_person, not each.is_country, not each.is_place, each.name)
     )

@@ -65,12 +65,12 @@ class NameFinder:
                 continue
             if kind.kind_of:
                 raise TfwinError(
-                    f"{attribute.name}: a {kind.noun} is read as {kind.kind_of}; write that type in its place, "
-                    f'and add entities = ["${kind.name}"]'
+                    f"{attribute.name}: a {kind.noun} is read as {kind.kind_of}; write that type "
+                    f'instead, and add entities = ["${kind.name}"]'
                 )
             raise TfwinError(
-                f"{attribute.name}: no name has the type {kind.name}; list some in a gazetteer, declare it in "
-                f"types/{kind.name.lower()}.toml, or use one of {', '.join(self.gazetteer.types)}"
+                f"{attribute.name}: no name has the type {kind.name}; list some in a gazetteer, "
+                f"declare it in types/{kind.name.lower()}.toml, or use one of {', '.join(self.gazetteer.types)}"
             )
 
 
@@ -104,7 +104,7 @@ class Naming:
         return mentions.type == self.gazetteer.types.index(kind)  # type: ignore[no-any-return]
 
     def names(self, mentions: Mentions, kind: str = "") -> np.ndarray:
-        """The gazetteer's name for each mention, or else its own words. `kind` overrides the mentions' types."""
+        """The gazetteer's name for each mention, or else its own words. `kind` overrides their types."""
         gazetteer = self.gazetteer
         numbers = np.full(len(mentions.start), gazetteer.types.index(kind)) if kind else mentions.type
         found = np.full(len(numbers), "", object)
@@ -118,7 +118,7 @@ class Naming:
         return found
 
     def aliases(self, mentions: Mentions) -> np.ndarray:
-        """What each body's document also calls it, joined by "|": its fullest name, its ticker, its acronym."""
+        """What each body's document also calls it, joined by "|": its full name, ticker and acronym."""
         found = np.full(len(mentions.start), "", object)
         asked = np.flatnonzero(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
         documents = self.tokens.text_of(mentions.start[asked]).tolist()
@@ -187,7 +187,7 @@ class Naming:
         return gazetteer.names(gazetteer.types[gazetteer.country_type])[spelling]  # type: ignore[no-any-return]
 
     def _full_names(self, documents: list[int]) -> dict[int, dict[str, set[str]]]:
-        """For each document, its bodies that have a legal form or an aside, with their tickers and acronyms."""
+        """For each document, its bodies with a legal form or an aside, and their tickers and acronyms."""
         tokens, mentions = self.tokens, self.mentions
         bodies = mentions.where(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
         bodies = bodies.where(np.isin(tokens.text_of(bodies.start), documents))

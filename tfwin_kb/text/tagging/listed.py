@@ -51,7 +51,7 @@ def with_tags(words: Words, mentions: Mentions, gazetteer: Gazetteer) -> Mention
 
 
 def with_countries(words: Words, known: Mentions, gazetteer: Gazetteer) -> Mentions:
-    """Listed bodies with the country beside them: "Kenya's Senate", "Senate of Kenya", "U.S. Federal Reserve"."""
+    """Listed bodies with their country: "Kenya's Senate", "Senate of Kenya", "U.S. Federal Reserve"."""
     countries = known.where(known.type == gazetteer.country_type)
     bodies = known.where(gazetteer.is_body[known.type] & ~gazetteer.has_plural_names[known.type])
     national = gazetteer.is_national[bodies.spelling]
