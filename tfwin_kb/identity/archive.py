@@ -11,7 +11,7 @@ from tfwin_kb.identity.placing import open_titles, settle
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
 from tfwin_kb.identity.ties import Ties, clear
 from tfwin_kb.names import countries
-from tfwin_kb.text.gazetteer import country_of_city
+from tfwin_kb.text.gazetteer import country_of
 
 _HOME_SHARE = 2 / 3  # of the documents that point to a country
 _LEAST_DOCUMENTS = 3
@@ -106,7 +106,7 @@ class Archive:
             for (kind, entity), count in zip(places.rows, np.bincount(places.which).tolist(), strict=True):
                 name = seen.names[entity]
                 votes[
-                    (countries.canonical(name) if kind == self._type else country_of_city().get(name)) or ""
+                    (countries.canonical(name) if kind == self._type else country_of(kind, name)) or ""
                 ] += count
             del votes[""]
             if votes.total() >= _LEAST_DOCUMENTS:

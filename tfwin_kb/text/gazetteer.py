@@ -188,10 +188,14 @@ class Gazetteer:
         return found.pop() if len(found) == 1 else ""
 
 
+def country_of(kind: str, name: str) -> str:
+    """The country of a listed city or state, or ""."""
+    return _places(kind).get(name, "")
+
+
 @cache
-def country_of(kind: EntityType) -> dict[str, str]:
-    """For each listed city or state of a type, its country."""
-    return {entry.name: entry.within for entry in _entries(kind) if entry.within}
+def _places(kind: str) -> dict[str, str]:
+    return {entry.name: entry.within for entry in _entries(entity_types.of(kind)) if entry.within}
 
 
 def _in_order(kinds: Iterable[EntityType]) -> list[EntityType]:

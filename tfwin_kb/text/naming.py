@@ -70,7 +70,8 @@ class NameFinder:
                 )
             raise TfwinError(
                 f"{attribute.name}: no name has the type {kind.name}; list some in a gazetteer, "
-                f"declare it in types/{kind.name.lower()}.toml, or use one of {', '.join(self.gazetteer.types)}"
+                f"declare it in types/{kind.name.lower()}.toml, or use one of "
+                f"{', '.join(self.gazetteer.types)}"
             )
 
 
