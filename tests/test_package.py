@@ -9,8 +9,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # As in docs/architecture.md. Modules that are not named here are the shared values, at the bottom.
 LAYERS = [
-    {"inputs", "rdf", "storage"},
-    {"text", "inference", "wikidata", "questions"},
+    {"inputs", "rdf", "storage", "scoring"},
+    {"text", "identity", "discovery", "inference", "wikidata", "questions"},
     {"assembly"},
     {"analysis"},
     {"views"},

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from tests.inference.generated import PRESIDENT, SEED, frame, presidencies
-from tfwin_kb.inference import pose
 from tfwin_kb.inference.invariants import weigh_invariants
+from tfwin_kb.inference.papers import pose
 from tfwin_kb.inputs import ReadOptions, gather
 from tfwin_kb.mapping import (
     ONE_ENTITY_AT_A_TIME,

@@ -18,7 +18,8 @@ from tests.inference.generated import (
     run,
     spans,
 )
-from tfwin_kb.inference import pose, tfwin
+from tfwin_kb.inference import tfwin
+from tfwin_kb.inference.papers import pose
 from tfwin_kb.mapping import INVARIANTS, ONE_ENTITY_AT_A_TIME
 from tfwin_kb.settings import COUNTS, SIGNALS, Settings
 

@@ -1,106 +1,200 @@
 """Which observations speak for a term, and which of them it cites."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
+from tfwin_kb.inference.groups import leaders
+from tfwin_kb.inference.misdated import are_misdated
+from tfwin_kb.inference.selection import select
+from tfwin_kb.inference.timeline.evidence import spans_of
+from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.time import columns
 from tfwin_kb.time.years import spanned_years
 
 _CITED_SENTENCES, _CITED_PATTERNS = 5, 3
 _SOURCE = ["document", "published", "title", "url", "sentence"]
+_EDGES = {"start": Says.BEGINS, "end": Says.ENDS}
+_NOTICE_DAYS, _LATE_DAYS = 180, 7  # a handover is reported at most so long before and after it
 
 
 def weigh(
     observations: pd.DataFrame,
-    attribute: Attribute,
+    attributes: Attribute | Sequence[Attribute],
     statements: pd.DataFrame,
     spellings: pd.DataFrame,
     patterns: pd.DataFrame,
 ) -> pd.DataFrame:
-    """The observations of each statement's pair, under any of its spellings, with how they bear on it.
+    """The observations of the statements' pairs, each with the nearest of its pair's terms.
 
-    Adds `observation` (its row), `term`, the pattern's `precision`, `reliability` and `timing`, and:
-    `trusted` (the pattern mostly names real holders), `inside` (the time falls in the term), `fits` (it
-    falls where the pattern's time should) and `dates` (the wording gives the term's start or end).
+    Adds `observation` (its row), `term`, what it `says`, and the pattern's `precision`, `reliability` and
+    `timing`; and `trusted` (it names the attribute, or its pattern mostly names real pairs), `inside` (its
+    time meets the term), `fits` (its time lies where its wording puts it) and `dates` (it reports the stated
+    start or end).
     """
-    statements, spellings, patterns = (
-        table[table["attribute"] == attribute.name] for table in (statements, spellings, patterns)
+    attributes = [attributes] if isinstance(attributes, Attribute) else attributes
+    statements = statements.reset_index(drop=True)
+    chosen = select(observations, attributes, statements)
+    attribute_names = pd.Index([each.name for each in attributes])
+    first, last = (each[chosen.row] for each in spans_of(observations))
+    pairs = pd.DataFrame(
+        {
+            "attribute": attribute_names.get_indexer(pd.Index(statements["attribute"])),
+            **{side: chosen.names.get_indexer(pd.Index(statements[side])) for side in ("entity", "value")},
+        }
     )
-    terms = statements[["term", "entity", "value"]].join(spanned_years(statements))
-    respelled = terms.merge(spellings[["entity", "value", "spelling"]]).drop(columns="value")
-    terms = pd.concat([terms, respelled.rename(columns={"spelling": "value"})]).drop_duplicates()
+    entries = pd.DataFrame({name: getattr(chosen, name) for name in pairs})
+    both = entries[~are_misdated(observations)[chosen.row]].reset_index(names="entry")
+    both = both.merge(pairs.reset_index(names="statement"))
+    entry, statement = both["entry"].to_numpy(), both["statement"].to_numpy()
 
-    wanted = pd.DataFrame(
-        {"key": _keys(observations, terms, "entity", "value"), "position": range(len(terms))}
-    )
-    keys = _keys(observations, observations, "entity", "value")
-    rows = np.flatnonzero(tables.of_types(observations, attribute) & pd.Index(keys).isin(wanted["key"]))
-    matched = pd.DataFrame({"key": keys[rows], "row": rows}).merge(wanted)
-    weighed = observations.iloc[matched["row"]].reset_index(drop=True)
-    weighed["observation"] = matched["row"]
-    weighed["term"] = pd.Categorical(terms["term"]).take(matched["position"].to_numpy())
-    first, last = (terms[name].to_numpy()[matched["position"]] for name in ("first_year", "last_year"))
+    # The sure span decides first, as two terms' estimates may share a year.
+    (sure_from, sure_until), (begins, ends) = _sure_spans(statements), _likely_spans(statements)
+    distance = np.maximum(sure_from[statement] - last[entry], first[entry] - sure_until[statement])
+    nearest = np.unique(leaders(entry, -np.maximum(distance, 0)))
+    entry, statement = entry[nearest], statement[nearest]
+    first, last, says = first[entry], last[entry], chosen.says[entry]
+    weighed = observations.take(chosen.row[entry]).reset_index(drop=True)
+    weighed["observation"] = chosen.row[entry]
+    weighed["term"] = pd.Categorical(statements["term"]).take(statement)
+    weighed["says"] = pd.Categorical.from_codes(says, pd.Index([each.name.lower() for each in Says]))
+    weighed = weighed.join(_behaviour(weighed, chosen.attribute[entry], attribute_names, patterns))
 
-    known = patterns.assign(key=_keys(observations, patterns, "pattern", "signal")).drop_duplicates("key")
-    behaviour = known.astype({"timing": "category"}).set_index("key")[["precision", "reliability", "timing"]]
-    weighed = weighed.join(
-        behaviour.reindex(_keys(weighed, weighed, "pattern", "signal")).reset_index(drop=True)
+    inside = (first <= ends[statement]) & (begins[statement] <= last)
+    is_posted = (weighed["signal"] == "post").to_numpy()
+    fits = np.select(
+        [says == Says.SEEKS, is_posted & (says == Says.HELD), is_posted & (says == Says.WILL_HOLD)],
+        [last <= sure_from[statement], last >= sure_until[statement], first <= sure_from[statement]],
+        inside
+        | (says == Says.RECALLED)
+        | ((says == Says.BEGINS) & (last >= begins[statement] - _NOTICE_DAYS)),
     )
-    year, timing, edge = weighed["year"], weighed["timing"], weighed["edge"]
-    inside = (first <= year) & (year <= last)
-    elsewhere = ((timing == "after") & (year >= last)) | ((timing == "before") & (year <= first))
+    dates = np.zeros(len(entry), bool)
+    for edge, reading in _EDGES.items():
+        earliest, latest = (each[statement] for each in columns.spans(statements[edge]))
+        is_near = (last >= earliest - _NOTICE_DAYS) & (first <= latest + _LATE_DAYS)
+        dates |= (says == reading) & (statements[edge] != "").to_numpy()[statement] & is_near
+    is_dated = (weighed["year"] != 0).to_numpy()
+    is_claim = (says != Says.OTHER) & (says != Says.SEEKS)
     return weighed.assign(
-        trusted=(weighed["precision"] >= 0.5) | weighed["pattern"].isin(attribute.seeds),
-        inside=inside,
-        fits=inside | elsewhere | (year == 0) | (first == 0),
-        dates=((edge == "start") & (year == first)) | ((edge == "end") & (year == last)),
+        trusted=is_claim & (chosen.names_attribute[entry] | (weighed["precision"] >= 0.5)),
+        inside=inside & is_dated,
+        fits=fits | ~is_dated | (statements["held_from"] == "").to_numpy()[statement],
+        dates=dates & is_dated,
     )
 
 
-def cite(weighed: pd.DataFrame) -> pd.DataFrame:
+def _sure_spans(statements: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    return columns.spans(statements["held_from"])[0], columns.spans(statements["held_until"])[1]
+
+
+def _likely_spans(statements: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The estimated years, cut down to the stated dates and the limits."""
+    years = spanned_years(statements)
+    starts = [columns.spans(statements[name])[0] for name in ("start", "start_earliest")]
+    ends = [columns.spans(statements[name])[1] for name in ("end", "end_latest")]
+    return (
+        np.max([columns.first_days(years["first_year"]), *starts], axis=0),
+        np.min([columns.last_days(years["last_year"]), *ends], axis=0),
+    )
+
+
+def _behaviour(
+    weighed: pd.DataFrame, attribute: np.ndarray, names: pd.Index, patterns: pd.DataFrame
+) -> pd.DataFrame:
+    """What the method learned of each row's pattern."""
+    ours = {"attribute": attribute}
+    theirs = {"attribute": names.get_indexer(pd.Index(patterns["attribute"]))}
+    for name in ("pattern", "signal"):
+        ours[name] = weighed[name].cat.codes.to_numpy("int64")
+        theirs[name] = weighed[name].cat.categories.get_indexer(pd.Index(patterns[name]))
+    learned = patterns[["precision", "reliability", "timing"]].astype({"timing": "category"})
+    return pd.DataFrame(ours).merge(learned.assign(**theirs), how="left")[list(learned)]
+
+
+def cite(weighed: pd.DataFrame, statements: pd.DataFrame | None = None) -> pd.DataFrame:
     """The references of each term: its best few sentences or, without documents, its best few patterns."""
-    grade = 4 * weighed["trusted"] + 2 * weighed["fits"] + weighed["inside"]
+    grade = 2 * weighed["trusted"] + weighed["fits"]
     # A term cites its weaker evidence only when it has no better.
-    best = weighed[np.minimum(grade, 6) == np.minimum(grade.groupby(weighed["term"]).transform("max"), 6)]
-    best = best.assign(precision=best["precision"].fillna(0), **_tidied(best, "term", "pattern", *_SOURCE))
+    best = weighed[grade == grade.groupby(weighed["term"]).transform("max")]
+    tidied = {name: tables.tidy_categories(best[name]) for name in ("term", "pattern", *_SOURCE)}
+    best = best.assign(precision=best["precision"].fillna(0), **tidied)
     quoted = best["sentence"] != ""
 
     totals = best[~quoted].assign(weight=lambda rows: rows["precision"] * rows["count"])
     totals = totals.groupby(["term", "pattern"], as_index=False)[["count", "weight"]].sum()
     totals = totals.assign(weight=totals["weight"].round(6))
     totals = totals.sort_values(["term", "weight", "pattern"], ascending=[True, False, True])
-
-    order = {"term": True, "dates": False, "inside": False, "precision": False, "published": True}
-    order |= dict.fromkeys([*_SOURCE, "pattern"], True)
-    sentences = best[quoted].sort_values(list(order), ascending=list(order.values()))
-    for edge in ("start", "end"):
-        gives = sentences["dates"] & sentences["trusted"] & (sentences["edge"] == edge)
-        sentences[f"gives_{edge}"] = gives.groupby([sentences["term"], sentences["sentence"]]).transform(
-            "any"
-        )
-    sentences = sentences.drop_duplicates(["term", "sentence"])
-    # Take turns among the start, the end and the years between, so that the quotes span the term.
-    span = sentences["edge"].astype("str").where(sentences["dates"], sentences["year"].astype("str"))
-    turn = sentences.groupby([sentences["term"], span]).cumcount()
-    sentences = sentences.assign(turn=turn).sort_values(["term", "turn"], kind="stable")
-
-    return tables.concat(
-        [sentences.groupby("term").head(_CITED_SENTENCES), totals.groupby("term").head(_CITED_PATTERNS)],
-        tables.REFERENCES,
+    sentences = _best_sentences(
+        best[quoted], tables.empty(tables.STATEMENTS) if statements is None else statements
     )
+    return tables.concat([sentences, totals.groupby("term").head(_CITED_PATTERNS)], tables.REFERENCES)
 
 
-def _tidied(frame: pd.DataFrame, *columns: str) -> dict[str, pd.Series]:
-    return {name: tables.tidy_categories(frame[name]) for name in columns}
-
-
-def _keys(observations: pd.DataFrame, rows: pd.DataFrame, first: str, second: str) -> np.ndarray:
-    """One integer for each row's two names, in the observations' coding; -1 where they have no such name."""
-    high, low = (
-        rows[name].cat.codes.to_numpy("int64")
-        if rows is observations
-        else observations[name].cat.categories.get_indexer(pd.Index(rows[name]))
-        for name in (first, second)
+def _best_sentences(rows: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFrame:
+    """Those that date the start and the end, the first and the last in office, and some from between."""
+    first, last = spans_of(rows)
+    in_office = rows["inside"] & (rows["signal"] == "post") & rows["says"].isin(["holds", "begins", "ends"])
+    rows = rows.assign(day=(first + last) // 2, vagueness=last - first, in_office=in_office)
+    order = {
+        "term": True,
+        "day": True,
+        "precision": False,
+        **dict.fromkeys([*_SOURCE, "pattern", "signal"], True),
+    }
+    rows = rows.sort_values(list(order), ascending=list(order.values()))
+    terms = statements.set_index("term")
+    terms = terms[terms.index.isin(rows["term"].cat.categories)]
+    seen = {edge: _at_edge(rows[rows["in_office"] | rows["dates"]], terms, edge) for edge in _EDGES}
+    parts = []
+    for edge, opposite in (("start", "end"), ("end", "start")):
+        gives = {f"gives_{edge}": True}
+        reports = rows[rows["dates"] & rows["trusted"] & (rows["says"] == _EDGES[edge].name.lower())]
+        # The last word on a handover is the nearest to its day.
+        parts.append(_last(reports.sort_values("vagueness", ascending=False, kind="stable")).assign(**gives))
+        closed_in = terms.index[terms[f"{edge}_basis"] == tables.SUCCESSION]
+        parts.append(seen[edge][seen[edge]["term"].isin(closed_in)].assign(**gives))
+        neighbours = _neighbours(terms, edge)[closed_in].dropna().rename("term").reset_index(name="neighbour")
+        theirs = seen[opposite].astype({"term": "str"}).rename(columns={"term": "neighbour"})
+        parts.append(neighbours.merge(theirs).assign(**gives))
+    others = rows.sort_values(["in_office", "precision"], ascending=False, kind="stable")
+    turn = others.groupby(["term", "in_office", "year"]).cumcount()
+    others = others.assign(turn=turn).sort_values(
+        ["in_office", "turn"], ascending=[False, True], kind="stable"
     )
-    return np.where((high < 0) | (low < 0), -1, high << 32 | low)
+    parts += [*seen.values(), others.groupby("term").head(2 * _CITED_SENTENCES)]
+
+    cited = tables.concat(parts, tables.REFERENCES)
+    gives_any = cited.groupby(["term", "sentence"])[["gives_start", "gives_end"]].transform("any")
+    cited = cited.assign(**gives_any).drop_duplicates(["term", "sentence"])
+    cited = cited[
+        (cited.groupby("term").cumcount() < _CITED_SENTENCES) | cited["gives_start"] | cited["gives_end"]
+    ]
+    return cited.sort_values(["term", "published"], kind="stable")
+
+
+def _last(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.drop_duplicates("term", keep="last")
+
+
+def _at_edge(rows: pd.DataFrame, terms: pd.DataFrame, edge: str) -> pd.DataFrame:
+    """Each term's first row within its sure span, or its last. The rows are in order of time."""
+    spans = pd.DataFrame(dict(zip(_EDGES, _sure_spans(terms), strict=True)), terms.index)
+    spans = spans.reindex(rows["term"].cat.categories).iloc[rows["term"].cat.codes]
+    day = rows["day"].to_numpy()
+    is_outside = (day < spans["start"].to_numpy() - _LATE_DAYS) | (day > spans["end"].to_numpy() + _LATE_DAYS)
+    return _last(rows[~is_outside][:: -1 if edge == "start" else 1])
+
+
+def _neighbours(terms: pd.DataFrame, edge: str) -> pd.Series:
+    """The term before each term of an office, or the one after."""
+    dated = terms[(terms["held_from"] != "") & ~terms["joint"]].sort_values(["held_from", "held_until"])
+    ids = dated.index.to_series()
+    return (
+        ids.groupby([dated["attribute"], dated["entity"]])
+        .shift(1 if edge == "start" else -1)
+        .reindex(terms.index)
+    )

@@ -27,3 +27,49 @@ def leaders(group: np.ndarray, score: np.ndarray) -> np.ndarray:
 def wins_outright(leader: np.ndarray, score: np.ndarray) -> np.ndarray:
     """Which items lead their group alone. A tie has no winner, as a name's spelling is no evidence."""
     return np.bincount(leader, score == score[leader], len(leader)) == 1
+
+
+def numbered(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The place of each row among the distinct rows of some integer columns, in order; and one row of each."""
+    key, size = np.zeros(len(columns[0]), "int64"), 1
+    for column in columns:
+        offsets = column.astype("int64") - int(column.min(initial=0))
+        width = int(offsets.max(initial=0)) + 1
+        if size * width >= 2**63:  # renumber, so that one integer still orders the rows
+            distinct, key = np.unique(key, return_inverse=True)
+            size = len(distinct)
+        key, size = key * width + offsets, size * width
+    order = np.argsort(key, kind="stable")
+    opens = starts_run(key[order])
+    place = np.empty(len(key), "int64")
+    place[order] = np.cumsum(opens) - 1
+    return place, order[opens]
+
+
+def spread(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Every place in some ranges, range by range."""
+    lengths = ends - starts
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def greatest(group: np.ndarray, values: np.ndarray, size: int, otherwise: float) -> np.ndarray:
+    """The greatest value in each group, and at least `otherwise`."""
+    found = np.full(size, otherwise, values.dtype)
+    np.maximum.at(found, group, values)
+    return found
+
+
+def least(group: np.ndarray, values: np.ndarray, size: int, otherwise: float) -> np.ndarray:
+    return -greatest(group, -values, size, -otherwise)
+
+
+class Members:
+    """Finds the rows of some groups without a pass over all rows."""
+
+    def __init__(self, group: np.ndarray) -> None:
+        self._order = np.argsort(group, kind="stable")
+        self._sorted = group[self._order]
+
+    def of(self, groups: np.ndarray) -> np.ndarray:
+        bounds = np.searchsorted(self._sorted, groups), np.searchsorted(self._sorted, groups, "right")
+        return self._order[spread(*bounds)]

@@ -1,18 +1,30 @@
 """What every method takes and gives."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from tfwin_kb import tables
+from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Task:
+    observations: pd.DataFrame  # `tables.OBSERVATIONS`
+    attributes: Sequence[Attribute]
+    settings: Settings
+    decisions: pd.DataFrame  # `tables.DECISIONS`
 
 
 @dataclass(frozen=True)
 class Problem:
-    """One attribute's evidence, in a form that does not depend on the order of the input.
+    """For the papers' methods: one attribute's evidence, in a form that does not depend on the order of the input.
 
     `observations` has the columns pattern, entity, value, signal, year, month, day, edge and count. Its
     categories are sorted and all in use, equal rows are summed, and rows are sorted by entity, value, year,
@@ -27,7 +39,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Inference:
-    """A method's findings, as the tables of the same names. A method may leave out the `attribute` column."""
+    """A method's findings, as the tables of the same names."""
 
     terms: pd.DataFrame
     patterns: pd.DataFrame
@@ -45,4 +57,26 @@ SCHEMAS = {
     "invariants": tables.INVARIANTS,
 }
 
-Method = Callable[[Problem], Inference]
+Method = Callable[[Task], Inference]
+
+
+class NothingFoundError(TfwinError):
+    """The input never names an attribute, so there is nothing to learn from."""
+
+    def __init__(self, attribute: Attribute, typed: pd.DataFrame) -> None:
+        commonest = typed.groupby("pattern", observed=True)["count"].sum().nlargest(3).index
+        hint = (
+            f"its commonest patterns are {', '.join(map(repr, commonest))}"
+            if len(typed)
+            else f"it has no observation of a ${attribute.entity} with a ${attribute.value}"
+        )
+        seeds = " or ".join(map(repr, attribute.seeds))
+        super().__init__(f"{attribute.name}: the input never has the seed pattern {seeds}; {hint}")
+
+
+def warn_or_raise(failures: Sequence[NothingFoundError], task: Task) -> None:
+    """An attribute that finds nothing does not stop the others, nor what is decided."""
+    if len(failures) == len(task.attributes) and not len(task.decisions):
+        raise failures[0]
+    for failure in failures:
+        logger.warning("%s", failure)

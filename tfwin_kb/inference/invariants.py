@@ -5,7 +5,7 @@ often than noise would explain. An exact one-sided binomial test decides.
 """
 
 import logging
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ import pandas as pd
 from tfwin_kb import names
 from tfwin_kb.inference.groups import leaders, starts_run
 from tfwin_kb.inference.interface import Problem
-from tfwin_kb.mapping import INVARIANTS, INVARIANTS_BY_SIDE
+from tfwin_kb.mapping import INVARIANTS, INVARIANTS_BY_SIDE, Attribute
 
 logger = logging.getLogger(__name__)
 
@@ -47,41 +47,62 @@ class _Tally(NamedTuple):
 
 
 class _Counted(NamedTuple):
-    """The seed's tuples, sorted by owner, partner and year. An invariant limits an owner's partners."""
+    """The seed's tuples, sorted by name, other name and year. An invariant limits how many others one name has."""
 
-    owner: np.ndarray
-    partner: np.ndarray
+    one: np.ndarray
+    other: np.ndarray
     year: np.ndarray
-    mentions: np.ndarray
-    partner_names: pd.Index
+    count: np.ndarray
+    other_names: pd.Index
+    style: names.Style
 
     @classmethod
-    def of(cls, seed: pd.DataFrame, owner: str, partner: str) -> Self:
-        keys = np.array([seed[owner].cat.codes, seed[partner].cat.codes, seed["year"]], "int64")
+    def of(cls, keys: np.ndarray, count: np.ndarray, other_names: pd.Index, style: names.Style) -> Self:
         order = np.lexsort(keys[::-1])
         firsts = np.flatnonzero(starts_run(*keys[:, order]))
-        owners, partners, years = keys[:, order[firsts]]
-        mentions = np.add.reduceat(seed["count"].to_numpy()[order], firsts)
-        return cls(owners, partners, years, mentions, seed[partner].cat.categories)
+        ones, others, years = keys[:, order[firsts]]
+        return cls(ones, others, years, np.add.reduceat(count[order], firsts), other_names, style)
+
+
+class Seen(NamedTuple):
+    """The observations on which the invariants are tested."""
+
+    entity: np.ndarray  # its place in `entity_names`
+    value: np.ndarray
+    year: np.ndarray
+    count: np.ndarray
+    entity_names: pd.Index
+    value_names: pd.Index
 
 
 def weigh_invariants(problem: Problem) -> pd.DataFrame:
-    """The statistics of each invariant, and whether inference is to obey it, as `tables.INVARIANTS`."""
-    observations, attribute = problem.observations, problem.attribute
-    seed = observations[observations["pattern"].isin(attribute.seeds)]
+    """The statistics of each invariant on the seed's observations, as `tables.INVARIANTS`."""
+    seed = problem.observations[problem.observations["pattern"].isin(problem.attribute.seeds)]
+    entity, value = seed["entity"].cat, seed["value"].cat
+    numbers = (each.to_numpy() for each in (entity.codes, value.codes, seed["year"], seed["count"]))
+    seen = Seen(*numbers, entity.categories, value.categories)  # type: ignore[call-arg]
+    tested = pd.DataFrame(tested_invariants(seen, problem.attribute))
+    if problem.attribute.invariants is None:
+        shown = ", ".join(tested["invariant"][tested["used"]]) or "none"
+        logger.info("%s: the data show these invariants: %s", problem.attribute.name, shown)
+    return tested
+
+
+def tested_invariants(seen: Seen, attribute: Attribute) -> list[dict[str, Any]]:
+    """A row of `tables.INVARIANTS` for each. Those used are the mapping's, or else those that hold."""
     tallies, holds = {}, {}
-    for owner, partner in (("entity", "value"), ("value", "entity")):
-        ever, at_a_time = INVARIANTS_BY_SIDE[owner]
-        counted = _Counted.of(seed, owner, partner)
+    for side, other in (("entity", "value"), ("value", "entity")):
+        ever, at_a_time = INVARIANTS_BY_SIDE[side]
+        keys = np.array([getattr(seen, side), getattr(seen, other), seen.year], "int64")
+        style = getattr(attribute, f"{other}_type").style
+        counted = _Counted.of(keys, seen.count, getattr(seen, f"{other}_names"), style)
         tallies[ever], tallies[at_a_time] = _tally_ever(counted), _tally_at_a_time(counted)
-        # One partner ever implies one at a time, so the two answers must not contradict each other.
+        # One ever implies one at a time, so the two answers must not contradict each other.
         holds[ever] = tallies[ever].shown and not tallies[at_a_time].rejected
         holds[at_a_time] = tallies[at_a_time].shown or holds[ever]
 
     stated = attribute.invariants or ()
     used = [name for name in INVARIANTS if holds[name]] if attribute.invariants is None else stated
-    if attribute.invariants is None:
-        logger.info("%s: the data show these invariants: %s", attribute.name, ", ".join(used) or "none")
     for name in stated:
         if tallies[name].rejected:
             logger.warning(
@@ -89,8 +110,9 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
                 "It is obeyed all the same, so true terms may be missing.",
                 *(attribute.name, name, tallies[name].violations, tallies[name].cases, tallies[name].p_value),
             )
-    return pd.DataFrame(
+    return [
         {
+            "attribute": attribute.name,
             "invariant": name,
             "cases": tallies[name].cases,
             "violation_rate": tallies[name].violations / max(tallies[name].cases, 1),
@@ -100,52 +122,46 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
             "used": name in used,
         }
         for name in INVARIANTS
-    )
+    ]
 
 
 def _tally_ever(counted: _Counted) -> _Tally:
-    """A case is an owner with two tuples: repeats within one year are mostly one story, and show nothing."""
-    owner, partner, year, mentions, partner_names = counted
-    cases = np.count_nonzero(np.bincount(owner, np.where(year == 0, mentions, 1)) >= 2)
-    pairs = np.flatnonzero(starts_run(owner, partner))
-    rivals, _ = _rivals(owner[pairs], partner[pairs], np.add.reduceat(mentions, pairs), partner_names)
-    return _Tally(int(cases), len(np.unique(owner[pairs][rivals])))
+    """A case is a name with two tuples: repeats within one year are mostly one story, and show nothing."""
+    one, other, year, count = counted[:4]
+    cases = np.count_nonzero(np.bincount(one, np.where(year == 0, count, 1)) >= 2)
+    pairs = np.flatnonzero(starts_run(one, other))
+    rivals, _ = _rivals(one[pairs], other[pairs], np.add.reduceat(count, pairs), counted)
+    return _Tally(int(cases), len(np.unique(one[pairs][rivals])))
 
 
 def _tally_at_a_time(counted: _Counted) -> _Tally:
-    """A case is an owner's year with two mentions. Stray years and handovers are no violation."""
-    owner, partner, year, mentions = (column[counted.year != 0] for column in counted[:4])
-    _, case = np.unique(owner * 2**16 + year, return_inverse=True)
-    opens_pair = starts_run(owner, partner)
+    """A case is a name's year with two mentions. Stray years and handovers are no violation."""
+    one, other, year, count = (column[counted.year != 0] for column in counted[:4])
+    _, case = np.unique(one * 2**16 + year, return_inverse=True)
+    opens_pair = starts_run(one, other)
     pair, firsts = np.cumsum(opens_pair) - 1, np.flatnonzero(opens_pair)
     first, last = year[firsts][pair], np.maximum.reduceat(year, firsts)[pair]
     # The middle half of a pair's mentions, by year, is taken to lie within its term.
-    before, total = np.cumsum(mentions) - mentions, np.bincount(pair, mentions)[pair]
+    before, total = np.cumsum(count) - count, np.bincount(pair, count)[pair]
     before -= before[firsts][pair]
-    core = np.flatnonzero((4 * (before + mentions) > total) & (4 * before < 3 * total))
-    rival, leader = (
-        core[each] for each in _rivals(case[core], partner[core], mentions[core], counted.partner_names)
-    )
+    core = np.flatnonzero((4 * (before + count) > total) & (4 * before < 3 * total))
+    rival, leader = (core[each] for each in _rivals(case[core], other[core], count[core], counted))
     is_handover = (
         ((last[rival] == first[leader]) | (last[leader] == first[rival]))
         & ((first[rival] < last[rival]) | (first[leader] < last[leader]))
         & (np.bincount(case[rival])[case[rival]] == 1)  # three in one year are too many
     )
-    cases = np.count_nonzero(np.bincount(case, mentions) >= 2)
+    cases = np.count_nonzero(np.bincount(case, count) >= 2)
     return _Tally(int(cases), len(np.unique(case[rival[~is_handover]])))
 
 
 def _rivals(
-    case: np.ndarray, partner: np.ndarray, mentions: np.ndarray, partner_names: pd.Index
+    case: np.ndarray, other: np.ndarray, count: np.ndarray, counted: _Counted
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The places of the partners that seriously compete with their case's leader, and of those leaders."""
-    leader = leaders(case, mentions)
-    rivals = np.flatnonzero((partner != partner[leader]) & (mentions >= RIVAL_SHARE * mentions[leader]))
-    spelled = (partner_names[partner[each]].tolist() for each in (rivals, leader[rivals]))
-    rivals = rivals[~np.fromiter(map(_could_be_one_name, *spelled), bool)]
+    """The places of the names that seriously compete with their case's leader, and of those leaders."""
+    leader = leaders(case, count)
+    rivals = np.flatnonzero((other != other[leader]) & (count >= RIVAL_SHARE * count[leader]))
+    spelled = (counted.other_names[other[each]].tolist() for each in (rivals, leader[rivals]))
+    differ = [not names.likeness(*both, counted.style) for both in zip(*spelled, strict=True)]
+    rivals = rivals[np.array(differ, bool)]
     return rivals, leader[rivals]
-
-
-def _could_be_one_name(one: str, other: str) -> bool:
-    shorter, longer = sorted((names.words(one), names.words(other)), key=len)
-    return set(shorter) <= set(longer) or (shorter[0], shorter[-1]) == (longer[0], longer[-1])

@@ -1,65 +1,138 @@
-"""The default method: who held what and when, learned together with what each pattern means."""
+"""The default method: one probabilistic model of who held what on which days. docs/timeline.md states it."""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.inference.boundaries import refine
-from tfwin_kb.inference.interface import Inference, Problem
-from tfwin_kb.inference.spellings import merge_spellings
-from tfwin_kb.inference.timeline.arrays import Integers, sigmoid
-from tfwin_kb.inference.timeline.candidates import list_candidates
-from tfwin_kb.inference.timeline.evidence import gather_evidence
-from tfwin_kb.inference.timeline.fitting import fit
-from tfwin_kb.inference.timeline.reliability import list_patterns
-from tfwin_kb.inference.timeline.terms import LEAST_CONFIDENCE, rounded, spell_dates
-from tfwin_kb.inference.timeline.wording import read_wordings
-from tfwin_kb.mapping import INVARIANTS_BY_SIDE
+from tfwin_kb.inference.groups import Members
+from tfwin_kb.inference.interface import Inference, NothingFoundError, Task, warn_or_raise
+from tfwin_kb.inference.invariants import Seen, tested_invariants
+from tfwin_kb.inference.selection import select
+from tfwin_kb.inference.timeline import accounts, decisions, statements
+from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.coverage import Coverage
+from tfwin_kb.inference.timeline.decisions import REJECT, Decision
+from tfwin_kb.inference.timeline.evidence import Evidence, gather
+from tfwin_kb.inference.timeline.fitting import Fitted, fit
+from tfwin_kb.inference.wording import Says
+from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_VALUE_AT_A_TIME
+from tfwin_kb.time import columns
+from tfwin_kb.time.spans import Span
 
-_TRUSTED_PRECISION = 0.5  # of a pattern whose months and days are believed
+_HIGHEST_CONFIDENCE = 0.999  # only a person's decision is certain
 
 
-def infer(problem: Problem) -> Inference:
-    observations = problem.observations
-    entities, values, patterns = (
-        observations[name].cat.categories for name in ("entity", "value", "pattern")
-    )
-    holder = merge_spellings(observations)
-    wordings = read_wordings(patterns.tolist(), problem.attribute)
-    evidence = gather_evidence(observations, holder, wordings)
-    fitted = fit(evidence, wordings, problem.invariants)
+@dataclass(frozen=True)
+class Prepared:
+    """All that does not depend on the constants."""
 
-    pairs = pd.DataFrame({"entity": entities[evidence.entity], "value": values[evidence.value]})
-    chance = sigmoid(fitted.log_odds)
-    undated = (chance > LEAST_CONFIDENCE) & (np.bincount(evidence.pair, evidence.year != 0) == 0)
-    dated = pairs.iloc[fitted.terms["pair"]].assign(
-        **spell_dates(fitted.terms, fitted.coverage),
-        confidence=rounded(fitted.terms["confidence"].to_numpy()),
-    )
-    terms = tables.concat([dated, pairs[undated].assign(confidence=rounded(chance[undated]))], tables.TERMS)
+    observations: pd.DataFrame
+    evidence: Evidence  # whose attributes have the invariants that are in force
+    decisions: list[Decision]
+    invariants: pd.DataFrame
 
-    trusted = (fitted.holders.precision >= _TRUSTED_PRECISION)[observations["pattern"].cat.codes.to_numpy()]
-    trusted &= observations["month"].to_numpy() > 0
-    terms = refine(
-        terms.sort_values(["entity", "start", "first_year", "last_year", "end", "value"], ignore_index=True),
-        observations[trusted].assign(value=values[holder[trusted]]),
-        exclusive=not problem.invariants.isdisjoint(INVARIANTS_BY_SIDE["entity"]),
-        seeds=problem.attribute.seeds,
-    )
+
+def infer(task: Task) -> Inference:
+    prepared = prepare(task)
+    if not prepared.evidence.pairs:
+        return Inference(*map(tables.empty, (tables.TERMS, tables.PATTERNS, tables.CANDIDATES)))  # type: ignore[arg-type]
+    evidence, fitted, terms = find_terms(prepared, Constants())
+    rejected = [each.pair for each in prepared.decisions if each.action == REJECT]
     return Inference(
         terms,
-        list_patterns(evidence, fitted, patterns),
-        list_candidates(evidence, fitted, undated, pairs, patterns),
-        _list_spellings(observations, holder),
+        accounts.list_patterns(evidence, fitted),
+        accounts.list_candidates(evidence, fitted, terms, rejected),
+        invariants=prepared.invariants,
     )
 
 
-def _list_spellings(observations: pd.DataFrame, holder: Integers) -> pd.DataFrame:
-    spelling = observations["value"]
-    merged = spelling.cat.codes.to_numpy() != holder
-    columns = {
-        "entity": observations["entity"][merged],
-        "spelling": spelling[merged],
-        "value": spelling.cat.categories[holder[merged]],
-    }
-    return pd.DataFrame(columns).drop_duplicates(ignore_index=True)
+def prepare(task: Task) -> Prepared:
+    decided, observations = decisions.relevant(task), task.observations
+    if len(decided):
+        observations = tables.concat(
+            [observations, decisions.placeholders(decided, task)], tables.OBSERVATIONS
+        )
+    selection = select(observations, task.attributes)
+    found = set(selection.attribute.tolist())
+    failures = [
+        NothingFoundError(each, observations[tables.of_types(observations, each)])
+        for number, each in enumerate(task.attributes)
+        if number not in found and not (task.decisions["attribute"] == each.name).any()
+    ]
+    warn_or_raise(failures, task)
+
+    # The rows that stand for the decisions follow the observations.
+    number = np.maximum(selection.row - len(task.observations), -1)
+    attribute = pd.Index([each.name for each in task.attributes]).get_indexer(decided["attribute"])
+    is_own = np.append(attribute, -1)[number] == selection.attribute
+    is_fact = np.append(decided["action"] == decisions.IMPORT, False)[number]
+    evidence, pair = gather(observations, task.attributes, selection, (number + 1) * (is_fact & is_own))
+    rows = decided.iloc[number[is_own]].itertuples()
+    evidence, invariants = _with_invariants(evidence)
+    return Prepared(observations, evidence, list(map(Decision.of, rows, pair[is_own].tolist())), invariants)
+
+
+def find_terms(prepared: Prepared, constants: Constants) -> tuple[Evidence, Fitted, pd.DataFrame]:
+    """The evidence that counted, the fitted model, and `tables.TERMS` with each term's `pair`."""
+    evidence, decided = prepared.evidence, prepared.decisions
+    coverage = Coverage(prepared.observations, evidence, constants.burst)
+    count = evidence.count * decisions.counted_rows(decided, evidence, constants.near_days)
+    evidence = replace(evidence, count=count)
+    fitted = fit(evidence, coverage, decided, constants)
+    # Which observations a rejected term rests on is known only once it has been found.
+    if rejections := [each for each in decided if each.action == REJECT and each.year]:
+        for each in rejections:
+            rows, span = decisions.rows_of(evidence, each.pair), _rejected_span(each, fitted.terms)
+            count[rows] *= (evidence.first[rows] > span.last) | (evidence.last[rows] < span.first)
+        fitted = fit(evidence, coverage, decided, constants)
+
+    dated = statements.state(evidence, fitted)
+    undated = statements.undated(evidence, fitted, dated)
+    undated = undated[~undated["pair"].isin([each.pair for each in rejections])]
+    numbers = {"pair": "int64", "before": "int64", "after": "int64"}
+    terms = tables.concat([dated, undated], {**tables.TERMS, **numbers})
+    terms["confidence"] = np.minimum(terms["confidence"].round(4), _HIGHEST_CONFIDENCE)
+    terms = decisions.accepted(terms[evidence.fact[terms["pair"]] == 0].reset_index(drop=True), decided)
+    pair = terms["pair"].to_numpy()
+    terms = terms.assign(**accounts.named(evidence, pair))
+    for column, side in (("replaces", "before"), ("replaced_by", "after")):
+        other = terms[side].fillna(-1).to_numpy("int64")
+        is_known = (other >= 0) & (evidence.value[other] != evidence.value[pair])
+        terms[column] = evidence.names[evidence.value[other]].where(is_known, "")
+    return evidence, fitted, terms.sort_values(["pair", "first_year", "held_from"], ignore_index=True)
+
+
+def _rejected_span(decision: Decision, terms: pd.DataFrame) -> Span:
+    """The year that a rejection names, and the whole of its pair's terms in that year."""
+    span, own = Span.of(decision.dates[0]), terms[terms["pair"] == decision.pair]
+    own = own[(own["start_estimate"] <= span.last) & (own["end_estimate"] >= span.first)]
+    return span | Span(int(own["start_low"].min()), int(own["end_high"].max())) if len(own) else span
+
+
+def _with_invariants(evidence: Evidence) -> tuple[Evidence, pd.DataFrame]:
+    """The invariants in force, and their tests on the plain sightings.
+
+    Where a mapping states none, an entity has one value at a time unless the data say otherwise. "One ever"
+    is never taken from the data, since no archive can show that a successor will not come.
+    """
+    rows = evidence.names_attribute & (evidence.says == Says.HOLDS) & ~evidence.is_echo & (evidence.count > 0)
+    rows = np.flatnonzero(rows & ~evidence.is_joint & ~evidence.is_acting)
+    members = Members(evidence.attribute[evidence.pair[rows]])
+    year = columns.year_month_day(evidence.middle)[0] * evidence.is_dated
+    attributes, tested = [], []
+    for number, attribute in enumerate(evidence.attributes):
+        own = rows[members.of(np.array([number]))]
+        sides = evidence.entity[evidence.pair[own]], evidence.value[evidence.pair[own]]
+        seen = Seen(*sides, year[own], evidence.count[own], evidence.names, evidence.names)
+        tests = {each["invariant"]: each for each in tested_invariants(seen, attribute)}
+        if attribute.invariants is None:
+            single = tests[ONE_VALUE_AT_A_TIME]
+            used = [ONE_ENTITY_AT_A_TIME] * tests[ONE_ENTITY_AT_A_TIME]["holds"]
+            if single["holds"] or single["violation_rate"] < 1 / 4:
+                used = [ONE_VALUE_AT_A_TIME]
+            attribute = replace(attribute, invariants=tuple(used))
+        attributes.append(attribute)
+        tested += [test | {"used": attribute.obeys(name)} for name, test in tests.items()]
+    return replace(evidence, attributes=attributes), pd.DataFrame(tested)

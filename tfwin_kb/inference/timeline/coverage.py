@@ -1,49 +1,64 @@
-"""Which years the input speaks of. Silence about a year means little where the input is thin."""
-
-from dataclasses import dataclass
+"""How much the archive says of each entity in each year. Silence counts only as far as this does."""
 
 import numpy as np
+import pandas as pd
 
-from tfwin_kb.inference.groups import starts_run
-from tfwin_kb.inference.timeline.arrays import Floats, Integers
-from tfwin_kb.inference.timeline.evidence import POST, Evidence
+from tfwin_kb.inference.groups import greatest, least, numbered
+from tfwin_kb.inference.selection import codes
+from tfwin_kb.inference.timeline.evidence import POST, TAG, Evidence, spans_of
+from tfwin_kb.settings import SIGNALS
+from tfwin_kb.time import columns
+from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
-# Without documents' dates, the volumes at which the evidence begins and ends. Text often looks back.
-_ONSET_VOLUME, _HORIZON_VOLUME = 0.9, 0.2
-_LEAST_VOLUME = 0.03
+_YEARS = 1 << 16
 
 
-@dataclass(frozen=True)
 class Coverage:
-    first_year: int
-    volume: Floats  # by year, where a usual year has 1; the two outer entries are 0 and stand for all beyond
-    onset: int  # the year in which the evidence begins
-    horizon: int  # and that in which it stops
-    has_documents: bool  # those two are documents' dates, and not a guess from the volume
+    """Counts an entity's observations in every role. Other entities play no part, however many there are."""
 
-    def at(self, years: Integers) -> Floats:
-        return self.volume.take(years - self.first_year, mode="clip")
+    def __init__(self, observations: pd.DataFrame, evidence: Evidence, burst: float) -> None:
+        entity_types, value_types = (
+            observations[name].cat.categories for name in ("entity_type", "value_type")
+        )
 
-    def fullness(self, years: Integers) -> Floats:
-        """The volume as a factor: never above 1, and never 0."""
-        return np.clip(self.at(years), _LEAST_VOLUME, 1)
+        def key(entity_type: np.ndarray, value_type: np.ndarray, entity: np.ndarray) -> np.ndarray:
+            return (entity_type * len(value_types) + value_type) * len(evidence.names) + entity
 
-    def between(self, earlier: Integers, later: Integers) -> Floats:
-        """The volume of the years strictly between two that the input has."""
-        so_far = np.cumsum(self.volume)
-        return so_far[later - 1 - self.first_year] - so_far[earlier - self.first_year]
+        wanted = key(
+            entity_types.get_indexer(pd.Index([each.entity for each in evidence.attributes]))[
+                evidence.attribute
+            ],
+            value_types.get_indexer(pd.Index([each.value for each in evidence.attributes]))[
+                evidence.attribute
+            ],
+            evidence.entity,
+        )
+        self._entity, keys = pd.factorize(wanted)
+        name = evidence.names.get_indexer(observations["entity"].cat.categories)[
+            codes(observations["entity"])
+        ]
+        entity = pd.Index(keys).get_indexer(
+            key(codes(observations["entity_type"]), codes(observations["value_type"]), name)
+        )
+        used = (entity >= 0) & (observations["year"] != 0).to_numpy()
+        rows = observations.loc[used, ["signal", "year", "month", "day", "slack", "count"]]
+        channel = entity[used] * len(SIGNALS) + np.where(rows["signal"] == SIGNALS[POST], POST, TAG)
+        first, last = spans_of(rows)
+        self._first = least(channel, first, len(keys) * len(SIGNALS), OPEN_END)
+        self._last = greatest(channel, last, len(keys) * len(SIGNALS), OPEN_START)
 
+        time, times = numbered(channel, first, last)
+        years = columns.year_month_day((first + last)[times] // 2)[0]
+        year, self._keys = pd.factorize(channel[times] * _YEARS + years)
+        self._index = pd.Index(self._keys)
+        self._amounts = np.append(np.bincount(year, np.bincount(time, rows["count"]) ** burst), 0)
 
-def measure_coverage(evidence: Evidence) -> Coverage:
-    dated = evidence.year != 0
-    years = evidence.year[dated & starts_run(evidence.pair, evidence.year)].astype(int)
-    if not len(years):
-        return Coverage(0, np.zeros(1), 0, 0, False)
-    first_year = int(years.min()) - 1
-    volume = np.append(np.bincount(years - first_year), 0).astype(float)
-    volume /= (volume**2).sum() / volume.sum()
-    published = evidence.year[dated & (evidence.signal == POST)]
-    if len(published):
-        return Coverage(first_year, volume, int(published.min()), int(published.max()), True)
-    onset, horizon = np.flatnonzero(volume >= _ONSET_VOLUME)[0], np.flatnonzero(volume >= _HORIZON_VOLUME)[-1]
-    return Coverage(first_year, volume, first_year + int(onset), first_year + int(horizon), False)
+    def amount(self, pair: np.ndarray, signal: np.ndarray | int, year: np.ndarray) -> np.ndarray:
+        """The coverage of each pair's entity under a signal in a year."""
+        keys = (self._entity[pair] * len(SIGNALS) + signal) * _YEARS + year
+        return self._amounts[self._index.get_indexer(keys.ravel())].reshape(keys.shape)
+
+    def extent(self, pair: np.ndarray, signal: int) -> tuple[np.ndarray, np.ndarray]:
+        """The first and the last day on which each pair's entity is observed."""
+        channel = self._entity[pair] * len(SIGNALS) + signal
+        return self._first[channel], self._last[channel]

@@ -1,83 +1,122 @@
-"""A problem's observations as arrays, grouped by pair."""
+"""The observations as the model sees them: numbered pairs and sources, and times as spans of days."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import starts_run
-from tfwin_kb.inference.timeline.arrays import Flags, Floats, Integers, with_year
-from tfwin_kb.inference.timeline.wording import PAST, TIMING_CLASSES, Wordings
+from tfwin_kb import tables
+from tfwin_kb.inference.groups import numbered
+from tfwin_kb.inference.selection import Selection, codes
+from tfwin_kb.inference.wording import COMING, NEW, OUTGOING, Says, is_placed
+from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS
+from tfwin_kb.time import columns
+from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
-POST, TAG = SIGNALS.index("post"), SIGNALS.index("tag")
-KINDS = len(SIGNALS) * len(TIMING_CLASSES)
-_OBITUARY_SHARE = 0.1  # of the later mentions
+POST, TAG = range(len(SIGNALS))
+EVENTS = ("", *tables.EVENTS, NEW, COMING, OUTGOING)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    # One row for each pair, sorted by entity and value. Names are category codes.
-    entity: Integers
-    value: Integers
-    # One row for each observation, sorted by pair and year.
-    pair: Integers
-    pattern: Integers
-    signal: Integers
-    timing_class: Integers
-    year: Integers
-    month: Integers
-    count: Integers
+    """Everything is numbered in the order of its names, so nothing depends on the order of the input."""
 
-    @property
-    def kind(self) -> Integers:
-        """One number for each observation's signal and class of cue."""
-        return self.signal * len(TIMING_CLASSES) + self.timing_class
+    attributes: Sequence[Attribute]
+    names: pd.Index
+    patterns: pd.Index
+    # By pair
+    attribute: np.ndarray
+    entity: np.ndarray
+    value: np.ndarray
+    fact: np.ndarray  # an imported fact is a pair of its own, with a number above 0
+    # By source: a pattern under one signal, for one attribute
+    source_attribute: np.ndarray
+    source_pattern: np.ndarray
+    source_signal: np.ndarray
+    # By row, sorted by pair and time. Equal observations are one row
+    pair: np.ndarray
+    first: np.ndarray  # OPEN_START without a time
+    last: np.ndarray
+    precision: np.ndarray  # of the date as it was given
+    source: np.ndarray
+    says: np.ndarray
+    event: np.ndarray  # its place in EVENTS
+    names_attribute: np.ndarray
+    is_placed: np.ndarray
+    is_acting: np.ndarray
+    is_joint: np.ndarray
+    is_planned: np.ndarray  # its time lies after its document's
+    is_echo: np.ndarray  # a date near a title whose sentence already counts at the document's date
+    count: np.ndarray
+    horizon: tuple[int, int]  # the days of the first and the last document; open without any
 
     @property
     def pairs(self) -> int:
         return len(self.entity)
 
+    @property
+    def signal(self) -> np.ndarray:
+        return self.source_signal[self.source]
 
-def gather_evidence(observations: pd.DataFrame, value: Integers, wordings: Wordings) -> Evidence:
-    """`value` holds the code of each observation's value, with spellings merged."""
-    entity, pattern = (observations[name].cat.codes.to_numpy() for name in ("entity", "pattern"))
-    values = len(observations["value"].cat.categories)
-    key = entity.astype("int64") * values + value
-    starts = starts_run(key)
-    keys, pair_of_run = np.unique(key[starts], return_inverse=True)
-    timing_class = wordings.timing_class.astype("int8")[pattern]
-    is_post, own_role = (observations["signal"] == "post").to_numpy(), ~wordings.names_other[pattern]
-    timing_class[is_post & wordings.looks_back[pattern] & own_role] = PAST
-    for edge in ("start", "end"):
-        timing_class[(observations["edge"] == edge).to_numpy() & own_role] = TIMING_CLASSES.index(edge)
-    pair, year = pair_of_run[np.cumsum(starts) - 1], observations["year"].to_numpy()
-    count = observations["count"].to_numpy()
-    timing_class[_is_posthumous(pair, year, count, is_post & wordings.says_dead[pattern]) & own_role] = PAST
-    order = np.argsort(with_year(pair, year), kind="stable")
-    return Evidence(
-        entity=keys // values,
-        value=keys % values,
-        pair=pair[order],
-        pattern=pattern[order],
-        signal=np.where(is_post, POST, TAG).astype("int8")[order],
-        timing_class=timing_class[order],
-        year=year[order],
-        month=observations["month"].to_numpy()[order],
-        count=count[order],
+    @property
+    def is_dated(self) -> np.ndarray:
+        return self.first > OPEN_START
+
+    @property
+    def middle(self) -> np.ndarray:
+        return (self.first + self.last) // 2
+
+
+def spans_of(observations: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The first and the last day that each observation's time may mean."""
+    date = [observations[name].to_numpy() for name in ("year", "month", "day")]
+    slack = observations["slack"].to_numpy() * (date[0] != 0)
+    return columns.first_days(*date) - slack, columns.last_days(*date) + slack
+
+
+def gather(
+    observations: pd.DataFrame, attributes: Sequence[Attribute], selection: Selection, fact: np.ndarray
+) -> tuple[Evidence, np.ndarray]:
+    """The evidence, and the pair of each selected row. `fact` numbers the rows that stand for a fact."""
+    rows = observations.take(selection.row)
+    pair, pairs = numbered(selection.attribute, selection.entity, selection.value, fact)
+    pattern = tables.tidy_categories(rows["pattern"])
+    signal = np.where(rows["signal"] == SIGNALS[POST], POST, TAG)
+    source, sources = numbered(selection.attribute, codes(pattern), signal)
+    first, last = spans_of(rows)
+    published = columns.spans(rows["published"].cat.categories.tolist())[1][codes(rows["published"])]
+    by_row = {
+        "pair": pair,
+        "first": first,
+        "last": last,
+        "precision": columns.precisions(rows["year"], rows["month"], rows["day"]),
+        "source": source,
+        "says": selection.says,
+        "event": pd.Index(EVENTS).get_indexer(pd.Index(selection.event)),
+        "names_attribute": selection.names_attribute,
+        "is_placed": np.array([is_placed(each) for each in pattern.cat.categories], bool)[codes(pattern)],
+        "is_acting": (rows["context"] == "acting").to_numpy(),
+        "is_joint": (rows["context"] == "joint").to_numpy(),
+        "is_planned": first > published,
+        "is_echo": (signal == TAG) & (published < OPEN_END) & (selection.says == Says.HOLDS),
+    }
+    merged, kept = numbered(*by_row.values())
+    evidence = Evidence(
+        attributes,
+        selection.names,
+        pattern.cat.categories,
+        *(each[pairs] for each in (selection.attribute, selection.entity, selection.value, fact)),
+        *(each[sources] for each in (selection.attribute, codes(pattern), signal)),
+        **{name: column[kept] for name, column in by_row.items()},
+        count=np.bincount(merged, rows["count"].to_numpy(), len(kept)),
+        horizon=_horizon(observations),
     )
+    return evidence, pair
 
 
-def _is_posthumous(pair: Integers, year: Integers, count: Integers, says_dead: Flags) -> Flags:
-    """The dead keep their titles: "the murder of prime minister X". One stray report buries nobody famous."""
-    obituaries = says_dead & (year != 0)
-    died = np.full(pair.max() + 1, np.iinfo(year.dtype).max, year.dtype)
-    np.minimum.at(died, pair[obituaries], year[obituaries])
-    later = year > died[pair]
-    believed = np.bincount(pair, count * obituaries) >= _OBITUARY_SHARE * np.bincount(pair, count * later)
-    return later & believed[pair]
-
-
-def damped(count: np.ndarray) -> Floats:
-    """What a count is worth. A story is told many times over, so 1, 3 and 7 mentions weigh 1, 2 and 3."""
-    return np.log2(1.0 + count)
+def _horizon(observations: pd.DataFrame) -> tuple[int, int]:
+    posted = observations[(observations["signal"] == SIGNALS[POST]) & (observations["year"] != 0)]
+    first, last = spans_of(posted[["year", "month", "day", "slack"]])
+    return (int(first.min()), int(last.max())) if len(posted) else (OPEN_START, OPEN_END)

@@ -1,96 +1,125 @@
-"""The loop in which who, when and the meaning of the patterns are learned from one another."""
+"""The rounds in which the terms and what is learned from them inform each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import starts_run
-from tfwin_kb.inference.timeline.arrays import Floats, Integers
-from tfwin_kb.inference.timeline.cells import Cells, gather_cells
-from tfwin_kb.inference.timeline.clashes import clash_log_ratio, find_clashes
-from tfwin_kb.inference.timeline.coverage import Coverage, measure_coverage
-from tfwin_kb.inference.timeline.dating import date_episodes
-from tfwin_kb.inference.timeline.evidence import Evidence
-from tfwin_kb.inference.timeline.holders import HolderModel, Holders, one_in_each
-from tfwin_kb.inference.timeline.lengths import PRIOR_MEDIAN, length_weights, median_from_turnover
-from tfwin_kb.inference.timeline.sequence import WIDTH
-from tfwin_kb.inference.timeline.terms import settle
-from tfwin_kb.inference.timeline.timing import IN_TERM, TimingModel
-from tfwin_kb.inference.timeline.wording import Wordings
-from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_VALUE_AT_A_TIME
-from tfwin_kb.progress import track
+from tfwin_kb.inference.groups import least, numbered, ratio
+from tfwin_kb.inference.timeline import learning
+from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.coverage import Coverage
+from tfwin_kb.inference.timeline.decisions import REJECT, Decision, requirements
+from tfwin_kb.inference.timeline.evidence import POST, Evidence
+from tfwin_kb.inference.timeline.model import Model
+from tfwin_kb.inference.timeline.pairs import Pairs, weigh_pairs
+from tfwin_kb.inference.timeline.presence import Anchors, Presence
+from tfwin_kb.inference.timeline.reports import Reports
+from tfwin_kb.inference.timeline.sightings import Sightings, Steps
+from tfwin_kb.inference.wording import Says
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE
+from tfwin_kb.time.spans import OPEN_END
 
-_ROUNDS = 4
-_LAST_HANDICAP = 0.5  # of long terms in the last round, where no invariant says that somebody always holds
-_NAMED_MENTIONS = 4.0  # a holder with this few mentions may well have neighbours with none
-_HOLDER_ROUNDS = 2
-_LEAST_LOG_ODDS = -1.0  # of a pair that is worth dating
+LEAST_CONFIDENCE = 0.5
 
 
 @dataclass(frozen=True)
-class Fit:
-    holders: Holders
-    log_odds: Floats  # of each pair, under the invariants of the kind "ever"
-    exclusions: list[Integers]  # groups of pairs of which one at most is real
-    sequences: list[Integers]  # groups of pairs that cannot hold at the same time
-    estimates: pd.DataFrame  # every episode
-    terms: pd.DataFrame  # those that are accepted
-    timing: TimingModel
-    in_term: Floats  # for each observation, the chance that its time is in a term of its pair
-    coverage: Coverage
+class Fitted:
+    pairs: Pairs
+    model: Model
+    presence: Presence
+    held: np.ndarray  # by anchor
+    terms: pd.DataFrame  # as `Model.solve` gives them; `chance` allows for the pair not being real
+    is_joint: np.ndarray  # by pair
 
 
-def fit(evidence: Evidence, wordings: Wordings, invariants: frozenset[str]) -> Fit:
-    sides = [(evidence.entity, *INVARIANTS_BY_SIDE["entity"]), (evidence.value, *INVARIANTS_BY_SIDE["value"])]
-    exclusions = [group for group, ever, _ in sides if ever in invariants]
-    sequences = [group for group, _, at_a_time in sides if at_a_time in invariants]
-    coverage = measure_coverage(evidence)
-    who, when = HolderModel(evidence, wordings), TimingModel(evidence, wordings)
-    clashes: Floats = np.zeros(evidence.pairs)
-    lengths: Floats = np.zeros(WIDTH)
-    median = PRIOR_MEDIAN
-    for number in track(range(1, _ROUNDS + 1), "inferring terms", _ROUNDS):
-        if number <= _HOLDER_ROUNDS:
-            holders = who.fit(clashes)
-            log_odds = holders.log_odds
-            for group in exclusions:
-                log_odds = one_in_each(log_odds, group)
-            cells, members = gather_cells(evidence, log_odds > _LEAST_LOG_ODDS, coverage)
-        chances = when.chances_of_cells(holders.precision, members)
-        # While lengths are learned nothing may favour long terms, or they would grow with each round.
-        is_last = number == _ROUNDS
-        always_held = is_last and ONE_VALUE_AT_A_TIME in invariants
-        vacancy = always_held * -np.expm1(-holders.mentions / _NAMED_MENTIONS)
-        weights = length_weights(lengths, median, 0 if always_held else _LAST_HANDICAP if is_last else 1)
-        dating = date_episodes(cells, chances, log_odds, sequences, coverage, weights, vacancy)
-        if number < _HOLDER_ROUNDS:
-            who.widen_seeds()
-            found = find_clashes(evidence, settle(dating.estimates, sequences), sequences)
-            clashes = clash_log_ratio(found, sequences)
-        if not is_last:
-            when.learn(holders.precision, members, dating.positions * np.minimum(cells.weight, 1)[:, None])
-            if ONE_VALUE_AT_A_TIME in invariants:
-                median = _median_length(evidence, cells, dating.positions)
-            else:
-                lengths = dating.lengths
-    in_term = np.zeros(len(evidence.pair))
-    in_term[members.row] = dating.positions[members.cell, IN_TERM].sum(1)
-    return Fit(
-        holders=holders,
-        log_odds=log_odds,
-        exclusions=exclusions,
-        sequences=sequences,
-        estimates=dating.estimates,
-        terms=settle(dating.estimates, sequences),
-        timing=when,
-        in_term=in_term,
-        coverage=coverage,
-    )
+def fit(evidence: Evidence, coverage: Coverage, decisions: list[Decision], constants: Constants) -> Fitted:
+    fitter = _Fitter(evidence, coverage, decisions, constants)
+    lessons = learning.first_lessons(evidence, fitter.pairs.vouches, constants)
+    first = fitter.solve(lessons)
+    position = learning.positions(evidence, first.terms, constants.near_days)
+    held = Anchors(*(column[first.held > LEAST_CONFIDENCE] for column in first.model.anchors))
+    length = learning.learn_lengths(evidence, held, first.model.seat, fitter.is_shared, constants)
+    return fitter.solve(learning.learn_timing(evidence, position, lessons, constants)._replace(length=length))
 
 
-def _median_length(evidence: Evidence, cells: Cells, positions: Floats) -> float:
-    """Where holders take turns, their turnover tells more than boundaries that are themselves guesses."""
-    firsts = np.flatnonzero(starts_run(cells.pair, cells.year))
-    pair, held = cells.pair[firsts], np.maximum.reduceat(positions[:, IN_TERM].sum(1), firsts)
-    return median_from_turnover(pair, evidence.entity[pair], cells.year[firsts], held)
+def limited(evidence: Evidence, side: str) -> np.ndarray:
+    """Which pairs exclude, at any one time, the other pairs of their entity, or of their value."""
+    obeys = [any(map(each.obeys, INVARIANTS_BY_SIDE[side])) for each in evidence.attributes]
+    return np.array(obeys, bool)[evidence.attribute]
+
+
+class _Fitter:
+    def __init__(
+        self, evidence: Evidence, coverage: Coverage, decisions: list[Decision], constants: Constants
+    ) -> None:
+        self._evidence, self._coverage, self._decisions, self._constants = (
+            evidence,
+            coverage,
+            decisions,
+            constants,
+        )
+        self.pairs = weigh_pairs(evidence, constants)
+        self.pairs.chance[[each.pair for each in decisions if each.action != REJECT]] = 1
+        # A title is often written without its "co-", so a fair share of them is enough.
+        titled = evidence.count * self.pairs.vouches
+        joint = ratio(
+            np.bincount(evidence.pair, titled * evidence.is_joint), np.bincount(evidence.pair, titled)
+        )
+        self._is_joint = joint >= 1 / 3
+        by_entity, by_value = limited(evidence, "entity") & ~self._is_joint, limited(evidence, "value")
+        self.is_shared = by_entity | (by_value & ~self._is_joint)
+        self._seat = self._seats(by_entity, by_value & ~by_entity)
+        at_a_time = [each.obeys(INVARIANTS_BY_SIDE["value"][1]) for each in evidence.attributes]
+        self._in_two_seats = by_entity & np.array(at_a_time, bool)[evidence.attribute]
+
+    def _seats(self, by_entity: np.ndarray, by_value: np.ndarray) -> np.ndarray:
+        """Numbers the groups of pairs that exclude one another. Any other pair has a seat of its own."""
+        evidence = self._evidence
+        name = np.select([by_entity, by_value], [evidence.entity, evidence.value], np.arange(evidence.pairs))
+        return numbered(evidence.attribute, by_entity * 2 + by_value, name)[0]
+
+    def solve(self, lessons: learning.Lessons) -> Fitted:
+        evidence, constants, pairs = self._evidence, self._constants, self.pairs
+        chance = (pairs.chance * (pairs.chance > LEAST_CONFIDENCE))[evidence.pair]
+        # What is planned for a day that the documents have not reached has not happened.
+        usable = chance * evidence.is_dated * (evidence.count > 0) * (evidence.first <= evidence.horizon[1])
+        weight = usable * lessons.reliability * ~evidence.is_echo * ~evidence.is_planned
+        sightings = Sightings(evidence, self._coverage, weight, pairs.vouches, self._seat, constants)
+        tells = np.where(pairs.vouches, 1, pairs.precision[evidence.source] ** 2) * ~evidence.is_echo
+        reports = Reports(evidence, lessons.event, usable * tells, constants)
+        seen = Presence.stacked(
+            Presence.of_sightings(sightings), Presence.of_reports(reports, evidence.horizon[1])
+        )
+        required, rules = requirements(self._decisions, seen)
+        presence = Presence.stacked(seen, required)
+
+        has_held = np.isin(evidence.says, [Says.HOLDS, Says.HELD, Says.ENDS]) & pairs.vouches & (usable > 0)
+        has_held &= (evidence.signal == POST) | (evidence.says == Says.ENDS)
+        model = Model(
+            constants,
+            self._seat,
+            1 / lessons.length[evidence.attribute],
+            least(evidence.pair[has_held], evidence.last[has_held], evidence.pairs, OPEN_END),
+            sightings,
+            Steps.stacked(sightings.steps, rules),
+            reports,
+            presence.anchors(),
+        )
+        model = self._with_other_seats(model)
+        held, terms = model.solve()
+        terms["chance"] *= pairs.chance[terms["pair"]]
+        terms = terms[terms["chance"] > LEAST_CONFIDENCE].reset_index(drop=True)
+        return Fitted(pairs, model, presence, held, terms, self._is_joint)
+
+    def _with_other_seats(self, model: Model) -> Model:
+        """Under both invariants of "at a time", the value's timeline is solved first, and an anchor that it
+        gives to another entity costs that much in the entity's timeline."""
+        seat = self._seats(np.zeros_like(self._in_two_seats), self._in_two_seats)
+        contested = (np.bincount(seat[np.unique(model.anchors.pair)], minlength=len(seat)) > 1)[seat]
+        anchors = Anchors(*(column[contested[model.anchors.pair]] for column in model.anchors))
+        if not len(anchors.pair):
+            return model
+        held = replace(model, seat=seat, anchors=anchors).solve()[0]
+        lost = Steps(anchors.pair, anchors.day, anchors.day, np.log(np.clip(held, 1e-9, 1)))
+        return replace(model, steps=Steps.stacked(model.steps, lost))

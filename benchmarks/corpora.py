@@ -1,0 +1,76 @@
+"""The real corpora with their true terms, read once and ready for the default method."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from tfwin_kb import KnowledgeBase, scoring, tables
+from tfwin_kb.inputs import read_facts
+from tfwin_kb.mapping import Attribute
+
+LEADERS = ("president", "prime_minister", "foreign_minister")
+_DIGEST, _NEWSWIRE = "news/wikipedia-current-events.jsonl.gz", "news/newswire-2006-2013.jsonl.gz"
+_COUNTRIES, _TEAMS = (f"tfwin/data_text_{name}.txt.zip" for name in ("CP", "SP"))
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    source: str
+    attributes: tuple[str, ...]
+    truth: str
+    years: tuple[int, int]
+    aliases: str | None = "truth/dated/aliases.tsv"  # without them, names must be spelled as in the truth
+
+    def build(self, shared: Path) -> KnowledgeBase:
+        return KnowledgeBase.build(shared / "data" / self.source, self.attributes)
+
+    def judge(self, shared: Path) -> "Judge":
+        path = shared / "data" / self.truth
+        if path.suffix == ".csv":
+            truth = pd.read_csv(path, dtype="str", keep_default_na=False)
+        else:
+            truth = read_facts(path).assign(attribute=self.attributes[0])
+        lines = (shared / "data" / self.aliases).read_text("utf-8").splitlines() if self.aliases else None
+        aliases = lines and dict(line.split("\t")[:2] for line in lines)
+        return Judge(truth, aliases, list(map(Attribute.load, self.attributes)), self.years)
+
+
+@dataclass(frozen=True)
+class Judge:
+    truth: pd.DataFrame
+    aliases: dict[str, str] | None
+    attributes: list[Attribute]
+    years: tuple[int, int]
+
+    def match(self, terms: pd.DataFrame) -> scoring.Matched:
+        terms = tables.conform(terms, tables.TERMS)
+        return scoring.Matched.by_name(
+            terms, self.truth, self.aliases, self.attributes, exact=not self.aliases
+        )
+
+    def dates(self, terms: pd.DataFrame) -> scoring.DateScores:
+        return scoring.score_dates(self.match(terms), self.years)
+
+    def by_year(self, terms: pd.DataFrame) -> scoring.YearScores:
+        return scoring.score_years(self.match(terms), self.attributes, self.years)
+
+
+# Judged on what the graph states.
+DATED = [
+    Corpus("digest", _DIGEST, LEADERS, "truth/dated/leaders.csv", (2003, 2021)),
+    Corpus("newswire", _NEWSWIRE, LEADERS, "truth/dated/leaders.csv", (2007, 2013)),
+    Corpus(
+        "US politics", "news/us-politics-2012-2016.jsonl.gz", LEADERS, "truth/dated/leaders.csv", (2012, 2016)
+    ),
+    Corpus("chief executives", _NEWSWIRE, ("ceo",), "truth/dated/ceo.csv", (2007, 2012)),
+]
+# Judged by year, on the estimates.
+_PRESIDENTS = "truth/presidents-2003-2021.tsv", (2003, 2021), "truth/country-aliases.tsv"
+BY_YEAR = [
+    Corpus("digest", _DIGEST, ("president",), *_PRESIDENTS),
+    Corpus("newswire", _NEWSWIRE, ("president",), _PRESIDENTS[0], (2007, 2013), _PRESIDENTS[2]),
+    Corpus("CP file", _COUNTRIES, ("president",), "tfwin/groundtruth_president.txt", (1, 2016), None),
+    Corpus("SP file", _TEAMS, ("player",), "truth/baseball-players-1985-2016.tsv", (1985, 2016), None),
+]

@@ -1,0 +1,156 @@
+"""Which observations bear on which attribute. Hundreds of attributes share one pass over the table."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb import tables
+from tfwin_kb.inference.groups import Members
+from tfwin_kb.inference.wording import Says, read_wording, role_in
+from tfwin_kb.mapping import Attribute
+
+_NONE = np.zeros(0, "int64")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """One entry for each attribute and observation that bears on it."""
+
+    names: pd.Index  # of entities and values alike, in order
+    attribute: np.ndarray
+    row: np.ndarray
+    entity: np.ndarray  # its place in `names`
+    value: np.ndarray
+    names_attribute: np.ndarray  # the observation has one of the attribute's titles, or is a seed
+    says: np.ndarray
+    event: np.ndarray  # as text
+
+
+def select(
+    observations: pd.DataFrame, attributes: Sequence[Attribute], terms: pd.DataFrame | None = None
+) -> Selection:
+    """The observations that name an attribute, and all others of the same pairs; or those of some terms.
+
+    Those from observation files all count, since any of their patterns may prove to mean the attribute.
+    """
+    table = _Table(observations)
+    pairs = {} if terms is None else table.pairs_by_attribute(terms)
+    parts = [
+        table.rows_for(each, None if terms is None else pairs.get(each.name, _NONE)) for each in attributes
+    ]
+    row, entity, value, naming = (np.concatenate(each) for each in zip(*parts, strict=True))
+    attribute = np.repeat(np.arange(len(parts)), [len(part[0]) for part in parts])
+    says, event = _readings(observations, table, row, naming)
+    return Selection(table.names, attribute, row, entity, value, naming, says, event)
+
+
+def codes(column: pd.Series) -> np.ndarray:
+    return column.cat.codes.to_numpy().astype("int64")
+
+
+class _Table:
+    def __init__(self, observations: pd.DataFrame) -> None:
+        self._observations = observations
+        sides = observations["entity"], observations["value"]
+        self.names = sides[0].cat.categories.union(sides[1].cat.categories).sort_values()
+        self._entity, self._value = (
+            self.names.get_indexer(side.cat.categories)[codes(side)] for side in sides
+        )
+        self._types = codes(observations["entity_type"]) << 16 | codes(observations["value_type"])
+        self.pattern, self._patterns = codes(observations["pattern"]), observations["pattern"].cat.categories
+        self.is_read = (observations["sentence"] != "").to_numpy()
+        self.role, self.roles = self._roles()
+        self._pair = self._entity << 32 | self._value
+        self._by_pair, self._by_role = Members(self._pair), Members(self.role)
+        self._by_pattern = Members(self.pattern)
+        self._from_files = np.flatnonzero(~self.is_read & (observations["role"] == "").to_numpy())
+
+    def _roles(self) -> tuple[np.ndarray, pd.Index]:
+        """Each row's role: as it is given, or else as its pattern shows it."""
+        given = self._observations["role"]
+        unread = (given == "").to_numpy()
+        which, distinct = pd.factorize(self.pattern[unread])
+        shown = pd.Index(list(map(role_in, self._patterns[distinct].tolist())), dtype="str")
+        roles = given.cat.categories.astype("str").union(shown.unique())
+        role = roles.get_indexer(given.cat.categories)[codes(given)]
+        role[unread] = roles.get_indexer(shown)[which]
+        return role, roles
+
+    def pairs_by_attribute(self, terms: pd.DataFrame) -> dict[Hashable, np.ndarray]:
+        entity, value = (self.names.get_indexer(pd.Index(terms[side])) for side in ("entity", "value"))
+        return {
+            name: (entity << 32 | value)[rows] for name, rows in terms.groupby("attribute").indices.items()
+        }
+
+    def rows_for(self, attribute: Attribute, pairs: np.ndarray | None) -> tuple[np.ndarray, ...]:
+        """An attribute's rows, or those of some pairs; their entities and values; and which of them name it."""
+        entity_type, value_type = (
+            self._observations[f"{side}_type"].cat.categories.get_indexer([name])[0]
+            for side, name in (("entity", attribute.entity), ("value", attribute.value))
+        )
+
+        def fitting(rows: np.ndarray, allows: Callable[[str], bool]) -> np.ndarray:
+            rows = rows[self._types[rows] == entity_type << 16 | value_type]
+            which, distinct = pd.factorize(self._entity[rows])
+            return rows[np.fromiter(map(allows, self.names[distinct].tolist()), bool, len(distinct))[which]]
+
+        seeds = self._patterns.get_indexer(pd.Index(attribute.seeds))
+        found = [fitting(self._by_pattern.of(seeds[seeds >= 0]), attribute.admits)]
+        for role in sorted(attribute.roles):
+            if role in self.roles:
+                rows = self._by_role.of(np.array([self.roles.get_loc(role)]))
+                found.append(fitting(rows, lambda entity, role=role: attribute.claims(role, entity)))  # type: ignore[misc]
+        naming = np.concatenate(found)
+        unnamed = self._from_files if pairs is None and len(naming) else _NONE
+        pairs = self._pair[naming] if pairs is None else pairs
+        if attribute.symmetric:
+            pairs = np.append(pairs, (pairs & 0xFFFFFFFF) << 32 | pairs >> 32)
+        rows = fitting(np.union1d(self._by_pair.of(np.unique(pairs)), unnamed), attribute.admits)
+        entity, value = self._entity[rows], self._value[rows]
+        if attribute.symmetric:
+            entity, value = _one_way(entity, value)
+        return rows, entity, value, np.isin(rows, naming)
+
+
+def _one_way(entity: np.ndarray, value: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair the way round in which it is seen more often."""
+    low, high = np.minimum(entity, value), np.maximum(entity, value)
+    pair = pd.factorize(low << 32 | high)[0]
+    low_first = (np.bincount(pair, np.where(entity == low, 1, -1)) >= 0)[pair]
+    return np.where(low_first, low, high), np.where(low_first, high, low)
+
+
+def _readings(
+    observations: pd.DataFrame, table: _Table, row: np.ndarray, naming: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """What each row says, and its event. What the reader found in the sentence overrules the pattern."""
+    which, keys = pd.factorize(
+        (table.pattern[row] * len(table.roles) + table.role[row]) * 2 + table.is_read[row]
+    )
+    pattern, role = np.divmod(keys // 2, max(len(table.roles), 1))
+    texts = observations["pattern"].cat.categories[pattern].tolist(), table.roles[role].tolist()
+    wordings = list(map(read_wording, *texts, (keys % 2 == 1).tolist()))
+    says = np.array([each.says for each in wordings], "int8")[which]
+    event = np.array([each.event for each in wordings], object)[which]
+
+    def column(name: str) -> pd.Categorical:
+        return observations[name].array.take(row)  # type: ignore[return-value]
+
+    edge, reported, context = column("edge"), column("event"), column("context")
+    # The death of a former holder ends nothing.
+    is_late = (says == Says.HELD) & (reported == "dies")
+    for name, reading, usual in (("start", Says.BEGINS, "takes_office"), ("end", Says.ENDS, "leaves")):
+        marked = (edge == name) & ~is_late
+        says[marked] = reading
+        event[marked] = np.where(reported[marked].isin(tables.EVENTS), np.asarray(reported[marked]), usual)
+    is_recalled = (context == "past") & (says == Says.HOLDS)
+    is_other = ~naming & (observations["role"].array.take(row) != "")
+    for changed, reading in (
+        (is_recalled, Says.RECALLED),
+        (context == "unreal", Says.SEEKS),
+        (is_other, Says.OTHER),
+    ):
+        says[changed], event[changed] = reading, ""
+    return says, event

@@ -1,0 +1,45 @@
+"""The model's constants. `python -m benchmarks.fit` fits them, and shows what each is worth."""
+
+from dataclasses import dataclass
+
+SURE = 0.95  # 19 times in 20. This is a promise, and is not fitted
+DAY_SLACK = 2  # a day counts as right within so many days, as news crosses time zones and comes late
+
+
+@dataclass(frozen=True)
+class Constants:
+    # Who is real
+    named_odds: float = 10.0  # that a pair is real, from one observation with the attribute's title
+    placed_share: float = 0.5  # of those odds, where the sentence does not name the entity
+    fame: float = 0.1  # how far each observation in another role makes a stray one likelier
+    least_precision: float = 0.75  # from which a learned pattern speaks for a pair
+    burst: float = 0.5  # n observations of one time count as n to this power
+    pattern_prior: float = 8.0  # pairs that a pattern's words are worth, against what is learned of it
+
+    # Sightings
+    stray_post: float = 0.01  # a pair's rate of sightings outside its terms, against inside
+    stray_tag: float = 0.1
+    crowd: float = 0.3  # how far the sightings of rivals add to that rate
+    steadiness_post: float = 3.0  # the negative binomial's shape, for a year's sightings
+    steadiness_tag: float = 1.0
+    lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
+    tag_reliability: float = 0.6  # of a date in the text, until it is learned
+    near_days: float = 30.0  # a title is used this long before and after a term
+    near_share: float = 0.3  # of a sighting's score, for a term that only comes so near
+    former: float = 1.5  # the cost of being called "former" or "elect" while in office
+
+    # Reports of a start or an end
+    prompt_odds: float = 20.0  # that "is sworn in" or "is ousted" is of a true boundary
+    prompt_share: float = 0.9  # of those, on the day
+    announced_odds: float = 10.0  # the same for "is appointed" and "resigns"
+    announced_share: float = 0.4
+    announced_days: float = 30.0  # the mean delay of the rest
+    ahead_odds: float = 5.0  # for "is elected", "elect", "new" and "outgoing"
+    ahead_days: float = 60.0
+
+    # Terms
+    length_days: float = 1500.0  # of a term, until it is learned
+    term_odds: float = 1.0
+    direct: float = 3.0  # a direct handover, against one through holders who are never named
+    comeback: float = 0.05  # a term of someone who was seen in office before
+    reach: float = 0.5  # the quantile of each boundary that is its estimate, counted outwards

@@ -1,0 +1,103 @@
+"""What the terms found so far teach: when each pattern is used, and how long terms last."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb.inference.groups import numbered, ratio, starts_run
+from tfwin_kb.inference.timeline.boundaries import keyed
+from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
+from tfwin_kb.inference.timeline.pairs import LEARNED_STEP
+from tfwin_kb.inference.timeline.presence import Anchors
+from tfwin_kb.inference.wording import Says
+
+POSITIONS = ("before", "start", "inside", "end", "after", "unrelated")
+BEFORE, AT_START, INSIDE, AT_END, AFTER, UNRELATED = range(len(POSITIONS))
+_LENGTHS = 2 ** (np.arange(-6, 11) / 2)  # the lengths that can be learned, as multiples of the usual one
+_EDGE_SHARE = 0.6  # of a pattern's uses, at one edge of their terms, for it to report that edge
+
+
+class Lessons(NamedTuple):
+    reliability: np.ndarray  # by row, from -1 to 1: how far it shows its pair in office at its time
+    event: np.ndarray  # by row
+    length: np.ndarray  # by attribute, in days
+
+
+def first_lessons(evidence: Evidence, vouches: np.ndarray, constants: Constants) -> Lessons:
+    """What the wording alone says."""
+    says = evidence.says
+    posted = np.select([says == Says.HOLDS, (says == Says.HELD) | (says == Says.WILL_HOLD)], [1, -1], 0)
+    tagged = np.select([says == Says.HOLDS, (says == Says.HELD) | (says == Says.RECALLED)], [1, 0.5], 0)
+    reliability = np.where(evidence.signal == POST, posted, tagged * constants.tag_reliability) * vouches
+    return Lessons(reliability, evidence.event, np.full(len(evidence.attributes), constants.length_days))
+
+
+def positions(evidence: Evidence, terms: pd.DataFrame, near: float) -> np.ndarray:
+    """Where each row's time lies, in or beside its pair's nearest term. Terms are sorted by pair and time."""
+    if not len(terms):
+        return np.full(len(evidence.pair), UNRELATED)
+    pair, start, end = (terms[name].to_numpy() for name in ("pair", "start", "end"))
+    first, last = evidence.first, evidence.last
+    following = np.searchsorted(keyed(pair, end), keyed(evidence.pair, first))
+    own = np.minimum(following, len(pair) - 1)
+    own = np.where(pair[own] == evidence.pair, own, np.maximum(following - 1, 0))
+    start, end = start[own], end[own]
+    margin = np.where(last - first < near, near, 0)
+    at_start, at_end = ((first - margin <= each) & (each <= last + margin) for each in (start, end))
+    cases = {
+        UNRELATED: (pair[own] != evidence.pair) | ~evidence.is_dated,
+        BEFORE: last < start,
+        AFTER: first > end,
+        AT_START: at_start & ~at_end,
+        AT_END: at_end & ~at_start,
+    }
+    return np.select(list(cases.values()), list(cases), INSIDE)
+
+
+def learn_timing(evidence: Evidence, position: np.ndarray, first: Lessons, constants: Constants) -> Lessons:
+    """TFWIN's reliability, r = Σ ±vote / Σ vote, with the wording as its prior.
+
+    Each pair has one vote for each source, less the share of its term that rests on that source alone.
+    """
+    rows = np.flatnonzero((position != UNRELATED) & ~evidence.is_echo)
+    pair, source, count = evidence.pair[rows], evidence.source[rows], evidence.count[rows] ** constants.burst
+    use = numbered(source, pair)[0]
+    support = count * np.maximum(first.reliability[rows], 0)
+    independent = 1 - ratio(np.bincount(use, support)[use], np.bincount(pair, support)[pair])
+    vote = independent * ratio(count, np.bincount(use, count)[use])
+    size = len(evidence.source_pattern)
+    tally = np.bincount(source * len(POSITIONS) + position[rows], vote, size * len(POSITIONS)).reshape(
+        size, -1
+    )
+    votes = tally.sum(axis=1)
+    balance = votes - 2 * tally[:, [BEFORE, AFTER]].sum(axis=1)
+    prior = constants.pattern_prior
+    learned = (balance[evidence.source] + prior * first.reliability) / (votes[evidence.source] + prior)
+    learned = np.round(learned / LEARNED_STEP) * LEARNED_STEP
+
+    # A title at its document's date means what it says. Another office can only speak against a term.
+    is_settled = (evidence.names_attribute & (evidence.signal == POST)) | (first.event > 0)
+    learned = np.where(evidence.says == Says.OTHER, np.minimum(learned, 0), learned)
+    event = first.event
+    for place, name in ((AT_START, "takes_office"), (AT_END, "leaves")):
+        marks_edge = (tally[:, place] > _EDGE_SHARE * (votes + prior))[evidence.source]
+        marks_edge &= ~is_settled & ~evidence.names_attribute & (evidence.says == Says.HOLDS)
+        event = np.where(marks_edge, EVENTS.index(name), event)
+    return first._replace(reliability=np.where(is_settled, first.reliability, learned), event=event)
+
+
+def learn_lengths(
+    evidence: Evidence, held: Anchors, seat: np.ndarray, is_shared: np.ndarray, constants: Constants
+) -> np.ndarray:
+    """Each attribute's mean length of term, from how often two anchors of a seat, so many days apart, have
+    the same pair. That needs no boundary and no full list of holders, and a seat seen once plays no part."""
+    order = np.lexsort((held.pair, held.day, seat[held.pair]))
+    pair, day = held.pair[order], held.day[order]
+    later = np.flatnonzero(~starts_run(seat[pair]) & is_shared[pair])
+    hazards = np.maximum(day[later] - day[later - 1], 1)[:, None] / (constants.length_days * _LENGTHS)
+    fits = np.where((pair[later] == pair[later - 1])[:, None], -hazards, np.log(-np.expm1(-hazards)))
+    total = np.tile(-(np.log(_LENGTHS) ** 2), (len(evidence.attributes), 1))
+    np.add.at(total, evidence.attribute[pair[later]], fits)
+    return constants.length_days * _LENGTHS[total.argmax(axis=1)]

@@ -1,0 +1,79 @@
+"""Which pairs are real: the value held the attribute at some time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tfwin_kb.inference.groups import numbered, ratio
+from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.evidence import Evidence
+from tfwin_kb.inference.wording import Says
+from tfwin_kb.mapping import INVARIANTS_BY_SIDE
+
+LEARNED_STEP = 0.05  # what is learned is rounded, so that a few more documents leave it as it is
+
+
+class Pairs(NamedTuple):
+    chance: np.ndarray  # by pair, that it is real
+    alone: np.ndarray  # the same, before the invariants of "one ever"
+    precision: np.ndarray  # by source, that a pair which it names is real
+    vouches: np.ndarray  # by row: it speaks for its pair
+
+
+def weigh_pairs(evidence: Evidence, constants: Constants) -> Pairs:
+    """odds = Σ odds of the rows that vouch / (1 + fame · the other rows), with bursts damped."""
+    is_claim = (evidence.says != Says.SEEKS) & (evidence.says != Says.OTHER)
+    named = evidence.names_attribute & is_claim
+    odds = constants.named_odds * np.where(evidence.is_placed, constants.placed_share, 1) * named
+    precision = _precision(evidence, _chance(_odds(evidence, odds, constants)), named, constants)
+    learned = precision[evidence.source]
+    is_learned = is_claim & ~named & (learned >= constants.least_precision)
+    odds = np.where(is_learned, np.minimum(ratio(learned, 1 - learned), constants.named_odds), odds)
+    total = _odds(evidence, odds, constants)
+    return Pairs(_under_invariants(evidence, total), _chance(total), precision, odds > 0)
+
+
+def _chance(odds: np.ndarray) -> np.ndarray:
+    return odds / (1 + odds)
+
+
+def _odds(evidence: Evidence, odds: np.ndarray, constants: Constants) -> np.ndarray:
+    count = evidence.count * ~evidence.is_echo
+    time, times = numbered(evidence.pair, evidence.first, odds > 0)
+    total = np.bincount(time, count)
+    support = ratio(np.bincount(time, count * odds), total) * total**constants.burst
+    others = (odds[times] == 0) * total**constants.burst
+    pair = evidence.pair[times]
+    return np.bincount(pair, support) / (1 + constants.fame * np.bincount(pair, others))
+
+
+def _precision(evidence: Evidence, chance: np.ndarray, named: np.ndarray, constants: Constants) -> np.ndarray:
+    """Capture and recapture: of a pattern's pairs, how many the attribute's own titles name, against how
+    many they would if all were real. A real pair with many rows is nearly always named; a golfer is not."""
+    rows = np.bincount(evidence.pair)
+    # A pair is known to be real by one of its rows, so only its others show how often the titles are used.
+    real_rows, real_named = (
+        np.bincount(evidence.attribute, chance * np.maximum(each - 1, 0))
+        for each in (rows, np.bincount(evidence.pair, named))
+    )
+    catch = 1 - (1 - ratio(real_named, real_rows))[evidence.attribute] ** (rows - 1)
+    pattern = numbered(evidence.source_attribute, evidence.source_pattern)[0]
+    uses = numbered(pattern[evidence.source], evidence.pair)[1]
+    used, pair = pattern[evidence.source[uses]], evidence.pair[uses]
+    caught = np.bincount(used, chance[pair])
+    expected = np.maximum(np.bincount(used, catch[pair]), caught) + constants.pattern_prior
+    learned = np.round(caught / expected / LEARNED_STEP) * LEARNED_STEP
+    titled = ratio(np.bincount(used, chance[pair] * named[uses]), np.bincount(used))
+    return np.minimum(np.maximum(learned, titled), 1 - LEARNED_STEP / 2)[pattern]
+
+
+def _under_invariants(evidence: Evidence, odds: np.ndarray) -> np.ndarray:
+    """Under "one ever", the pairs of one entity, or of one value, share one chance between them."""
+    chance = _chance(odds)
+    for side, (ever, _) in INVARIANTS_BY_SIDE.items():
+        obeys = np.array([each.obeys(ever) for each in evidence.attributes])[evidence.attribute]
+        group = numbered(evidence.attribute, getattr(evidence, side))[0]
+        # A rival's odds count twice over, so that a stray pair takes little from a well attested one.
+        share = ratio(odds**2, np.bincount(group, odds**2)[group])
+        chance = np.where(obeys, chance * share, chance)
+    return chance

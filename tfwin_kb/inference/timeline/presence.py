@@ -1,0 +1,62 @@
+"""The times at which the evidence puts a pair in office."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from tfwin_kb.inference.groups import starts_run
+from tfwin_kb.inference.timeline.reports import START, Reports
+from tfwin_kb.inference.timeline.sightings import Sightings
+from tfwin_kb.time import columns
+from tfwin_kb.time.dates import DAY
+
+
+class Anchors(NamedTuple):
+    """One day for each pair and year with a presence, sorted by pair and day. A term covers at least one."""
+
+    pair: np.ndarray
+    day: np.ndarray
+
+
+class Presence(NamedTuple):
+    pair: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+    precision: np.ndarray
+    day: np.ndarray  # the one that stands for it
+    weight: np.ndarray
+
+    @classmethod
+    def stacked(cls, *parts: "Presence") -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def where(self, chosen: np.ndarray) -> Self:
+        return type(self)(*(column[chosen] for column in self))
+
+    @classmethod
+    def of_sightings(cls, seen: Sightings) -> Self:
+        return cls(seen.pair, seen.first, seen.last, seen.precision, seen.day, seen.amount).where(
+            seen.is_titled
+        )
+
+    @classmethod
+    def of_reports(cls, reports: Reports, horizon: int) -> Self:
+        """A term runs once its start is due, and until its end is told. A sighting outweighs either."""
+        starts = reports.edge == START
+        day = np.where(starts, reports.latest, reports.first)
+        is_awaited = starts & ~reports.is_prompt & (reports.precision == DAY)
+        first, last = (np.where(is_awaited, day, each) for each in (reports.first, reports.last))
+        weight = np.where(reports.is_prompt, 1e-3, 1e-6)
+        found = cls(reports.pair, first, last, reports.precision, day - ~starts, weight)
+        return found.where(~reports.is_hint & (first <= horizon))
+
+    def anchors(self) -> Anchors:
+        """The middle one of each year."""
+        order = np.lexsort((self.weight, self.day, self.pair))
+        pair, day, weight = self.pair[order], self.day[order], self.weight[order]
+        year = np.cumsum(starts_run(pair, columns.year_month_day(day)[0])) - 1
+        so_far = pd.Series(weight).groupby(year).cumsum().to_numpy()
+        past_half = np.flatnonzero(2 * so_far >= np.bincount(year, weight)[year] * (1 - 1e-9))
+        chosen = past_half[starts_run(year[past_half])]
+        return Anchors(pair[chosen], day[chosen])

@@ -1,0 +1,110 @@
+"""What each observation adds to the log-likelihood of a term that covers its time."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from tfwin_kb.inference.groups import numbered, ratio
+from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.coverage import Coverage
+from tfwin_kb.inference.timeline.evidence import POST, Evidence
+from tfwin_kb.settings import SIGNALS
+from tfwin_kb.time import columns
+from tfwin_kb.time.calendar import DAYS_IN_YEAR
+
+
+class Steps(NamedTuple):
+    """A term gains the score if it starts by `latest_start` and lasts to `earliest_end`."""
+
+    pair: np.ndarray
+    earliest_end: np.ndarray
+    latest_start: np.ndarray
+    score: np.ndarray
+
+    @classmethod
+    def stacked(cls, *parts: "Steps") -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+class Sightings:
+    """A pair's sightings in a year are negative binomial, with a mean λ in office and μ out of it.
+
+    So each sighting scores log[λ(r + μ) / μ(r + λ)], and each year in office costs r·log[(r + λ) / (r + μ)].
+    λ follows the entity's coverage. μ is a share of λ and of the seat's other sightings.
+    """
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        coverage: Coverage,
+        weight: np.ndarray,
+        vouches: np.ndarray,
+        seat: np.ndarray,
+        constants: Constants,
+    ) -> None:
+        """`weight` is each row's worth as a sighting; below 0 it speaks against a term at its time."""
+        self._coverage = coverage
+        self._stray = np.array([constants.stray_post, constants.stray_tag])
+        self._shape = np.array([constants.steadiness_post, constants.steadiness_tag])
+        rows = np.flatnonzero(weight)
+        time, times = numbered(
+            *(
+                each[rows]
+                for each in (evidence.pair, evidence.first, evidence.last, evidence.signal, weight > 0)
+            )
+        )
+        total = np.bincount(time, (weight * evidence.count)[rows], len(times))
+        amount = np.sign(total) * np.minimum(np.abs(total), np.abs(total) ** constants.burst)
+        times = rows[times]
+        pair, signal, middle = evidence.pair[times], evidence.signal[times], evidence.middle[times]
+        seen = amount > 0
+        self.pair, self.day, self.amount = pair[seen], middle[seen], amount[seen]
+        self.first, self.last = evidence.first[times][seen], evidence.last[times][seen]
+        self.precision = evidence.precision[times][seen]
+        self.is_titled = (np.bincount(time, vouches[rows], len(times)) > 0)[seen]
+
+        score = self.amount * self._unit_scores(evidence.pairs, signal[seen], seat, constants)
+        near = np.maximum(round(constants.near_days), (self.last - self.first) // 2)
+        against = ~seen & (signal == POST)
+        self.steps = Steps.stacked(
+            Steps(self.pair, self.day, self.day, score * (1 - constants.near_share)),
+            Steps(self.pair, self.day - near, self.day + near, score * constants.near_share),
+            # On the day of a handover, one is "former" and the other "elect" for some hours only.
+            Steps(
+                pair[against], middle[against] + 1, middle[against] - 1, amount[against] * constants.former
+            ),
+        )
+
+    def _unit_scores(
+        self, pairs: int, signal: np.ndarray, seat: np.ndarray, constants: Constants
+    ) -> np.ndarray:
+        year = columns.year_month_day(self.day)[0]
+        cell, cells = numbered(self.pair, signal, year)
+        count = np.bincount(cell, self.amount, len(cells))
+        pair, signal, year = self.pair[cells], signal[cells], year[cells]
+        covered = np.maximum(self._coverage.amount(pair, signal, year), count)
+        # The rate is taken where the sightings are, less the one that points there; so strays barely lower it.
+        channel, size = pair * len(SIGNALS) + signal, pairs * len(SIGNALS)
+        further = np.maximum(count - 1, 0) + constants.lone_rate
+        self._rate = ratio(
+            np.bincount(channel, count * further, size), np.bincount(channel, count * covered, size)
+        )
+        inside = self._rate[channel] * covered
+        crowd = numbered(seat[pair], signal, year)[0]
+        outside = self._stray[signal] * (
+            inside + constants.crowd * (np.bincount(crowd, count)[crowd] - count)
+        )
+        shape = self._shape[signal]
+        return np.maximum(np.log(inside * (shape + outside) / (outside * (shape + inside))), 0)[cell]
+
+    def silence(self, pairs: np.ndarray, edges: np.ndarray, years: np.ndarray) -> np.ndarray:
+        """What it costs each of some pairs to be in office through each cell of its row of the grid."""
+        cost = np.zeros(years.shape)
+        for signal, (stray, shape) in enumerate(zip(self._stray, self._shape, strict=True)):
+            rate = self._rate[pairs * len(SIGNALS) + signal]
+            rows = np.flatnonzero(rate)
+            inside = rate[rows, None] * self._coverage.amount(pairs[rows, None], signal, years[rows])
+            first, last = self._coverage.extent(pairs[rows, None], signal)
+            days = np.diff(np.clip(edges[rows], first, last + 1))
+            cost[rows] += shape * np.log((shape + inside) / (shape + stray * inside)) * days / DAYS_IN_YEAR
+        return cost
