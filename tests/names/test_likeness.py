@@ -45,6 +45,8 @@ EXACT, STRONG, WEAK, NONE = Likeness.EXACT, Likeness.STRONG, Likeness.WEAK, Like
         ("Mohamed Morsi", "Muhammad Mursi", STRONG),
         ("Moammar Gadhafi", "Muammar al-Qaddafi", STRONG),
         ("Abdul Aziz Bouteflika", "Abdelaziz Bouteflika", STRONG),
+        ("Umaru Yar'Adua", "Umaru Musa Yar’Adua", STRONG),
+        ("Koizumi Junichiro", "Jun'ichirō Koizumi", WEAK),
         ("Lula", "Luiz Inácio Lula da Silva", WEAK),
         ("Hu", "Hu Jintao", WEAK),
         ("Benigno Aquino III", "Benigno Aquino", WEAK),

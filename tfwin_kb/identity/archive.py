@@ -9,7 +9,7 @@ from tfwin_kb.english.titles import head_of
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.placing import open_titles, settle
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
-from tfwin_kb.identity.ties import Ties, clear
+from tfwin_kb.identity.ties import Place, Ties, clear
 from tfwin_kb.names import countries
 from tfwin_kb.text.gazetteer import country_of
 
@@ -104,10 +104,7 @@ class Archive:
             )
             votes: Counter[str] = Counter()
             for (kind, entity), count in zip(places.rows, np.bincount(places.which).tolist(), strict=True):
-                name = seen.names[entity]
-                votes[
-                    (countries.canonical(name) if kind == self._type else country_of(kind, name)) or ""
-                ] += count
+                votes[country_at(seen, (kind, entity))] += count
             del votes[""]
             if votes.total() >= _LEAST_DOCUMENTS:
                 home = clear(votes.items(), _HOME_SHARE)
@@ -135,3 +132,9 @@ class Archive:
             return names_its_own and not roles.bodies_have(role) and at_home <= _FOREIGN_TITLE_SHARE * abroad
 
         return self._is_national & ~np.array(list(map(is_foreign, seen.roles)))
+
+
+def country_at(seen: Sightings, place: Place) -> str:
+    """The country that a place is, or is in; or ""."""
+    kind, name = seen.types[place[0]], seen.names[place[1]]
+    return (countries.canonical(name) or "") if kind.is_country else country_of(kind.name, name)

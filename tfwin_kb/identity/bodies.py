@@ -238,12 +238,14 @@ class _Joining:
         for number in sorted(observed, reverse=True):  # of equals, eBay before EBay
             counts[self._bare(self._seen.names[number])] += body.spellings[number]
         (usual, most), *others = counts.most_common()
+        # Mappings pick central banks and parties by their listed names.
+        listed = (listed_names(self._kind).get(names.fold(name)) for name, _ in counts.most_common())
         fuller = (
             name
             for name, count in others
             if count >= max(_FULL_NAME_SHARE * most, min(2, most)) and names.spells_out(name, usual)
         )
-        label = next(fuller, usual)
+        label = next(filter(None, listed), None) or next(fuller, usual)
         label = body.name if names.fold(label) in taken else label
         taken.add(names.fold(label))
         return label

@@ -78,10 +78,8 @@ class _Pairs:
         return self.kept_apart(one, other) or names.are_told_apart(self.name(one), self.name(other))
 
     def are_one(self, one: int, other: int) -> bool:
-        if min(self.length(one), self.length(other)) < 2:
-            return False
         likeness = names.likeness(self.name(one), self.name(other))
-        if not likeness or self.differ(one, other):
+        if not likeness or min(self.length(one), self.length(other)) < 2 or self.differ(one, other):
             return False
         commoner, rarer = (self._rows_of(pair) for pair in sorted((one, other), key=self.rank))
         if likeness == Likeness.EXACT:

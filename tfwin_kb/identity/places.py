@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from tfwin_kb import names
+from tfwin_kb import entity_types, names
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
@@ -54,10 +54,12 @@ def _key(name: str, kind: EntityType) -> str:
     if kind.is_country and (country := countries.canonical(name)):
         return names.fold(country)
     folded = names.fold(name)
-    return listed_names(kind).get(folded, folded)
+    return names.fold(listed_names(kind).get(folded, folded))
 
 
 @cache
 def listed_names(kind: EntityType) -> dict[str, str]:
-    """The other spellings that a type lists, each with its name. All are folded."""
-    return {names.fold(other): names.fold(name) for name, *others in kind.spellings() for other in others}
+    """Each folded spelling that a type or a narrower one lists, with its name."""
+    narrower = [each for each in entity_types.shipped() if each.kind_of == kind.name]
+    listed = [entity_types.spellings(line) for each in (kind, *narrower) for line in each.names]
+    return {names.fold(spelling): spellings[0] for spellings in listed for spelling in spellings}

@@ -1,6 +1,8 @@
 """The stage's steps, in order."""
 
-from collections.abc import Iterable, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +51,19 @@ class Resolved:
         return found.sort_values(list(tables.SPELLINGS), ignore_index=True)
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Looking for cycles among the stage's many small tuples would take a quarter of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def resolve(
     observations: pd.DataFrame,
     attributes: Sequence[Attribute],

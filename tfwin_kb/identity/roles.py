@@ -50,6 +50,5 @@ def is_national(role: str) -> bool:
 @cache
 def _shipped_offices() -> dict[str, str]:
     """From the shipped mappings alone, so that the choice of attributes changes no observation."""
-    attributes = map(mapping.Attribute.load, mapping.shipped())
-    offices = [each for each in attributes if each.is_office and each.entity_type.is_country]
+    offices = [each for each in mapping.all_shipped() if each.is_office and each.entity_type.is_country]
     return {role: english.role(each.noun) for each in offices for role in each.roles}

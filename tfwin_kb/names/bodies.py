@@ -6,7 +6,7 @@ from functools import lru_cache
 from tfwin_kb.names import countries
 from tfwin_kb.names.degrees import Likeness
 from tfwin_kb.names.folding import fold, words
-from tfwin_kb.names.spelling import CLOSE, sound, word_likeness
+from tfwin_kb.names.spelling import CLOSE, distance, sound, word_likeness
 from tfwin_kb.names.vocabulary import CONNECTIVES, GROUP_WORDS, LEGAL_FORMS
 
 Words = tuple[str, ...]
@@ -80,9 +80,7 @@ def _of_spellings(one: Words, other: Words) -> Likeness:
 
 
 def _is_one_slip(one: str, other: str) -> bool:
-    from rapidfuzz.distance import OSA
-
-    return min(len(one), len(other)) >= _SURELY_A_SLIP and OSA.distance(one, other) == 1
+    return min(len(one), len(other)) >= _SURELY_A_SLIP and distance(one, other) == 1
 
 
 def spells_out(full: str, short: str) -> bool:

@@ -52,9 +52,18 @@ def _titles() -> frozenset[str]:
     return (listed | STYLES_OF_ADDRESS | {"prof", "rep", "rev"}) - TITLES_IN_NAMES
 
 
+@cache
+def _marks() -> frozenset[str]:
+    """The words that most names lack."""
+    return _titles().union(PARTICLES, GENERATION_OF, WEEKDAY_NAMES)
+
+
 @lru_cache(maxsize=2**17)
 def parse(name: str) -> PersonName:
-    every = words(without_strays(name))
+    every = words(name.replace("'", "").replace("’", ""))  # Yar'Adua and Jun'ichirō are one word each
+    if _marks().isdisjoint(every):
+        return PersonName("".join(every), tuple(every), "", (), False)
+    every = words(without_strays(name).replace("'", "").replace("’", ""))
     generation = " ".join(GENERATION_OF[word] for word in every[1:] if word in GENERATION_OF)
     kept = every[:1] + [word for word in every[1:] if word not in GENERATION_OF]
     # "Al" and "Ben" are given names where they open a name of two words, and "Do" is a surname at the end.
@@ -74,6 +83,7 @@ def significant_words(name: str) -> Words:
     return parse(name).words
 
 
+@lru_cache(maxsize=2**14)
 def of_people(ours: str, theirs: str) -> Likeness:
     one, other = sorted((parse(ours), parse(theirs)))
     if not one.words or not other.words:
@@ -85,9 +95,21 @@ def of_people(ours: str, theirs: str) -> Likeness:
         most = Likeness.NONE if one.generation and other.generation else Likeness.WEAK
     if not most or max(len(one.words), len(other.words)) > _LONGEST_NAME:
         return Likeness.NONE
-    if _names_the_father(one, other) or _names_the_father(other, one):
+    if (
+        _have_little_in_common(one.words, other.words)
+        or _names_the_father(one, other)
+        or _names_the_father(other, one)
+    ):
         return Likeness.NONE
     return min(most, _of_words(one.words, other.words) or _of_rearranged(one.words, other.words))
+
+
+def _have_little_in_common(one: Words, other: Words) -> bool:
+    """A quick answer for the commonest case: two names of two words that share only one."""
+    if len(one) != 2 or len(other) != 2:
+        return False
+    is_turned = word_likeness(one[0], other[1]) and word_likeness(one[1], other[0])
+    return not is_turned and not word_likeness(one[1], other[1])
 
 
 def _names_the_father(short: PersonName, long: PersonName) -> bool:
@@ -196,13 +218,14 @@ def keys(name: str) -> tuple[str, ...]:
     parts = parse(name).words
     if len(parts) < 2:
         return parts
-    first, last = skeleton(parts[0]), skeleton(parts[-1])
-    found = {f"{skeleton(root)[:1]} {last}" for root in full_forms(parts[0])}
-    found.add(f"{first}. {last[:2]}")  # a slip in the surname
-    # Further names before, between or after; the family name first; two words run together.
-    found.update(" ".join(sorted((skeleton(one), skeleton(other)))) for one, other in pairwise(parts))
-    found.add(skeleton("".join(parts)))
-    return tuple(sorted(found))
+    bones = list(map(skeleton, parts))
+    first, last = bones[0], bones[-1]
+    found = [f"{skeleton(form)[:1]}. {last}" for form in full_forms(parts[0])]
+    # For a slip in the surname; for two words run together.
+    found += f"{first} {last[:2]}.", "".join(bones)
+    # For further names before or after, and for the family name first.
+    found += [f"{one} {other}" if one < other else f"{other} {one}" for one, other in pairwise(bones)]
+    return tuple(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=2**17)

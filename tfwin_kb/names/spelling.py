@@ -1,6 +1,7 @@
 """How alike two words of a name are: slips, transliterations, initials and familiar forms."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -9,21 +10,24 @@ from tfwin_kb.resources import data_lines
 # Scores run from 0 for two different words to 1 for the same.
 CLOSE = 0.75  # another spelling of the same word
 LOOSE = 0.55  # could be, if all else agrees
+_UNLIKE = 0.35  # as written; no transcription explains as little
 _MOST_SLIPS = 3
 
 # Spellings of one sound in English, French and German transcriptions.
-_SOUNDS = (
-    ("t?sch|t?ch|sh", "s"),
-    ("kh|ck|c|q", "k"),
-    ("ph", "f"),
-    ("x", "ks"),
-    ("dj|zh|dzh", "j"),
-    ("(?<=[dg])h", ""),
-    ("ou|oo", "u"),
-    ("y|ee", "i"),
-    ("w", "v"),
-    (r"(.)\1+", r"\1"),
-)
+_SOUNDS = {
+    "s": ("tsch", "sch", "tch", "ch", "sh"),
+    "k": ("kh", "ck", "c", "q"),
+    "f": ("ph",),
+    "ks": ("x",),
+    "j": ("dzh", "dj", "zh"),
+    "d": ("dh",),
+    "g": ("gh",),
+    "u": ("ou", "oo"),
+    "i": ("y", "ee"),
+    "v": ("w",),
+}
+_SOUND_OF = {spelling: plain for plain, spellings in _SOUNDS.items() for spelling in spellings}
+_SPELLED = re.compile("|".join(_SOUND_OF))
 # Scripts that write few vowels are transcribed with either of these: Mohamed, Muhammad.
 _NEAR_VOWELS = {frozenset(pair) for pair in ("ou", "ei", "ae")}
 _CONSONANTS = str.maketrans("cqgxzwj", "kkkssvs", "aeiouyh")
@@ -34,9 +38,7 @@ _FEMININE_ENDINGS = ("a", "le", "ne", "ine", "ette")
 @lru_cache(maxsize=2**16)
 def sound(word: str) -> str:
     """A key on which the transcriptions of a word tend to agree."""
-    for spellings, plain in _sound_rules():
-        word = spellings.sub(plain, word)
-    return word
+    return _REPEATED.sub("", _SPELLED.sub(lambda found: _SOUND_OF[found[0]], word))
 
 
 @lru_cache(maxsize=2**17)
@@ -48,26 +50,41 @@ def skeleton(word: str) -> str:
 
 @lru_cache(maxsize=2**17)
 def word_likeness(one: str, other: str) -> float:
-    from rapidfuzz.distance import OSA
-
-    short, long = sorted((one, other), key=len)
+    short, long = (one, other) if len(one) <= len(other) else (other, one)
     if short == long:
         return 1
     if len(short) == 1:
         return LOOSE if long.startswith(short) else 0
-    if differ_in_gender(short, long):
+    written = similarity(one, other)
+    if (written < _UNLIKE and len(short) > 3) or differ_in_gender(short, long):
         return 0
     heard, other_heard = sound(one), sound(other)
     if len(short) < 4:
         return LOOSE if heard == other_heard or (len(short) == 3 and long[:-1] == short) else 0
-    score = max(OSA.normalized_similarity(one, other), 0.95 * OSA.normalized_similarity(heard, other_heard))
+    score = max(written, 0.95 * similarity(heard, other_heard))
     if len(short) == 4 and heard != other_heard:  # Bush and Rush, Joan and John
         return LOOSE if score >= CLOSE else 0
     if _differ_in_vowels(heard, other_heard):
         return max(score, CLOSE)
     # Long names share their endings: Kavelashvili and Saakashvili.
-    few_slips = score >= CLOSE or OSA.distance(heard, other_heard) <= _MOST_SLIPS
+    few_slips = score >= CLOSE or distance(heard, other_heard) <= _MOST_SLIPS
     return score if score >= LOOSE and few_slips else 0
+
+
+def distance(one: str, other: str) -> int:
+    """The slips between two words: a letter added, dropped, changed, or exchanged with the next."""
+    return _measure()(one, other)
+
+
+def similarity(one: str, other: str) -> float:
+    return 1 - distance(one, other) / max(len(one), len(other), 1)
+
+
+@cache
+def _measure() -> Callable[[str, str], int]:
+    from rapidfuzz.distance import OSA  # a look-up that needs no slip need not wait for this import
+
+    return OSA.distance
 
 
 def given_name_likeness(one: str, other: str) -> float:
@@ -113,11 +130,6 @@ def _differ_in_vowels(one: str, other: str) -> bool:
     return len(one) == len(other) > 4 and all(
         a == b or {a, b} in _NEAR_VOWELS for a, b in zip(one, other, strict=True)
     )
-
-
-@cache
-def _sound_rules() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(spellings), plain) for spellings, plain in _SOUNDS]
 
 
 @cache
