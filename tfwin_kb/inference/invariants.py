@@ -47,7 +47,7 @@ class _Tally(NamedTuple):
 
 
 class _Counted(NamedTuple):
-    """The seed's tuples, sorted by name, other name and year. An invariant limits how many others one name has."""
+    """Tuples, sorted by one name, the other and the year. An invariant limits the others of one name."""
 
     one: np.ndarray
     other: np.ndarray
@@ -162,6 +162,6 @@ def _rivals(
     leader = leaders(case, count)
     rivals = np.flatnonzero((other != other[leader]) & (count >= RIVAL_SHARE * count[leader]))
     spelled = (counted.other_names[other[each]].tolist() for each in (rivals, leader[rivals]))
-    differ = [not names.likeness(*both, counted.style) for both in zip(*spelled, strict=True)]
+    differ = [names.likeness(a, b, counted.style) < names.Likeness.STRONG for a, b in zip(*spelled, strict=True)]
     rivals = rivals[np.array(differ, bool)]
     return rivals, leader[rivals]

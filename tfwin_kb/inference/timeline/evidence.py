@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.inference.groups import numbered
+from tfwin_kb.inference.groups import numbered, spread
 from tfwin_kb.inference.selection import Selection, codes
-from tfwin_kb.inference.wording import COMING, NEW, OUTGOING, Says, is_placed
+from tfwin_kb.inference.wording import COMING, NEW, OUTGOING, Says, is_placed, tokens_of
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.time import columns
@@ -67,6 +68,14 @@ class Evidence:
     @property
     def middle(self) -> np.ndarray:
         return (self.first + self.last) // 2
+
+    def words_of(self, patterns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each distinct word of each of some patterns: the pattern's place, and a number for the word."""
+        words = [dict.fromkeys(tokens_of(each)) for each in self.patterns.tolist()]
+        sizes = np.array(list(map(len, words)), "int64")
+        ends = np.cumsum(sizes)[patterns]
+        numbers = pd.factorize(np.array(list(chain.from_iterable(words)), object))[0]
+        return np.repeat(np.arange(len(patterns)), sizes[patterns]), numbers[spread(ends - sizes[patterns], ends)]
 
 
 def spans_of(observations: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

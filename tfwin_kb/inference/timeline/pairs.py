@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb.inference.groups import numbered, ratio
+from tfwin_kb.inference.groups import least, numbered, ratio
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.wording import Says
@@ -57,14 +57,25 @@ def _precision(evidence: Evidence, chance: np.ndarray, named: np.ndarray, consta
         for each in (rows, np.bincount(evidence.pair, named))
     )
     catch = 1 - (1 - ratio(real_named, real_rows))[evidence.attribute] ** (rows - 1)
-    pattern = numbered(evidence.source_attribute, evidence.source_pattern)[0]
+    pattern, sources = numbered(evidence.source_attribute, evidence.source_pattern)
     uses = numbered(pattern[evidence.source], evidence.pair)[1]
     used, pair = pattern[evidence.source[uses]], evidence.pair[uses]
-    caught = np.bincount(used, chance[pair])
-    expected = np.maximum(np.bincount(used, catch[pair]), caught) + constants.pattern_prior
-    learned = np.round(caught / expected / LEARNED_STEP) * LEARNED_STEP
+    caught, expected = np.bincount(used, chance[pair] * (rows[pair] > 1)), np.bincount(used, catch[pair])
+
+    def estimate(group: np.ndarray, member: np.ndarray, prior: np.ndarray) -> np.ndarray:
+        found, due = (np.bincount(group, each[member], len(prior)) for each in (caught, expected))
+        return np.minimum((found + constants.pattern_prior * prior) / (due + constants.pattern_prior), 1)
+
+    # A rare pattern is taken to be as good as its worst word, and a rare word as good as all patterns.
+    attribute, each_pattern = evidence.source_attribute[sources], np.arange(len(sources))
+    overall = estimate(attribute, each_pattern, np.zeros(len(evidence.attributes)))
+    member, word = evidence.words_of(evidence.source_pattern[sources])
+    word, firsts = numbered(attribute[member], word)
+    by_word = estimate(word, member, overall[attribute[member[firsts]]])
+    learned = estimate(each_pattern, each_pattern, least(member, by_word[word], len(sources), 1))
     titled = ratio(np.bincount(used, chance[pair] * named[uses]), np.bincount(used))
-    return np.minimum(np.maximum(learned, titled), 1 - LEARNED_STEP / 2)[pattern]
+    rounded = np.round(learned / LEARNED_STEP) * LEARNED_STEP
+    return np.minimum(np.maximum(rounded, titled), 1 - LEARNED_STEP / 2)[pattern]
 
 
 def _under_invariants(evidence: Evidence, odds: np.ndarray) -> np.ndarray:

@@ -1,0 +1,116 @@
+"""Fits the default method's constants, or with `--ablate` shows what each one is worth.
+
+The search sees only half the entities, chosen by a hash of the name. The other half is held out.
+"""
+
+import argparse
+import zlib
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, replace
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks import corpora
+from tfwin_kb import scoring, tables
+from tfwin_kb.inference import timeline
+from tfwin_kb.inference.interface import Task
+from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.settings import Settings
+from tfwin_kb.terminal import table
+
+_WRONG = 6  # what a wrong statement or date costs, against a right one
+_YEARS = 4  # what F1 by year is worth, against the mean of the two above
+_LEAST_GAIN = 0.002  # of the objective, for a constant to move
+_SHARES = {"placed_share", "least_precision", "burst", "near_share", "prompt_share", "announced_share"}
+_SHARES |= {"tag_reliability", "reach", "stray_post", "stray_tag", "comeback"}
+# The value at which a constant's part of the model does nothing. The others are doubled and halved.
+_IDLE = {"placed_share": 1, "fame": 0, "least_precision": 1, "burst": 1, "pattern_prior": 1e9, "crowd": 0}
+_IDLE |= {"near_share": 0, "former": 0, "direct": 1e-9, "comeback": 1, "reach": 0.5}
+_IDLE |= {"announced_odds": 1e-9, "ahead_odds": 1e-9, "prompt_odds": 1e-9}
+
+_cases: list["Case"] = []  # made before the workers are forked
+
+
+class Case:
+    def __init__(self, corpus: corpora.Corpus, shared: Path, observations: pd.DataFrame) -> None:
+        self.judge, self.is_dated = corpus.judge(shared), corpus in corpora.DATED
+        task = Task(observations, self.judge.attributes, Settings(), tables.empty(tables.DECISIONS))
+        self.prepared = timeline.prepare(task)
+
+    def objective(self, constants: Constants, half: int | None) -> float:
+        matched = self.judge.match(timeline.find_terms(self.prepared, constants)[2])
+        if half is not None:
+            matched = scoring.Matched(*(rows[_half(rows) == half] for rows in (matched.terms, matched.truth)))
+        if not self.is_dated:
+            scores = scoring.score_years(matched, self.judge.attributes, self.judge.years)
+            return _YEARS * (scores.paper.f1 + scores.strict.f1) / 2
+        stated = scoring.score_dates(matched, self.judge.years)
+        wrong = sum(each.of - each.right for each in (stated.statements, stated.dates))
+        wrong += (stated.bounds.of - stated.bounds.right) / 4
+        right = stated.terms.right + stated.found.right + stated.found_fine.right
+        # A corpus counts by the root of its size, so that the small ones are heard but cannot rule.
+        return (right - _WRONG * wrong) / (30 * stated.terms.of**0.5)
+
+
+def _half(rows: pd.DataFrame) -> pd.Series:
+    return rows["office_key"].map(lambda key: zlib.crc32(key.rpartition("\x1f")[2].encode()) % 2)
+
+
+def objective(constants: Constants, half: int | None = 0) -> float:
+    return sum(case.objective(constants, half) for case in _cases)
+
+
+def moved(constants: Constants, name: str, factor: float) -> Constants:
+    """A share moves on the scale of its odds."""
+    value = getattr(constants, name)
+    value = value * factor / (1 - value + value * factor) if name in _SHARES else value * factor
+    return replace(constants, **{name: float(f"{value:.2g}") if value < 0.9 or value > 1 else round(value, 3)})
+
+
+def search(pool: ProcessPoolExecutor, constants: Constants, factors: list[float]) -> Constants:
+    """Move one constant at a time, for as long as that helps; then again in smaller steps."""
+    best = objective(constants)
+    for factor in factors:
+        for name in asdict(constants):
+            ways = [factor, 1 / factor]
+            while True:
+                tries = [moved(constants, name, way) for way in ways]
+                score, place = max(zip(pool.map(objective, tries), range(len(tries)), strict=True))
+                if score < best + _LEAST_GAIN:
+                    break
+                best, constants, ways = score, tries[place], [ways[place]]
+                print(f"{name} = {getattr(constants, name)}: {best:.3f}", flush=True)
+    return constants
+
+
+def ablate(pool: ProcessPoolExecutor, constants: Constants) -> str:
+    whole = partial(objective, half=None)
+    full, rows = whole(constants), []
+    for name, value in asdict(constants).items():
+        tries = [moved(constants, name, factor) for factor in (1 / 4, 4)]
+        tries += [replace(constants, **{name: _IDLE[name]})] if name in _IDLE else []
+        changes = [f"{score - full:+.3f}" for score in pool.map(whole, tries)]
+        rows.append([name, str(value), *changes, ""][:5])
+    return f"Objective {full:.3f}\n" + table(["constant", "value", "a quarter", "four times", "switched off"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", nargs="?", type=Path, default=Path(__file__).parents[2] / "shared")
+    parser.add_argument("--ablate", action="store_true")
+    arguments = parser.parse_args()
+    for corpus in [*corpora.DATED, *corpora.BY_YEAR[2:]]:
+        _cases.append(Case(corpus, arguments.shared, corpus.build(arguments.shared).observations))
+    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+        if arguments.ablate:
+            print(ablate(pool, Constants()))
+        else:
+            fitted = search(pool, Constants(), [2, 1.4])
+            print(fitted, *(f"Half {half}: {objective(fitted, half):.3f}" for half in (0, 1)), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
