@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb import english, names
+from tfwin_kb import english, entity_types, names
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
+from tfwin_kb.text.gazetteer import country_of
 
 _HOLDERS_SHARE = 0.25  # of an office's mentions in a year; a year of handover has two holders
 _CLEAR_MAJORITY = 2  # times the mentions that speak against
@@ -158,7 +159,9 @@ class _Joining:
 
     def _is_generic(self, name: str) -> bool:
         """Many a body is called "the Central Bank" for short."""
-        return all(word in self._kind.heads or word in english.words("body") for word in names.core(name))
+        return entity_types.lacks_country(name) or all(
+            word in self._kind.heads or word in english.words("body") for word in names.core(name)
+        )
 
     def _neighbours(self, bodies: list[_Body]) -> dict[_Body, set[_Body]]:
         """Bodies that share a holder, a ticker or another name."""
@@ -183,7 +186,7 @@ class _Joining:
             (*body.spellings, *head.spellings)
         ):
             return 0
-        if any(self._is_generic(each.name) for each in (body, other)):
+        if any(self._is_generic(each.name) for each in (body, other)) or _is_branch(body.name, head.name):
             return 0
         # Marathon may be Marathon Oil or Marathon Petroleum, but not both.
         if any(self._clash(body, each) for each in head.members if names.spells_out(each.name, head.name)):
@@ -253,6 +256,15 @@ class _Joining:
     def _bare(self, name: str) -> str:
         bare = names.without_legal_form(name)
         return name if names.fold(bare) in self._kind.heads or len(bare) < 2 else bare  # News Corp
+
+
+def _is_branch(name: str, parent: str) -> bool:
+    """Whether a name is another's with a place after it: "Acme Latin America", "Acme Bank of New York"."""
+    words, start = names.core(name), names.core(parent)
+    added = words[len(start) :] if words[: len(start)] == start else ()
+    endings = (names.readable(" ".join(added[place:])) for place in range(len(added)))
+    places = [kind for kind in entity_types.shipped() if kind.is_place]
+    return any(kind.covers(each) or country_of(kind.name, each) for each in endings for kind in places)
 
 
 def _letters(name: str) -> str:

@@ -15,6 +15,7 @@ from tfwin_kb.identity.bodies import join_bodies
 from tfwin_kb.identity.categories import from_numbers, respelled
 from tfwin_kb.identity.gathering import gather
 from tfwin_kb.identity.judgements import Judgement, Judgements
+from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
 from tfwin_kb.identity.places import join_plain_spellings
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
@@ -115,6 +116,8 @@ def _identify(
     judgements.join(spelled["value"], seen.value, ~of_person)
     entity_as_joined, was_placed = seen.entity.copy(), seen.is_placed
 
+    national_bodies = NationalBodies(seen)
+    national_bodies.place_by_people()
     placing.place_fixed(seen, attributes)
     placing.doubt_borrowed_names(seen)
     places = placing.Placing(seen, judgements)
@@ -122,12 +125,13 @@ def _identify(
     places.by_own_document()
     places.by_corpus()
     archive = Archive(seen)
+    national_bodies.place_at_home(archive.home)
     archive.place_titles(places.ties)
     places.by_subject(archive.has_role)
 
     join_people(seen, judgements)
     judgements.join(spelled["value"], seen.value, of_person)
-    explain_strays(seen, judgements)
+    explain_strays(seen, judgements, spelled["entity"])
     complete_names(seen, archive.home)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)

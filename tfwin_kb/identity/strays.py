@@ -25,7 +25,7 @@ class _Post(NamedTuple):
     rows: np.ndarray
 
 
-def explain_strays(seen: Sightings, judgements: Judgements) -> None:
+def explain_strays(seen: Sightings, judgements: Judgements, spelled: np.ndarray) -> None:
     """Move "Deutsche" to the Deutsche Telekom that its holder heads; drop "Wall Street chief executive X"."""
     is_office = np.array(list(map(roles.is_office, seen.roles)))[seen.office]
     chosen = np.flatnonzero(
@@ -49,10 +49,12 @@ def explain_strays(seen: Sightings, judgements: Judgements) -> None:
                 (each for each in held if each.weight > rare.weight), key=lambda each: -each.weight
             )
             if len(rare.days) and others:
-                _explain(seen, judgements, rare, others)
+                _explain(seen, judgements, rare, others, {seen.names[each] for each in spelled[rare.rows]})
 
 
-def _explain(seen: Sightings, judgements: Judgements, rare: _Post, others: list[_Post]) -> None:
+def _explain(
+    seen: Sightings, judgements: Judgements, rare: _Post, others: list[_Post], written: set[str]
+) -> None:
     name, middle = seen.names[rare.entity], np.median(rare.days)
     for other in others:
         near = other.days[np.abs(other.days - middle) <= _NEAR_DAYS]
@@ -61,7 +63,9 @@ def _explain(seen: Sightings, judgements: Judgements, rare: _Post, others: list[
         is_meanwhile = len(near) > 0 and near.min() <= rare.days.min() and rare.days.max() <= near.max()
         if not is_meanwhile or judgements.keep_apart(name, full_name):
             continue
-        if seen.types[other.entity_type].is_body and names.spells_out(full_name, name):
+        if seen.types[other.entity_type].is_body and any(
+            names.spells_out(full_name, each) for each in {name, *written} if each
+        ):
             seen.entity[rare.rows], seen.entity_type[rare.rows] = other.entity, other.entity_type
             return
         is_stray = rare.weight <= _MOST_STRAYS and len(near) >= _FAR_COMMONER * rare.weight

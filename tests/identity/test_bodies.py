@@ -1,0 +1,88 @@
+import pytest
+
+from tests.identity.resolving import pairs, said
+from tfwin_kb.identity import Judgement
+
+
+def led(company, person="Jane Porter", *years, title="Chief Executive"):
+    return said(f"{company} {title} {person} spoke.", *years)
+
+
+@pytest.mark.parametrize(
+    ("commoner", "rarer", "label"),
+    [
+        ("Acme", "Acme AG", "Acme"),
+        ("Acme Corp", "Acme Group", "Acme"),
+        ("eShop", "EShop", "eShop"),
+        ("Borexgroup", "Borex", "Borexgroup"),
+        ("Orion", "Orion Systems", "Orion Systems"),
+        ("NOB", "National Orion Bank", "National Orion Bank"),
+        ("Bank of Orion", "BofO", "Bank of Orion"),
+    ],
+)
+def test_one_company_has_its_usual_full_name(commoner, rarer, label):
+    found = pairs(led(commoner, "Jane Porter", 2009, 2010, 2011), led(rarer, "Jane Porter", 2010, 2011))
+    assert found == {(label, "Jane Porter")}
+
+
+def test_a_division_is_not_its_parent_even_if_its_head_moves_up():
+    found = pairs(
+        led("Acme", "Jane Porter", 2007, 2008, 2009, 2010),
+        led("Acme Capital", "Tom Weller", 2007, 2008, 2009),
+        led("Acme", "Tom Weller", 2011, 2012),
+    )
+    assert found == {("Acme", "Jane Porter"), ("Acme Capital", "Tom Weller"), ("Acme", "Tom Weller")}
+
+
+def test_two_companies_may_share_one_head():
+    found = pairs(
+        *(
+            led(name, "Jane Porter", *years)
+            for name, years in {
+                "Acme": (2009, 2010, 2011),
+                "Borex": (2009, 2011),
+                "Acme-Borex": (2010,),
+            }.items()
+        )
+    )
+    assert {("Acme", "Jane Porter"), ("Borex", "Jane Porter")} <= found
+
+
+def test_a_new_name_shows_in_the_same_officers():
+    officers = {"Chief Executive": "Jane Porter", "Chief Financial Officer": "Tom Weller"}
+    named = {"Acme": (2008, 2009, 2010), "Zenith": (2011,)}
+    found = pairs(
+        *(
+            led(name, person, *years, title=title)
+            for name, years in named.items()
+            for title, person in officers.items()
+        )
+    )
+    assert {entity for entity, _ in found} == {"Acme"}
+
+
+def test_a_short_name_of_two_companies_goes_by_the_person():
+    found = pairs(
+        led("Orion Bank", "Jane Porter", 2009, 2010, 2010, 2011),
+        led("Orion Telekom", "Tom Weller", 2009, 2010, 2011),
+        led("Orion", "Jane Porter", "2010-01-05"),
+        led("Orion", "Tom Weller", "2010-01-06"),
+    )
+    assert found == {("Orion Bank", "Jane Porter"), ("Orion Telekom", "Tom Weller")}
+
+
+def test_a_rare_post_in_the_midst_of_a_common_one_is_a_misreading():
+    usual = led("Acme", "Jane Porter", *[2010] * 9)
+    assert pairs(usual, led("Borex", "Jane Porter", "2010-06-01")) == {("Acme", "Jane Porter")}
+    assert ("Borex", "Jane Porter") in pairs(usual, led("Borex", "Jane Porter", "2010-12-20"))
+
+
+def test_people_overrule_it():
+    found = pairs(
+        led("Acme", "Jane Porter", 2009, 2010),
+        led("Acme Group", "Jane Porter", 2010),
+        led("Borex", "Tom Weller", 2009, 2010),
+        led("Zenith", "Thomas Weller", 2011),
+        judgements=[Judgement(False, "Acme Group", "Acme"), Judgement(True, "Zenith", "Borex")],
+    )
+    assert found == {("Acme", "Jane Porter"), ("Acme Group", "Jane Porter"), ("Borex", "Tom Weller")}
