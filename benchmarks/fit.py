@@ -25,7 +25,7 @@ _WRONG = 6  # what a wrong statement or date costs, against a right one
 _YEARS = 4  # what F1 by year is worth, against the mean of the two above
 _LEAST_GAIN = 0.002  # of the objective, for a constant to move
 _SHARES = {"placed_share", "least_precision", "burst", "near_share", "prompt_share", "announced_share"}
-_SHARES |= {"tag_reliability", "reach", "stray_post", "stray_tag", "comeback"}
+_SHARES |= {"tag_reliability", "reach", "stray_post", "stray_tag", "comeback", "cue_share"}
 # The value at which a constant's part of the model does nothing. The others are doubled and halved.
 _IDLE = {"placed_share": 1, "fame": 0, "least_precision": 1, "burst": 1, "pattern_prior": 1e9, "crowd": 0}
 _IDLE |= {"near_share": 0, "former": 0, "direct": 1e-9, "comeback": 1, "reach": 0.5}

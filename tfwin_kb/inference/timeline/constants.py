@@ -36,6 +36,7 @@ class Constants:
     announced_days: float = 30.0  # the mean delay of the rest
     ahead_odds: float = 5.0  # for "is elected", "elect", "new" and "outgoing"
     ahead_days: float = 60.0
+    cue_share: float = 0.2  # of those odds, where only a word of the pattern ties a date to the boundary
 
     # Terms
     length_days: float = 1500.0  # of a term, until it is learned

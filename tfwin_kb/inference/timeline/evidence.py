@@ -46,6 +46,7 @@ class Evidence:
     event: np.ndarray  # its place in EVENTS
     names_attribute: np.ndarray
     is_placed: np.ndarray
+    is_reported: np.ndarray  # a reader found its start or end in the sentence
     is_acting: np.ndarray
     is_joint: np.ndarray
     is_planned: np.ndarray  # its time lies after its document's
@@ -106,6 +107,7 @@ def gather(
         "event": pd.Index(EVENTS).get_indexer(pd.Index(selection.event)),
         "names_attribute": selection.names_attribute,
         "is_placed": np.array([is_placed(each) for each in pattern.cat.categories], bool)[codes(pattern)],
+        "is_reported": (rows["edge"] != "").to_numpy(),
         "is_acting": (rows["context"] == "acting").to_numpy(),
         "is_joint": (rows["context"] == "joint").to_numpy(),
         "is_planned": first > published,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import least, numbered, ratio
+from tfwin_kb.inference.groups import leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline import learning
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
@@ -87,6 +87,7 @@ class _Fitter:
         weight = usable * lessons.reliability * ~evidence.is_echo * ~evidence.is_planned
         sightings = Sightings(evidence, self._coverage, weight, pairs.vouches, self._seat, constants)
         tells = np.where(pairs.vouches, 1, pairs.precision[evidence.source] ** 2) * ~evidence.is_echo
+        tells = tells * np.where(evidence.is_reported | (evidence.signal == POST), 1, constants.cue_share)
         reports = Reports(evidence, lessons.event, usable * tells, constants)
         seen = Presence.stacked(
             Presence.of_sightings(sightings), Presence.of_reports(reports, evidence.horizon[1])
@@ -94,13 +95,11 @@ class _Fitter:
         required, rules = requirements(self._decisions, seen)
         presence = Presence.stacked(seen, required)
 
-        has_held = np.isin(evidence.says, [Says.HOLDS, Says.HELD, Says.ENDS]) & pairs.vouches & (usable > 0)
-        has_held &= (evidence.signal == POST) | (evidence.says == Says.ENDS)
         model = Model(
             constants,
             self._seat,
             1 / lessons.length[evidence.attribute],
-            least(evidence.pair[has_held], evidence.last[has_held], evidence.pairs, OPEN_END),
+            self._main_term(presence, usable > 0),
             sightings,
             Steps.stacked(sightings.steps, rules),
             reports,
@@ -123,3 +122,18 @@ class _Fitter:
         held = replace(model, seat=seat, anchors=anchors).solve()[0]
         lost = Steps(anchors.pair, anchors.day, anchors.day, np.log(np.clip(held, 1e-9, 1)))
         return replace(model, steps=Steps.stacked(model.steps, lost))
+
+    def _main_term(self, presence: Presence, is_usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The day of each pair's first sighting in the news, or else of its strongest presence; and that day
+        or, if it is earlier, the first on which the pair is said to be out of office."""
+        evidence = self._evidence
+        strongest = np.unique(leaders(presence.pair, presence.weight))
+        main = np.full(evidence.pairs, OPEN_END)
+        main[presence.pair[strongest]] = presence.day[strongest]
+        is_posted = is_usable & self.pairs.vouches & (evidence.signal == POST)
+
+        def first_day(*says: Says) -> np.ndarray:
+            rows = is_posted & np.isin(evidence.says, says)
+            return np.minimum(least(evidence.pair[rows], evidence.middle[rows], evidence.pairs, OPEN_END), main)
+
+        return first_day(Says.HOLDS), first_day(Says.HOLDS, Says.HELD, Says.ENDS)

@@ -27,7 +27,8 @@ class Model:
     constants: Constants
     seat: np.ndarray  # by pair
     hazard: np.ndarray  # by pair: the chance that a term ends on any one day
-    seen_from: np.ndarray  # by pair: the first day by which it has been in office; a later term is a comeback
+    # By pair: a term that ends before the first of these days, or starts after the second, is a further one.
+    main_term: tuple[np.ndarray, np.ndarray]
     sightings: Sightings
     steps: Steps
     reports: Reports
@@ -124,11 +125,13 @@ class Model:
             return self.reports.log_factors(own, np.searchsorted(pairs, self.reports.pair[own]), edges, prior)
 
         base = np.where(widths > 0, np.log(prior), -np.inf)
-        is_comeback = middles > self.seen_from[pairs, None] + _COMEBACK_DAYS
-        enter = base + np.log(constants.term_odds) + np.log(constants.comeback) * is_comeback
+        is_earlier = middles < self.main_term[0][pairs, None] - _COMEBACK_DAYS
+        is_later = middles > self.main_term[1][pairs, None] + _COMEBACK_DAYS
+        enter = base + np.log(constants.term_odds) + np.log(constants.comeback) * is_later
+        leave = base + np.log(constants.comeback) * is_earlier
         return (
             enter + reported(START) - gained(self.steps.latest_start[steps] + 1) + paid,
-            base + reported(END) + gained(self.steps.earliest_end[steps]) - paid,
+            leave + reported(END) + gained(self.steps.earliest_end[steps]) - paid,
         )
 
 

@@ -30,7 +30,7 @@ class Sightings:
     """A pair's sightings in a year are negative binomial, with a mean λ in office and μ out of it.
 
     So each sighting scores log[λ(r + μ) / μ(r + λ)], and each year in office costs r·log[(r + λ) / (r + μ)].
-    λ follows the entity's coverage. μ is a share of λ and of the seat's other sightings.
+    λ follows the entity's coverage. μ is a share of the pair's usual count, and of its rivals' that year.
     """
 
     def __init__(
@@ -91,9 +91,9 @@ class Sightings:
         )
         inside = self._rate[channel] * covered
         crowd = numbered(seat[pair], signal, year)[0]
-        outside = self._stray[signal] * (
-            inside + constants.crowd * (np.bincount(crowd, count)[crowd] - count)
-        )
+        usual = ratio(np.bincount(channel, count * further, size), np.bincount(channel, count, size))[channel]
+        rivals = np.bincount(crowd, count)[crowd] - count
+        outside = self._stray[signal] * (usual + constants.crowd * rivals)
         shape = self._shape[signal]
         return np.maximum(np.log(inside * (shape + outside) / (outside * (shape + inside))), 0)[cell]
 
