@@ -14,9 +14,8 @@ def load(tmp_path, text):
 
 
 def test_the_shipped_attributes_load_and_survive_the_manifest():
-    names = ["capital", "ceo", "coach", "foreign_minister", "player", "president", "prime_minister", "spouse"]
-    assert shipped() == names
-    for attribute in map(Attribute.load, names):
+    assert {"president", "spouse", "governor", "parent_company"} < set(shipped())
+    for attribute in map(Attribute.load, shipped()):
         assert Attribute.from_dict(asdict(attribute)) == attribute
 
 

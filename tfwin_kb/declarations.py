@@ -1,6 +1,7 @@
 """Reading a TOML file into a dataclass, with a message that names the key for each mistake."""
 
 import difflib
+import json
 import re
 import tomllib
 from collections.abc import Collection
@@ -9,6 +10,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from tfwin_kb.errors import InputError
+
+_LONGEST_LIST = 90  # characters on one line
 
 
 def matching(expression: str, description: str, **default: Any) -> Any:
@@ -38,6 +41,27 @@ def read_section(section: Any, declared: object, prefix: str = "") -> Any:
         elif each.default is MISSING and each.default_factory is MISSING:
             raise ValueError(f"the key {prefix}{name} is missing")
     return section(**values)
+
+
+def as_toml(section: Any, prefix: str = "") -> str:
+    """The text from which `read_section` reads a dataclass again. Keys at their defaults are left out."""
+    keys, tables = [], []
+    for each in fields(section):
+        value, name = getattr(section, each.name), prefix + each.name
+        if is_dataclass(value):
+            tables += [f"\n[{name}]\n{text}" for text in [as_toml(value, f"{name}.")] if text]
+        elif isinstance(value, tuple) and value and is_dataclass(value[0]):
+            tables += [f"\n[[{name}]]\n{as_toml(item, f'{name}.')}" for item in value]
+        elif value != each.default:
+            keys.append(f"{each.name} = {_as_value(value)}\n")
+    return "".join(keys + tables)
+
+
+def _as_value(value: object) -> str:
+    written = json.dumps(value, ensure_ascii=False)  # JSON's strings, lists and truth values are TOML's too
+    if isinstance(value, tuple) and len(written) > _LONGEST_LIST:
+        return "[\n" + "".join(f"    {_as_value(item)},\n" for item in value) + "]"
+    return written
 
 
 def _read_value(key: str, given: object, kind: Any, rule: Any) -> object:

@@ -45,6 +45,7 @@ class EntityType:
     shared_titles: tuple[
         str, ...
     ] = ()  # titles that it has too; they only choose among a name's listed types
+    descriptions: tuple[str, ...] = ()  # titles that only describe, and are no office of the type: "leader"
     introducers: tuple[str, ...] = ()  # nouns that stand before such a name: "capital"
     names: tuple[str, ...] = ()  # "United Nations = UN = U.N.": a name, then its other spellings
     national_names: tuple[str, ...] = ()  # the same for names that recur in many countries: "Senate"

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from tfwin_kb import entity_types, patterns
 from tfwin_kb.claims import TITLE, Claims
-from tfwin_kb.declarations import matching, read_section, read_toml
+from tfwin_kb.declarations import as_toml, matching, read_section, read_toml
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import InputError
 from tfwin_kb.resources import MAPPINGS
@@ -96,7 +96,7 @@ class Attribute:
         if path.parent == MAPPINGS:
             return attribute
         own = entity_types.beside(path, {attribute.entity, attribute.value, *attribute._claims.type_names})
-        return cls.from_dict(asdict(replace(attribute, types=attribute.types + own)), path)
+        return cls.from_dict(asdict(replace(attribute, types=own + attribute.types)), path)
 
     @classmethod
     def from_dict(cls, declared: dict[str, Any], source: object = "mapping") -> Self:
@@ -106,6 +106,10 @@ class Attribute:
             return attribute._completed()
         except ValueError as error:
             raise InputError(source, str(error)) from None
+
+    def to_toml(self) -> str:
+        """A mapping from which `load` gives this attribute again."""
+        return as_toml(self)
 
     @property
     def entity_type(self) -> EntityType:

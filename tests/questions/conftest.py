@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from tfwin_kb import Attribute, KnowledgeBase
-from tfwin_kb.mapping import shipped
 
+SHIPPED = ("capital", "ceo", "coach", "foreign_minister", "player", "president", "prime_minister", "spouse")
 # A user's own attributes: one with nothing but its name, and one that pairs two people.
 MAYOR = {"name": "mayor", "entity": "CITY", "value": "PERSON", "seeds": ["$CITY mayor $PERSON"]}
 MENTOR = {
@@ -20,5 +20,5 @@ MENTOR = {
 @pytest.fixture(scope="session")
 def world():
     """Well-known terms, with some left out, blurred or undated on purpose."""
-    attributes = [*shipped(), *map(Attribute.from_dict, (MAYOR, MENTOR))]
+    attributes = [*SHIPPED, *map(Attribute.from_dict, (MAYOR, MENTOR))]
     return KnowledgeBase.build(Path(__file__).with_name("world.csv"), attributes)

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb import english, entity_types, names
+from tfwin_kb import english, entity_types, names, patterns
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
@@ -86,7 +86,14 @@ def own_titles(attribute: Attribute) -> tuple[str, ...]:
         names_body = any(each & (lx.HEAD | lx.QUALIFIER) == lx.HEAD for each in classes)
         return not any(each & lx.TITLE for each in classes) or (names_body and attribute.entity_type.is_place)
 
-    roles = sorted(attribute.roles) if attribute.value_type.is_person else []
+    if not attribute.value_type.is_person or attribute.entity_type.is_person:
+        return ()
+    # A seed holds a title where it reads "X abbot Y" or "abbot of X". Its other words may be verbs.
+    entity, value = map(re.escape, patterns.slots(attribute.entity, attribute.value))
+    shape = rf"{entity} (?:'s )?([^$,]+?)(?<!ed) (?:, )?{value}|(?:^|the |, )([^$,]+?) of (?:the )?{entity}"
+    in_seeds = (found[1] or found[2] for seed in attribute.seeds for found in re.finditer(shape, seed))
+    written = (*in_seeds, *(title.partition("(")[0] for title in attribute.titles))
+    roles = sorted(attribute.roles.intersection(map(english.role, written)))
     return tuple(wording for role in roles if is_own(role.split()) for wording in english.wordings(role))
 
 

@@ -1,0 +1,134 @@
+"""The offices that a corpus speaks of, found from the roles in its observations."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+import pandas as pd
+
+from tfwin_kb import english, entity_types, mapping
+from tfwin_kb.entity_types import EntityType
+from tfwin_kb.mapping import Attribute
+
+# A title is an office of the corpus once this many documents give it to holders who are each named twice.
+LEAST_DOCUMENTS = 4
+_SMALL_WORDS = frozenset({"of", "the", "and", "for", "to", "in"})
+_KEY = ["entity_type", "role", "entity", "value"]
+
+
+class Stored(Protocol):
+    """What `offices` reads of a knowledge base."""
+
+    @property
+    def attributes(self) -> dict[str, Attribute]: ...
+
+    def table(self, name: str) -> pd.DataFrame: ...
+
+
+class _Office(NamedTuple):
+    kind: EntityType
+    roles: tuple[str, ...]  # the commonest first
+    holders: int
+
+
+def discover(observations: pd.DataFrame, shipped: Sequence[Attribute] | None = None) -> list[Attribute]:
+    """The shipped offices that the observations name, then an attribute for each other office among them.
+
+    A discovered attribute states no invariants, so inference tests them from the data.
+    """
+    shipped = mapping.all_shipped() if shipped is None else shipped
+    tenures = _tenures(observations)
+    found, taken = [], pd.Series(False, tenures.index)
+    for attribute in filter(_is_office, shipped):
+        claimed = _claimed(tenures, attribute)
+        taken |= claimed
+        if claimed.any():
+            found.append(attribute)
+    others = sorted(_offices(tenures[~taken]), key=_precedence)
+    names = {each.name for each in shipped}
+    return found + sorted((_attribute(office, names) for office in others), key=lambda each: each.name)
+
+
+def offices(stored: Stored, top: int | None = None) -> pd.DataFrame:
+    """Each attribute with the counts of its entities, terms and mentions. The most mentioned comes first."""
+    terms, tenures, rows = stored.table("terms"), _tenures(stored.table("observations")), []
+    for attribute in stored.attributes.values():
+        own = terms[terms["attribute"] == attribute.name]
+        mentions = int(tenures["documents"][_claimed(tenures, attribute)].sum())
+        rows.append((attribute.name, attribute.entity, own["entity"].nunique(), len(own), mentions))
+    table = pd.DataFrame(rows, columns=["attribute", "entity_type", "entities", "terms", "mentions"])
+    table = table.sort_values(["mentions", "terms", "attribute"], ascending=[False, False, True])
+    return table.head(top or len(table)).reset_index(drop=True)
+
+
+def _tenures(observations: pd.DataFrame) -> pd.DataFrame:
+    """Each role of each person at each entity, with the number of documents that give it."""
+    rows = observations[
+        (observations["value_type"] == entity_types.person().name)
+        & (observations["role"] != "")
+        & (observations["entity"] != "")
+    ]
+    # A row from a file of observations has no document, and stands for as many as it counts.
+    cited = rows["document"] != ""
+    distinct = rows[cited].drop_duplicates([*_KEY, "document"]).assign(count=1)
+    counted = pd.concat([distinct[[*_KEY, "count"]], rows.loc[~cited, [*_KEY, "count"]]])
+    tenures = counted.groupby(_KEY, observed=True)["count"].sum().reset_index(name="documents")
+    return tenures.astype(dict.fromkeys(_KEY, "str"))
+
+
+def _is_office(attribute: Attribute) -> bool:
+    return attribute.value_type.is_person and any(map(english.is_office, attribute.roles))
+
+
+def _claimed(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:
+    fitting = tenures[(tenures["entity_type"] == attribute.entity) & tenures["role"].isin(attribute.roles)]
+    claims = list(map(attribute.claims, fitting["role"].tolist(), fitting["entity"].tolist()))
+    return pd.Series(claims, fitting.index, bool).reindex(tenures.index, fill_value=False)
+
+
+def _offices(tenures: pd.DataFrame) -> Iterable[_Office]:
+    titles = tenures[["entity_type", "role"]].drop_duplicates()
+    titles["office"] = [_office_of(entity_types.of(kind), role) for kind, role in titles.to_numpy()]
+    tenures = tenures.merge(titles[titles["office"] != ""])
+    for (kind, _), rows in tenures.groupby(["entity_type", "office"]):
+        holders = rows.groupby(["entity", "value"])["documents"].sum()
+        if holders[holders > 1].sum() >= LEAST_DOCUMENTS:
+            roles = rows.groupby("role")["documents"].sum().sort_values(ascending=False, kind="stable")
+            yield _Office(entity_types.of(str(kind)), tuple(roles.index), len(holders))
+
+
+def _office_of(kind: EntityType, role: str) -> str:
+    """What the wordings of one office share; "" for a role that is no office of such an entity."""
+    if kind.is_person or not english.is_office(role) or not kind.has_title(role):
+        return ""
+    if role in kind.descriptions:
+        return ""
+    return english.gathered(role) if kind.is_place else role
+
+
+def _precedence(office: _Office) -> tuple[bool, int, str, str]:
+    """Of offices with one title, a nation's keeps the plain name, and else the one with most holders."""
+    return not office.kind.is_country, -office.holders, office.kind.name, office.roles[0]
+
+
+def _attribute(office: _Office, names: set[str]) -> Attribute:
+    """The attribute for an office, under a name that is not among `names`, which it then joins."""
+    title = office.roles[0]
+    choices = (title, f"{office.kind.noun} {title}", f"other {office.kind.noun} {title}")
+    name = next(each for each in (re.sub(r"\W+", "_", choice) for choice in choices) if each not in names)
+    names.add(name)
+    wordings = list(dict.fromkeys(each for role in office.roles for each in english.wordings(role)))
+    return Attribute.from_dict(
+        {
+            "name": name,
+            "entity": office.kind.name,
+            "value": entity_types.person().name,
+            "titles": office.roles,
+            "wikidata": {"offices": [f"{_capitalised(each)} of {{entity}}" for each in wordings]},
+            "wording": {"nouns": office.roles},
+        }
+    )
+
+
+def _capitalised(title: str) -> str:
+    return " ".join(word if word in _SMALL_WORDS else word.capitalize() for word in title.split())
