@@ -5,17 +5,18 @@ from __future__ import annotations
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from tfwin_kb.assembly import exports
-from tfwin_kb.errors import TfwinError
+from tfwin_kb.assembly.versions import newest
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.rdf.vocabulary import prefixes
 from tfwin_kb.settings import Settings
-from tfwin_kb.storage.snapshot import CACHE, Snapshot
+from tfwin_kb.storage.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
     from tfwin_kb.analysis.evaluation import Evaluation
     from tfwin_kb.analysis.explanation import Explanation
+    from tfwin_kb.assembly.correcting import Outcome
+    from tfwin_kb.assembly.operations import Build
     from tfwin_kb.questions import Answer
     from tfwin_kb.rdf.results import QueryResult
     from tfwin_kb.rdf.shacl import Report
@@ -54,6 +57,7 @@ class KnowledgeBase:
     spellings = _Table()
     invariants = _Table()
     references = _Table()
+    corrections = _Table()
     links = _Table()
     wikidata_terms = _Table()
 
@@ -64,123 +68,158 @@ class KnowledgeBase:
 
     @classmethod
     def open(cls, path: str | Path) -> Self:
-        return cls(Snapshot(Path(path)))
+        return cls(newest(Path(path)))
 
     @classmethod
     def build(
         cls,
         inputs: Input | Iterable[Input],
-        attributes: AttributeLike | Iterable[AttributeLike],
+        attributes: AttributeLike | Iterable[AttributeLike] | None = None,
         out: str | Path | None = None,
         *,
-        signal: str | None = None,
-        columns: Mapping[str, str] | None = None,
-        date_order: str | None = None,
+        replace: bool = False,
         gazetteer: str | Path | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
-        **settings: Any,
+        **options: Any,
     ) -> Self:
         """Build from documents, observations or facts, each a file, a folder or a DataFrame.
 
-        Without `out`, the knowledge base lives as long as the object. `settings` are those of `Settings`.
+        Without attributes, every office in the inputs is found. Without `out`, the knowledge base lives as
+        long as the object. `options` are those of `Settings` and of `ReadOptions`.
         """
-        from tfwin_kb.assembly import pipeline, revision
-        from tfwin_kb.inputs import ReadOptions, gather
-        from tfwin_kb.storage import writer
+        from tfwin_kb.assembly import operations
+        from tfwin_kb.assembly.material import Reading
 
-        chosen, sought = Settings(**settings), pipeline.load_attributes(_listed(attributes))
-        pipeline.mention_idle_settings(chosen)
+        settings = Settings(
+            **{each.name: options.pop(each.name) for each in fields(Settings) if each.name in options}
+        )
+        named = _listed(attributes)
+        reading = Reading.asked_for(named, settings.tagger, gazetteer, jobs, scheduler)
+        files = [each for each in (*named, gazetteer, settings.vectors) if isinstance(each, str | Path)]
+        request = operations.Build(_listed(inputs), options, reading, settings, files, replace)
+        return cls._built(request, out)
+
+    @classmethod
+    def demo(cls, out: str | Path | None = None, *, replace: bool = False) -> Self:
+        """The demo's knowledge base. Until inputs are added to it, any build may replace it."""
+        from tfwin_kb import demo
+        from tfwin_kb.assembly import operations
+        from tfwin_kb.assembly.material import Reading
+
+        reading = Reading.asked_for(demo.ATTRIBUTES, Settings.tagger)
+        return cls._built(
+            operations.Build([demo.NEWS], {}, reading, Settings(), [], replace, is_demo=True), out
+        )
+
+    @classmethod
+    def _built(cls, request: Build, out: str | Path | None) -> Self:
+        from tfwin_kb.assembly import operations
+
         if out is not None:
-            writer.existing(Path(out))  # refuse a wrong folder before the long work
-        names = pipeline.read_gazetteer(gazetteer)
-        given = gather(_listed(inputs), ReadOptions(signal, dict(columns or {}), date_order))
-        observations = pipeline.observe(given, None, sought, chosen, names, jobs, scheduler)
-        derived = pipeline.derive(observations, pipeline.assign_facts(given.facts, sought), sought, chosen)
-        manifest = {
-            "settings": asdict(chosen),
-            "attributes": list(map(asdict, sought)),
-            "invariants": pipeline.invariants_used(derived["invariants"], sought),
-            "inputs": given.digests,
-        }
-        path = Path(tempfile.mkdtemp(prefix="tfwin-kb-") if out is None else out)
-        with writer.locked(path):
-            revision.publish(path, writer.existing(path), manifest, derived | {"gazetteer": names})
-        built = cls.open(path)
-        if out is None:
-            weakref.finalize(built, shutil.rmtree, path, ignore_errors=True)
+            operations.build(Path(out), request)
+            return cls.open(out)
+        with ExitStack() as cleanup:
+            path = Path(tempfile.mkdtemp(prefix="tfwin-kb-"))
+            cleanup.callback(shutil.rmtree, path, ignore_errors=True)
+            built = cls._built(request, path)
+            weakref.finalize(built, cleanup.pop_all().close)
         return built
 
     @staticmethod
     def extract(
         documents: Input | Iterable[Input],
-        attributes: AttributeLike | Iterable[AttributeLike],
+        attributes: AttributeLike | Iterable[AttributeLike] | None = None,
         *,
-        columns: Mapping[str, str] | None = None,
-        date_order: str | None = None,
         gazetteer: str | Path | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
         tagger: str = Settings.tagger,
+        **options: Any,
     ) -> pd.DataFrame:
         """The observations in some documents, without building anything from them."""
-        from tfwin_kb import tables
         from tfwin_kb.assembly import pipeline
-        from tfwin_kb.inputs import ReadOptions, gather
+        from tfwin_kb.assembly.material import Reading, read_options
 
-        chosen, sought = Settings(tagger=tagger), pipeline.load_attributes(_listed(attributes))
-        names = pipeline.read_gazetteer(gazetteer)
-        given = gather(_listed(documents), ReadOptions(None, dict(columns or {}), date_order))
-        if given.documents is None or len(given.observations) or len(given.facts):
-            raise TfwinError("extract reads only documents; give observations and facts to build")
-        return tables.in_use(pipeline.observe(given, None, sought, chosen, names, jobs, scheduler))
+        reading = Reading.asked_for(
+            _listed(attributes), Settings(tagger=tagger).tagger, gazetteer, jobs, scheduler
+        )
+        return pipeline.extract(_listed(documents), read_options(options), reading)
 
     def add(
         self,
         inputs: Input | Iterable[Input],
         *,
-        signal: str | None = None,
-        columns: Mapping[str, str] | None = None,
-        date_order: str | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
+        **options: Any,
     ) -> pd.DataFrame:
         """Take in more inputs, with the result of a full rebuild. Gives the terms that changed."""
-        from tfwin_kb import tables
-        from tfwin_kb.assembly import pipeline, revision
-        from tfwin_kb.inputs import ReadOptions, gather
-        from tfwin_kb.storage import writer
+        from tfwin_kb.assembly import operations
 
-        with writer.locked(self.path):
-            old = Snapshot(self.path)
-            sought, settings = old.declared_attributes, old.settings
-            options = ReadOptions(signal, dict(columns or {}), date_order)
-            given = gather(_listed(inputs), options, skip={each["sha256"] for each in old.manifest["inputs"]})
-            earlier, names = old.table("observations"), old.table("gazetteer")
-            observations = pipeline.observe(given, earlier, sought, settings, names, jobs, scheduler)
-            facts = tables.concat(
-                [old.table("facts"), pipeline.assign_facts(given.facts, sought)], tables.TERMS
-            )
-            derived = pipeline.derive(observations, facts, sought, settings)
-            manifest = {
-                "invariants": pipeline.invariants_used(derived["invariants"], sought),
-                "inputs": old.manifest["inputs"] + given.digests,
-            }
-            revision.publish(self.path, old, manifest, derived)
-        return pipeline.changes(old.table("terms"), derived["terms"])
+        self.snapshot()
+        return operations.add(self.path, _listed(inputs), options, jobs, scheduler)
+
+    def reject(
+        self, entity: str, value: str, attribute: str | None = None, year: int | None = None, note: str = ""
+    ) -> Outcome:
+        """Say that a pair has no term: none at all, or none in that year."""
+        return self._correct(
+            action="reject", entity=entity, value=value, attribute=attribute, year=year, note=note
+        )
+
+    def accept(
+        self,
+        entity: str,
+        value: str,
+        attribute: str | None = None,
+        year: int | None = None,
+        start: object = None,
+        end: object = None,
+        note: str = "",
+    ) -> Outcome:
+        """Vouch for a term or add one, and perhaps set its dates. `year` tells a pair's terms apart."""
+        term = {"entity": entity, "value": value, "attribute": attribute, "year": year}
+        return self._correct(action="accept", **term, start=start, end=end, note=note)
+
+    def same(self, name: str, other: str, note: str = "") -> Outcome:
+        """Say that two names are one person or one body."""
+        return self._correct(action="same", name=name, other_name=other, note=note)
+
+    def apart(self, name: str, other: str, note: str = "") -> Outcome:
+        """Say that two names are different people or bodies."""
+        return self._correct(action="apart", name=name, other_name=other, note=note)
+
+    def undo(self, id: str | None = None) -> Outcome:
+        """Take back the correction with this id, or the last one."""
+        from tfwin_kb.assembly import correcting
+
+        return correcting.undo(self.path, id)
+
+    def link(
+        self, attribute: str, role: str, entity: str, value: str = "", year: int = 0, qid: str | None = None
+    ) -> pd.DataFrame:
+        """Set one row of links.csv to an item or, with "", to none; None takes the edit back."""
+        from tfwin_kb.assembly import correcting
+
+        return correcting.link(self.path, (self.attribute(attribute).name, role, entity, value, year), qid)
+
+    def _correct(self, **cells: object) -> Outcome:
+        from tfwin_kb.assembly import correcting
+
+        return correcting.correct(self.path, cells)
 
     def snapshot(self) -> Snapshot:
-        """The newest version, with any edits to links.csv applied."""
+        """The newest version, with any edits to links.csv and corrections.csv applied."""
         if not self._snapshot.is_current():
-            self._snapshot = Snapshot(self.path)
-        if self._snapshot.has_new_link_edits():
-            from tfwin_kb.assembly import revision
-            from tfwin_kb.storage import writer
+            self._snapshot = newest(self.path)
+        if self._snapshot.has_new_edits():
+            from tfwin_kb.assembly import operations
 
-            with writer.locked(self.path):
-                if (newest := Snapshot(self.path)).has_new_link_edits():
-                    revision.publish(self.path, newest, {}, {})
-                self._snapshot = Snapshot(self.path)
+            with operations.revising(self.path) as stored:
+                if stored.has_new_edits():
+                    operations.apply_edits(self.path, stored)
+                self._snapshot = newest(self.path)
         return self._snapshot
 
     @property
@@ -218,10 +257,9 @@ class KnowledgeBase:
         return fill(rdflib.Graph(), self.snapshot().turtle())
 
     def query(self, sparql: str) -> QueryResult:
-        from tfwin_kb.rdf.results import QueryResult
-        from tfwin_kb.rdf.sparql import run
+        from tfwin_kb.rdf import results
 
-        return QueryResult(run(self.store, sparql, self.prefixes), self.prefixes)
+        return results.query(self.store, sparql, self.prefixes)
 
     def ask(self, question: str) -> Answer:
         """Answer a question in English. One that is not wholly understood raises QuestionError."""
@@ -242,6 +280,12 @@ class KnowledgeBase:
         patterns = self.patterns
         return by_pattern(patterns[patterns["attribute"] == self.attribute(attribute).name])
 
+    def offices(self, top: int | None = None) -> pd.DataFrame:
+        """Each attribute with its entities, terms and mentions, the largest first."""
+        from tfwin_kb.discovery import offices
+
+        return offices(self.snapshot(), top)
+
     def check(self) -> Report:
         """Run the SHACL shapes on graph.ttl, as it is on the disk."""
         from tfwin_kb.rdf import shacl, store
@@ -249,25 +293,22 @@ class KnowledgeBase:
         return shacl.check(store.from_file(self.snapshot().graph_file))
 
     def evaluate(
-        self, truth: Input, attribute: str | None = None, years: tuple[int, int] | None = None
+        self,
+        truth: Input,
+        attribute: str | None = None,
+        years: tuple[int, int] | None = None,
+        aliases: Any = None,
+        exact_names: bool = False,
     ) -> Evaluation:
-        """Score one attribute's terms against a table of true ones."""
-        from tfwin_kb.analysis.evaluation import evaluate
-        from tfwin_kb.inputs import read_facts
+        """Score the terms against a table of true ones."""
+        from tfwin_kb.analysis.evaluation import evaluate_snapshot
 
-        chosen, true = self.attribute(attribute), read_facts(truth)
-        terms = exports.Selection(self.snapshot(), chosen.name).terms()
-        return evaluate(terms, true[true["attribute"].isin(["", chosen.name])], chosen, years)
+        name = attribute and self.attribute(attribute).name
+        return evaluate_snapshot(self.snapshot(), truth, name, years, aliases, exact_names)
 
     def attribute(self, name: str | None = None) -> Attribute:
         """The attribute of this name or, without a name, the only one."""
-        known = self.attributes
-        if name is None and len(known) == 1:
-            return next(iter(known.values()))
-        if name not in known:
-            problem = f"has no attribute {name!r}" if name else "has several attributes"
-            raise TfwinError(f"{self.path} {problem}; choose {' or '.join(known)} with --attribute")
-        return known[name]
+        return self.snapshot().attribute(name)
 
     def export(
         self, format: str | None = None, path: str | Path | None = None, attribute: str | None = None
@@ -284,23 +325,10 @@ class KnowledgeBase:
 
         If the source fails, ServiceError is raised, and the more complete of this run and the last is kept.
         """
-        from tfwin_kb.assembly import revision
-        from tfwin_kb.errors import ServiceError
-        from tfwin_kb.storage import writer
-        from tfwin_kb.wikidata.validation import validate
+        from tfwin_kb.assembly import operations
 
         self.snapshot()
-        with writer.locked(self.path):
-            old = Snapshot(self.path)
-            statements = revision.unlinked(old.table("terms"), old.attributes)
-            attributes, cache = list(old.attributes.values()), self.path / CACHE / "wikidata"
-            found = validate(statements, attributes, old.table("links"), str(source), cache, refresh)
-            if found.failure and revision.checked(found.verdicts) < revision.checked(old.table("terms")):
-                raise ServiceError(f"{found.failure}. Until then the earlier verdicts stand")
-            changed = {name: getattr(found, name) for name in revision.FINDINGS}
-            revision.publish(self.path, old, {"validation": found.run}, changed)
-        if found.failure:
-            raise ServiceError(found.failure)
+        operations.validate(self.path, str(source), refresh)
         return self.summary()
 
     def summary(self) -> Summary:
@@ -341,6 +369,8 @@ class KnowledgeBase:
 
 
 def _listed(given: Any) -> list[Any]:
-    """One input or attribute, or several."""
+    """One input or attribute, several, or none."""
+    if given is None:
+        return []
     is_single = isinstance(given, str | Path | Attribute) or hasattr(given, "columns")
     return [given] if is_single else list(given)

@@ -10,7 +10,6 @@ from urllib.request import url2pathname
 from rdflib import Graph
 from rdflib.parser import InputSource, Parser
 
-from tfwin_kb.errors import TfwinError
 from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.rdf.rdflib_graph import fill
 
@@ -19,8 +18,6 @@ class TfwinParser(Parser):
     """Reads whatever `KnowledgeBase.build` reads, with the same options."""
 
     def parse(self, source: InputSource, sink: Graph, attribute: Any = None, **options: Any) -> None:
-        if attribute is None:
-            raise TfwinError('name the attribute, as in parse(file, format="tfwin", attribute="president")')
         # The copy keeps the name, which tells the compression and the signal.
         name = Path(url2pathname(urlsplit(str(source.getSystemId() or "")).path)).name
         with tempfile.TemporaryDirectory() as folder:

@@ -96,12 +96,12 @@ def test_two_writers_both_land_while_a_reader_reads(path):
 def test_an_open_knowledge_base_never_answers_from_a_stale_store(path):
     kb = KnowledgeBase.open(path)
     assert list(kb.query(COUNT)) == [{"n": 4}]
-    kb_of(PERU, out=path)
+    kb_of(PERU, out=path, replace=True)
     assert list(kb.query(COUNT)) == [{"n": 1}]
 
 
 def test_an_edited_link_survives_a_rebuild_without_its_name(path):
-    kb_of(PERU, out=path)
+    kb_of(PERU, out=path, replace=True)
     kb_of(CHILE + PERU, out=path)
     assert state(path) == 5
 
@@ -139,9 +139,9 @@ def test_a_missing_file_is_named_and_a_rebuild_mends_it(path):
 
 def test_a_newer_format_is_refused_by_name(path):
     manifest = json.loads((path / "manifest.json").read_text())
-    (path / "manifest.json").write_text(json.dumps(manifest | {"format_version": 2}))
+    (path / "manifest.json").write_text(json.dumps(manifest | {"format_version": 3}))
     for action in (lambda: KnowledgeBase.open(path), lambda: kb_of(CHILE, out=path)):
-        with pytest.raises(KnowledgeBaseError, match="format version 2"):
+        with pytest.raises(KnowledgeBaseError, match="format version 3"):
             action()
 
 

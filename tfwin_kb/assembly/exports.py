@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.files import packed
 from tfwin_kb.settings import Settings
@@ -54,9 +55,17 @@ class Selection:
         from tfwin_kb.rdf.turtle import Contents, write_turtle
 
         file, snapshot = io.BytesIO(), self.snapshot
-        attributes = {self.attribute: snapshot.attributes[self.attribute]}
-        tables = self.terms(), self.references(), snapshot.table("spellings")
-        write_turtle(file, Contents(*tables, attributes, snapshot.settings.base))
+        repeats, corrections = map(snapshot.table, ("joined", "corrections"))
+        contents = Contents(
+            self.terms(),
+            self.references(),
+            snapshot.table("spellings"),
+            repeats[repeats["attribute"] == self.attribute],
+            corrections[corrections["attribute"].isin([self.attribute, ""])],
+            {self.attribute: snapshot.attributes[self.attribute]},
+            snapshot.settings.base,
+        )
+        write_turtle(file, contents)
         return file.getvalue()
 
 
@@ -91,11 +100,13 @@ def _tfwin(selection: Selection, file: BinaryIO) -> None:
 
     terms = selection.terms()
     if len(names := terms["attribute"].unique()) > 1:
-        raise TfwinError(f"TFWIN's format holds one attribute; choose {' or '.join(names)} with --attribute")
+        choices = joined(abridged(names.tolist(), 8), "or")
+        raise TfwinError(f"TFWIN's format holds one attribute; choose {choices} with --attribute")
     terms = terms.assign(**held_years(terms, selection.snapshot.attributes))
     rows = terms[terms["first_year"] <= terms["last_year"]][["entity", "first_year", "last_year", "value"]]
     if len(rows) < len(terms):
         logger.info("Left out %d terms whose only year goes to the successor", len(terms) - len(rows))
+    rows = rows.assign(**{side: rows[side].map(spreadsheet.defuse) for side in ("entity", "value")})
     columns = [spreadsheet.as_text(spreadsheet.as_arrow(column)) for _, column in rows.items()]
     spreadsheet.write_lines(columns, "\t", file)
 

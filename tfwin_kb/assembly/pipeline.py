@@ -1,39 +1,52 @@
-"""From inputs to the tables of a knowledge base."""
+"""From what was read to the tables of a knowledge base: names, then attributes, then terms."""
 
 import logging
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
-from tfwin_kb import tables
+from tfwin_kb import identity, tables
+from tfwin_kb.assembly import attributes as attribute_sets
+from tfwin_kb.assembly import corrections as sheet
+from tfwin_kb.assembly import decisions as deciding
 from tfwin_kb.assembly import evidence
-from tfwin_kb.assembly.terms import completed, distinct_facts, identified
+from tfwin_kb.assembly.corrections import Correction
+from tfwin_kb.assembly.material import Input, Material, Reading
+from tfwin_kb.assembly.naming import Pairs
+from tfwin_kb.assembly.terms import PAIR, completed, distinct_facts, identified, meeting
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inference import infer_all
-from tfwin_kb.inference.interface import SCHEMAS
-from tfwin_kb.inputs import Inputs
+from tfwin_kb.inference.interface import SCHEMAS, NothingFoundError
+from tfwin_kb.inputs import ReadOptions, gather
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import fold
 from tfwin_kb.settings import Settings
-from tfwin_kb.time.years import in_time_order, spanned_years
 
-_IDENTITY = ["attribute", "entity", "value", "start", "end"]
+Tables = dict[str, pd.DataFrame]
+
+FINDINGS = ("terms", "references", "patterns", "candidates", "invariants")  # the tables that `infer` gives
 _SETTINGS_OF = {"tfwin": ("alpha", "counts", "shared_reliability"), "truepie": ("vectors",)}
 
 logger = logging.getLogger(__name__)
 
 
-def load_attributes(given: Iterable[str | Path | Attribute]) -> list[Attribute]:
-    """The distinct attributes, by name."""
-    loaded: dict[str, Attribute] = {}
-    for each in given:
-        attribute = each if isinstance(each, Attribute) else Attribute.load(each)
-        if loaded.setdefault(attribute.name, attribute) != attribute:
-            raise TfwinError(f"two different attributes are named {attribute.name}; rename one file")
-    if not loaded:
-        raise TfwinError("name at least one attribute")
-    return [loaded[name] for name in sorted(loaded)]
+@dataclass(frozen=True)
+class Evidence:
+    """The material with one label for each name. Its tables are stored under their own names."""
+
+    attributes: Sequence[Attribute]
+    observations: pd.DataFrame
+    imported: pd.DataFrame  # the facts, each once, under their attributes
+    aliases: pd.DataFrame  # tables.SPELLINGS, for every pair that was observed
+
+    @property
+    def tables(self) -> Tables:
+        return {"observations": self.observations, "imported": self.imported, "aliases": self.aliases}
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs(self.observations, self.imported, self.aliases)
 
 
 def mention_idle_settings(settings: Settings) -> None:
@@ -43,136 +56,115 @@ def mention_idle_settings(settings: Settings) -> None:
                 logger.warning("--%s has no effect without --method %s", name.replace("_", "-"), method)
 
 
-def read_gazetteer(path: str | Path | None) -> pd.DataFrame:
-    if path is None:
-        return pd.DataFrame()
-    from tfwin_kb import text
+def extract(documents: Sequence[Input], options: ReadOptions, reading: Reading) -> pd.DataFrame:
+    """The observations in some documents, under their labels."""
+    given = gather(documents, options)
+    if given.documents is None or len(given.observations) or len(given.facts):
+        raise TfwinError("extract reads only documents; give observations and facts to build")
+    read = reading.of(given.documents)
+    return tables.in_use(identity.resolve(read, attribute_sets.to_read(reading.attributes)).observations)
 
-    return text.read_gazetteer(Path(path))
 
-
-def observe(
-    inputs: Inputs,
-    earlier: pd.DataFrame | None,
-    attributes: Sequence[Attribute],
+def resolve(
+    material: Material,
+    named: Sequence[Attribute],
     settings: Settings,
-    gazetteer: pd.DataFrame,
-    jobs: int | None,
-    scheduler: str | None,
-) -> pd.DataFrame:
-    """The observations of the inputs, together with those that were stored earlier."""
-    parts = [inputs.observations] if earlier is None else [earlier, inputs.observations]
-    if inputs.documents is None and all(set(part) <= set(tables.OBSERVATIONS) for part in parts):
-        return tables.concat(parts, tables.OBSERVATIONS)
-    from tfwin_kb import text
+    judgements: Sequence[deciding.Judgement] = (),
+) -> Evidence:
+    """Join the spellings of each name. With no attribute named, find the attributes too."""
 
-    if inputs.documents is not None:
-        extracted = text.extract(
-            inputs.documents,
-            attributes,
-            jobs=jobs,
-            scheduler=scheduler,
-            tagger=settings.tagger,
-            gazetteer=gazetteer if len(gazetteer) else None,
-        )
-        if not any(map(len, parts)):
-            return extracted
-        parts.append(extracted)
-    return text.consolidate(tables.concat(parts, {**tables.OBSERVATIONS, **text.EXTRA_COLUMNS}))
+    def resolved(attributes: Sequence[Attribute], facts: pd.DataFrame) -> identity.Resolved:
+        said = [identity.Judgement(*each) for each in judgements]
+        # The paper's methods are reproduced on the authors' names as they are.
+        join_given = settings.method == Settings.method
+        return identity.resolve(material.readings, attributes, facts, said, join_given=join_given)
+
+    attributes = attribute_sets.to_read(named)
+    facts = attribute_sets.filed(material.facts, attributes, quietly=not named)
+    found = resolved(attributes, facts)
+    if not named:
+        attributes = attribute_sets.discovered(found.observations, material.facts)
+        if len(every := attribute_sets.filed(material.facts, attributes)) > len(facts):
+            found = resolved(attribute_sets.load([*attribute_sets.to_read(()), *attributes]), every)
+    observations = tables.conform(found.observations, tables.OBSERVATIONS)
+    imported = completed(distinct_facts(tables.conform(found.facts, tables.TERMS)))
+    return Evidence(attributes, observations, imported, found.spellings_of(attributes))
 
 
-def assign_facts(facts: pd.DataFrame, attributes: Sequence[Attribute]) -> pd.DataFrame:
-    """Imported facts, each under one of the attributes."""
-    names = [attribute.name for attribute in attributes]
-    unnamed = facts["attribute"] == ""
-    if unnamed.any() and len(names) > 1:
-        raise TfwinError(
-            f"the facts do not say whether they are of {' or '.join(names)}; "
-            "give them as a CSV with an attribute column"
-        )
-    given = facts["attribute"].mask(unnamed, names[0])
-    by_key = {name.casefold(): name for name in names}
-    named = given.map({each: by_key.get(each.casefold().replace(" ", "_"), "") for each in given.unique()})
-    if len(others := given[named == ""]):
-        logger.warning("left out %d facts of other attributes: %s", len(others), ", ".join(others.unique()))
-    return tables.conform(facts.assign(attribute=named)[named != ""], tables.TERMS)
-
-
-def derive(
-    observations: pd.DataFrame, facts: pd.DataFrame, attributes: Sequence[Attribute], settings: Settings
-) -> dict[str, pd.DataFrame]:
-    """Every table that follows from the observations and the imported facts alone."""
-    if not len(observations) and not len(facts):
-        kinds = " or ".join(sorted({f"a ${each.entity} with a ${each.value}" for each in attributes}))
-        raise TfwinError(f"the input has no facts, and no observation of {kinds}")
-    inferred = [
-        attribute
-        for attribute in attributes
-        if tables.of_types(observations, attribute).any() or not (facts["attribute"] == attribute.name).any()
-    ]
-    by_types = {(each.entity, each.value): each for each in attributes}
-    used = sum(tables.of_types(observations, each).sum() for each in by_types.values())
-    if used:
-        logger.info("Inferring from %s observations", f"{used:,}")
-    if unused := (observations["entity_type"] != "").sum() - used:
-        logger.info("Not using %s observations that pair other types", f"{unused:,}")
-    decisions = tables.conform(facts.assign(action="import"), tables.DECISIONS)
-    found = infer_all(observations, inferred, settings, decisions)
-    derived = {name: getattr(found, name) for name in SCHEMAS}
-    imported = identified(completed(distinct_facts(facts)))
-    cited = identified(completed(_not_imported(derived["terms"], imported)))
-    terms = in_time_order(pd.concat([imported, cited], ignore_index=True), "attribute", "entity")
-    references = (
-        evidence.cite(evidence.weigh(observations, each, cited, derived["spellings"], derived["patterns"]))
-        for each in inferred
+def infer(
+    known: Evidence, settings: Settings, decisions: Sequence[Correction], only: Collection[str] | None = None
+) -> Tables:
+    """The terms and the other findings, of all attributes or only of some. Each attribute's are its own."""
+    attributes = [each for each in known.attributes if only is None or each.name in only]
+    names = {each.name for each in attributes}
+    imported = known.imported[known.imported["attribute"].isin(names)]
+    observed = set(
+        known.observations[["entity_type", "value_type"]].drop_duplicates().itertuples(index=False)
     )
-    return derived | {
-        "observations": observations,
-        "facts": facts,
-        "terms": terms.reset_index(drop=True),
-        "references": tables.concat(references, tables.REFERENCES),
+    with_facts = set(imported["attribute"].unique())
+    sought = [
+        each for each in attributes if (each.entity, each.value) in observed or each.name not in with_facts
+    ]
+
+    own = [each for each in decisions if each.attribute in names]
+    imported, undecided = deciding.enforced(imported, own, adding=False)
+    settled = tables.concat(
+        [imported.assign(action="import"), deciding.as_table(undecided)], tables.DECISIONS
+    )
+    try:
+        found = infer_all(known.observations, sought, settings, settled)
+    except NothingFoundError:
+        if only is None:
+            raise
+        found = infer_all(known.observations, [], settings, settled)
+    inferred = completed(found.terms)
+    if settings.method != Settings.method and len(imported):  # the default method has made way for them
+        inferred = inferred[~meeting(inferred, imported)]
+    if len(imported):  # a term with no time adds nothing to a fact about its pair
+        inferred = inferred[(inferred["first_year"] != 0) | ~tables.is_among(inferred, imported, PAIR)]
+    inferred, _ = deciding.enforced(inferred, undecided, adding=True)
+
+    terms = identified(
+        pd.concat([imported.assign(cites=False), inferred.assign(cites=True)], ignore_index=True)
+    )
+    cited = terms[terms.pop("cites")]
+    references = tables.empty(tables.REFERENCES)
+    if len(cited):
+        weighed = evidence.weigh(known.observations, sought, cited, found.spellings, found.patterns)
+        references = evidence.cite(weighed, cited)
+    return {name: getattr(found, name) for name in FINDINGS if name in SCHEMAS} | {
+        "terms": terms,
+        "references": references.sort_values("term", kind="stable", ignore_index=True),
     }
+
+
+def corrections_table(
+    corrections: Sequence[Correction],
+    meant: Mapping[str, Sequence[Correction]],
+    known: Evidence,
+    terms: pd.DataFrame,
+) -> pd.DataFrame:
+    """The corrections, with what each now bears on."""
+    accepted = deciding.accepted_terms(terms, meant)
+    is_known = known.pairs.knows
+    matched = [
+        is_known(each.name) and is_known(each.other_name) if each.is_about_names else bool(meant[each.id])
+        for each in corrections
+    ]
+    settles = [" ".join(accepted.get(each.id, ())) for each in corrections]
+    return tables.conform(
+        sheet.as_table(corrections).assign(matched=matched, terms=settles), sheet.CORRECTIONS
+    )
 
 
 def invariants_used(tested: pd.DataFrame, attributes: Sequence[Attribute]) -> dict[str, list[str]]:
     """Each attribute's stated invariants or, where it states none, those that hold in the data."""
-    used = tested[tested["used"]]
-    return {
-        each.name: sorted(each.invariants or used["invariant"][used["attribute"] == each.name])
-        for each in attributes
-    }
+    used = tested[tested["used"]].groupby("attribute")["invariant"].agg(list).to_dict()
+    return {each.name: sorted(each.invariants or used.get(each.name, ())) for each in attributes}
 
 
-def changes(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    """How terms differ between two versions: each `began`, `ended`, `changed` or was `withdrawn`."""
-    old, new = (
-        mine[~mine["term"].isin(other["term"])][_IDENTITY]
-        for mine, other in ((before, after), (after, before))
-    )
-    pair = _IDENTITY[:3]
-    old, new = (terms.assign(turn=terms.groupby(pair).cumcount()) for terms in (old, new))
-    both = new.merge(old, how="outer", on=[*pair, "turn"], suffixes=("", "_before"), indicator=True)
-    change = (
-        both["_merge"].astype("str").map({"left_only": "began", "right_only": "withdrawn", "both": "changed"})
-    )
-    change = change.mask((change == "changed") & (both["end_before"] == "") & (both["end"] != ""), "ended")
-    return both.assign(change=change)[["change", *_IDENTITY, "start_before", "end_before"]].fillna("")
-
-
-def _not_imported(inferred: pd.DataFrame, imported: pd.DataFrame) -> pd.DataFrame:
-    """The inferred terms, but for those that an imported fact of the same holder already states."""
-    if not len(inferred) or not len(imported):
-        return inferred
-    ours, given = (
-        spanned_years(terms).assign(
-            attribute=terms["attribute"], entity=terms["entity"].map(fold), value=terms["value"].map(fold)
-        )
-        for terms in (inferred, imported)
-    )
-    pairs = ours.reset_index(names="row").merge(given, on=_IDENTITY[:3], suffixes=("", "_given"))
-    meet = (pairs["first_year"] <= pairs["last_year_given"]) & (
-        pairs["first_year_given"] <= pairs["last_year"]
-    )
-    if len(stated := pairs["row"][meet].unique()):
-        logger.info("%d inferred terms give way to imported facts of the same holders", len(stated))
-    return inferred.drop(index=stated)
+def spellings(aliases: pd.DataFrame, found: Tables) -> pd.DataFrame:
+    """The other spellings of the entities and the pairs that each attribute has."""
+    pairs = pd.concat([found[name][PAIR] for name in ("terms", "candidates")])
+    names = pd.concat([pairs, pairs.assign(value="")]).drop_duplicates()
+    return aliases[tables.is_among(aliases, names, PAIR)].reset_index(drop=True)

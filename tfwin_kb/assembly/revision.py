@@ -1,59 +1,128 @@
 """Publishing a new version of a knowledge base: links and verdicts applied, and the graph written."""
 
+import logging
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
 from tfwin_kb import tables
+from tfwin_kb.assembly import corrections as correction_sheet
+from tfwin_kb.assembly import linking
+from tfwin_kb.assembly.corrections import Correction
+from tfwin_kb.assembly.terms import in_order
+from tfwin_kb.assembly.versions import Version1, schemas
+from tfwin_kb.errors import KnowledgeBaseError
 from tfwin_kb.files import replacing
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
 from tfwin_kb.rdf.turtle import Contents, write_turtle
 from tfwin_kb.storage import snapshot, writer
-from tfwin_kb.storage.snapshot import Snapshot
-from tfwin_kb.wikidata import links as link_table
+from tfwin_kb.storage.snapshot import CORRECTIONS, LINKS, SHEETS, Snapshot
+from tfwin_kb.wikidata import links as link_sheet
 from tfwin_kb.wikidata.statements import annotate
 from tfwin_kb.wikidata.summary import lacking
-from tfwin_kb.wikidata.tables import LINKS, NOT_CHECKED, VERDICTS, WIKIDATA_TERMS
+from tfwin_kb.wikidata.tables import NOT_CHECKED
 
-# What validation and people have found. It outlives rebuilds.
-FINDINGS = {"links": LINKS, "verdicts": VERDICTS, "wikidata_terms": WIKIDATA_TERMS}
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Sheets:
+    """What people have said in links.csv and corrections.csv. A sheet that is missing stands as it was."""
+
+    links: pd.DataFrame
+    corrections: list[Correction]
+    saved: Mapping[str, bytes | None]  # read first: one that is saved meanwhile is then applied next time
+
+    @classmethod
+    def read(cls, path: Path, previous: Snapshot | None) -> Self:
+        saved = saved_sheets(path)
+
+        def is_new(name: str, table: str) -> bool:
+            content = saved[name]
+            if content is None or previous is None or not previous.has(table):
+                return content is not None
+            return snapshot.digest(content) != previous.manifest.get(SHEETS[name])
+
+        links = surviving(previous, "links")
+        if is_new(LINKS, "links"):
+            links = link_sheet.with_edits(links, path / LINKS)
+        if is_new(CORRECTIONS, "corrections"):
+            return cls(links, correction_sheet.read(path / CORRECTIONS), saved)
+        return cls(links, correction_sheet.from_table(surviving(previous, "corrections")), saved)
+
+
+def saved_sheets(path: Path) -> dict[str, bytes | None]:
+    return {name: snapshot.read_sheet(path, name) for name in SHEETS}
+
+
+def surviving(previous: Snapshot | None, name: str) -> pd.DataFrame:
+    """A table that outlives rebuilds. One that is damaged starts empty, so that building again mends it."""
+    try:
+        return previous.table(name) if previous else tables.empty(schemas()[name])
+    except KnowledgeBaseError:
+        logger.warning("%s.parquet was missing or damaged, and is made anew; validate fills it again", name)
+        return tables.empty(schemas()[name])
+
+
+def all_terms(version: Snapshot) -> pd.DataFrame:
+    """The terms as they were inferred, with those that links have since joined to another."""
+    terms, joined = version.table("terms"), version.table("joined")
+    return in_order(pd.concat([terms, joined], ignore_index=True)) if len(joined) else terms
 
 
 def publish(
-    path: Path, previous: Snapshot | None, manifest: Mapping[str, Any], changed: Mapping[str, pd.DataFrame]
+    path: Path,
+    previous: Snapshot | None,
+    manifest: Mapping[str, Any],
+    changed: Mapping[str, pd.DataFrame],
+    sheets: Sheets,
 ) -> None:
     """Write a version with these manifest entries and tables changed. The caller holds the lock."""
     manifest = {**(previous.manifest if previous else {}), **manifest}
-    changed = dict(changed)
-    if previous is None:
-        changed |= {name: tables.empty(schema) for name, schema in FINDINGS.items()}
+    changed = {**changed, "links": sheets.links}
+    if isinstance(previous, Version1):
+        changed = {name: previous.table(name) for name in schemas() if name not in changed} | changed
 
     def table(name: str) -> pd.DataFrame:
         return changed[name] if name in changed or previous is None else previous.table(name)
 
-    saved, links = snapshot.read_links(path), table("links")
-    if saved is not None:
-        links = link_table.with_edits(links, path / snapshot.LINKS)
-    sheet = link_table.to_csv(links)
     attributes = snapshot.attributes_in_force(manifest)
-    statements = annotate(unlinked(table("terms"), attributes), links, table("verdicts"))
+    terms = changed["terms"] if "terms" in changed or previous is None else all_terms(previous)
+    links = linking.under_labels(sheets.links, table("spellings"))
+    statements = annotate(unlinked(terms, attributes), links, table("verdicts"))
+    repeats = _repeats(statements)
+    statements, joined = (statements[rows].reset_index(drop=True) for rows in (~repeats, repeats))
     if len(theirs := table("wikidata_terms")):
         changed["wikidata_terms"] = theirs.assign(lacking=lacking(theirs, statements))
-    base = manifest["settings"]["base"]
-    contents = Contents(statements, table("references"), table("spellings"), attributes, base)
+    contents = Contents(
+        statements,
+        table("references"),
+        table("spellings"),
+        joined,
+        table("corrections"),
+        attributes,
+        manifest["settings"]["base"],
+    )
+    written = {
+        LINKS: link_sheet.to_csv(sheets.links),
+        # Its rows are people's own, so it is left as they saved it.
+        CORRECTIONS: sheets.saved[CORRECTIONS] or correction_sheet.to_csv(sheets.corrections),
+    }
     writer.commit(
         path,
-        manifest | {"links_digest": snapshot.digest(sheet)},
-        changed | {"links": links, "terms": statements},
+        manifest | {SHEETS[name]: snapshot.digest(content) for name, content in written.items()},
+        changed | {"terms": statements, "joined": joined},
         lambda file: write_turtle(file, contents),
     )
-    # A sheet that was saved meanwhile is left alone; its digest differs, so the next reader applies it.
-    if sheet != saved and snapshot.read_links(path) == saved:
-        with replacing(path / snapshot.LINKS) as file:
-            file.write(sheet)
+    for name, content in written.items():
+        # A sheet that was saved meanwhile is left alone; its digest differs, so the next reader applies it.
+        if content != sheets.saved[name] == snapshot.read_sheet(path, name):
+            with replacing(path / name) as file:
+                file.write(content)
 
 
 def checked(verdicts: pd.DataFrame) -> int:
@@ -64,20 +133,29 @@ def checked(verdicts: pd.DataFrame) -> int:
 def unlinked(terms: pd.DataFrame, attributes: Mapping[str, Attribute]) -> pd.DataFrame:
     """Statements as they are before any link: labelled from their own spellings."""
     statements = tables.conform(terms[["term", *tables.TERMS]], tables.STATEMENTS)
+
+    def office(name: str, label: str) -> str:
+        return attributes[name].office_label(label) if attributes[name].is_office else ""
+
     for side in ("entity", "value"):
-        statements[f"{side}_label"] = _each_once(readable, statements[side])
-    for name, attribute in attributes.items():
-        if attribute.is_office:
-            own = statements["attribute"] == name
-            offices = _each_once(attribute.office_label, statements["entity_label"][own])
-            statements["office_label"] = statements["office_label"].mask(own, offices)
-    return statements
+        statements[f"{side}_label"] = _each_once(readable, statements[[side]])
+    return statements.assign(office_label=_each_once(office, statements[["attribute", "entity_label"]]))
 
 
-def _each_once(change: Callable[[str], str], names: pd.Series) -> pd.Series:
-    codes, distinct = names.factorize()
-    return (
-        pd.Series([change(str(name)) for name in distinct.tolist()], dtype="str")
-        .iloc[codes]
-        .set_axis(names.index)
-    )
+def _repeats(statements: pd.DataFrame) -> pd.Series:
+    """Which statements say of the same items what a surer one says under another spelling."""
+    linked = statements[(statements["entity_qid"] != "") | (statements["value_qid"] != "")]
+    linked = linked.sort_values("confidence", ascending=False, kind="stable", na_position="first")
+    key = linked[["attribute", "office_qid", "start", "end"]]
+    for side in ("entity", "value"):
+        key = key.assign(**{side: linked[f"{side}_qid"].mask(linked[f"{side}_qid"] == "", linked[side])})
+    undated = (linked["start"] == "") & (linked["end"] == "")
+    key = key.assign(**{name: linked[name].where(undated, "") for name in ("held_from", "held_until")})
+    key = key.assign(turn=key.groupby([*map(key.get, key), linked["entity"], linked["value"]]).cumcount())
+    return key.duplicated().reindex(statements.index, fill_value=False)
+
+
+def _each_once(change: Callable[..., str], rows: pd.DataFrame) -> pd.Series:
+    codes = rows.groupby(list(rows), sort=False).ngroup().to_numpy()
+    distinct = rows.drop_duplicates().to_numpy().tolist()
+    return pd.Series(pd.array([change(*row) for row in distinct], "str")[codes], rows.index)

@@ -1,31 +1,26 @@
 """Terms on their way into the tables: completed, counted once and given their ids."""
 
 import hashlib
-import logging
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.time.dates import Date
+from tfwin_kb.time.columns import spans
 from tfwin_kb.time.years import in_time_order, spanned_years
 
 PAIR = ["attribute", "entity", "value"]
 STATED = [*PAIR, "start", "end"]
-
-logger = logging.getLogger(__name__)
 
 
 def completed(terms: pd.DataFrame) -> pd.DataFrame:
     """Fill the basis, `ended`, the sure span and the estimates from the dates. What a row has, it keeps."""
     start, end = terms["start"], terms["end"]
     # A limit beside a stated date counts where it narrows the span.
-    later = _ranks(terms["start_latest"], Date.first_day) > _ranks(start, Date.first_day)
-    earlier = _ranks(terms["end_earliest"], Date.last_day) < _ranks(end, Date.last_day)
-    first = _first_known(start.mask(later, terms["start_latest"]), terms["start_latest"])
-    last = _first_known(end.mask(earlier, terms["end_earliest"]), terms["end_earliest"])
-    crossed = _ranks(first, Date.first_day) > _ranks(last, Date.last_day)
+    later = spans(terms["start_latest"])[0] > spans(start)[0]
+    earlier = spans(terms["end_earliest"])[1] < spans(end)[1]
+    first, last = start.mask(later, terms["start_latest"]), end.mask(earlier, terms["end_earliest"])
+    crossed = spans(first)[0] > spans(last)[1]
     first, last = first.mask(crossed, _first_known(start, last)), last.mask(crossed, _first_known(end, first))
     held_from = _first_known(terms["held_from"], first, terms["held_until"], last)
     held_until = _first_known(terms["held_until"], last, held_from)
@@ -59,9 +54,23 @@ def distinct_facts(facts: pd.DataFrame) -> pd.DataFrame:
         if (*pair, start, end) not in covered:
             kept.append(place)
             covered |= {(*pair, first, last) for first in _coarser(start) for last in _coarser(end)}
-    if len(kept) < len(rows):
-        logger.info("%d repeated terms count once", len(rows) - len(kept))
     return pd.concat([facts[~repeated], rows.iloc[kept]], ignore_index=True)
+
+
+def in_order(terms: pd.DataFrame) -> pd.DataFrame:
+    """By attribute and entity, and then in time."""
+    ordered = in_time_order(terms.sort_values(["held_from", "held_until"]), "attribute", "entity")
+    return ordered.reset_index(drop=True)
+
+
+def meeting(terms: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    """Which terms share their pair, and one of their years, with one of the others."""
+    ours, theirs = (each[PAIR].join(spanned_years(each)).reset_index(drop=True) for each in (terms, others))
+    pairs = ours.reset_index(names="row").merge(theirs, on=PAIR, suffixes=("", "_other"))
+    meet = (pairs["first_year"] <= pairs["last_year_other"]) & (
+        pairs["first_year_other"] <= pairs["last_year"]
+    )
+    return np.isin(np.arange(len(terms)), pairs["row"][meet])
 
 
 def identified(terms: pd.DataFrame) -> pd.DataFrame:
@@ -69,10 +78,7 @@ def identified(terms: pd.DataFrame) -> pd.DataFrame:
 
     Where those do not tell a pair's terms apart, their order in time does.
     """
-    terms = in_time_order(
-        terms.sort_values(["held_from", "held_until"], kind="stable"), "attribute", "entity"
-    )
-    terms = terms.reset_index(drop=True)
+    terms = in_order(terms)
     undated = (terms["start"] == "") & (terms["end"] == "")
     turns = terms.groupby(STATED).cumcount().mask(undated, terms.groupby(PAIR).cumcount())
     rows = zip(*(terms[name].tolist() for name in STATED), turns.tolist(), strict=True)
@@ -96,10 +102,3 @@ def _first_known(chosen: pd.Series, *others: pd.Series) -> pd.Series:
     for other in others:
         chosen = chosen.mask(chosen == "", other)
     return chosen
-
-
-def _ranks(dates: pd.Series, day_of: Callable[[Date], Date]) -> np.ndarray:
-    """Numbers that order one day of each date; NaN, which no comparison favours, where there is no date."""
-    codes, distinct = dates.factorize()
-    days = [day_of(Date.from_iso(text)) if text else None for text in distinct]
-    return np.array([(d.year * 100 + d.month) * 100 + d.day if d else np.nan for d in days])[codes]

@@ -4,15 +4,22 @@ from typing import Any
 import click
 
 from tfwin_kb.cli import _options
-from tfwin_kb.cli._output import say_what_is_in
+from tfwin_kb.cli._output import replace, say_what_is_in
 from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.settings import COUNTS, METHODS, Settings
 
 
 @click.command(context_settings={"show_default": True})
 @_options.inputs
-@_options.attributes
+@click.option(
+    "--attribute",
+    "attributes",
+    multiple=True,
+    metavar="NAME|FILE",
+    help="What to find: a shipped attribute or your own mapping. May be repeated.  [default: every office]",
+)
 @click.option("--out", required=True, type=_options.PATH, metavar="KB", help="The folder to write.")
+@replace
 @click.option("--method", type=click.Choice(METHODS), default=Settings.method, help="How terms are inferred.")
 @click.option("--base", default=Settings.base, metavar="IRI", help="Where your own nodes' IRIs start.")
 @_options.signal

@@ -4,16 +4,18 @@ from pathlib import Path
 import click
 
 from tfwin_kb.cli import _options
-from tfwin_kb.demo import ATTRIBUTES, NEWS, QUERY, QUESTION, REFERENCE
+from tfwin_kb.cli._output import command, replace
+from tfwin_kb.demo import QUERY, QUESTION, REFERENCE
 from tfwin_kb.knowledge_base import KnowledgeBase
 
 
 @click.command()
 @click.option("--out", type=_options.PATH, metavar="KB", help="Keep the knowledge base in this folder.")
-def demo(out: Path | None) -> None:
+@replace
+def demo(out: Path | None, replace: bool) -> None:
     """Build, validate and query a small example, offline."""
     _heading("Reading dated sentences that were written for this demo (they are not real news)")
-    kb = KnowledgeBase.build(NEWS, ATTRIBUTES, out)
+    kb = KnowledgeBase.demo(out, replace=replace)
     click.echo(f"{len(kb.terms)} terms of presidents and prime ministers")
     _heading("Checking them against a small stand-in for Wikidata")
     kb.validate(REFERENCE)
@@ -24,7 +26,8 @@ def demo(out: Path | None) -> None:
     click.echo(f"{QUERY}\n\n{kb.query(QUERY)}")
     _heading(QUESTION)
     click.echo(kb.ask(QUESTION).text)
-    _heading(f"Next: tfwin-kb serve {out}" if out else "To keep it and explore it: tfwin-kb demo --out kb")
+    keep = f"To keep it and explore it: {command('demo', '--out', 'kb')}"
+    _heading(f"Next: {command('serve', out)}" if out else keep)
 
 
 def _heading(text: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from tfwin_kb import mapping
+from tfwin_kb import mapping, tables
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
 from tfwin_kb.progress import track
@@ -38,6 +38,8 @@ class Contents:
     statements: pd.DataFrame
     references: pd.DataFrame
     spellings: pd.DataFrame
+    joined: pd.DataFrame  # statements that repeat one of the others under another spelling
+    corrections: pd.DataFrame
     attributes: Mapping[str, Attribute]
     base: str
 
@@ -75,7 +77,9 @@ class _Graph:
         yield from (f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes(self.base).items())
         yield from map(self._attribute, self.contents.attributes.values())
         cited, sources = self._references()
+        yield from self._corrections(cited)
         yield from self._statements(cited)
+        self._name_joined()
         yield from self._items()
         yield from (self._time_value(date) for date in sorted(self.dates))
         yield from sources
@@ -147,6 +151,30 @@ class _Graph:
                 f'    {sureness}tfwin:verdict "{verdict}"{reason} ;\n'
                 f"    prov:wasDerivedFrom {cited.get(term, _IMPORTED)} .\n"
             )
+
+    def _name_joined(self) -> None:
+        for side in ("entity", "value"):
+            for qid, name in _rows(self.contents.joined, f"{side}_qid", side):
+                if qid:
+                    self.aliases[f"wd:{qid}"].add(readable(name))
+
+    def _corrections(self, cited: dict[str, str]) -> Iterator[str]:
+        """People's decisions, as references. The terms that one accepts come to cite it."""
+        corrections = self.contents.corrections.drop_duplicates("id")
+        for row in corrections[corrections["matched"]].to_dict("records"):
+            node = f"reference:correction-{row['id']}"
+            for term in row["terms"].split():
+                cited[term] = f"{node}, {cited[term]}" if term in cited else node
+            names = [row[name] for name in ("value", "entity", "name", "other_name") if row[name]]
+            said = f"{row['action']} {' and '.join(names) if row['name'] else ', '.join(names)}"
+            lines = [
+                f"\n{node} a wikibase:Reference, tfwin:Correction",
+                f"rdfs:label {literal(f'Decided by a person: {said}', 'en')}",
+                f"tfwin:action {literal(row['action'])}",
+                *(f"tfwin:name {literal(name)}" for name in names),
+                *([f"tfwin:year {row['year']}"] if row["year"] else []),
+            ]
+            yield _NEXT.join(lines) + " .\n"
 
     def _neighbours(self) -> dict[str, str]:
         """Each term's qualifiers that name the values before and after it."""
@@ -260,9 +288,9 @@ class _Graph:
             described[node] = f"\n{node} a wikibase:Reference{_NEXT}{body} .\n"
             return node
 
-        references = references.merge(statements[["term", "start", "end"]])
+        references = references.merge(statements[["term", "start_basis", "end_basis"]])
         for edge in ("start", "end"):
-            references[f"gives_{edge}"] &= references[edge] != ""
+            references[f"gives_{edge}"] &= ~references[f"{edge}_basis"].isin(["", tables.CORRECTED])
         columns = ("pattern", "count", "document", "published", "title", "url", "sentence")
         for term, gives_start, gives_end, *source in _rows(
             references, "term", "gives_start", "gives_end", *columns

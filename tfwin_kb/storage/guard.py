@@ -79,7 +79,8 @@ def _is_read_from(target: Path, given: Path) -> bool:
 
 
 def _was_read(target: Path, snapshot: Snapshot) -> bool:
-    known, entries = set(snapshot.manifest.get("places", ())), snapshot.manifest["inputs"]
+    known = {mark for key in ("places", "other_places") for mark in snapshot.manifest.get(key, ())}
+    entries = snapshot.manifest["inputs"]
     if known.intersection(places([target], snapshot.path)):
         return True
     # An entry is named from the input down, and a file in an archive as `archive.zip:file`.

@@ -8,18 +8,20 @@ readings of the manifest belong together.
 import hashlib
 import json
 import mmap
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from tfwin_kb.errors import KnowledgeBaseError
+from tfwin_kb.english.grammar import abridged, joined
+from tfwin_kb.errors import KnowledgeBaseError, TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT, FORMAT_VERSION = "tfwin-kb", 1
+FORMAT, FORMAT_VERSION = "tfwin-kb", 2
 MANIFEST, GRAPH = "manifest.json", "graph.ttl"
 LINKS, CORRECTIONS = "links.csv", "corrections.csv"
 # The files that people edit, each with the manifest's key for the digest of what was last applied.
@@ -39,21 +41,24 @@ class Snapshot:
             if self.is_current():
                 break
         self._tables: dict[str, pd.DataFrame] = {}
-        self._unedited_links: tuple[int, int, int] | None = None
+        self._unedited: dict[str, tuple[int, int, int]] = {}
 
     def is_current(self) -> bool:
         return _read_manifest(self.path) == self._manifest_bytes
 
-    def has_new_link_edits(self) -> bool:
-        """Whether links.csv was saved after this version was written."""
+    def has_new_edits(self) -> bool:
+        """Whether links.csv or corrections.csv was saved after this version was written."""
+        return any(map(self._was_edited, SHEETS))
+
+    def _was_edited(self, sheet: str) -> bool:
         try:
-            status = (self.path / LINKS).stat()
+            status = (self.path / sheet).stat()
         except FileNotFoundError:
             return False
-        if (stamp := (status.st_ino, status.st_size, status.st_ctime_ns)) != self._unedited_links:
-            if digest(read_links(self.path) or b"") != self.manifest["links_digest"]:
+        if (stamp := (status.st_ino, status.st_size, status.st_ctime_ns)) != self._unedited.get(sheet):
+            if digest(read_sheet(self.path, sheet) or b"") != self.manifest.get(SHEETS[sheet]):
                 return True
-            self._unedited_links = stamp
+            self._unedited[sheet] = stamp
         return False
 
     @cached_property
@@ -67,6 +72,20 @@ class Snapshot:
     @cached_property
     def attributes(self) -> dict[str, Attribute]:
         return attributes_in_force(self.manifest)
+
+    def attribute(self, name: str | None = None) -> Attribute:
+        """The attribute of this name or, without a name, the only one."""
+        known = self.attributes
+        if name is None and len(known) == 1:
+            return next(iter(known.values()))
+        if name not in known:
+            from difflib import get_close_matches
+
+            problem = f"has no attribute {name!r}" if name else "has several attributes"
+            close = get_close_matches(name, known, 8) if name and len(known) > 8 else []
+            choices = joined(abridged(close or list(known), 8), "or")
+            raise TfwinError(f"{self.path} {problem}; choose {choices} with --attribute")
+        return known[name]
 
     @property
     def cache(self) -> Path:
@@ -92,20 +111,27 @@ class Snapshot:
     def turtle(self) -> bytes:
         return self.content(GRAPH)[:]
 
+    def has(self, table: str) -> bool:
+        """Whether the table's file is there, at the size at which it was written."""
+        content = self._contents.get(name := f"{table}.parquet")
+        return content is not None and len(content) == self.manifest["files"][name]
+
     def table(self, name: str) -> "pd.DataFrame":
+        if name not in self._tables:
+            self._tables[name] = self._load(name)
+        return self._tables[name].copy(deep=False)
+
+    def _load(self, name: str) -> "pd.DataFrame":
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        if name not in self._tables:
-            try:
-                stored = pq.ParquetFile(pa.BufferReader(self.content(f"{name}.parquet"))).read()
-            except (pa.ArrowException, OSError) as error:
-                raise KnowledgeBaseError(f"{self.path / name}.parquet is damaged: {error}") from None
-            self._tables[name] = stored.to_pandas()
-        return self._tables[name].copy(deep=False)
+        try:
+            return pq.ParquetFile(pa.BufferReader(self.content(f"{name}.parquet"))).read().to_pandas()
+        except (pa.ArrowException, OSError) as error:
+            raise KnowledgeBaseError(f"{self.path / name}.parquet is damaged: {error}") from None
 
 
-def attributes_in_force(manifest: dict[str, Any]) -> dict[str, Attribute]:
+def attributes_in_force(manifest: Mapping[str, Any]) -> dict[str, Attribute]:
     """The attributes by name, with the invariants that were used: their own, or those found in the data."""
     found = manifest["invariants"]
     declared = manifest["attributes"]
@@ -118,9 +144,9 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def read_links(path: Path) -> bytes | None:
+def read_sheet(path: Path, name: str) -> bytes | None:
     try:
-        return (path / LINKS).read_bytes()
+        return (path / name).read_bytes()
     except FileNotFoundError:
         return None
 
@@ -162,10 +188,10 @@ def _parse_manifest(path: Path, content: bytes | None) -> dict[str, Any]:
         raise KnowledgeBaseError(f"{path / MANIFEST} is not valid JSON: {error}") from None
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise KnowledgeBaseError(f"{path} is not a knowledge base: its {MANIFEST} belongs to something else")
-    if manifest.get("format_version") != FORMAT_VERSION:
+    if manifest.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise KnowledgeBaseError(
-            f"{path} has format version {manifest.get('format_version')}, and this release reads version "
-            f"{FORMAT_VERSION}; upgrade tfwin-kb to open it"
+            f"{path} has format version {manifest.get('format_version')}, and this release reads up to "
+            f"version {FORMAT_VERSION}; upgrade tfwin-kb to open it"
         )
     if any(Path(name).name != name for name in manifest["files"]):
         raise KnowledgeBaseError(f"{path / MANIFEST} names a file outside the knowledge base")

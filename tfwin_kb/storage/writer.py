@@ -2,7 +2,7 @@
 
 The changed files go into `.draft`. Renaming it to `.committed` is the one step at which the new version takes
 effect. The files are then moved up; if that is cut short, readers find them where they are, and the next
-writer finishes the move. links.csv stays out of this, so that a late move never overwrites a person's edit.
+writer finishes the move. The sheets stay out of this, so that a late move never overwrites a person's edit.
 """
 
 import hashlib
@@ -29,6 +29,7 @@ from tfwin_kb.storage.snapshot import (
     FORMAT_VERSION,
     GRAPH,
     MANIFEST,
+    SHEETS,
     Snapshot,
     has_manifest,
 )
@@ -40,11 +41,11 @@ logger = logging.getLogger(__name__)
 
 
 def existing(path: Path) -> Snapshot | None:
-    """What a build at `path` would replace. Anything but a knowledge base or an empty folder is refused."""
+    """What a build at `path` would replace. Any other folder is refused, unless it holds only the sheets."""
     if path.exists() and not path.is_dir():
         raise KnowledgeBaseError(f"{path} is a file, not a knowledge base; choose another folder")
     # Listed first: another writer's files appear only once its manifest can be found.
-    occupied = path.is_dir() and any(entry.name not in (_DRAFT, _LOCK) for entry in path.iterdir())
+    occupied = path.is_dir() and any(entry.name not in (_DRAFT, _LOCK, *SHEETS) for entry in path.iterdir())
     if has_manifest(path):
         return Snapshot(path)
     if occupied:

@@ -1,0 +1,133 @@
+"""`corrections.csv`: people's decisions, one to a row, as they wrote them."""
+
+import codecs
+import hashlib
+import io
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, astuple, dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from tfwin_kb import tables
+from tfwin_kb.english.grammar import joined
+from tfwin_kb.errors import InputError
+from tfwin_kb.spreadsheet import write_csv
+from tfwin_kb.terminal import printable
+from tfwin_kb.time.spans import Span
+
+REJECT, ACCEPT, SAME, APART = "reject", "accept", "same", "apart"
+# The cells that each action needs, and those that it may have.
+_CELLS = {
+    REJECT: (("entity", "value"), ("attribute", "year")),
+    ACCEPT: (("entity", "value"), ("attribute", "year", "start", "end")),
+    SAME: (("name", "other_name"), ()),
+    APART: (("name", "other_name"), ()),
+}
+_YEAR = re.compile(r"(-?[0-9]{1,4})(?:[.,]0+)?")  # a spreadsheet may add the fraction
+
+
+@dataclass(frozen=True)
+class Correction:
+    action: str
+    attribute: str = ""
+    entity: str = ""
+    value: str = ""
+    year: int = 0  # a year of the term that is meant; 0 for any
+    start: str = ""
+    end: str = ""
+    name: str = ""
+    other_name: str = ""
+    note: str = ""
+
+    @classmethod
+    def from_cells(cls, cells: Mapping[str, Any]) -> Self:
+        """Check what was typed. Raises ValueError with the cause."""
+        typed = {name: " ".join(str(cells.get(name) or "").split()) for name in _COLUMNS}
+        action = typed["action"].lower()
+        if action not in _CELLS:
+            raise ValueError(f"the action is {typed['action']!r}; it must be {joined(list(_CELLS), 'or')}")
+        if not (year := _YEAR.fullmatch(typed["year"] or "0")):
+            raise ValueError(f"the year is {typed['year']!r}; it must be empty or a year such as 1990")
+        dates = {edge: _date(edge, typed[edge]) for edge in ("start", "end")}
+        checked: dict[str, Any] = typed | dates | {"action": action, "year": int(year[1])}
+        needed, allowed = _CELLS[action]
+        if missing := [name for name in needed if not checked[name]]:
+            raise ValueError(f"{action} needs {joined([f'the {name}' for name in missing])}")
+        if idle := [name for name in _COLUMNS[1:-1] if checked[name] and name not in (*needed, *allowed)]:
+            raise ValueError(f"{action} takes no {joined(idle, 'or')}, but {joined([*needed, *allowed])}")
+        correction = cls(**checked)
+        if correction.span.is_empty:
+            raise ValueError(f"the end, {correction.end}, is before the start, {correction.start}")
+        if correction.name and correction.name == correction.other_name:
+            raise ValueError(f"{action} needs two different names")
+        return correction
+
+    @property
+    def id(self) -> str:
+        """It depends on the decision alone, so it outlives the moving of rows and a new note."""
+        return hashlib.blake2b(repr(astuple(replace(self, note=""))).encode(), digest_size=4).hexdigest()
+
+    @property
+    def is_about_names(self) -> bool:
+        return self.action in (SAME, APART)
+
+    @property
+    def span(self) -> Span:
+        return Span.between(self.start, self.end)
+
+    def __str__(self) -> str:
+        if self.is_about_names:
+            return printable(f"{self.action} {self.name} and {self.other_name}")
+        office = f"{self.attribute} of {self.entity}" if self.attribute else self.entity
+        times = [f"{word} {time}" for word, time in (("from", self.start), ("to", self.end)) if time]
+        when = times or ([f"in {self.year}"] if self.year else [])
+        return printable(" ".join([f"{self.action} {self.value}, {office}", *when]))
+
+
+_COLUMNS = [each.name for each in fields(Correction)]
+CORRECTIONS: tables.Schema = {
+    "id": "str",
+    **{name: "int16" if name == "year" else "str" for name in _COLUMNS},
+    "matched": "bool",  # its attribute and its names are in the knowledge base
+    "terms": "str",  # the ids of the terms that it accepts, with spaces between them
+}
+
+
+def read(path: Path) -> list[Correction]:
+    from tfwin_kb.inputs.table import read_rows
+
+    corrections = []
+    for row in read_rows(path, dict.fromkeys(_COLUMNS, ()), ["action"]).to_dict("records"):
+        try:
+            corrections.append(Correction.from_cells(row))  # type: ignore[arg-type]
+        except ValueError as error:
+            raise InputError(path, str(error), row["line"]) from None
+    return corrections
+
+
+def to_csv(corrections: Iterable[Correction]) -> bytes:
+    rows = as_table(corrections)[_COLUMNS]
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)  # without it, Excel on Windows garbles accents
+    write_csv(rows.assign(year=rows["year"].astype("str").replace("0", "")), file)
+    return file.getvalue()
+
+
+def as_table(corrections: Iterable[Correction]) -> pd.DataFrame:
+    return tables.conform(pd.DataFrame([asdict(each) | {"id": each.id} for each in corrections]), CORRECTIONS)
+
+
+def from_table(table: pd.DataFrame) -> list[Correction]:
+    return [Correction(*row) for row in zip(*(table[name].tolist() for name in _COLUMNS), strict=True)]
+
+
+def _date(edge: str, typed: str) -> str:
+    from tfwin_kb.time.cells import read_date
+
+    try:
+        return str(read_date(typed) or "") if typed else ""
+    except ValueError as error:
+        raise ValueError(f"the {edge} cannot be read: {error}") from None

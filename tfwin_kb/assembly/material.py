@@ -1,0 +1,157 @@
+"""What a knowledge base was given, as it was read. Everything else in it is derived from this."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from tfwin_kb import tables
+from tfwin_kb.assembly import attributes, repeats
+from tfwin_kb.inputs import Inputs, ReadOptions, gather
+from tfwin_kb.mapping import Attribute
+
+Input = str | Path | pd.DataFrame
+
+READINGS = {**tables.OBSERVATIONS, "input": "category"}  # `input` is the digest of an observation file
+FACTS = {**tables.TERMS, **dict.fromkeys(("input", "office", "entity_qid", "value_qid"), "str")}
+# Format version 1 kept no `input`. These mark its rows from observation files, and its sentences read again.
+EARLIER_FILES, FRAGMENTS = "earlier files", "fragments"
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How documents are read."""
+
+    attributes: Sequence[Attribute]  # those that the user named, if any
+    tagger: str
+    gazetteer: pd.DataFrame
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    @classmethod
+    def asked_for(
+        cls,
+        named: Iterable[str | Path | Attribute],
+        tagger: str,
+        gazetteer: str | Path | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+    ) -> Self:
+        """With the user's mappings and gazetteer read from their files."""
+        loaded, names = attributes.load(named), pd.DataFrame()
+        if gazetteer is not None:
+            from tfwin_kb import text
+
+            names = text.read_gazetteer(Path(gazetteer))
+        return cls(loaded, tagger, names, jobs, scheduler)
+
+    def of(self, documents: Iterable[Any] | None) -> pd.DataFrame:
+        if documents is None:
+            return tables.empty(READINGS)
+        from tfwin_kb import text
+
+        return text.extract(
+            documents,
+            attributes.to_read(self.attributes),
+            jobs=self.jobs,
+            scheduler=self.scheduler,
+            tagger=self.tagger,
+            gazetteer=self.gazetteer if len(self.gazetteer) else None,
+        )
+
+
+@dataclass(frozen=True)
+class Material:
+    readings: pd.DataFrame = field(default_factory=lambda: tables.empty(READINGS))  # names not yet resolved
+    facts: pd.DataFrame = field(default_factory=lambda: tables.empty(FACTS))
+    inputs: Sequence[Mapping[str, Any]] = ()  # each file's name and digest, and the options it was read with
+
+    def with_inputs(
+        self, inputs: Sequence[Input], options: ReadOptions, reading: Reading, *, again: bool = False
+    ) -> "Material":
+        """This and the new inputs. With `again`, a file that was read with other options is read anew."""
+        chosen = stated(options)
+        skip = {each["sha256"] for each in self.inputs if not again or each.get("options") == chosen}
+        given = gather(inputs, options, skip=skip)
+        facts = attributes.with_named_attribute(tables.conform(given.facts, FACTS), reading.attributes)
+        entries = [{**each, "options": chosen} for each in given.digests]
+        read = reading.of(given.documents)
+        earlier = self._without_earlier_reading(inputs, given, reading, read)
+        namesakes = repeats.namesakes(earlier.inputs, entries)
+        unmarked = {each["sha256"] for each in earlier.inputs if "options" not in each}
+        namesakes |= {(EARLIER_FILES, later) for old, later in namesakes if old in unmarked}
+        names = {each["sha256"]: each["name"] for each in (*earlier.inputs, *entries)}
+        readings = stacked([_without_fragments_of(earlier.readings, read), given.observations, read])
+        return Material(
+            repeats.without_contained_files(readings, namesakes, names),
+            tables.concat([repeats.without_revised_facts(earlier.facts, facts, namesakes), facts], FACTS),
+            [*earlier.inputs, *entries],
+        )
+
+    def _without_earlier_reading(
+        self, inputs: Sequence[Input], given: Inputs, reading: Reading, read: pd.DataFrame
+    ) -> "Material":
+        """Without what the files that are being read again gave the last time."""
+        kinds = {each["sha256"]: each.get("kind", "documents") for each in given.digests}
+        again = [each for each in self.inputs if each["sha256"] in kinds]
+        if not again:
+            return self
+        logger.info("Reading again, with the new options: %s", ", ".join(each["name"] for each in again[:5]))
+        outdated = self.readings["input"].isin(kinds).to_numpy()
+        documents = [each for each in again if kinds[each["sha256"]] == "documents"]
+        if documents:
+            outdated = outdated | (
+                (self.readings["input"] == FRAGMENTS) & self.readings["sentence"].isin(read["sentence"])
+            )
+        # Rows do not say which file of documents they came from, so the file is read as before to find them.
+        for options in repeats.distinct(each["options"] for each in documents if "options" in each):
+            wanted = {each["sha256"] for each in documents if each.get("options") == options}
+            others = {each["sha256"] for each in (*self.inputs, *given.digests)} - wanted
+            before = reading.of(gather(inputs, ReadOptions(**options), skip=others).documents)
+            outdated = outdated | tables.is_among(
+                self.readings, before, ["document", "published", "sentence"]
+            )
+        return Material(
+            self.readings[~outdated],
+            self.facts[~self.facts["input"].isin(kinds)],
+            [each for each in self.inputs if each["sha256"] not in kinds],
+        )
+
+
+def read_options(given: Mapping[str, Any], of_build: Mapping[str, Any] | None = None) -> ReadOptions:
+    """The options that were given and, where they are silent, the build's as far as they fit a file."""
+    options = ReadOptions(
+        **{name: dict(value) if name == "columns" else value for name, value in given.items() if value}
+    )
+    held = ReadOptions(**(of_build or {}))
+    # --entity and --encoding describe one file, and would misread the next in silence.
+    return replace(
+        options,
+        signal=options.signal or held.signal,
+        date_order=options.date_order or held.date_order,
+        **({"usual_columns": held.columns} if hasattr(held, "usual_columns") else {}),  # SHIM
+    )
+
+
+def stated(options: ReadOptions) -> dict[str, Any]:
+    """The options that are set, as the manifest keeps them."""
+    return {name: value for name, value in asdict(options).items() if value}
+
+
+def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Readings in one table, with every further column that one of them has."""
+    further = {str(name): str(kind) for frame in frames for name, kind in frame.dtypes.items()}
+    return tables.concat(frames, {**READINGS, **further, **READINGS})
+
+
+def _without_fragments_of(readings: pd.DataFrame, read: pd.DataFrame) -> pd.DataFrame:
+    """A whole document takes the place of the sentences that were kept of it."""
+    fragment = (readings["input"] == FRAGMENTS).to_numpy()
+    if not fragment.any() or not len(read):
+        return readings
+    return readings[~(fragment & tables.is_among(readings, read, ["published", "sentence"]))]
