@@ -9,6 +9,7 @@ from typing import Literal, Self
 
 from tfwin_kb import english
 from tfwin_kb.declarations import matching, read_section, read_toml
+from tfwin_kb.english.titles import head_of
 from tfwin_kb.errors import InputError
 from tfwin_kb.names import countries, fold
 from tfwin_kb.resources import TYPES
@@ -74,9 +75,7 @@ class EntityType:
 
     def has_title(self, role: str) -> bool:
         """Whether an entity of the type can have a role, such as "deputy finance minister"."""
-        return any(
-            f" {role}".endswith(f" {title}") or title == english.head_of(role) for title in self._roles
-        )
+        return any(f" {role}".endswith(f" {title}") or title == head_of(role) for title in self._roles)
 
     def covers(self, name: str) -> bool:
         """Whether a name is listed, or has one of the head words."""

@@ -46,7 +46,7 @@ def _without_cut_name(text: str) -> str:
     """A feed cuts its texts anywhere, so the words with capitals before its last dots may be half a name."""
     head, tail = text[:-200], text[-200:]
     return head + re.sub(
-        rf"(?:(?<!\S)[A-ZÀ-Þ]\S*\s+(?:[a-z]{{2,3}}[ -])?)*(?<!\S)[A-ZÀ-Þ]\S*?{_CUT}", "…", tail
+        rf"(?:(?<!\S)[A-ZÀ-Þ]\S*\s+(?:[a-z]{{2,3}}[ -]){{0,2}})*(?<!\S)[A-ZÀ-Þ]\S*?{_CUT}", "…", tail
     )
 
 

@@ -30,6 +30,9 @@ def typed(words: Words, titles: Titles, known: Mentions, gazetteer: Gazetteer) -
     noun = ~gazetteer.is_adjective[known.spelling]
     # "England coach" is of the national side.
     borrowed = told.surely & gazetteer.borrowers[known.spelling] * noun
+    # The user's word on a name stands, unless a title shows that the country of that name is meant.
+    own = gazetteer.is_own[known.spelling]
+    listed, borrowed = np.where(own, listed & (gazetteer.country_bit | 1 << kind), listed), borrowed * ~own
     for bits in (borrowed, told.possibly & listed, told.loosely & listed):
         undecided = (bits != 0) & (bits >> kind & 1 == 0)
         kind = np.where(undecided, first_type(bits), kind)
