@@ -1,11 +1,12 @@
 """The real corpora with their true terms, read once and ready for the default method."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from tfwin_kb import KnowledgeBase, scoring, tables
+from tfwin_kb import KnowledgeBase, names, scoring, tables
 from tfwin_kb.inputs import read_facts
 from tfwin_kb.mapping import Attribute
 
@@ -22,6 +23,8 @@ class Corpus:
     truth: str
     years: tuple[int, int]
     aliases: str | None = "truth/dated/aliases.tsv"  # without them, names must be spelled as in the truth
+
+    holders: bool = False  # whether the pairs are also judged by the list of all who were ever president
 
     def build(self, shared: Path) -> KnowledgeBase:
         return KnowledgeBase.build(shared / "data" / self.source, self.attributes)
@@ -71,6 +74,19 @@ _PRESIDENTS = "truth/presidents-2003-2021.tsv", (2003, 2021), "truth/country-ali
 BY_YEAR = [
     Corpus("digest", _DIGEST, ("president",), *_PRESIDENTS),
     Corpus("newswire", _NEWSWIRE, ("president",), _PRESIDENTS[0], (2007, 2013), _PRESIDENTS[2]),
-    Corpus("CP file", _COUNTRIES, ("president",), "tfwin/groundtruth_president.txt", (1, 2016), None),
+    Corpus("CP file", _COUNTRIES, ("president",), "tfwin/groundtruth_president.txt", (1, 2016), None, holders=True),
     Corpus("SP file", _TEAMS, ("player",), "truth/baseball-players-1985-2016.tsv", (1985, 2016), None),
 ]
+
+
+def real_holders(shared: Path, terms: pd.DataFrame) -> pd.Series:
+    """For each pair of the CP file's terms that is judged, whether it was ever president."""
+
+    def pairs(rows: Iterable[Sequence[str]]) -> set[tuple[str, str]]:
+        return {(names.fold(row[0]), names.fold(row[1])) for row in rows}
+
+    real, unsure = (
+        pairs(line.split("\t") for line in (shared / f"data/truth/{name}.tsv").read_text("utf-8").splitlines())
+        for name in ("ever-president", "ever-president-unsure")
+    )
+    return pd.Series([pair in real for pair in pairs(terms[["entity", "value"]].to_numpy()) - unsure], dtype=bool)

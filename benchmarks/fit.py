@@ -25,7 +25,7 @@ _WRONG = 6  # what a wrong statement or date costs, against a right one
 _YEARS = 4  # what F1 by year is worth, against the mean of the two above
 _LEAST_GAIN = 0.002  # of the objective, for a constant to move
 _SHARES = {"placed_share", "least_precision", "burst", "near_share", "prompt_share", "announced_share"}
-_SHARES |= {"tag_reliability", "reach", "stray_post", "stray_tag", "comeback", "cue_share"}
+_SHARES |= {"tag_reliability", "reach", "stray_post", "stray_tag", "comeback", "cue_share", "present"}
 # The value at which a constant's part of the model does nothing. The others are doubled and halved.
 _IDLE = {"placed_share": 1, "fame": 0, "least_precision": 1, "burst": 1, "pattern_prior": 1e9, "crowd": 0}
 _IDLE |= {"near_share": 0, "former": 0, "direct": 1e-9, "comeback": 1, "reach": 0.5}
@@ -37,16 +37,20 @@ _cases: list["Case"] = []  # made before the workers are forked
 class Case:
     def __init__(self, corpus: corpora.Corpus, shared: Path, observations: pd.DataFrame) -> None:
         self.judge, self.is_dated = corpus.judge(shared), corpus in corpora.DATED
+        self.corpus, self.shared = corpus, shared
         task = Task(observations, self.judge.attributes, Settings(), tables.empty(tables.DECISIONS))
         self.prepared = timeline.prepare(task)
 
     def objective(self, constants: Constants, half: int | None) -> float:
-        matched = self.judge.match(timeline.find_terms(self.prepared, constants)[2])
+        terms = timeline.find_terms(self.prepared, constants)[2]
+        matched = self.judge.match(terms)
         if half is not None:
             matched = scoring.Matched(*(rows[_half(rows) == half] for rows in (matched.terms, matched.truth)))
         if not self.is_dated:
             scores = scoring.score_years(matched, self.judge.attributes, self.judge.years)
-            return _YEARS * (scores.paper.f1 + scores.strict.f1) / 2
+            # Neither measure sees a golfer listed as president in a year that the truth does not cover.
+            real = corpora.real_holders(self.shared, terms).mean() if self.corpus.holders else 1
+            return _YEARS * ((scores.paper.f1 + scores.strict.f1) / 2 + real - 1)
         stated = scoring.score_dates(matched, self.judge.years)
         wrong = sum(each.of - each.right for each in (stated.statements, stated.dates))
         wrong += (stated.bounds.of - stated.bounds.right) / 4

@@ -24,11 +24,12 @@ class Says(IntEnum):
 
 class Wording(NamedTuple):
     says: Says
-    event: str  # one of `tables.EVENTS` if a word hints at it, or NEW, COMING or OUTGOING; else empty
+    event: str  # one of `tables.EVENTS` if a word hints at it, or one of those below; else empty
 
 
 # Titles that put a boundary near their time without reporting it.
 NEW, COMING, OUTGOING = "new", "coming", "outgoing"
+LASTING = "lasting"  # "has ruled": the date beside it is a start, and the term ran when that was written
 
 _TOKEN = re.compile(r"\$\w+|-[lr]rb-|\[\w+\]|'s\b|\w+|[^\w\s-]")
 _TITLE_WORDS = ("title", "title_part", "portfolio", "qualifier", "body", "other_role")
@@ -66,6 +67,8 @@ def read_wording(pattern: str, role: str, is_read: bool) -> Wording:
         if has(name):
             return reading
     if not is_read:
+        if any(word == "has" and _is_participle(following) for word, following in pairwise(tokens)):
+            return Wording(Says.BEGINS, LASTING)
         verbs = words - qualifiers | words & {"elected", "appointed"} - before_title
         for name, event in (("ending", "leaves"), ("chosen", "elected"), ("beginning", "takes_office")):
             if not verbs.isdisjoint(english.words(name)):
@@ -75,6 +78,10 @@ def read_wording(pattern: str, role: str, is_read: bool) -> Wording:
     if not qualifiers.isdisjoint(english.words("beginning")):
         return Wording(Says.HOLDS, NEW)
     return Wording(Says.HOLDS, OUTGOING if qualifiers & english.words("ending") else "")
+
+
+def _is_participle(word: str) -> bool:
+    return word.endswith("ed") or word in english.spellings("irregular")
 
 
 def role_in(pattern: str) -> str:

@@ -24,6 +24,8 @@ class Constants:
     steadiness_tag: float = 1.0
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
     tag_reliability: float = 0.6  # of a date in the text, until it is learned
+    lasting: float = 3.0  # the score of lasting until the documents were written, for "has ruled"
+    present: float = 0.2  # the share of that for a plain title, where the documents' dates are not known
     near_days: float = 30.0  # a title is used this long before and after a term
     near_share: float = 0.3  # of a sighting's score, for a term that only comes so near
     former: float = 1.5  # the cost of being called "former" or "elect" while in office

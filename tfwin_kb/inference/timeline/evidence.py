@@ -10,14 +10,14 @@ import pandas as pd
 from tfwin_kb import tables
 from tfwin_kb.inference.groups import numbered, spread
 from tfwin_kb.inference.selection import Selection, codes
-from tfwin_kb.inference.wording import COMING, NEW, OUTGOING, Says, is_placed, tokens_of
+from tfwin_kb.inference.wording import COMING, LASTING, NEW, OUTGOING, Says, is_placed, tokens_of
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.time import columns
 from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
 POST, TAG = range(len(SIGNALS))
-EVENTS = ("", *tables.EVENTS, NEW, COMING, OUTGOING)
+EVENTS = ("", *tables.EVENTS, NEW, COMING, OUTGOING, LASTING)
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Evidence:
     event: np.ndarray  # its place in EVENTS
     names_attribute: np.ndarray
     is_placed: np.ndarray
+    is_quoted: np.ndarray  # it comes with its sentence
     is_reported: np.ndarray  # a reader found its start or end in the sentence
     is_acting: np.ndarray
     is_joint: np.ndarray
@@ -108,6 +109,7 @@ def gather(
         "names_attribute": selection.names_attribute,
         "is_placed": np.array([is_placed(each) for each in pattern.cat.categories], bool)[codes(pattern)],
         "is_reported": (rows["edge"] != "").to_numpy(),
+        "is_quoted": (rows["sentence"] != "").to_numpy(),
         "is_acting": (rows["context"] == "acting").to_numpy(),
         "is_joint": (rows["context"] == "joint").to_numpy(),
         "is_planned": first > published,

@@ -15,7 +15,7 @@ from tfwin_kb.inference.timeline.model import Model
 from tfwin_kb.inference.timeline.pairs import Pairs, weigh_pairs
 from tfwin_kb.inference.timeline.presence import Anchors, Presence
 from tfwin_kb.inference.timeline.reports import Reports
-from tfwin_kb.inference.timeline.sightings import Sightings, Steps
+from tfwin_kb.inference.timeline.sightings import Sightings, Steps, lasting_steps
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 from tfwin_kb.time.spans import OPEN_END
@@ -86,8 +86,8 @@ class _Fitter:
         usable = chance * evidence.is_dated * (evidence.count > 0) * (evidence.first <= evidence.horizon[1])
         weight = usable * lessons.reliability * ~evidence.is_echo * ~evidence.is_planned
         sightings = Sightings(evidence, self._coverage, weight, pairs.vouches, self._seat, constants)
-        tells = np.where(pairs.vouches, 1, pairs.precision[evidence.source] ** 2) * ~evidence.is_echo
-        tells = tells * np.where(evidence.is_reported | (evidence.signal == POST), 1, constants.cue_share)
+        tells = lessons.telling * ~evidence.is_echo
+
         reports = Reports(evidence, lessons.event, usable * tells, constants)
         seen = Presence.stacked(
             Presence.of_sightings(sightings), Presence.of_reports(reports, evidence.horizon[1])
@@ -101,7 +101,7 @@ class _Fitter:
             1 / lessons.length[evidence.attribute],
             self._main_term(presence, usable > 0),
             sightings,
-            Steps.stacked(sightings.steps, rules),
+            Steps.stacked(sightings.steps, rules, lasting_steps(evidence, usable, pairs.vouches, constants)),
             reports,
             presence.anchors(),
         )

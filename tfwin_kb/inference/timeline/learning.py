@@ -11,17 +11,18 @@ from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
 from tfwin_kb.inference.timeline.pairs import LEARNED_STEP
 from tfwin_kb.inference.timeline.presence import Anchors
-from tfwin_kb.inference.wording import Says
+from tfwin_kb.inference.wording import LASTING, Says
 
 POSITIONS = ("before", "start", "inside", "end", "after", "unrelated")
 BEFORE, AT_START, INSIDE, AT_END, AFTER, UNRELATED = range(len(POSITIONS))
 _LENGTHS = 2 ** (np.arange(-6, 11) / 2)  # the lengths that can be learned, as multiples of the usual one
-_EDGE_SHARE = 0.6  # of a pattern's uses, at one edge of their terms, for it to report that edge
+_LEAST_LEAN = 0.2  # the share of a pattern's uses by which one edge must lead, for it to report that edge
 
 
 class Lessons(NamedTuple):
     reliability: np.ndarray  # by row, from -1 to 1: how far it shows its pair in office at its time
     event: np.ndarray  # by row
+    telling: np.ndarray  # by row, from 0 to 1: how far it is a report of that event
     length: np.ndarray  # by attribute, in days
 
 
@@ -31,7 +32,9 @@ def first_lessons(evidence: Evidence, vouches: np.ndarray, constants: Constants)
     posted = np.select([says == Says.HOLDS, (says == Says.HELD) | (says == Says.WILL_HOLD)], [1, -1], 0)
     tagged = np.select([says == Says.HOLDS, (says == Says.HELD) | (says == Says.RECALLED)], [1, 0.5], 0)
     reliability = np.where(evidence.signal == POST, posted, tagged * constants.tag_reliability) * vouches
-    return Lessons(reliability, evidence.event, np.full(len(evidence.attributes), constants.length_days))
+    is_cued = ~evidence.is_reported & (evidence.signal != POST)
+    telling = np.where(is_cued, constants.cue_share, 1) * (vouches | (evidence.event == EVENTS.index(LASTING)))
+    return Lessons(reliability, evidence.event, telling, np.full(len(evidence.attributes), constants.length_days))
 
 
 def positions(evidence: Evidence, terms: pd.DataFrame, near: float) -> np.ndarray:
@@ -71,21 +74,31 @@ def learn_timing(evidence: Evidence, position: np.ndarray, first: Lessons, const
     tally = np.bincount(source * len(POSITIONS) + position[rows], vote, size * len(POSITIONS)).reshape(
         size, -1
     )
-    votes = tally.sum(axis=1)
-    balance = votes - 2 * tally[:, [BEFORE, AFTER]].sum(axis=1)
-    prior = constants.pattern_prior
-    learned = (balance[evidence.source] + prior * first.reliability) / (votes[evidence.source] + prior)
-    learned = np.round(learned / LEARNED_STEP) * LEARNED_STEP
+    votes, prior = tally.sum(axis=1), constants.pattern_prior
+    member, word = evidence.words_of(evidence.source_pattern)
+    word = numbered(evidence.source_attribute[member], evidence.source_signal[member], word)[0]
 
-    # A title at its document's date means what it says. Another office can only speak against a term.
-    is_settled = (evidence.names_attribute & (evidence.signal == POST)) | (first.event > 0)
-    learned = np.where(evidence.says == Says.OTHER, np.minimum(learned, 0), learned)
-    event = first.event
-    for place, name in ((AT_START, "takes_office"), (AT_END, "leaves")):
-        marks_edge = (tally[:, place] > _EDGE_SHARE * (votes + prior))[evidence.source]
-        marks_edge &= ~is_settled & ~evidence.names_attribute & (evidence.says == Says.HOLDS)
-        event = np.where(marks_edge, EVENTS.index(name), event)
-    return first._replace(reliability=np.where(is_settled, first.reliability, learned), event=event)
+    def learned(observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
+        """By row: what the wording gives, moved by what the source's words, and then the source, show."""
+        surplus = observed - np.bincount(source, vote * expected[rows], size)
+        by_word = np.bincount(word, surplus[member]) / (np.bincount(word, votes[member]) + prior)
+        by_words = ratio(np.bincount(member, by_word[word], size), np.bincount(member, minlength=size) ** 0.5)
+        shift = (surplus + prior * by_words) / (votes + prior)
+        return np.clip(expected + np.round(shift / LEARNED_STEP)[evidence.source] * LEARNED_STEP, -1, 1)
+
+    reliability = learned(votes - 2 * tally[:, [BEFORE, AFTER]].sum(axis=1), first.reliability)
+    # Another office can only speak against a term.
+    reliability = np.where(evidence.says == Says.OTHER, np.minimum(reliability, 0), reliability)
+    lean = learned(tally[:, AT_START] - tally[:, AT_END], np.zeros(len(evidence.pair)))
+    # A title at its document's date means what it says, and so does what a reader found in a sentence.
+    is_settled = (evidence.names_attribute & (evidence.signal == POST)) | evidence.is_reported
+    marks_edge = ~is_settled & ~evidence.is_quoted & (np.abs(lean) > _LEAST_LEAN) & (first.event == 0)
+    edge = np.where(lean > 0, EVENTS.index("takes_office"), EVENTS.index("leaves"))
+    return first._replace(
+        reliability=np.where(is_settled, first.reliability, reliability),
+        event=np.where(marks_edge, edge, first.event),
+        telling=np.where(marks_edge, np.abs(lean) * constants.cue_share, first.telling),
+    )
 
 
 def learn_lengths(

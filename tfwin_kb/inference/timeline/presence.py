@@ -37,7 +37,7 @@ class Presence(NamedTuple):
     @classmethod
     def of_sightings(cls, seen: Sightings) -> Self:
         return cls(seen.pair, seen.first, seen.last, seen.precision, seen.day, seen.amount).where(
-            seen.is_titled
+            seen.is_citable
         )
 
     @classmethod

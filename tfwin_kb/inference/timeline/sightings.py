@@ -7,7 +7,9 @@ import numpy as np
 from tfwin_kb.inference.groups import numbered, ratio
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
-from tfwin_kb.inference.timeline.evidence import POST, Evidence
+from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
+from tfwin_kb.inference.wording import LASTING, Says
+from tfwin_kb.time.spans import OPEN_END
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.time import columns
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
@@ -61,7 +63,8 @@ class Sightings:
         self.pair, self.day, self.amount = pair[seen], middle[seen], amount[seen]
         self.first, self.last = evidence.first[times][seen], evidence.last[times][seen]
         self.precision = evidence.precision[times][seen]
-        self.is_titled = (np.bincount(time, vouches[rows], len(times)) > 0)[seen]
+        # Where there are sentences, only one that gives the title may be cited for a day in office.
+        self.is_citable = (np.bincount(time, (vouches | ~evidence.is_quoted)[rows], len(times)) > 0)[seen]
 
         score = self.amount * self._unit_scores(evidence.pairs, signal[seen], seat, constants)
         near = np.maximum(round(constants.near_days), (self.last - self.first) // 2)
@@ -108,3 +111,19 @@ class Sightings:
             days = np.diff(np.clip(edges[rows], first, last + 1))
             cost[rows] += shape * np.log((shape + inside) / (shape + stray * inside)) * days / DAYS_IN_YEAR
         return cost
+
+
+def lasting_steps(evidence: Evidence, usable: np.ndarray, vouches: np.ndarray, constants: Constants) -> Steps:
+    """Where only dates in the text are known, the present tense still says that a term ran when the
+    documents were written. That is taken to be the later half of the dates, less the last few."""
+    days = evidence.middle[usable > 0]
+    is_lasting = evidence.event == EVENTS.index(LASTING)
+    share = np.where(is_lasting, 1, constants.present * vouches * (evidence.says == Says.HOLDS))
+    total = np.bincount(evidence.pair, usable * share * (evidence.horizon[1] == OPEN_END))
+    pair = np.flatnonzero(total)
+    early, late = np.zeros((2, len(evidence.attributes)), "int64")
+    for number in np.unique(evidence.attribute[pair]):
+        own = days[evidence.attribute[evidence.pair[usable > 0]] == number]
+        early[number], late[number] = np.quantile(own, [0.5, 0.95], method="lower")
+    score = constants.lasting * np.minimum(total[pair], 1)
+    return Steps(pair, early[evidence.attribute[pair]], late[evidence.attribute[pair]], score)
