@@ -65,7 +65,7 @@ def learn_timing(evidence: Evidence, position: np.ndarray, first: Lessons, const
     Each pair has one vote for each source, less the share of its term that rests on that source alone.
     """
     rows = np.flatnonzero((position != UNRELATED) & ~evidence.is_echo)
-    pair, source, count = evidence.pair[rows], evidence.source[rows], evidence.count[rows] ** constants.burst
+    pair, source, count = evidence.pair[rows], evidence.source[rows], evidence.count[rows] ** constants.burst_post
     use = numbered(source, pair)[0]
     support = count * np.maximum(first.reliability[rows], 0)
     independent = 1 - ratio(np.bincount(use, support)[use], np.bincount(pair, support)[pair])

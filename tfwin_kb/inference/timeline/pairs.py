@@ -41,8 +41,8 @@ def _odds(evidence: Evidence, odds: np.ndarray, constants: Constants) -> np.ndar
     count = evidence.count * ~evidence.is_echo
     time, times = numbered(evidence.pair, evidence.first, odds > 0)
     total = np.bincount(time, count)
-    support = ratio(np.bincount(time, count * odds), total) * total**constants.burst
-    others = (odds[times] == 0) * total**constants.burst
+    support = ratio(np.bincount(time, count * odds), total) * total**constants.burst_post
+    others = (odds[times] == 0) * total**constants.burst_post
     pair = evidence.pair[times]
     return np.bincount(pair, support) / (1 + constants.fame * np.bincount(pair, others))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tfwin_kb.inference.groups import numbered, ratio
+from tfwin_kb.inference.groups import least, numbered, ratio
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
@@ -13,6 +13,9 @@ from tfwin_kb.time.spans import OPEN_END
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.time import columns
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
+
+
+_LIFETIME_DAYS = 36_500
 
 
 class Steps(NamedTuple):
@@ -56,7 +59,7 @@ class Sightings:
             )
         )
         total = np.bincount(time, (weight * evidence.count)[rows], len(times))
-        amount = np.sign(total) * np.minimum(np.abs(total), np.abs(total) ** constants.burst)
+        amount = np.sign(total) * np.minimum(np.abs(total), np.abs(total) ** constants.burst_post)
         times = rows[times]
         pair, signal, middle = evidence.pair[times], evidence.signal[times], evidence.middle[times]
         seen = amount > 0
@@ -115,15 +118,17 @@ class Sightings:
 
 def lasting_steps(evidence: Evidence, usable: np.ndarray, vouches: np.ndarray, constants: Constants) -> Steps:
     """Where only dates in the text are known, the present tense still says that a term ran when the
-    documents were written. That is taken to be the later half of the dates, less the last few."""
+    documents were written. Most of the dates lie before that."""
     days = evidence.middle[usable > 0]
     is_lasting = evidence.event == EVENTS.index(LASTING)
     share = np.where(is_lasting, 1, constants.present * vouches * (evidence.says == Says.HOLDS))
     total = np.bincount(evidence.pair, usable * share * (evidence.horizon[1] == OPEN_END))
     pair = np.flatnonzero(total)
-    early, late = np.zeros((2, len(evidence.attributes)), "int64")
+    written = np.zeros(len(evidence.attributes), "int64")
     for number in np.unique(evidence.attribute[pair]):
         own = days[evidence.attribute[evidence.pair[usable > 0]] == number]
-        early[number], late[number] = np.quantile(own, [0.5, 0.95], method="lower")
+        written[number] = np.quantile(own, constants.written, method="lower")
     score = constants.lasting * np.minimum(total[pair], 1)
-    return Steps(pair, early[evidence.attribute[pair]], late[evidence.attribute[pair]], score)
+    # A step that no start can gain is a cost of ending early, and no evidence for a further term.
+    long_before = least(evidence.pair[usable > 0], days, evidence.pairs, OPEN_END)[pair] - _LIFETIME_DAYS
+    return Steps(pair, written[evidence.attribute[pair]], long_before, score)
