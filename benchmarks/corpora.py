@@ -74,7 +74,15 @@ _PRESIDENTS = "truth/presidents-2003-2021.tsv", (2003, 2021), "truth/country-ali
 BY_YEAR = [
     Corpus("digest", _DIGEST, ("president",), *_PRESIDENTS),
     Corpus("newswire", _NEWSWIRE, ("president",), _PRESIDENTS[0], (2007, 2013), _PRESIDENTS[2]),
-    Corpus("CP file", _COUNTRIES, ("president",), "tfwin/groundtruth_president.txt", (1, 2016), None, holders=True),
+    Corpus(
+        "CP file",
+        _COUNTRIES,
+        ("president",),
+        "tfwin/groundtruth_president.txt",
+        (1, 2016),
+        None,
+        holders=True,
+    ),
     Corpus("SP file", _TEAMS, ("player",), "truth/baseball-players-1985-2016.tsv", (1985, 2016), None),
 ]
 
@@ -86,7 +94,11 @@ def real_holders(shared: Path, terms: pd.DataFrame) -> pd.Series:
         return {(names.fold(row[0]), names.fold(row[1])) for row in rows}
 
     real, unsure = (
-        pairs(line.split("\t") for line in (shared / f"data/truth/{name}.tsv").read_text("utf-8").splitlines())
+        pairs(
+            line.split("\t") for line in (shared / f"data/truth/{name}.tsv").read_text("utf-8").splitlines()
+        )
         for name in ("ever-president", "ever-president-unsure")
     )
-    return pd.Series([pair in real for pair in pairs(terms[["entity", "value"]].to_numpy()) - unsure], dtype=bool)
+    return pd.Series(
+        [pair in real for pair in pairs(terms[["entity", "value"]].to_numpy()) - unsure], dtype=bool
+    )

@@ -24,10 +24,27 @@ from tfwin_kb.terminal import table
 _WRONG = 6  # what a wrong statement or date costs, against a right one
 _YEARS = 4  # what F1 by year is worth, against the mean of the two above
 _LEAST_GAIN = 0.002  # of the objective, for a constant to move
-_SHARES = {"placed_share", "least_precision", "burst", "near_share", "prompt_share", "announced_share"}
+_SHARES = {
+    "placed_share",
+    "least_precision",
+    "burst_post",
+    "burst_tag",
+    "written",
+    "near_share",
+    "prompt_share",
+    "announced_share",
+}
 _SHARES |= {"tag_reliability", "reach", "stray_post", "stray_tag", "comeback", "cue_share", "present"}
 # The value at which a constant's part of the model does nothing. The others are doubled and halved.
-_IDLE = {"placed_share": 1, "fame": 0, "least_precision": 1, "burst": 1, "pattern_prior": 1e9, "crowd": 0}
+_IDLE = {
+    "placed_share": 1,
+    "fame": 0,
+    "least_precision": 1,
+    "burst_post": 1,
+    "burst_tag": 1,
+    "pattern_prior": 1e9,
+    "crowd": 0,
+}
 _IDLE |= {"near_share": 0, "former": 0, "direct": 1e-9, "comeback": 1, "reach": 0.5}
 _IDLE |= {"announced_odds": 1e-9, "ahead_odds": 1e-9, "prompt_odds": 1e-9}
 
@@ -71,7 +88,9 @@ def moved(constants: Constants, name: str, factor: float) -> Constants:
     """A share moves on the scale of its odds."""
     value = getattr(constants, name)
     value = value * factor / (1 - value + value * factor) if name in _SHARES else value * factor
-    return replace(constants, **{name: float(f"{value:.2g}") if value < 0.9 or value > 1 else round(value, 3)})
+    return replace(
+        constants, **{name: float(f"{value:.2g}") if value < 0.9 or value > 1 else round(value, 3)}
+    )
 
 
 def search(pool: ProcessPoolExecutor, constants: Constants, factors: list[float]) -> Constants:
@@ -98,7 +117,9 @@ def ablate(pool: ProcessPoolExecutor, constants: Constants) -> str:
         tries += [replace(constants, **{name: _IDLE[name]})] if name in _IDLE else []
         changes = [f"{score - full:+.3f}" for score in pool.map(whole, tries)]
         rows.append([name, str(value), *changes, ""][:5])
-    return f"Objective {full:.3f}\n" + table(["constant", "value", "a quarter", "four times", "switched off"], rows)
+    return f"Objective {full:.3f}\n" + table(
+        ["constant", "value", "a quarter", "four times", "switched off"], rows
+    )
 
 
 def main() -> None:

@@ -162,6 +162,8 @@ def _rivals(
     leader = leaders(case, count)
     rivals = np.flatnonzero((other != other[leader]) & (count >= RIVAL_SHARE * count[leader]))
     spelled = (counted.other_names[other[each]].tolist() for each in (rivals, leader[rivals]))
-    differ = [names.likeness(a, b, counted.style) < names.Likeness.STRONG for a, b in zip(*spelled, strict=True)]
+    differ = [
+        names.likeness(a, b, counted.style) < names.Likeness.STRONG for a, b in zip(*spelled, strict=True)
+    ]
     rivals = rivals[np.array(differ, bool)]
     return rivals, leader[rivals]

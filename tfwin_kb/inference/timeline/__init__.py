@@ -77,7 +77,7 @@ def prepare(task: Task) -> Prepared:
 def find_terms(prepared: Prepared, constants: Constants) -> tuple[Evidence, Fitted, pd.DataFrame]:
     """The evidence that counted, the fitted model, and `tables.TERMS` with each term's `pair`."""
     evidence, decided = prepared.evidence, prepared.decisions
-    coverage = Coverage(prepared.observations, evidence, constants.burst_post)
+    coverage = Coverage(prepared.observations, evidence, constants)
     count = evidence.count * decisions.counted_rows(decided, evidence, constants.near_days)
     evidence = replace(evidence, count=count)
     fitted = fit(evidence, coverage, decided, constants)

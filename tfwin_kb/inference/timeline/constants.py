@@ -13,7 +13,8 @@ class Constants:
     placed_share: float = 0.5  # of those odds, where the sentence does not name the entity
     fame: float = 0.1  # how far each observation in another role makes a stray one likelier
     least_precision: float = 0.75  # from which a learned pattern speaks for a pair
-    burst: float = 0.5  # n observations of one time count as n to this power
+    burst_post: float = 0.5  # n observations of one time count as n to this power
+    burst_tag: float = 0.25
     pattern_prior: float = 8.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
@@ -26,6 +27,7 @@ class Constants:
     tag_reliability: float = 0.6  # of a date in the text, until it is learned
     lasting: float = 3.0  # the score of lasting until the documents were written, for "has ruled"
     present: float = 0.2  # the share of that for a plain title, where the documents' dates are not known
+    written: float = 0.7  # the quantile of the dates in the text at which those documents are put
     near_days: float = 30.0  # a title is used this long before and after a term
     near_share: float = 0.3  # of a sighting's score, for a term that only comes so near
     former: float = 1.5  # the cost of being called "former" or "elect" while in office

@@ -5,7 +5,8 @@ import pandas as pd
 
 from tfwin_kb.inference.groups import greatest, least, numbered
 from tfwin_kb.inference.selection import codes
-from tfwin_kb.inference.timeline.evidence import POST, TAG, Evidence, spans_of
+from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.evidence import POST, TAG, Evidence, damped, spans_of
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.time import columns
 from tfwin_kb.time.spans import OPEN_END, OPEN_START
@@ -16,7 +17,7 @@ _YEARS = 1 << 16
 class Coverage:
     """Counts an entity's observations in every role. Other entities play no part, however many there are."""
 
-    def __init__(self, observations: pd.DataFrame, evidence: Evidence, burst: float) -> None:
+    def __init__(self, observations: pd.DataFrame, evidence: Evidence, constants: Constants) -> None:
         entity_types, value_types = (
             observations[name].cat.categories for name in ("entity_type", "value_type")
         )
@@ -51,7 +52,12 @@ class Coverage:
         years = columns.year_month_day((first + last)[times] // 2)[0]
         year, self._keys = pd.factorize(channel[times] * _YEARS + years)
         self._index = pd.Index(self._keys)
-        self._amounts = np.append(np.bincount(year, np.bincount(time, rows["count"]) ** burst), 0)
+        self._amounts = np.append(
+            np.bincount(
+                year, damped(np.bincount(time, rows["count"]), channel[times] % len(SIGNALS), constants)
+            ),
+            0,
+        )
 
     def amount(self, pair: np.ndarray, signal: np.ndarray | int, year: np.ndarray) -> np.ndarray:
         """The coverage of each pair's entity under a signal in a year."""

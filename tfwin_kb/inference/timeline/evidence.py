@@ -10,6 +10,7 @@ import pandas as pd
 from tfwin_kb import tables
 from tfwin_kb.inference.groups import numbered, spread
 from tfwin_kb.inference.selection import Selection, codes
+from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.wording import COMING, LASTING, NEW, OUTGOING, Says, is_placed, tokens_of
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS
@@ -77,7 +78,14 @@ class Evidence:
         sizes = np.array(list(map(len, words)), "int64")
         ends = np.cumsum(sizes)[patterns]
         numbers = pd.factorize(np.array(list(chain.from_iterable(words)), object))[0]
-        return np.repeat(np.arange(len(patterns)), sizes[patterns]), numbers[spread(ends - sizes[patterns], ends)]
+        return np.repeat(np.arange(len(patterns)), sizes[patterns]), numbers[
+            spread(ends - sizes[patterns], ends)
+        ]
+
+
+def damped(count: np.ndarray, signal: np.ndarray, constants: Constants) -> np.ndarray:
+    """What some observations of one time count for. They are mostly one story, told again."""
+    return np.minimum(count, count ** np.where(signal == POST, constants.burst_post, constants.burst_tag))
 
 
 def spans_of(observations: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

@@ -134,6 +134,8 @@ class _Fitter:
 
         def first_day(*says: Says) -> np.ndarray:
             rows = is_posted & np.isin(evidence.says, says)
-            return np.minimum(least(evidence.pair[rows], evidence.middle[rows], evidence.pairs, OPEN_END), main)
+            return np.minimum(
+                least(evidence.pair[rows], evidence.middle[rows], evidence.pairs, OPEN_END), main
+            )
 
         return first_day(Says.HOLDS), first_day(Says.HOLDS, Says.HELD, Says.ENDS)

@@ -8,7 +8,7 @@ import pandas as pd
 from tfwin_kb.inference.groups import numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import Constants
-from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
+from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
 from tfwin_kb.inference.timeline.pairs import LEARNED_STEP
 from tfwin_kb.inference.timeline.presence import Anchors
 from tfwin_kb.inference.wording import LASTING, Says
@@ -33,8 +33,12 @@ def first_lessons(evidence: Evidence, vouches: np.ndarray, constants: Constants)
     tagged = np.select([says == Says.HOLDS, (says == Says.HELD) | (says == Says.RECALLED)], [1, 0.5], 0)
     reliability = np.where(evidence.signal == POST, posted, tagged * constants.tag_reliability) * vouches
     is_cued = ~evidence.is_reported & (evidence.signal != POST)
-    telling = np.where(is_cued, constants.cue_share, 1) * (vouches | (evidence.event == EVENTS.index(LASTING)))
-    return Lessons(reliability, evidence.event, telling, np.full(len(evidence.attributes), constants.length_days))
+    telling = np.where(is_cued, constants.cue_share, 1) * (
+        vouches | (evidence.event == EVENTS.index(LASTING))
+    )
+    return Lessons(
+        reliability, evidence.event, telling, np.full(len(evidence.attributes), constants.length_days)
+    )
 
 
 def positions(evidence: Evidence, terms: pd.DataFrame, near: float) -> np.ndarray:
@@ -65,7 +69,11 @@ def learn_timing(evidence: Evidence, position: np.ndarray, first: Lessons, const
     Each pair has one vote for each source, less the share of its term that rests on that source alone.
     """
     rows = np.flatnonzero((position != UNRELATED) & ~evidence.is_echo)
-    pair, source, count = evidence.pair[rows], evidence.source[rows], evidence.count[rows] ** constants.burst_post
+    pair, source, count = (
+        evidence.pair[rows],
+        evidence.source[rows],
+        damped(evidence.count, evidence.signal, constants)[rows],
+    )
     use = numbered(source, pair)[0]
     support = count * np.maximum(first.reliability[rows], 0)
     independent = 1 - ratio(np.bincount(use, support)[use], np.bincount(pair, support)[pair])

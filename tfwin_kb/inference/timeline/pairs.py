@@ -6,7 +6,7 @@ import numpy as np
 
 from tfwin_kb.inference.groups import least, numbered, ratio
 from tfwin_kb.inference.timeline.constants import Constants
-from tfwin_kb.inference.timeline.evidence import Evidence
+from tfwin_kb.inference.timeline.evidence import Evidence, damped
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 
@@ -41,8 +41,8 @@ def _odds(evidence: Evidence, odds: np.ndarray, constants: Constants) -> np.ndar
     count = evidence.count * ~evidence.is_echo
     time, times = numbered(evidence.pair, evidence.first, odds > 0)
     total = np.bincount(time, count)
-    support = ratio(np.bincount(time, count * odds), total) * total**constants.burst_post
-    others = (odds[times] == 0) * total**constants.burst_post
+    amount = damped(total, evidence.signal[times], constants)
+    support, others = ratio(np.bincount(time, count * odds), total) * amount, (odds[times] == 0) * amount
     pair = evidence.pair[times]
     return np.bincount(pair, support) / (1 + constants.fame * np.bincount(pair, others))
 

@@ -5,7 +5,7 @@ import numpy as np
 from tfwin_kb import tables
 from tfwin_kb.inference.groups import greatest, numbered, starts_run
 from tfwin_kb.inference.timeline.constants import DAY_SLACK, Constants
-from tfwin_kb.inference.timeline.evidence import EVENTS, Evidence
+from tfwin_kb.inference.timeline.evidence import EVENTS, Evidence, damped
 from tfwin_kb.inference.wording import COMING, NEW, OUTGOING
 
 START, END = 0, 1
@@ -35,14 +35,16 @@ class Reports:
         self.event, self.precision = event[rows], evidence.precision[rows]
         self.edge, self.is_hint = _EDGE[self.event], np.isin(self.event, _HINTS)
         odds, self._on_time, self._delay = _kinds(constants)[self.event].T
-        self.odds = odds * np.minimum(total, total**constants.burst_post)
+        self.odds = odds * damped(total, evidence.signal[rows], constants)
         self.is_prompt = self._on_time == constants.prompt_share
 
         follows = ~starts_run(self.pair, self.edge)
         follows[1:] &= self.first[1:] - self.last[:-1] <= _ONE_STORY_DAYS
         self._story = np.cumsum(~follows) - 1
         strongest = greatest(self._story, self.odds, int((~follows).sum()), 0)
-        self._story_odds = strongest * (np.bincount(self._story, self.odds) / strongest) ** constants.burst_post
+        self._story_odds = (
+            strongest * (np.bincount(self._story, self.odds) / strongest) ** constants.burst_post
+        )
         kind = numbered(self._story, self.event)[0]
         self._power = np.bincount(kind)[kind] ** (constants.burst_post - 1.0)
 

@@ -7,7 +7,7 @@ import numpy as np
 from tfwin_kb.inference.groups import least, numbered, ratio
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
-from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
+from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
 from tfwin_kb.inference.wording import LASTING, Says
 from tfwin_kb.time.spans import OPEN_END
 from tfwin_kb.settings import SIGNALS
@@ -59,8 +59,8 @@ class Sightings:
             )
         )
         total = np.bincount(time, (weight * evidence.count)[rows], len(times))
-        amount = np.sign(total) * np.minimum(np.abs(total), np.abs(total) ** constants.burst_post)
         times = rows[times]
+        amount = np.sign(total) * damped(np.abs(total), evidence.signal[times], constants)
         pair, signal, middle = evidence.pair[times], evidence.signal[times], evidence.middle[times]
         seen = amount > 0
         self.pair, self.day, self.amount = pair[seen], middle[seen], amount[seen]
