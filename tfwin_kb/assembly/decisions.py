@@ -86,6 +86,8 @@ def enforced(
         else:
             for term in meant:
                 _accept(term, decision)
+            if decision.start or decision.end:  # the pair has no other term within these dates
+                own[:] = [each for each in own if each is meant[0] or not _lies_within(each, meant[0])]
     rows = tables.conform(pd.DataFrame([row for own in by_pair.values() for row in own]), tables.TERMS)
     return tables.concat([terms[~concerned], completed(rows)], tables.TERMS), remaining
 
@@ -174,6 +176,11 @@ def _accept(term: Row, decision: Correction) -> None:
             span = (date, term["held_until"]) if edge == "start" else (term["held_from"], date)
             if Span.between(*span).is_empty:  # what was thought of the other edge cannot stand
                 term |= _FOLLOWING[other] | {other: "", f"{other}_basis": "", "ended": False}
+
+
+def _lies_within(term: Row, other: Row) -> bool:
+    span = Span.between(*(other[edge] or other[held] for edge, held in (("start", "held_from"), ("end", "held_until"))))
+    return span.has_start and span.has_end and span.contains(Span.between(term["held_from"], term["held_until"]))
 
 
 def _new_term(decision: Correction) -> Row:
