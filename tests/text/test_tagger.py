@@ -196,10 +196,9 @@ def test_only_unknown_titles_are_an_attributes_own():
     assert titles("$PERSON founded $CITY") == titles("$CITY hired $PERSON") == ()
 
 
-PIECES = (
-    "Mexican Georgia Texas Senate central bank U.S. President minister Governor CEO of the and & former Ana Ruiz "
-    'RUIZ TOUGH al de W. Acme Inc. Co ACM.N (ACM.N) (AP) "Bob" province based unit names , . \'s - 3 … <p> &amp;'
-)
+PIECES = """Mexican Georgia Texas Senate central bank U.S. President minister Governor CEO of the and &
+former Ana Ruiz RUIZ TOUGH al de W. Acme Inc. Co ACM.N (ACM.N) (AP) "Bob" province based unit names , . 's
+- 3 … <p> &amp;"""
 texts = st.lists(
     st.tuples(st.sampled_from(PIECES.split()), st.sampled_from([" "] * 8 + ["", "\n", "\n\n"])), max_size=12
 ).map(lambda pieces: "".join(word + space for word, space in pieces))

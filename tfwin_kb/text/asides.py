@@ -30,6 +30,9 @@ def find(text: bytes, start: np.ndarray, flags: np.ndarray) -> np.ndarray:
     first = data.take(start[:-1])
     marks = np.flatnonzero(one_of(first[:-1], b"(<[\"'\xe2"))
     marks = marks[flags[marks + 1] & (lx.CAPITAL | lx.NUMBER) != 0]
+    marks = marks[
+        one_of(first[marks], b"(<[") | (flags[marks - 1] & lx.CAPITAL != 0)
+    ]  # a nickname follows a name
     # A bare ticker is cut at its dot, or else taken for initials.
     dots = np.flatnonzero(first[:-1] == ord("."))
     dots = dots[(data[start[dots] + 1] - ord("A") < 26) & (flags[dots - 1] & lx.LOWER == 0)]

@@ -109,7 +109,7 @@ class Naming:
         return np.array(self.gazetteer.types, object)[mentions.type]
 
     def of_type(self, mentions: Mentions, kind: str) -> np.ndarray:
-        return mentions.type == self.gazetteer.types.index(kind)  # type: ignore[no-any-return]
+        return mentions.type == self.gazetteer.types.index(kind)
 
     def names(self, mentions: Mentions, kind: str = "") -> np.ndarray:
         """The gazetteer's name for each mention, or else its own words. `kind` overrides their types."""
@@ -192,7 +192,7 @@ class Naming:
         first = np.searchsorted(countries.start, mentions.start)
         inside = np.append(countries.start, len(self.tokens.word))[first] < mentions.end
         spelling = np.where(inside, np.append(countries.spelling, -1)[first], -1)
-        return gazetteer.names(gazetteer.types[gazetteer.country_type])[spelling]  # type: ignore[no-any-return]
+        return gazetteer.names(gazetteer.types[gazetteer.country_type])[spelling]
 
     def _full_names(self, documents: list[int]) -> dict[int, dict[str, set[str]]]:
         """For each document, its bodies with a legal form or an aside, and their tickers and acronyms."""

@@ -28,29 +28,23 @@ class RuleTagger:
         known = listed.typed(words, titles, known, gazetteer)
 
         names = people.find(words, titles, known.cover(len(words)))
-        bodies = Bodies(words, titles, gazetteer, known, names.where(names.type != UNTYPED))
-        stretches = bodies.typed()
-        sure = stretches.where(stretches.type != UNTYPED)
-        # A name without a title may be short for a body that the text names in full.
-        surnames = words.marked(names.end[(names.type == PEOPLE) & words.given[names.start]] - 1)
-        is_surname = (names.end - names.start == 1) & tokens.used_in_text(surnames, names.start)
-        echo = echoes(words, sure.where(gazetteer.is_body[sure.type]), Mentions.stacked([names, stretches]))
-        of_names, of_stretches = np.split(echo, [len(names.start)])
-        retyped = (of_names != UNTYPED) & (names.type == PEOPLE) & ~words.titled[names.start]
-        names.type[retyped] = of_names[retyped]
-        of_stretches[
-            stretches.any_of(words.marked(names.start[is_surname])) & (stretches.end - stretches.start == 1)
-        ] = UNTYPED
+        bodies = Bodies(words, titles, gazetteer, known, _typed(names))
+        sure = _typed(bodies.typed())
+        companies = sure.where(gazetteer.is_body[sure.type])
+        # "Morgan Widgets" reads as a person, until its text has "Morgan Widgets Inc".
+        untitled = np.flatnonzero((names.type == PEOPLE) & ~words.titled[names.start])
+        echo = echoes(words, companies, names.where(untitled))
+        names.type[untitled] = np.where(echo == UNTYPED, PEOPLE, echo)
 
         in_order = [
             known.where(gazetteer.is_own[known.spelling]),
-            names.where(names.type != UNTYPED),
+            _typed(names),
             listed.with_countries(words, known, gazetteer),
             sure,
-            _typed(stretches._replace(type=of_stretches)),
+            _typed(bodies.echoing(companies)),
             _typed(bodies.loosely_typed()),
             known.where(~listed.are_tied(words, known)),
-            names.where(names.type == UNTYPED),
+            names.where(names.type == UNTYPED),  # these may be surnames
         ]
         return listed.with_tags(words, Mentions.merged(in_order, len(words)), gazetteer)
 

@@ -1,16 +1,19 @@
 """The names of companies, agencies, teams and unlisted places."""
 
+from functools import cached_property
+
 import numpy as np
 
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import after, before, look_up, reduce_spans, runs, spread
 from tfwin_kb.text.gazetteer import Gazetteer
-from tfwin_kb.text.mentions import UNTYPED, Mentions
+from tfwin_kb.text.mentions import PEOPLE, UNTYPED, Mentions
 from tfwin_kb.text.tagging.titles import Titles, first_type
 from tfwin_kb.text.tagging.words import Words
 
 _LONGEST_NAME = 10  # tokens
 _LONGEST_PORTFOLIO = 3
+_LONGEST_ACRONYM = 4  # letters
 
 
 class Bodies:
@@ -47,11 +50,17 @@ class Bodies:
             kind = np.where(kind == UNTYPED, rule(), kind)
         return Mentions.unlisted(self.start, self.end, kind)
 
+    def echoing(self, bodies: Mentions) -> Mentions:
+        """The stretches, each with the type of the body in its text for which it is short, or UNTYPED."""
+        stretches = Mentions.unlisted(self.start, self.end, np.full(len(self.start), UNTYPED))
+        return stretches._replace(
+            type=np.where(self._is_surname, UNTYPED, echoes(self._words, bodies, stretches))
+        )
+
     def loosely_typed(self) -> Mentions:
         """The same for the rules that hold only where the document knows no better."""
         words, start, end = self._words, self.start, self.end
-        is_surname = (end - start == 1) & words.tokens.used_in_text(words.marked(self._people.end - 1), start)
-        kind = first_type(np.where(self._is_distinct() & ~is_surname, self._told.loosely, 0))
+        kind = first_type(np.where(self._is_distinct & ~self._is_surname, self._told.loosely, 0))
         # "NBA player" names a league, and an acronym with any title a body.
         acronym = (end - start == 1) & words.upper[start] & words.distinctive[start] & ~words.headline[start]
         kind[acronym & ~words.initial[start] & (self._told.possibly != 0)] = self._gazetteer.company_type
@@ -64,26 +73,14 @@ class Bodies:
         return np.where(found, self._gazetteer.company_type, UNTYPED)
 
     def _by_tag(self) -> np.ndarray:
-        """As in "Kunar Province". A small letter makes the tag a word after the name: see `with_tags`."""
-        tags = self._gazetteer.tag_types(self._words.tokens)
-        last = self.end - 1
-        kind = np.where(
-            self._words.capital[last] & (last > self.start), tags[self._words.tokens.word[last]], UNTYPED
-        )
-        following = np.where(self._words.capital[self.end], UNTYPED, tags[self._words.tokens.word[self.end]])
-        kind = np.where((kind == UNTYPED) & ~self._words.possessive[last], following, kind)
-        named = self._words.distinctive[self.start] & self._words.telling[self.start]
-        return np.where(
-            named & (self._told.possibly != 0) | (named & (following != UNTYPED) & self._titled_after_tag()),
-            kind,
-            UNTYPED,
-        )
-
-    def _titled_after_tag(self) -> np.ndarray:
-        following = self.end + 1
-        return self._words.title.take(
-            following + self._words.possessive.take(following, mode="clip"), mode="clip"
-        )
+        """As in "Kunar province governor" and "leader of the Nahda party"."""
+        words = self._words
+        kind = self._gazetteer.tag_types(words.tokens)[words.tokens.word[self.end]]
+        tagged = np.flatnonzero((kind != UNTYPED) & words.inner[self.end] & self._is_distinct)
+        found = np.full(len(kind), UNTYPED)
+        has_title = self._titles.of(self.start[tagged], self.end[tagged] + 1).possibly != 0
+        found[tagged[has_title]] = kind[tagged[has_title]]
+        return found
 
     def _by_head_word(self) -> np.ndarray:
         """As in "Acme Motors" and "Toledo Rovers". The last head word decides."""
@@ -113,16 +110,15 @@ class Bodies:
             & ~shared
             & ((end - start > 1) | ~(words.head | words.qualifier | words.tokens.has(lx.THING))[start])
         )
-        fits = self._is_distinct() | (ordinary_name & ~words.tokens.has(lx.DESCRIPTOR)[start])
+        fits = self._is_distinct | (ordinary_name & ~words.tokens.has(lx.DESCRIPTOR)[start])
         # "Maybe President Fox will": only another use of the word shows that it is a name.
-        lone_opener = (
-            (end - start == 1)
-            & ~words.telling[start]
-            & ~(words.upper[start] & words.matches(start, "^.{1,4}$"))
-        )
-        fits &= ~(lone_opener & shared) | words.tokens.used_in_text(words.telling, start)
+        is_short = words.tokens.start[end] - words.tokens.start[start] <= _LONGEST_ACRONYM + 1
+        lone_opener = (end - start == 1) & ~words.telling[start] & ~(words.upper[start] & is_short)
+        doubtful = np.flatnonzero(lone_opener & shared)
+        fits[doubtful] &= words.tokens.used_in_text(words.telling, start[doubtful])
         acronym = words.upper[end - 1] & ~words.headline[start] & ~words.head[end - 1]
-        is_bank = words.matches(end - 1, "bank$")
+        is_bank = kind != UNTYPED
+        is_bank[is_bank] = words.matches(end[is_bank] - 1, "bank$")  # "Riksbank Governor"
         kind = np.where((acronym | is_bank) & (kind != UNTYPED), self._gazetteer.company_type, kind)
         return np.where(fits, kind, UNTYPED)
 
@@ -141,8 +137,16 @@ class Bodies:
 
     def _by_noun(self) -> np.ndarray:
         """As in "the carmaker Acme", "the capital, Funafuti" and "Acme, a subsidiary of"."""
-        return np.where(self._is_distinct(), self._titles.introduced(self.start, self.end), UNTYPED)
+        return np.where(self._is_distinct, self._titles.introduced(self.start, self.end), UNTYPED)
 
+    @cached_property
+    def _is_surname(self) -> np.ndarray:
+        surnames = self._words.marked(self._people.end[self._people.type == PEOPLE] - 1)
+        lone = self.end - self.start == 1
+        lone[lone] = self._words.tokens.used_in_text(surnames, self.start[lone])
+        return lone
+
+    @cached_property
     def _is_distinct(self) -> np.ndarray:
         return reduce_spans(np.logical_or, self._words.distinctive & ~self._listed, self.start, self.end)
 
