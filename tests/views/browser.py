@@ -36,3 +36,11 @@ def watched_page(browser, address):
 
 def overflows(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def assert_readable(page, selector):
+    """These elements lie within the screen's width, and each date on the page stands on one line."""
+    rights = page.locator(selector).evaluate_all("all => all.map(each => each.getBoundingClientRect().right)")
+    assert rights and max(rights) <= page.viewport_size["width"]
+    lines = page.locator("time:visible").evaluate_all("all => all.map(each => each.getClientRects().length)")
+    assert set(lines) == {1}

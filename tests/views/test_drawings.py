@@ -1,4 +1,5 @@
 import itertools
+import re
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -9,18 +10,19 @@ from hypothesis import strategies as st
 from tests.support import CHILE, invented_observations, kb_of, observation_file
 from tests.views.browser import HOSTILE
 from tfwin_kb import KnowledgeBase, TfwinError, tables
+from tfwin_kb.analysis.rows import records
 from tfwin_kb.views import drawings, svg, tracks
 from tfwin_kb.wikidata.tables import WIKIDATA_TERMS
 
 
 def ours(*terms):
     rows = [{"value_label": "Ann", "verdict": "new", **term} for term in terms]
-    blank = drawings.records(tables.conform(pd.DataFrame(index=[0]), tables.STATEMENTS))[0]
+    blank = records(tables.conform(pd.DataFrame(index=[0]), tables.STATEMENTS))[0]
     return tracks.our_track("Ours", [blank | row for row in rows])
 
 
 def theirs(*terms):
-    return tracks.wikidata_track(drawings.records(tables.conform(pd.DataFrame(terms), WIKIDATA_TERMS)))
+    return tracks.wikidata_track(records(tables.conform(pd.DataFrame(terms), WIKIDATA_TERMS)))
 
 
 class Picture:
@@ -45,17 +47,40 @@ def sides(box):
     return float(box.get("x")), float(box.get("x")) + float(box.get("width"))
 
 
-def test_a_bar_shows_the_range_the_estimate_and_the_certain_part():
-    bounds = {"start_earliest": "1998", "start_latest": "2001", "end_earliest": "2005", "end_latest": "2008"}
-    picture = Picture(tracks.draw([ours({"start": "2000", "end": "2006", **bounds})]))
-    assert picture.extents(picture.bars[0]) == [(1998, 2009), (2000.5, 2006.5), (2002, 2005)]
-    assert picture.bars[0].find(".//{*}path") is None
+def marks(picture):
+    """The years to which dashes lead, and the number of arrows and stops, of the first bar."""
+    [shapes] = picture.bars[0].findall("{*}g")
+    rings = [picture.year(float(ring.get("cx"))) for ring in shapes.iterfind(".//{*}circle")]
+    return rings, len(shapes.findall("{*}path"))
 
 
-def test_an_open_term_runs_to_its_estimate_and_ends_in_an_arrow():
-    picture = Picture(tracks.draw([ours({"start": "2000-07-01", "end_earliest": "2005", "last_year": 2008})]))
-    assert picture.extents(picture.bars[0]) == [(2000.5, 2008.5), (2000.5, 2008.5), (2000.5, 2005)]
-    assert picture.bars[0].find(".//{*}path") is not None
+def test_a_bar_is_solid_where_the_term_surely_held_and_pale_up_to_its_limits():
+    limits = {"start_earliest": "1998", "held_from": "2001-07-02", "held_until": "2005-07-02"}
+    picture = Picture(tracks.draw([ours({"end": "2008", "first_year": 2001, "last_year": 2008, **limits})]))
+    assert picture.extents(picture.bars[0]) == [(1998, 2009), (2001.5, 2005.5)]
+    assert marks(picture) == ([], 0)
+
+
+def test_an_estimate_is_only_dashed_and_an_open_side_ends_in_an_arrow():
+    term = {"held_from": "2003-07-02", "held_until": "2005-07-02", "first_year": 2000, "last_year": 2008}
+    picture = Picture(tracks.draw([ours(term)]))
+    assert picture.extents(picture.bars[0]) == [(2003.5, 2005.5)] * 2
+    assert marks(picture) == ([2000.5, 2008.5], 2)
+    assert {"estimate", "may reach further"} <= set(picture.texts)
+    assert picture.bars[0].find("{*}title").text == "Ann, seen 2003-07-02 to 2005-07-02: new"
+
+
+def test_a_term_that_is_over_at_an_unknown_date_is_not_drawn_as_open():
+    picture = Picture(tracks.draw([ours({"start": "2000", "held_until": "2005", "ended": True})]))
+    assert "over, date not known" in picture.texts and "may reach further" not in picture.texts
+
+
+def test_each_mention_in_office_is_marked_under_its_own_term(demo_kb):
+    picture = Picture(demo_kb.timeline("Chile"))
+    first, second = (bar for bar in picture.bars[:6] if "Bachelet" in bar.find("{*}title").text)
+    for bar, (since, until) in ((first, (2006, 2011)), (second, (2014, 2019))):
+        places = re.findall(r"M(\d+)", bar.find("{*}path[@class='mentions']").get("d"))
+        assert len(places) >= 4 and all(since <= picture.year(int(x)) <= until for x in places)
 
 
 def test_wikidata_lies_below_and_what_is_left_out_is_counted():

@@ -4,9 +4,12 @@ import http.client
 import json
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
@@ -84,6 +87,17 @@ def serving(path, *options, **limits):
             yield Served(process, announced.split()[1].rstrip("/"))
         finally:
             process.terminate()
+
+
+@contextmanager
+def another_site(folder):
+    (folder / "index.html").write_text("<title>Another site</title>")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as site:
+        threading.Thread(target=site.serve_forever, args=[0.01]).start()
+        try:
+            yield f"http://localhost:{site.server_port}"
+        finally:
+            site.shutdown()
 
 
 def eventually(condition):

@@ -3,33 +3,12 @@
 import re
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from tests.support import facts
-from tests.views.browser import HOSTILE, chromium, overflows, watched_page
+from tests.views.browser import HOSTILE, overflows, watched_page
 from tests.web.serving import serving
 from tfwin_kb import KnowledgeBase
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture(scope="module")
-def demo_server(demo_kb):
-    with serving(demo_kb.path) as served:
-        yield served
-
-
-@pytest.fixture
-def page(browser, demo_server):
-    with watched_page(browser, demo_server.url) as watched:
-        yield watched
 
 
 def heading(page):
@@ -50,7 +29,7 @@ def test_from_search_to_evidence_and_back_with_the_keyboard_alone(page):
     heading(page).to_have_text("Vicente Fox")
     expect(page.locator("blockquote").first).to_contain_text("Fox")
     expect(page.locator("figcaption a").first).to_have_attribute("href", re.compile("^https://example.org/"))
-    expect(page.locator("table").first).to_contain_text("$COUNTRY president $PERSON")
+    expect(page.get_by_label("Wordings for it")).to_contain_text("Mexico president Vicente Fox")
 
     for title in ("Mexico", "Search for “mexican”", "Who held what, and when"):
         page.go_back()
@@ -80,7 +59,7 @@ def test_the_question_box_answers_or_says_why_not(page):
     expect(page.get_by_role("alert")).to_contain_text("tallest")
     page.get_by_label("Example questions").get_by_role("link").first.click()
     page.locator("a[href^='/term/']").first.click()
-    expect(page.locator("dl")).to_contain_text("Verdict")
+    expect(page.locator("dl")).to_contain_text("Wikidata")
 
 
 def test_the_editor_runs_examples_reports_mistakes_and_downloads(page):
@@ -108,6 +87,8 @@ def test_every_page_fits_a_phone_in_the_dark(page, demo_kb):
     for path in [
         "/",
         "/terms",
+        "/review",
+        "/offices",
         "/patterns",
         "/wikidata",
         "/query?query=DESCRIBE wd:Q96",
@@ -126,7 +107,13 @@ def test_what_is_missing_gets_a_page_that_says_so(demo_server):
     for path in ("/nowhere", "/term/0", "/entity?id=Atlantis", "/static/nothing.js"):
         reply = demo_server.request("GET", path)
         assert (reply.status, "Back to the start" in reply.text) == (404, True)
-    for path in ("/terms?page=x&verdict=y&attribute=z", "/patterns?attribute=z", "/search", "/?page=999"):
+    for path in (
+        "/terms?page=x&verdict=y&attribute=z",
+        "/patterns?attribute=z",
+        "/review?attribute=z&at=9",
+        "/search",
+        "/?page=999",
+    ):
         assert demo_server.request("GET", path).status == 200
 
 
@@ -136,7 +123,7 @@ def test_hostile_text_stays_text_on_every_page(browser):
             "date": f"{year}-05-01",
             "title": HOSTILE,
             "url": f"javascript:alert({year})",
-            "text": f"Mexican President Vicente Fox speaks for day {day} of <b>it</b> {{{{7*7}}}}.",
+            "text": f"Mexican President Vicente Fox speaks for day {day} of 1 < 2 & {{{{7*7}}}}.",
         }
         for day, year in enumerate(range(2001, 2006))
     )
@@ -155,7 +142,7 @@ def test_hostile_text_stays_text_on_every_page(browser):
 
         page.get_by_role("searchbox").fill(HOSTILE)
         heading(page).to_have_text(f"Search for “{HOSTILE}”")
-        for link in (".items a", "td.dates a", "dd a", "nav[aria-label='Example queries'] a"):
+        for link in (".items a", "td.span a", "dd a", "nav[aria-label='Example queries'] a"):
             page.locator(link).first.click()
             shows("statement:" if link == "dd a" else HOSTILE)
         expect(page.locator("tbody td").first).to_have_text(HOSTILE)
@@ -167,8 +154,8 @@ def test_hostile_text_stays_text_on_every_page(browser):
         shows(HOSTILE)
 
         page.goto("/value?id=Vicente Fox")
-        page.locator("td.dates a").click()
-        for text in ("<b>it</b> {{7*7}}", "javascript:alert(", HOSTILE):
+        page.locator("td.span a").click()
+        for text in ("1 < 2 & {{7*7}}", "javascript:alert(", HOSTILE):
             shows(text)
         page.goto("/query?query=SELECT ?url { ?reference pr:P854 ?url }")
         shows("javascript:alert(")

@@ -1,58 +1,114 @@
-"""The evidence for and against the terms of an entity."""
+"""The evidence for and against terms. `explain` prints it, and the explorer shows the same."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from tfwin_kb.analysis.lookup import entities_of_holder, find_entities, find_values
-from tfwin_kb.assembly import evidence
+from tfwin_kb import names, tables
+from tfwin_kb.analysis import wording
+from tfwin_kb.analysis.contest import Contest, best_first
+from tfwin_kb.analysis.lookup import find_pairs
+from tfwin_kb.analysis.mentions import mentions_of
+from tfwin_kb.analysis.rows import Row, records
+from tfwin_kb.analysis.sources import Quotation, quotations
+from tfwin_kb.english.grammar import capitalised, counted, joined
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.mapping import INVARIANTS_BY_SIDE
+from tfwin_kb.mapping import Attribute
 from tfwin_kb.storage.snapshot import Snapshot
-from tfwin_kb.terminal import printable, table
-from tfwin_kb.time.years import spanned_years
+from tfwin_kb.terminal import wrapped
+from tfwin_kb.time.years import in_time_order, spanned_years
+from tfwin_kb.wikidata.tables import NOT_CHECKED
 
 _SHOWN = 6
-_PATTERN_COLUMNS = ["pattern", "signal", "count", "years", "precision", "reliability"]
+_PATTERN_COLUMNS = ["pattern", "signal", "count", "years", "precision", "reliability", "says"]
+_CANDIDATE_COLUMNS = ["attribute", "entity", "value", "years", "score", "reason"]
+_SAYINGS = {
+    "holds": "as the holder",
+    "begins": "as beginning",
+    "ends": "as leaving",
+    "held": "as a former holder",
+    "recalled": "as the holder at some earlier time",
+    "will_hold": "as the next holder",
+    "seeks": "as a candidate or only supposedly",
+    "other": "in another role",
+}
+_SIGNALS = {"post": "dated by the document", "tag": "dated in the text"}
+
+
+class Point(NamedTuple):
+    """An entry of a list of evidence."""
+
+    subject: str
+    remark: str
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.remark}"
 
 
 @dataclass(frozen=True)
 class TermExplanation:
     statement: dict[str, Any]  # the term's row of `KnowledgeBase.terms`
+    attribute: Attribute
     reason: str  # the method's own account
     spellings: list[str]
     supporting: pd.DataFrame  # patterns that speak for it
-    opposing: pd.DataFrame  # patterns that mostly name others, or whose years do not fit it
+    opposing: pd.DataFrame  # patterns that mostly name others, or whose times do not fit it
     rivals: pd.DataFrame  # candidates that an invariant sets against it
     references: pd.DataFrame
+    mentions: pd.DataFrame  # its observations
+
+    @property
+    def facts(self) -> dict[str, str]:
+        """What is known of the term, as sentences under headings."""
+        term = self.statement
+        verdict = term["verdict"].replace("_", " ") if term["verdict"] != NOT_CHECKED else ""
+        notes = {
+            "Why": _sentence(self.reason),
+            "Mentions": _tally(self.mentions),
+            "Also spelled": ", ".join(self.spellings),
+            "Wikidata": " ".join(map(_sentence, filter(None, [verdict, term["verdict_note"]]))),
+        }
+        account = wording.account(term, is_inferred=bool((self.references["pattern"] != "").any()))
+        return account | {heading: note for heading, note in notes.items() if note}
+
+    @property
+    def quotations(self) -> list[Quotation]:
+        return quotations(self.references).get(self.statement["term"], [])
+
+    @property
+    def lists(self) -> dict[str, list[Point]]:
+        """The wordings for and against the term, and its rivals. Empty lists are left out."""
+        found = {
+            "Wordings for it": list(map(self._wording, records(self.supporting))),
+            "Wordings that do not support it": list(map(self._wording, records(self.opposing))),
+            "Rivals": [_candidate(rival, self.attribute.noun) for rival in records(self.rivals)],
+        }
+        return {heading: points for heading, points in found.items() if points}
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
 
     def _lines(self) -> Iterator[str]:
-        term = self.statement
-        yield printable(f"{term['value_label']}: {term['attribute']} of {term['entity_label']}, {span(term)}")
-        ranges = [
-            f"{edge} between {term[f'{edge}_earliest']} and {term[f'{edge}_latest']}"
-            for edge in ("start", "end")
-            if term[f"{edge}_earliest"] and term[f"{edge}_latest"]
-        ]
-        notes = {
-            "Confidence": "" if pd.isna(term["confidence"]) else f"{term['confidence']:.2f}",
-            "Ranges": "; ".join(ranges),
-            "Wikidata": ": ".join(filter(None, [term["verdict"], term["verdict_note"]])),
-            "Also spelled": ", ".join(self.spellings),
-            "Why": self.reason,
-        }
-        yield from (printable(f"  {name}: {note}") for name, note in notes.items() if note)
-        for title, rows in (("For", self.supporting), ("Against", self.opposing), ("Rivals", self.rivals)):
-            if len(rows):
-                yield f"  {title}:\n{_listing(rows)}"
-        for source in self.references[self.references["sentence"] != ""].itertuples():
-            yield printable(f"  “{source.sentence}”")
-            yield printable(f"      {source.published} {source.document} {source.url}").rstrip()
+        facts = self.facts
+        yield wrapped(wording.headline(self.statement, self.attribute))
+        width = max(map(len, facts)) + 2
+        yield from (wrapped(text, f"  {heading:{width}}") for heading, text in facts.items())
+        if cited := self.quotations:
+            yield "  Sentences"
+            yield from (line for each in cited for line in each.lines("    "))
+        for heading, points in self.lists.items():
+            yield f"  {heading}\n{_listing(points)}"
+
+    def _wording(self, row: Row) -> Point:
+        remarks = [counted(row["count"], "time"), row["years"], row["years"] and _SIGNALS[row["signal"]]]
+        if row["precision"] < 0.5:
+            remarks.append(f"names a real holder {row['precision']:.0%} of the time")
+        if row["says"] not in ("holds", ""):
+            remarks.append(f"read {_SAYINGS.get(row['says'], row['says'])}")
+        subject = wording.spelled_out(row["pattern"], self.statement, self.attribute)
+        return Point(subject, ", ".join(filter(None, remarks)))
 
 
 @dataclass(frozen=True)
@@ -63,32 +119,24 @@ class Explanation:
     def __str__(self) -> str:
         parts = list(map(str, self.terms))
         if len(self.rejected):
-            parts.append(f"Not accepted:\n{_listing(self.rejected)}")
+            points = [_candidate(row, row["attribute"].replace("_", " ")) for row in records(self.rejected)]
+            parts.append(f"Not accepted\n{_listing(points)}")
         return "\n\n".join(parts)
 
 
-def span(term: dict[str, Any]) -> str:
-    """A term's dates in words."""
-    end = term["end"] or (f"at least {term['end_earliest']}" if term["end_earliest"] else "")
-    start = term["start"] or (f"{term['start_latest']} or earlier" if term["start_latest"] else "")
-    return f"{start or '?'} to {end or '?'}" if start or end else "no dates"
+def explain(snapshot: Snapshot, entity: str, value: str | None, attribute: str | None = None) -> Explanation:
+    entities, values = find_pairs(snapshot, entity, value, attribute)
 
+    def meant(rows: pd.DataFrame) -> pd.DataFrame:
+        rows = rows[rows["entity"].isin(entities)]
+        rows = rows[rows["attribute"] == attribute] if attribute else rows
+        return rows if values is None else rows[rows["value"].isin(values)]
 
-def explain(snapshot: Snapshot, entity: str, value: str | None) -> Explanation:
-    statements, candidates = snapshot.table("terms"), snapshot.table("candidates")
-    try:
-        entities = find_entities(snapshot, entity)
-    except TfwinError:
-        entities = set() if value else entities_of_holder(snapshot, entity)
-        if not entities:
-            raise
-        value = entity
-    chosen = statements[statements["entity"].isin(entities)]
-    rejected = candidates[candidates["entity"].isin(entities) & ~candidates["accepted"]]
-    if value is not None:
-        values = find_values(snapshot, entities, value)
-        chosen, rejected = chosen[chosen["value"].isin(values)], rejected[rejected["value"].isin(values)]
-    return Explanation(_explain_terms(snapshot, chosen), _ranked(rejected))
+    terms, candidates = meant(snapshot.table("terms")), meant(snapshot.table("candidates"))
+    return Explanation(
+        _explain_terms(snapshot, in_time_order(terms, "attribute", "entity")),
+        _with_years(records(best_first(candidates[~candidates["accepted"]]))),
+    )
 
 
 def explain_term(snapshot: Snapshot, term: str) -> TermExplanation:
@@ -100,80 +148,75 @@ def explain_term(snapshot: Snapshot, term: str) -> TermExplanation:
 
 
 def _explain_terms(snapshot: Snapshot, chosen: pd.DataFrame) -> list[TermExplanation]:
-    entities = set(chosen["entity"])
-    observations, candidates, spellings = map(snapshot.table, ("observations", "candidates", "spellings"))
-    observations = observations[observations["entity"].isin(entities)].reset_index(drop=True)
-    patterns, references = snapshot.table("patterns"), snapshot.table("references")
+    candidates, spellings, references = map(snapshot.table, ("candidates", "spellings", "references"))
+    near = candidates["entity"].isin(chosen["entity"]) | candidates["value"].isin(chosen["value"])
+    contest = Contest(candidates[near], snapshot.attributes)
+    spellings = spellings[spellings["value"].isin(chosen["value"])]
     references = references[references["term"].isin(chosen["term"])]
-    candidates = candidates[candidates["entity"].isin(entities) | candidates["value"].isin(chosen["value"])]
-    terms = []
-    for name, attribute in snapshot.attributes.items():
-        own = chosen[chosen["attribute"] == name]
-        if not len(own):
-            continue
-        weighed = evidence.weigh(observations, attribute, own, spellings, patterns)
-        # What falls in another term of the same holder does not speak against this one.
-        placed = weighed["inside"].groupby(weighed["observation"]).transform("any")
-        weighed = weighed[weighed["inside"] | ~placed]
-        for term, (first, last) in zip(own.to_dict("records"), spanned_years(own).to_numpy(), strict=True):
-            reason, rivals = _contest(
-                candidates[candidates["attribute"] == name], term, first, last, attribute.invariants or ()
+    mentions = mentions_of(snapshot, chosen)
+    explanations = []
+    for term, timed in zip(records(chosen), records(chosen.assign(**spanned_years(chosen))), strict=True):
+        own = mentions[mentions["term"] == term["term"]]
+        pair = ["attribute", "entity", "value"]
+        respelled = spellings["spelling"][spellings[pair].eq([term[name] for name in pair]).all(axis=1)]
+        is_corrected = tables.CORRECTED in (term["start_basis"], term["end_basis"])
+        explanations.append(
+            TermExplanation(
+                statement=dict(term),
+                attribute=snapshot.attributes[term["attribute"]],
+                reason=contest.reason(timed)
+                or ("Set by a correction." if is_corrected else "Imported as given."),
+                spellings=sorted(set(respelled) - {term["value"]}),
+                supporting=_by_pattern(own[own["supports"]]),
+                opposing=_by_pattern(own[~own["supports"]]),
+                rivals=_with_years(contest.rivals(timed)),
+                references=references[references["term"] == term["term"]],
+                mentions=own,
             )
-            rows = weighed[weighed["term"] == term["term"]]
-            supports = rows["trusted"] & rows["fits"]
-            same_pair = spellings[["attribute", "entity", "value"]].eq([name, term["entity"], term["value"]])
-            terms.append(
-                TermExplanation(
-                    statement={str(column): cell for column, cell in term.items()},
-                    reason=reason,
-                    spellings=sorted(set(spellings["spelling"][same_pair.all(axis=1)]) - {term["value"]}),
-                    supporting=_by_pattern(rows[supports]),
-                    opposing=_by_pattern(rows[~supports]),
-                    rivals=rivals,
-                    references=references[references["term"] == term["term"]],
-                )
-            )
-    return terms
+        )
+    return explanations
 
 
-def _contest(
-    candidates: pd.DataFrame, term: dict[Any, Any], first: int, last: int, invariants: tuple[str, ...]
-) -> tuple[str, pd.DataFrame]:
-    """Why the method accepted a term, and the candidates that could not stand beside it."""
-    same_entity, same_value = candidates["entity"] == term["entity"], candidates["value"] == term["value"]
-    meets = (candidates["first_year"] <= last) & (candidates["last_year"] >= first)
-    own = candidates[same_entity & same_value & candidates["accepted"] & meets]
-    competes = pd.Series(False, candidates.index)
-    for side, (ever, at_a_time) in INVARIANTS_BY_SIDE.items():
-        same = candidates[side] == term[side]
-        competes |= same & ((ever in invariants) | (meets & (at_a_time in invariants)))
-    rivals = candidates[competes & ~(same_entity & same_value) & ~candidates["accepted"]]
-    return own["reason"].iloc[0] if len(own) else "Imported as given.", _ranked(rivals)
+def _with_years(candidates: list[Row]) -> pd.DataFrame:
+    rows = [{**row, "years": wording.years(row["first_year"], row["last_year"])} for row in candidates]
+    return pd.DataFrame(rows, columns=_CANDIDATE_COLUMNS)
 
 
-def _ranked(candidates: pd.DataFrame) -> pd.DataFrame:
-    best = candidates.sort_values(["score", "entity", "value"], ascending=[False, True, True])
-    years = [_years(*pair) for pair in zip(best["first_year"], best["last_year"], strict=True)]
-    return best.assign(years=years)[["attribute", "entity", "value", "years", "score", "reason"]]
+def _by_pattern(mentions: pd.DataFrame) -> pd.DataFrame:
+    totals: dict[tuple[str, str], dict[str, Any]] = {}
+    for row in records(mentions.drop(columns="document")):
+        total = totals.setdefault((row["pattern"], row["signal"]), {**row, "count": 0, "seen": set()})
+        total["count"] += row["count"]
+        total["seen"] |= {row["year"]} - {0}
+        total["says"] = row["says"] if row["says"] == total["says"] else ""
+    rows = [
+        {**total, "years": wording.years(min(total["seen"], default=0), max(total["seen"], default=0))}
+        for _, total in sorted(totals.items(), key=lambda each: (-each[1]["count"], each[0]))
+    ]
+    return pd.DataFrame(rows, columns=_PATTERN_COLUMNS)
 
 
-def _by_pattern(rows: pd.DataFrame) -> pd.DataFrame:
-    grouped = rows.astype({"pattern": "str", "signal": "str"}).groupby(["pattern", "signal"], as_index=False)
-    totals = grouped.agg(
-        count=("count", "sum"),
-        first=("year", "min"),
-        last=("year", "max"),
-        precision=("precision", "first"),
-        reliability=("reliability", "first"),
-    )
-    totals["years"] = [_years(*pair) for pair in zip(totals["first"], totals["last"], strict=True)]
-    return totals.sort_values("count", ascending=False, kind="stable")[_PATTERN_COLUMNS]
+def _tally(mentions: pd.DataFrame) -> str:
+    """How often the pair is mentioned, and as what."""
+    if not len(mentions):
+        return ""
+    # A sentence with a date in its text is observed under both signals.
+    counts = mentions.groupby(["says", "signal"], observed=True)["count"].sum().groupby("says").max()
+    documents = len(set(mentions["document"].unique()) - {""})
+    parts = [f"{counts[says]:,} {words}" for says, words in _SAYINGS.items() if says in counts]
+    return _sentence(joined(parts) + f", in {counted(documents, 'document')}" * bool(documents))
 
 
-def _years(first: int, last: int) -> str:
-    return "–".join(map(str, sorted({first, last} - {0})))
+def _candidate(row: Row, noun: str) -> Point:
+    subject = f"{names.readable(row['value'])} as {noun} of {names.readable(row['entity'])}"
+    details = ", ".join(filter(None, [row["years"], f"score {row['score']:.2f}"]))
+    return Point(subject, f"{details}. {_sentence(row['reason'])}".strip())
 
 
-def _listing(rows: pd.DataFrame) -> str:
-    text = table(list(rows.columns), rows.head(_SHOWN).itertuples(index=False), indent="    ")
-    return text + (f"\n    and {len(rows) - _SHOWN:,} more" if len(rows) > _SHOWN else "")
+def _sentence(text: str) -> str:
+    return capitalised(text) + "." * (text[-1:] not in ("", "."))
+
+
+def _listing(points: list[Point]) -> str:
+    lines = [wrapped(point, "    - ") for point in points[:_SHOWN]]
+    return "\n".join(lines + [f"    and {len(points) - _SHOWN:,} more"] * (len(points) > _SHOWN))

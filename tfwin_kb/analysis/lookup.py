@@ -1,65 +1,86 @@
 """Finding the names that a user means among a knowledge base's own."""
 
-import difflib
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from tfwin_kb import names
+from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.names import countries, fold, words
+from tfwin_kb.mapping import Attribute
+from tfwin_kb.names import Fit, Match, NameIndex, Style
 from tfwin_kb.storage.snapshot import Snapshot
 
 
-def find_entities(snapshot: Snapshot, name: str) -> set[str]:
-    """The entities, of terms or of candidates, that a typed name means."""
-    return _find(name, _names(_pairs(snapshot), "entity"), "there is no entity")
+def style_of(attribute: Attribute, side: str) -> Style:
+    """How the names of an attribute's entities, or of its values, vary."""
+    return (attribute.entity_type if side == "entity" else attribute.value_type).style
 
 
-def entities_of_holder(snapshot: Snapshot, name: str) -> set[str]:
-    """The entities of which a holder of this name has a term, if there is such a holder."""
-    terms = snapshot.table("terms")
-    return set(terms["entity"][terms["value"].isin(_matching(name, _names(terms, "value")))])
+def spelled(
+    pairs: pd.DataFrame, side: str, key: str, spellings: pd.DataFrame, attributes: Mapping[str, Attribute]
+) -> Iterator[tuple[str, str, Style]]:
+    """Entries for a `NameIndex`: each name, label and other spelling of one side, under the `key` column."""
+    if side == "entity":
+        others = spellings[spellings["value"] == ""][["entity", "spelling"]].merge(pairs)
+    else:
+        others = spellings.merge(pairs, on=["attribute", "entity", "value"])
+    styles = {name: style_of(attribute, side) for name, attribute in attributes.items()}
+    for rows, column in ((pairs, side), (pairs, f"{side}_label"), (others, "spelling")):
+        entries = pd.DataFrame({"name": rows[column], "key": rows[key], "attribute": rows["attribute"]})
+        for name, bearer, attribute in entries.dropna().drop_duplicates().to_numpy().tolist():
+            yield name, bearer, styles[attribute]
 
 
-def find_values(snapshot: Snapshot, entities: set[str], name: str) -> set[str]:
-    """The values of these entities that a typed name means, under any of their spellings."""
-    pairs, spellings = (
-        table[table["entity"].isin(entities)] for table in (_pairs(snapshot), snapshot.table("spellings"))
+def find_pairs(
+    snapshot: Snapshot, entity: str, value: str | None = None, attribute: str | None = None
+) -> tuple[set[str], set[str] | None]:
+    """The entities that typed names mean, among terms and candidates; and the values, or None for all.
+
+    A name alone may be a value's: "Bachelet".
+    """
+    terms, candidates = snapshot.table("terms"), snapshot.table("candidates")
+    if attribute:
+        terms, candidates = (rows[rows["attribute"] == attribute] for rows in (terms, candidates))
+    pairs = pd.concat(
+        [
+            terms[["attribute", "entity", "value", "entity_label", "value_label"]],
+            candidates[["attribute", "entity", "value"]],
+        ]
     )
-    known = [*_names(pairs, "value"), *zip(spellings["spelling"], spellings["value"], strict=True)]
-    return _find(name, known, f"{min(entities)} has no term or candidate")
+    index = _index(snapshot, pairs, "entity")
+    found = index.find(entity)
+    if value is None and _fit(found) > Fit.ALIAS:
+        values = _index(snapshot, terms, "value")
+        if _fit(as_value := values.find(entity)) < _fit(found):
+            return set(terms["entity"][terms["value"].isin(_keys(as_value))]), _keys(as_value)
+        if not found:
+            raise _unknown("there is no entity or value", entity, index, values)
+    if not found:
+        raise _unknown("there is no entity", entity, index)
+    if value is None:
+        return _keys(found), None
+    index = _index(snapshot, pairs[pairs["entity"].isin(_keys(found))], "value")
+    if values_found := index.find(value):
+        return _keys(found), _keys(values_found)
+    listed = joined(abridged(sorted(map(names.readable, _keys(found))), 3), "or")
+    raise _unknown(f"{listed} has no term or candidate", value, index)
 
 
-def _pairs(snapshot: Snapshot) -> pd.DataFrame:
-    labelled = snapshot.table("terms")[["entity", "value", "entity_label", "value_label"]]
-    return pd.concat([labelled, snapshot.table("candidates")[["entity", "value"]]])
+def _index(snapshot: Snapshot, pairs: pd.DataFrame, side: str) -> NameIndex:
+    return NameIndex(spelled(pairs, side, side, snapshot.table("spellings"), snapshot.attributes))
 
 
-def _names(pairs: pd.DataFrame, side: str) -> list[tuple[str, str]]:
-    """Each spelling or label, with the name that it stands for."""
-    labelled = pairs[[f"{side}_label", side]].dropna().drop_duplicates()
-    return [(name, name) for name in pairs[side].unique()] + list(labelled.itertuples(index=False, name=None))
+def _fit(matches: list[Match]) -> int:
+    return matches[0].fit if matches else len(Fit)
 
 
-def _matching(wanted: str, known: list[tuple[str, str]]) -> set[str]:
-    """The names spelled as wanted; or else those of the same country; or else those with all its words."""
-    key, country, parts = fold(wanted), countries.canonical(wanted), set(words(wanted))
-    for matches in (
-        lambda spelling: spelling == wanted or (key and fold(spelling) == key),
-        lambda spelling: country and countries.canonical(spelling) == country,
-        # Guinea is not Equatorial Guinea.
-        lambda spelling: (
-            parts and parts <= set(words(spelling)) and not (country and countries.canonical(spelling))
-        ),
-    ):
-        if found := {name for spelling, name in known if matches(spelling)}:
-            return found
-    return set()
+def _keys(matches: list[Match]) -> set[str]:
+    return {match.key for match in matches}
 
 
-def _find(wanted: str, known: list[tuple[str, str]], failure: str) -> set[str]:
-    if found := _matching(wanted, known):
-        return found
-    close = difflib.get_close_matches(wanted, {spelling for spelling, _ in known}, 3)
-    raise TfwinError(
-        f"{failure} named {wanted!r}" + (f"; the nearest are {', '.join(close)}" if close else "")
+def _unknown(failure: str, wanted: str, *indexes: NameIndex) -> TfwinError:
+    near = dict.fromkeys(names.readable(match.key) for index in indexes for match in index.nearest(wanted))
+    return TfwinError(
+        f"{failure} named {wanted!r}" + (f"; the nearest are {', '.join(near)}" if near else "")
     )

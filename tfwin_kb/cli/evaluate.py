@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from tfwin_kb.cli import _options
-from tfwin_kb.files import refuse_overwriting, replacing
 from tfwin_kb.knowledge_base import KnowledgeBase
+from tfwin_kb.storage import guard
 
 
 @click.command()
@@ -32,16 +32,15 @@ def evaluate(
     from tfwin_kb.analysis.evaluation import evaluate_snapshot
     from tfwin_kb.spreadsheet import write_csv
 
-    opened = KnowledgeBase.open(kb)
+    opened, inputs = KnowledgeBase.open(kb), [truth, *filter(None, [aliases])]
     wanted = {name: path for name, path in outputs.items() if path}
     if len({path.resolve() for path in wanted.values()}) < len(wanted):
         raise click.UsageError("each table needs a file of its own")
     for path in wanted.values():
-        opened.snapshot().refuse_as_output(path)
-        refuse_overwriting(path, [truth, *filter(None, [aliases])])
+        guard.check_output(path, inputs, opened.snapshot())
     chosen = attribute and opened.attribute(attribute).name
     evaluation = evaluate_snapshot(opened.snapshot(), truth, chosen, years, aliases, exact_names)
     for name, path in wanted.items():
-        with replacing(path) as file:
+        with guard.writing(path, inputs, opened.snapshot()) as file:
             write_csv(getattr(evaluation, name), file)
     click.echo(evaluation)

@@ -10,6 +10,11 @@ from tfwin_kb.knowledge_base import KnowledgeBase
 @_options.kb
 @click.argument("entity")
 @click.argument("value", required=False)
-def explain(kb: Path, entity: str, value: str | None) -> None:
+@_options.attribute
+def explain(kb: Path, entity: str, value: str | None, attribute: str | None) -> None:
     """Show the evidence for and against an entity's terms."""
-    click.echo(KnowledgeBase.open(kb).explain(entity, value))
+    from tfwin_kb.analysis import explanation
+
+    opened = KnowledgeBase.open(kb)
+    chosen = attribute and opened.attribute(attribute).name
+    click.echo(explanation.explain(opened.snapshot(), entity, value, chosen))

@@ -5,20 +5,22 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from tfwin_kb.analysis.lookup import find_entities
+from tfwin_kb.analysis.lookup import find_pairs
+from tfwin_kb.analysis.mentions import days_in_office
+from tfwin_kb.analysis.rows import Row, records
 from tfwin_kb.english.grammar import capitalised
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.views import svg
-from tfwin_kb.views.tracks import Row, Track, draw, our_track, wikidata_track
+from tfwin_kb.views.tracks import Extras, Track, draw, our_track, wikidata_track
 from tfwin_kb.views.verdicts import VERDICTS
 
 _PLOTTED_PATTERNS = 20
 _SIGNAL_LOOKS = {
-    "post": (svg.BLUE, "post: the document's date"),
-    "tag": (svg.ORANGE, "tag: a date in the text"),
+    "post": (svg.BLUE, "dated by the document (post)"),
+    "tag": (svg.ORANGE, "dated in the text (tag)"),
 }
 _SCORE_LOOKS = {
     "precision": (svg.BLUE, "precision"),
@@ -30,13 +32,15 @@ _SCORE_LOOKS = {
 def timeline(snapshot: Snapshot, entity: str, attribute: str | None) -> svg.Drawing:
     """An entity's terms, above Wikidata's."""
     terms, theirs = snapshot.table("terms"), snapshot.table("wikidata_terms")
-    ids = item_ids(terms, "entity")
-    terms = terms[ids.isin(ids[terms["entity"].isin(find_entities(snapshot, entity))])]
+    ids, (entities, values) = item_ids(terms, "entity"), find_pairs(snapshot, entity)
+    terms = terms[ids.isin(ids[terms["entity"].isin(entities)])]
     if attribute is not None:
         terms = terms[terms["attribute"] == attribute]
+    elif values:  # a value's name stands for the offices that it holds
+        terms = terms[terms["attribute"].isin(terms["attribute"][terms["value"].isin(values)])]
     if not len(terms):
         raise TfwinError(f"{entity} has no {attribute or 'accepted'} terms to draw")
-    paired = paired_tracks(terms, theirs, snapshot.attributes)
+    paired = paired_tracks(terms, theirs, snapshot.attributes, Extras(days_in_office(snapshot, terms)))
     return draw([track for _, tracks in paired for track in tracks])
 
 
@@ -46,7 +50,7 @@ def item_ids(terms: pd.DataFrame, side: str) -> pd.Series:
 
 
 def paired_tracks(
-    terms: pd.DataFrame, wikidata_terms: pd.DataFrame, attributes: Mapping[str, Attribute], link: str = ""
+    terms: pd.DataFrame, wikidata_terms: pd.DataFrame, attributes: Mapping[str, Attribute], extras: Extras
 ) -> list[tuple[list[Row], list[Track]]]:
     """For each attribute of each entity: our terms, and their track followed by Wikidata's, if it has any."""
     relevant = wikidata_terms[wikidata_terms["entity_qid"].isin(terms["entity_qid"].unique())]
@@ -55,15 +59,8 @@ def paired_tracks(
     for key, ours in _grouped(terms, item_ids(terms, "entity")).items():
         title = f"{capitalised(attributes[key[0]].noun)} of {ours[0]['entity_label']}"
         reference = [wikidata_track(theirs[key])] if key in theirs else []
-        paired.append((ours, [our_track(title, ours, link=link), *reference]))
+        paired.append((ours, [our_track(title, ours, extras=extras), *reference]))
     return paired
-
-
-def records(frame: pd.DataFrame) -> list[Row]:
-    """The rows as dicts, several times as fast as `to_dict` on columns of text."""
-    names = list(frame.columns)
-    columns = [frame[name].to_numpy().tolist() for name in names]
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _grouped(terms: pd.DataFrame, ids: Iterable[str]) -> dict[tuple[str, str], list[Row]]:

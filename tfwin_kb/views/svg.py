@@ -11,6 +11,8 @@ from html import escape
 
 from tfwin_kb.terminal import printable
 
+Scale = Callable[[float], float]
+
 WIDE = 960
 CHARACTER = 7  # a generous width for one character of a label
 BLUE, ORANGE, GREEN, GREY = "#4c7fd9", "#dd8a2e", "#2e9e6b", "#8a94a3"
@@ -87,7 +89,7 @@ def swatch(colour: str, **attributes: object) -> str:
     return box(0, 16, 0, 10, fill=colour, **attributes)
 
 
-def scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
+def scale(low: float, high: float, start: float, end: float) -> Scale:
     """Places `low` at `start` and `high` at `end`. What lies outside is placed at the edge."""
     return lambda value: round(start + (end - start) * min(max((value - low) / (high - low), 0), 1), 1)
 

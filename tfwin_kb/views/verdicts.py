@@ -18,6 +18,7 @@ VERDICTS = {
     tables.DATES_DIFFER: Look("dates differ", "#dda01e", "Wikidata has the holder, at other dates."),
     tables.CONTRADICTED: Look("contradicted", "#dc5450", "Wikidata has another holder then."),
     tables.NEW: Look("new", "#9670e6", "Wikidata has neither the term nor a rival."),
+    "undated": Look("undated", "#7d9aa8", "Wikidata has the holder; our term has no time to compare."),
     tables.UNLINKED: Look("unlinked", "#a8917a", "A name has no Wikidata item that we are sure of."),
     tables.NOT_CHECKED: Look("not checked", BLUE, "The term has not been compared with Wikidata."),
 }

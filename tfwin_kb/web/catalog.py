@@ -4,17 +4,17 @@ import threading
 from functools import cached_property
 
 import pandas as pd
-from rapidfuzz import fuzz, process
 from starlette.concurrency import run_in_threadpool
 
+from tfwin_kb.analysis.review import Review, accepted_terms, review
+from tfwin_kb.analysis.rows import Row, records
 from tfwin_kb.knowledge_base import KnowledgeBase
-from tfwin_kb.names import countries, fold
 from tfwin_kb.storage.snapshot import Snapshot
+from tfwin_kb.time.years import spanned_years
+from tfwin_kb.views.comparison import Comparison
 from tfwin_kb.views.drawings import item_ids
-from tfwin_kb.wikidata.summary import Summary, summarise
-
-SIDES = ("entity", "value")
-_LONGEST_SEARCH, _LEAST_LIKENESS = 200, 78
+from tfwin_kb.web.search import SIDES, Search
+from tfwin_kb.wikidata.summary import summarise
 
 
 class Catalog:
@@ -23,81 +23,92 @@ class Catalog:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         terms = snapshot.table("terms")
-        self.terms = terms.assign(**{f"{side}_id": item_ids(terms, side) for side in SIDES})
+        ids = {f"{side}_id": item_ids(terms, side) for side in SIDES}
+        self.terms = terms.assign(**ids, **spanned_years(terms))
         self.questions: list[str] | None = None  # examples, once a worker has been asked for them
 
-    def terms_of(self, side: str, id_or_name: str) -> pd.DataFrame:
-        """An item's terms. Its name still finds it after linking, so that bookmarks last."""
-        ids = self.terms[f"{side}_id"]
-        return self.terms[ids.isin([id_or_name, *ids[self.terms[side] == id_or_name].unique()])]
+    def terms_of(self, side: str, *ids_or_names: str) -> pd.DataFrame:
+        """An item's terms, by the first id or name that it has, or had before it was linked or renamed."""
+        terms, spellings = self.terms, self.snapshot.table("spellings")
+        ids, spellings = terms[f"{side}_id"], spellings[(spellings["value"] == "") == (side == "entity")]
+        for wanted in filter(None, ids_or_names):
+            for found in (
+                ids == wanted,
+                terms[side] == wanted,
+                terms[side].isin(spellings[side][spellings["spelling"] == wanted]),
+            ):
+                if found.any():
+                    return terms[ids.isin(ids[found].unique())]
+        return terms.head(0)
+
+    def term(self, term: str) -> Row | None:
+        return next(iter(records(self.terms[self.terms["term"] == term])), None)
+
+    def successor(self, attribute: str, entity: str, value: str, year: int) -> Row | None:
+        """What has become of a term whose id is gone: its pair's term that lies nearest to the year."""
+        own = self.terms_of("entity", entity)
+        own = own[(own["attribute"] == attribute) & own.index.isin(self.terms_of("value", value).index)]
+        return min(
+            records(own),
+            key=lambda term: max(term["first_year"] - year, year - term["last_year"]),
+            default=None,
+        )
 
     @cached_property
     def items(self) -> pd.DataFrame:
-        """Each item's `side`, `id`, `label` and number of `terms`, in the order of the labels."""
+        """Each item's `side`, `id`, `name`, `label`, number of `terms` and `weight`, the weightiest first."""
+        # Among items with as many terms, the one whose terms cite more is the better known.
+        cited = self.terms["term"].map(self.snapshot.table("references")["term"].value_counts()).fillna(0)
+        terms = self.terms.assign(weight=1 + cited / 5)
         sides = [
-            self.terms.groupby(f"{side}_id")
-            .agg(label=(f"{side}_label", "first"), terms=("term", "size"))
+            terms.groupby(f"{side}_id")
+            .agg(
+                name=(side, "first"),
+                label=(f"{side}_label", "first"),
+                terms=("term", "size"),
+                weight=("weight", "sum"),
+            )
             .reset_index(names="id")
             .assign(side=side)
             for side in SIDES
         ]
-        return pd.concat(sides).sort_values("label", key=lambda labels: labels.str.lower(), ignore_index=True)
+        return pd.concat(sides).sort_values(["weight", "label"], ascending=[False, True], ignore_index=True)
 
     @cached_property
-    def summary(self) -> Summary:
+    def offices(self) -> pd.DataFrame:
+        """Each `attribute` with its `noun` and its numbers of `terms` and `entities`, the largest first."""
+        sizes = self.terms.groupby("attribute").agg(terms=("term", "size"), entities=("entity_id", "nunique"))
+        nouns = pd.Series({name: each.noun for name, each in self.snapshot.attributes.items()}, name="noun")
+        sizes = sizes.reindex(nouns.index, fill_value=0).join(nouns).reset_index(names="attribute")
+        return sizes.sort_values(["terms", "noun"], ascending=[False, True], ignore_index=True)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.snapshot, self.terms, self.items)
+
+    @cached_property
+    def review(self) -> Review:
+        return review(self.snapshot, None)
+
+    @cached_property
+    def links(self) -> dict[tuple[str, str], list[Row]]:
+        """The rows of the links table, by attribute and entity."""
+        found: dict[tuple[str, str], list[Row]] = {}
+        for link in records(self.snapshot.table("links")):
+            found.setdefault((link["attribute"], link["entity"]), []).append(link)
+        return found
+
+    @cached_property
+    def accepted(self) -> set[str]:
+        return accepted_terms(self.snapshot)
+
+    @cached_property
+    def comparison(self) -> Comparison:
         snapshot = self.snapshot
-        return summarise(
-            snapshot.table("terms"), snapshot.table("wikidata_terms"), list(snapshot.attributes.values())
+        attributes = list(snapshot.attributes.values())
+        return Comparison(
+            snapshot, summarise(snapshot.table("terms"), snapshot.table("wikidata_terms"), attributes)
         )
-
-    def search(self, text: str) -> tuple[pd.DataFrame, bool]:
-        """The items with a name whose words start as typed, best first; or else the nearest. And which."""
-        key, names = fold(text[:_LONGEST_SEARCH]), self._names
-        if not key:  # a name may be all punctuation
-            return self.items[self.items["label"] == text], True
-        found = names
-        for word in set(key.split()):
-            found = found[found["key"].str.contains(f" {word}", regex=False)]
-        if is_match := bool(len(found)):
-            is_whole = found["key"].str.contains(f" {key} ", regex=False)
-            found = found.assign(rank=is_whole.astype("int8") + (found["key"] == f" {key} "))
-            found = found.sort_values(["rank", "terms", "item"], ascending=[False, False, True])
-        else:
-            near = process.extract(
-                key, self._keys, scorer=fuzz.WRatio, score_cutoff=_LEAST_LIKENESS, limit=20
-            )
-            found = names.iloc[[position for *_, position in near]]
-        return self.items.iloc[found["item"].unique()], is_match
-
-    @cached_property
-    def _names(self) -> pd.DataFrame:
-        """Every `key` by which an `item` is found: its spellings, labels, aliases and Wikidata id."""
-        terms, spellings = self.terms, self.snapshot.table("spellings")
-        named = [
-            pd.DataFrame({"side": side, "id": terms[f"{side}_id"], "name": terms[column]})
-            for side in SIDES
-            for column in (side, f"{side}_label", f"{side}_qid")
-        ]
-        respelled = spellings.merge(terms[["attribute", "entity", "value", "value_id"]])
-        named.append(
-            pd.DataFrame({"side": "value", "id": respelled["value_id"], "name": respelled["spelling"]})
-        )
-        of_countries = [name for name, each in self.snapshot.attributes.items() if each.entity == "COUNTRY"]
-        places = terms[terms["attribute"].isin(of_countries)][["entity_id", "entity", "entity_label"]]
-        aliases = [
-            ("entity", place, alias)
-            for place, *spelled in places.drop_duplicates().to_numpy().tolist()
-            for name in spelled
-            for alias in countries.spellings(countries.canonical(name) or "")
-        ]
-        names = pd.concat([*named, pd.DataFrame(aliases, columns=["side", "id", "name"], dtype="str")])
-        names = names[names["name"] != ""].drop_duplicates().merge(self.items.reset_index(names="item"))
-        keys = pd.array([f" {fold(name)} " for name in names["name"].to_numpy()], dtype="str")
-        return names[["item", "terms"]].assign(key=keys).drop_duplicates()
-
-    @cached_property
-    def _keys(self) -> list[str]:
-        return self._names["key"].str.strip().to_numpy().tolist()
 
 
 class Catalogs:
@@ -108,11 +119,17 @@ class Catalogs:
         self._catalog: Catalog | None = None
 
     async def newest(self) -> Catalog:
-        return await run_in_threadpool(self._newest)
+        return await run_in_threadpool(self.current)
 
-    def _newest(self) -> Catalog:
+    def current(self) -> Catalog:
         with self._lock:
-            snapshot = self._kb.snapshot()
-            if self._catalog is None or self._catalog.snapshot is not snapshot:
-                self._catalog = Catalog(snapshot)
+            snapshot, last = self._kb.snapshot(), self._catalog
+            if last is not None and last.snapshot is snapshot:
+                return last
+            self._catalog = Catalog(snapshot)
+            # New examples need the graph indexed, and a correction should not wait for that.
+            if last and all(
+                last.snapshot.manifest[key] == snapshot.manifest[key] for key in ("inputs", "attributes")
+            ):
+                self._catalog.questions = last.questions
             return self._catalog

@@ -1,8 +1,11 @@
 """Queries for the editor, written around the terms at hand so that each gives rows."""
 
+from tfwin_kb.analysis.rows import records
+from tfwin_kb.analysis.wording import held
 from tfwin_kb.rdf.vocabulary import literal
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.time.dates import Date
+from tfwin_kb.time.spans import Span
 
 _VERDICTS = """\
 SELECT ?verdict (COUNT(*) AS ?terms) WHERE {
@@ -35,19 +38,20 @@ def example_queries(snapshot: Snapshot) -> dict[str, str]:
 
     examples = {
         f"Each {attribute.noun} of {label}": query(
-            "SELECT ?name (YEAR(?start) AS ?from) (YEAR(?end) AS ?to) ?term",
+            "SELECT ?name ?start ?end ?heldFrom ?heldUntil ?term",
             "OPTIONAL { ?term pq:P580 ?start }",
-            "OPTIONAL { ?term pq:P582 ?end }",
-            tail="ORDER BY ?start",
+            "OPTIONAL { ?term pq:P582 ?end FILTER(isLiteral(?end)) }",
+            "OPTIONAL { ?term tfwin:heldFrom ?heldFrom ; tfwin:heldUntil ?heldUntil }",
+            tail="ORDER BY ?heldFrom",
         )
     }
-    if len(starts := own["start"][own["start"] != ""]):
-        year = Date.from_iso(starts.iloc[len(starts) // 2]).year
-        examples[f"Who in {year}?"] = query(
-            "SELECT DISTINCT ?name ?term",
-            "?term pq:P580|pq:P8555 ?start .",
-            "OPTIONAL { ?term pq:P582|pq:P8554 ?end }",
-            f"FILTER(YEAR(?start) <= {year} && (!BOUND(?end) || YEAR(?end) >= {year}))",
+    if sure := [Span.between(*held(term)) for term in records(own) if held(term)[0]]:
+        day = Date.from_day(max(sure, key=lambda span: span.length).middle)
+        examples[f"Who on {day.in_words()}?"] = query(
+            "SELECT ?name ?term",
+            "?term tfwin:heldFrom ?from ; tfwin:heldUntil ?until .",
+            f'BIND("{day.timestamp}"^^xsd:dateTime AS ?day)',
+            "FILTER(?from <= ?day && ?day <= ?until)",
         )
     if own["confidence"].notna().any():
         examples["Least certain first"] = query(

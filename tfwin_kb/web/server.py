@@ -3,8 +3,9 @@
 import asyncio
 import errno
 import socket
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import uvicorn
@@ -17,23 +18,38 @@ from tfwin_kb.errors import TfwinError
 from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.web import endpoint, explorer, tasks
 from tfwin_kb.web.catalog import Catalogs
-from tfwin_kb.web.guard import Guard
+from tfwin_kb.web.editing import Editor
+from tfwin_kb.web.guard import Guard, is_loopback, origin_of
 from tfwin_kb.web.limits import Limits, status_of
 from tfwin_kb.web.workers import Workers
 
 
+@dataclass(frozen=True)
+class Access:
+    """Who may do what, beyond reading on the address that is listened on."""
+
+    hosts: Sequence[str] = ()  # further names to answer as
+    origins: Sequence[str] = ()  # other sites whose pages may use the endpoint
+    edit: bool = False
+
+
 def serve(
-    path: Path, host: str, port: int, limits: Limits, other_hosts: Iterable[str], ready: Callable[[str], None]
+    path: Path, host: str, port: int, limits: Limits, access: Access, ready: Callable[[str], None]
 ) -> None:
     """Serve until interrupted. `ready` is called with the address once queries will be answered at once."""
+    origins = list(map(origin_of, access.origins))
+    if access.edit and (access.hosts or not is_loopback(host)):
+        other = "--allow-host" if access.hosts else f"--host {host}"
+        raise TfwinError(f"--edit serves only this machine, as there is no login; it cannot go with {other}")
     kb = KnowledgeBase.open(path)
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         app = Starlette(
             routes=[*endpoint.ROUTES, *explorer.ROUTES],
-            middleware=[Middleware(Guard, [host, *other_hosts])],
+            middleware=[Middleware(Guard, [host, *access.hosts], origins)],
             exception_handlers={TfwinError: _error, 404: explorer.missing_page},
         )
         app.state.workers, app.state.catalogs = Workers(path, limits), Catalogs(kb)
+        app.state.editor = Editor(kb, app.state.catalogs) if access.edit else None
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         _Server(app, lambda: ready(address)).run([listener])
 

@@ -1,7 +1,5 @@
 """What workers do. Nothing here imports pandas or the web framework, so that a worker starts quickly."""
 
-import codecs
-import csv
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,21 +8,12 @@ from http import HTTPStatus
 from itertools import islice
 from typing import Any
 
-from pyoxigraph import (
-    DefaultGraph,
-    Literal,
-    NamedNode,
-    QueryBoolean,
-    QueryResultsFormat,
-    QuerySolutions,
-    QueryTriples,
-    RdfFormat,
-)
+from pyoxigraph import DefaultGraph, NamedNode, QueryBoolean, QueryTriples
 
 from tfwin_kb.errors import QueryError
 from tfwin_kb.knowledge_base import KnowledgeBase
-from tfwin_kb.rdf.sparql import Solutions, run
-from tfwin_kb.spreadsheet import defuse
+from tfwin_kb.rdf import results
+from tfwin_kb.rdf.sparql import Solutions, notes, run
 from tfwin_kb.web.formats import GRAPH_FORMATS, SOLUTION_FORMATS, Preference
 from tfwin_kb.web.limits import MEGABYTE, RequestError
 
@@ -37,6 +26,7 @@ class Preview:
 
     variables: list[str]
     rows: list[list[tuple[str, bool]]]
+    notes: list[str]  # why there may be fewer rows than its writer expects
     has_more: bool = False
     is_graph: bool = False
 
@@ -57,30 +47,26 @@ def serialised(
     """A query's whole result, with its media type. Whole, so that a failure never follows status 200."""
     body = _BoundedBuffer(limit)
     with _running(kb, query, default_graphs) as solutions:
-        if isinstance(solutions, QueryTriples):
-            media_type = preference.choose(GRAPH_FORMATS)
-            solutions.serialize(body, RdfFormat.from_media_type(media_type))
-        else:
-            media_type = preference.choose(SOLUTION_FORMATS)
-            if media_type == "text/csv" and isinstance(solutions, QuerySolutions):
-                _write_csv(solutions, body)
-            else:
-                solutions.serialize(body, QueryResultsFormat.from_media_type(media_type))
+        media_type = preference.choose(
+            GRAPH_FORMATS if isinstance(solutions, QueryTriples) else SOLUTION_FORMATS
+        )
+        results.write(solutions, media_type, body)
     return media_type, body.getvalue()
 
 
 def preview(kb: KnowledgeBase, query: str) -> Preview:
     with _running(kb, query, []) as solutions:
+        remarks = notes(kb.store, query, kb.prefixes)
         if isinstance(solutions, QueryBoolean):
-            return Preview(["answer"], [[(str(bool(solutions)).lower(), False)]])
+            return Preview(["answer"], [[(str(bool(solutions)).lower(), False)]], remarks)
         rows = [
-            [(_text(node)[:_SHOWN_CHARACTERS], isinstance(node, NamedNode)) for node in row]
+            [(results.text(node)[:_SHOWN_CHARACTERS], isinstance(node, NamedNode)) for node in row]
             for row in islice(solutions, _SHOWN_ROWS + 1)
         ]
         shown, has_more = rows[:_SHOWN_ROWS], len(rows) > _SHOWN_ROWS
         if isinstance(solutions, QueryTriples):
-            return Preview(["subject", "predicate", "object"], shown, has_more, is_graph=True)
-        return Preview([variable.value for variable in solutions.variables], shown, has_more)
+            return Preview(["subject", "predicate", "object"], shown, remarks, has_more, is_graph=True)
+        return Preview([variable.value for variable in solutions.variables], shown, remarks, has_more)
 
 
 @contextmanager
@@ -108,16 +94,3 @@ class _BoundedBuffer(io.BytesIO):
                 f"the query was stopped: its result is larger than {self.limit // MEGABYTE:,} MB",
             )
         return super().write(content)
-
-
-def _write_csv(solutions: QuerySolutions, body: io.BytesIO) -> None:
-    """The W3C's CSV, except that no text can act as a formula: people open these files in spreadsheets."""
-    writer = csv.writer(codecs.getwriter("utf-8")(body))
-    writer.writerow(variable.value for variable in solutions.variables)
-    writer.writerows([defuse(_text(node)) for node in row] for row in solutions)
-
-
-def _text(node: Any) -> str:
-    if node is None:
-        return ""
-    return node.value if isinstance(node, Literal | NamedNode) else str(node)

@@ -2,7 +2,7 @@
 "use strict";
 
 const search = document.getElementById("search");
-const firstResult = () => document.querySelector(".items a");
+const firstResult = () => document.querySelector("main [aria-label=Offices] a, .items a");
 
 document.addEventListener("keydown", (event) => {
   const field = event.target.closest("input, textarea");
@@ -42,6 +42,13 @@ search.addEventListener("input", async () => {
   document.querySelector("header [aria-current]")?.removeAttribute("aria-current");
   document.querySelector("main").replaceWith(page.querySelector("main"));
 });
+
+// A query that has not been run is kept with its place in the history, so Back and reloading bring it back.
+const editor = document.querySelector(".editor textarea");
+if (editor) {
+  editor.value = history.state?.query ?? editor.value;
+  editor.addEventListener("input", () => history.replaceState({ query: editor.value }, ""));
+}
 
 window.addEventListener("popstate", () => {
   if (location.pathname + location.search !== shown) location.reload();

@@ -1,0 +1,202 @@
+"""The signs that a term may be wrong. Each rule looks at all terms, and gives doubts about some."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from tfwin_kb import names, tables
+from tfwin_kb.analysis.contest import Contest
+from tfwin_kb.analysis.lookup import style_of
+from tfwin_kb.analysis.rows import Row, estimated, records
+from tfwin_kb.analysis.wording import held, span
+from tfwin_kb.english.grammar import capitalised
+from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME
+from tfwin_kb.names import Likeness
+from tfwin_kb.storage.snapshot import Snapshot
+from tfwin_kb.time.spans import EMPTY, Span
+from tfwin_kb.time.years import spanned_years
+from tfwin_kb.wikidata.tables import CONTRADICTED, DATES_DIFFER
+
+# What each kind of doubt adds to the log-odds that a term is wrong.
+WEIGHTS = {
+    "contradicted": 4.0,
+    "dates differ": 3.0,
+    "twin": 2.0,
+    "interruption": 1.5,
+    "overlap": 1.5,
+    "two places": 1.0,
+    "rival": 0.7,
+    "short name": 1.0,
+    "lone mention": 0.7,
+    "thin date": 1.0,
+}
+_CLOSE = 0.5  # a rival is close from this share of the term's confidence
+_MOST_COMPARED = 40  # terms in one group; pairs of more would take long, and are mostly a team's players
+
+
+class Doubt(NamedTuple):
+    kind: str  # a key of WEIGHTS
+    reason: str
+    twins: tuple[str, str] | None = None  # two names that may be one
+
+
+Found = Iterator[tuple[Row, Doubt]]
+
+
+class Graph:
+    """What the rules look at."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.attributes = snapshot, snapshot.attributes
+        terms = snapshot.table("terms")
+        self.terms = records(terms.assign(**spanned_years(terms)))
+
+    @cached_property
+    def documents(self) -> dict[str, int]:
+        """How many documents each term cites. A term cites only its best few."""
+        references = self.snapshot.table("references")
+        return references[references["sentence"] != ""].groupby("term")["document"].nunique().to_dict()  # type: ignore[return-value]
+
+    def grouped(self, key: Callable[[Row], Hashable]) -> Iterator[list[Row]]:
+        groups: dict[Hashable, list[Row]] = defaultdict(list)
+        for term in self.terms:
+            groups[key(term)].append(term)
+        return (group for group in groups.values() if len(group) > 1)
+
+    def pairs(self, key: Callable[[Row], Hashable]) -> Iterator[tuple[Row, Row]]:
+        """The pairs of terms with one key, the less well supported of each first."""
+        for group in self.grouped(key):
+            yield from combinations(sorted(group, key=self.support)[-_MOST_COMPARED:], 2)
+
+    def are_twins(self, term: Row, other: Row, side: str, style: names.Style) -> bool:
+        """Whether two names are alike, and neither links nor a person have told them apart."""
+        if term[side] == other[side] or (term[f"{side}_qid"] and other[f"{side}_qid"]):
+            return False
+        is_alike = names.likeness(term[side], other[side], style) >= Likeness.WEAK
+        return is_alike and frozenset(names.fold(each[side]) for each in (term, other)) not in self._apart
+
+    @cached_property
+    def _apart(self) -> set[frozenset[str]]:
+        corrections = self.snapshot.table("corrections")
+        pairs = corrections[corrections["action"] == "apart"][["name", "other_name"]].to_numpy()
+        return {frozenset(map(names.fold, pair)) for pair in pairs}
+
+    def support(self, term: Row) -> tuple[float, int, float]:
+        return _confidence(term), self.documents.get(term["term"], 0), _seen(term).length
+
+
+def doubts(graph: Graph) -> dict[str, list[Doubt]]:
+    """By the term's id: one doubt of each kind that applies, the weightiest first."""
+    found: dict[str, dict[str, Doubt]] = defaultdict(dict)
+    for rule in (_verdicts, _twin_values, _two_entities, _clashes, _rivals, _thin_evidence):
+        for term, doubt in rule(graph):
+            found[term["term"]].setdefault(doubt.kind, doubt)
+    return {term: sorted(own.values(), key=lambda each: -WEIGHTS[each.kind]) for term, own in found.items()}
+
+
+def _verdicts(graph: Graph) -> Found:
+    kinds = {CONTRADICTED: "contradicted", DATES_DIFFER: "dates differ"}
+    for term in graph.terms:
+        if kind := kinds.get(term["verdict"]):
+            opening = (
+                "Wikidata contradicts it" if term["verdict"] == CONTRADICTED else "Wikidata has other dates"
+            )
+            yield term, Doubt(kind, f"{opening}. {capitalised(term['verdict_note'])}".rstrip(". ") + ".")
+
+
+def _twin_values(graph: Graph) -> Found:
+    """Two values of one office whose names are alike."""
+    for office in graph.grouped(lambda term: (term["attribute"], term["entity"])):
+        style, by_word = style_of(graph.attributes[office[0]["attribute"]], "value"), defaultdict(list)
+        for term in sorted(office, key=graph.support):
+            for word in set(map(names.sound, names.significant_words(term["value"]))):
+                by_word[word].append(term)
+        for group in by_word.values():
+            for term, other in combinations(group[-_MOST_COMPARED:], 2):
+                if graph.are_twins(term, other, "value", style):
+                    reason = (
+                        f"The name is much like {other['value_label']}, of the same office ({span(other)})."
+                    )
+                    yield term, Doubt("twin", reason, (term["value"], other["value"]))
+
+
+def _two_entities(graph: Graph) -> Found:
+    """One value in the same office of two entities, which may be one, or of which one is misread."""
+    for term, other in graph.pairs(lambda term: (term["attribute"], term["value"])):
+        attribute = graph.attributes[term["attribute"]]
+        also = f"{term['value_label']} is also {attribute.noun} of {other['entity_label']} ({span(other)})"
+        is_rare = attribute.is_exclusive or attribute.obeys(ONE_ENTITY_AT_A_TIME)
+        if graph.are_twins(term, other, "entity", style_of(attribute, "entity")):
+            yield term, Doubt("twin", f"{also}, a name much like it.", (term["entity"], other["entity"]))
+        elif term["entity"] != other["entity"] and is_rare and estimated(term).overlaps(estimated(other)):
+            yield term, Doubt("two places", f"{also}.")
+
+
+def _clashes(graph: Graph) -> Found:
+    """In an office with one value at a time: a term that overlaps another, or splits another in two."""
+    for office in graph.grouped(lambda term: (term["attribute"], term["entity"])):
+        if not graph.attributes[office[0]["attribute"]].is_exclusive:
+            continue
+        timed = sorted((term for term in office if held(term)[0] and not term["joint"]), key=_seen)
+        for term, following in pairwise(timed):
+            shared = (Span.inside(*held(term)) & Span.inside(*held(following))).length
+            if (
+                term["value"] != following["value"]
+                and shared > 1
+                and not (term["acting"] or following["acting"])
+            ):
+                weaker, other = sorted((term, following), key=graph.support)
+                yield (
+                    weaker,
+                    Doubt("overlap", f"It overlaps the term of {other['value_label']} ({span(other)})."),
+                )
+        for before, term, after in zip(timed, timed[1:], timed[2:], strict=False):
+            is_brief = _seen(term).length < min(_seen(before).length, _seen(after).length, 366)
+            if before["value"] == after["value"] != term["value"] and is_brief and not term["acting"]:
+                yield (
+                    term,
+                    Doubt("interruption", f"{before['value_label']} holds the office before and after it."),
+                )
+
+
+def _rivals(graph: Graph) -> Found:
+    candidates = graph.snapshot.table("candidates")
+    contest = Contest(
+        candidates[~candidates["accepted"] & (candidates["score"] >= _CLOSE**2)], graph.attributes
+    )
+    for term in _inferred(graph.terms):
+        for rival in contest.rivals(term)[:1]:
+            if rival["score"] >= _CLOSE * term["confidence"]:
+                side = "value" if rival["entity"] == term["entity"] else "entity"
+                yield (
+                    term,
+                    Doubt("rival", f"{names.readable(rival[side])} came close, at {rival['score']:.2f}."),
+                )
+
+
+def _thin_evidence(graph: Graph) -> Found:
+    for term in _inferred(graph.terms):
+        documents = graph.documents.get(term["term"], 0)
+        if documents == 1:
+            yield term, Doubt("lone mention", "It rests on a single document.")
+        is_person = graph.attributes[term["attribute"]].value_type.is_person
+        if is_person and len(names.words(term["value"])) == 1:
+            yield term, Doubt("short name", "The name has only one word.")
+        for side in ("start", "end"):
+            if term[f"{side}_basis"] == tables.SUCCESSION:
+                yield term, Doubt("thin date", f"No sentence dates its {side}; the mentions around it do.")
+
+
+def _inferred(terms: Iterable[Row]) -> Iterator[Row]:
+    return (term for term in terms if term["confidence"] == term["confidence"])
+
+
+def _confidence(term: Row) -> float:
+    return term["confidence"] if term["confidence"] == term["confidence"] else 1
+
+
+def _seen(term: Row) -> Span:
+    first, last = held(term)
+    return Span.between(first, last) if first else EMPTY

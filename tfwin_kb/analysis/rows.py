@@ -1,0 +1,23 @@
+"""Rows of the tables, one at a time."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from tfwin_kb.time.dates import Date
+from tfwin_kb.time.spans import Span
+
+Row = Mapping[Any, Any]
+
+
+def records(frame: pd.DataFrame) -> list[Row]:
+    """The rows as dicts, several times as fast as `to_dict` on columns of text."""
+    names = list(frame.columns)
+    columns = [frame[name].to_numpy().tolist() for name in names]
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def estimated(row: Row) -> Span:
+    """The years of a term or a candidate. One without time may lie anywhere."""
+    return Span.between(Date(row["first_year"]), Date(row["last_year"])) if row["first_year"] else Span()
