@@ -1,12 +1,13 @@
 """How two versions differ in what their terms state. Limits and confidence may move unreported."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
 from tfwin_kb import tables
+from tfwin_kb.assembly.material import FRAGMENTS
 from tfwin_kb.assembly.terms import PAIR, STATED
 from tfwin_kb.english.grammar import capitalised
 from tfwin_kb.names import readable
@@ -106,7 +107,7 @@ def _tell_handovers(
     for reference in references[references["sentence"] != ""].sort_values("published").to_dict("records"):
         cited[reference["term"]].append(reference)
     # When an outdated knowledge base is inferred anew, what its old sentences tell is no news.
-    stale = set(old.table("observations")["sentence"].unique()) if old.manifest.get("outdated") else set()
+    is_stale = _is_stale(new) if old.manifest.get("outdated") and not new.manifest.get("outdated") else None
     told = set()
     for edge in ("start", "end"):
         for row, (was, now) in zip(rows, couples, strict=True):
@@ -115,14 +116,19 @@ def _tell_handovers(
             office = (now["attribute"], now["entity"])
             dating = [each for each in cited[now["term"]] if each[f"gives_{edge}"]]
             source = next(iter(dating or cited[now["term"]][:: 1 if edge == "start" else -1]), None)
-            if (edge == "end" and (*office, now["value"]) in told) or (
-                source and source["sentence"] in stale
-            ):
+            if (edge == "end" and (*office, now["value"]) in told) or (is_stale and is_stale(now, source)):
                 continue
             if edge == "start":
                 told.add((*office, now["replaces"]))
             row["handover"] = _in_words(edge, now, new.attributes[now["attribute"]].noun)
             row |= {name: source[name] for name in _SOURCE} if source else {}
+
+
+def _is_stale(new: Snapshot) -> Callable[[Row, Row | None], bool]:
+    readings = new.table("readings")
+    fresh = set(readings["sentence"][readings["input"] != FRAGMENTS].unique())
+    inferred = set(new.table("references")["term"])
+    return lambda term, source: source["sentence"] not in fresh if source else term["term"] in inferred
 
 
 def _is_news(edge: str, was: Row | None, now: Row) -> bool:

@@ -58,13 +58,15 @@ def existing(path: Path) -> Snapshot | None:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Be the only writer. The system frees the lock of a process that dies."""
-    path.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path / _LOCK)
     try:
+        path.mkdir(parents=True, exist_ok=True)
         lock.acquire(blocking=False)
     except Timeout:
         logger.info("Waiting for another process that is writing %s", path)
         lock.acquire()
+    except OSError as error:
+        raise _unwritten(path, error) from None
     try:
         _move_up(path)
         yield
@@ -104,7 +106,7 @@ def commit(
         _sync_folder(draft)
         draft.rename(path / COMMITTED)
     except OSError as error:
-        raise KnowledgeBaseError(f"cannot write {path}: {error.strerror or error}; it is unchanged") from None
+        raise _unwritten(path, error) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     _sync_folder(path)
@@ -112,6 +114,10 @@ def commit(
     for outdated in (path / CACHE).glob("graph-*"):
         if outdated.name != f"graph-{graph_id}":
             shutil.rmtree(outdated, ignore_errors=True)
+
+
+def _unwritten(path: Path, error: OSError) -> KnowledgeBaseError:
+    return KnowledgeBaseError(f"cannot write {path}: {error.strerror or error}; it is unchanged")
 
 
 def _move_up(path: Path) -> None:
