@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from tfwin_kb.analysis.evaluation import Evaluation
     from tfwin_kb.analysis.explanation import Explanation
+    from tfwin_kb.analysis.review import Review
     from tfwin_kb.assembly.correcting import Outcome
     from tfwin_kb.assembly.operations import Build
     from tfwin_kb.questions import Answer
@@ -268,10 +269,16 @@ class KnowledgeBase:
         snapshot = self.snapshot()
         return answer(question, self.store, snapshot.attributes, snapshot.settings.base, snapshot.cache)
 
-    def explain(self, entity: str, value: str | None = None) -> Explanation:
+    def explain(self, entity: str, value: str | None = None, attribute: str | None = None) -> Explanation:
         from tfwin_kb.analysis.explanation import explain
 
-        return explain(self.snapshot(), entity, value)
+        return explain(self.snapshot(), entity, value, attribute and self.attribute(attribute).name)
+
+    def review(self, top: int = 20, attribute: str | None = None) -> Review:
+        """The terms most worth a person's look, each with its reason."""
+        from tfwin_kb.analysis.review import review
+
+        return review(self.snapshot(), top, attribute and self.attribute(attribute).name)
 
     def reliabilities(self, attribute: str | None = None) -> pd.DataFrame:
         """The paper's table: a row for each pattern, with its reliability per signal."""
