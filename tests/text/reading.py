@@ -2,8 +2,10 @@
 
 import pyarrow as pa
 
-from tfwin_kb import tables, text
+from tfwin_kb import identity, tables, text
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.text.reader import Task, read_batch
+from tfwin_kb.text.relations import relations_of
 from tfwin_kb.time.dates import Date
 
 
@@ -16,7 +18,10 @@ def documents(*given):
 
 def read(*given, attribute="president", **options):
     sought = attribute if isinstance(attribute, Attribute) else Attribute.load(attribute)
-    return tables.in_use(text.extract([documents(*given)], [sought], **options))
+    found = tables.in_use(
+        identity.resolve(text.extract([documents(*given)], [sought], **options), [sought]).observations
+    )
+    return found[tables.of_types(found, sought)]
 
 
 def pairs(*given, **options):
@@ -31,3 +36,24 @@ def times(*given, **options):
         (row.signal, str(Date(row.year, row.month, row.day)) if row.year else "", row.edge)
         for row in read(*given, **options).itertuples()
     )
+
+
+def raw(*given, attribute="president"):
+    """The rows of every type, as they are before the steps that need the whole corpus."""
+    sought = attribute if isinstance(attribute, Attribute) else Attribute.load(attribute)
+    task = Task(tuple(relations_of([sought])), (), "rules")
+    return [row for table in read_batch(task, documents(*given)) for row in table.to_pylist()]
+
+
+def told(text, attribute="president"):
+    """All that is read from a document, as the examples in rules.toml write it."""
+    contexts, events = {}, {}
+    for row in raw(text, attribute=attribute):
+        holding = f"{row['read_value']}, {row['role'] or '?'} of {row['read_entity'] or '?'}"
+        if row["signal"] == "post":
+            contexts.setdefault(holding, []).append(f" ({row['context']})" if row["context"] else "")
+        if row["event"]:
+            slack = f"~{row['slack']}" if row["slack"] else ""
+            date = Date(row["year"], row["month"], row["day"])
+            events.setdefault(holding, {})[f", {row['event']} {date}{slack}"] = None
+    return " | ".join(each + min(contexts[each]) + "".join(events.get(each, ())) for each in sorted(contexts))

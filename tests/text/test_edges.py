@@ -27,13 +27,11 @@ RUIZ = "Mexican President Ana Ruiz"
         (f"The court dismisses {RUIZ}'s appeal.", ""),
         (f"Aides deny rumours that {RUIZ} has died.", ""),
         (f"Troops will leave before {RUIZ} takes office.", ""),
-        (f"{RUIZ} takes office in December.", ""),
         (f"{RUIZ} temporarily steps down.", ""),
         (f"{RUIZ} steps down temporarily.", ""),
         ("Ana Ruiz temporarily steps down as President of Mexico.", ""),
-        ("Ana Ruiz becomes acting President of Mexico.", ""),
         (f"Strikes will end if {RUIZ} resigns.", ""),
-        ("Ana Ruiz is elected President of Mexico.", ""),
+        ("Ana Ruiz is elected President of Mexico.", "start"),
         ("Ana Ruiz becomes the first Mexican president to visit Peru.", ""),
     ],
 )
@@ -68,9 +66,9 @@ def test_a_date_of_something_else_leaves_the_edge_to_the_document():
     ]
 
 
-def test_the_past_tense_gives_a_month_only_in_the_lead():
-    assert times(f"{RUIZ} resigned.") == [("post", "2001-03", "end")]
-    assert times("Much has changed. " * 20 + f"{RUIZ} resigned.") == [POSTED]
+def test_the_past_tense_dates_an_edge_only_in_the_lead():
+    assert times(f"{RUIZ} resigned.") == [("post", "2001-03-01", "end")]
+    assert times("Much has changed. " * 30 + f"{RUIZ} resigned.") == [POSTED]
 
 
 def test_a_succession_ends_one_term_and_starts_another():

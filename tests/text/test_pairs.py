@@ -23,12 +23,7 @@ from tfwin_kb.mapping import Attribute
         ("Mexican President-elect X spoke.", "$COUNTRY president elect $PERSON"),
         ("X, Mexico's president-elect, spoke.", "$PERSON , $COUNTRY 's president elect"),
         ("Mexican presidential candidate X spoke.", "$COUNTRY presidential candidate $PERSON"),
-        (
-            "MEXICO CITY, March 1 (Reuters) - President X spoke of Peru.",
-            "$COUNTRY [dateline] president $PERSON",
-        ),
-        ("Adviser to the Mexican President X spoke.", "adviser to $COUNTRY president $PERSON"),
-        ("Floods hit Mexico. President X spoke.", "$COUNTRY [document] president $PERSON"),
+        ("Floods hit Mexico. Prime Minister X spoke.", "$COUNTRY [document] prime minister $PERSON"),
     ],
 )
 def test_a_pattern_keeps_the_words_that_change_its_meaning(sentence, pattern):
@@ -55,7 +50,8 @@ def test_each_person_keeps_to_their_own_country(sentence):
         "Ana Ruiz criticises the President of Mexico.",
         "Mexico and Peru agree. President Ana Ruiz spoke.",
         "Mexico's leaders in Peru warned President Ana Ruiz.",
-        "Mexican senate president Ana Ruiz spoke.",
+        "MEXICO CITY, March 1 (Reuters) - President Ana Ruiz spoke of Peru.",
+        "Floods hit Mexico. President Ana Ruiz spoke.",
         "In Mexico, the bank and its president Ana Ruiz lost.",
         "When a deputy is sworn in as Mexico's president, Ana Ruiz leaves.",
         "In Mexico, club president Ana Ruiz spoke.",

@@ -19,7 +19,11 @@ class Handover(NamedTuple):
 
     @property
     def edge(self) -> str:
-        return "start" if self.event in STARTING else "end"
+        return edge_of(self.event)
+
+
+def edge_of(event: str) -> str:
+    return "start" if event in STARTING else "end" if event in ENDING else ""
 
 
 @cache

@@ -19,11 +19,20 @@ _NUMBERED = re.compile(r"\d+(?:st|nd|rd|th)|\$ordinal")
 _RANKED = frozenset({"minister", "lady", "deputy", "vice", "secretary", "baseman"})
 
 
+class Part(NamedTuple):
+    """One role of a phrase."""
+
+    role: str
+    wording: str  # the phrase's words for it: "former ceo"
+    qualifiers: frozenset[str]
+
+
 class Title(NamedTuple):
     """What a phrase such as "former acting chairman and CEO" says."""
 
     roles: tuple[str, ...]  # "chair", "chief executive"
     qualifiers: frozenset[str]  # "former", "acting"
+    parts: tuple[Part, ...]
 
     def has(self, *classes: str) -> bool:
         """Whether one of its qualifiers is in one of these classes of words, such as "past"."""
@@ -40,11 +49,20 @@ def read_title(phrase: str) -> Title:
     """Split a phrase into its roles and its qualifiers. Its titles need not be known ones."""
     text = " ".join(re.findall(r"[\w$]+(?:'\w+)?|[,&/]", re.sub(r"\b(\w)\.", r"\1", phrase.lower())))
     text = re.sub("[,&/](?: and)?", "and", text)
-    roles: list[str] = []
-    qualifiers: set[str] = set()
-    for part in _coordinated([word for word in text.split() if word not in ("the", "a", "an")]):
-        roles += _spelled(_without_qualifiers(part, qualifiers))
-    return Title(tuple(dict.fromkeys(filter(None, roles))), frozenset(qualifiers))
+    parts: dict[str, Part] = {}
+    carried: list[str] = []
+    for written in _coordinated([word for word in text.split() if word not in ("the", "a", "an")]):
+        found: set[str] = set()
+        roles = _spelled(_without_qualifiers(written, found))
+        # "Former chairman and CEO" is both no longer, but "co-founder and CEO" shares only the first.
+        carried = [] if found - words("epithet", "joint") else carried
+        for each in filter(None, roles):
+            parts.setdefault(each, Part(each, " ".join(carried + written), frozenset([*found, *carried])))
+        carried = sorted(
+            {*found, *carried} & words("past", "then", "coming", "acting", "ending", "beginning")
+        )
+    qualifiers = frozenset().union(*(part.qualifiers for part in parts.values()))
+    return Title(tuple(parts), qualifiers, tuple(parts.values()))
 
 
 def kind_of_role(spelled: str) -> str:
@@ -99,9 +117,20 @@ def _coordinated(phrase: list[str]) -> list[list[str]]:
     for place, word in enumerate(phrase):
         if word == "and" and _has_title(parts[-1]) and _has_title(phrase[place + 1 :]):
             parts.append([])
+        elif _is_second_title(parts[-1], word):
+            parts.append([word])
         else:
             parts[-1].append(word)
     return parts
+
+
+def _is_second_title(phrase: list[str], word: str) -> bool:
+    """In "president general", "candidate senator" and "rival prime minister" a title follows another."""
+    last = phrase[-1] if phrase else ""
+    if word in words("rank") and last in words("office", "occupation"):
+        return f"{last} {word}" not in words("office_role") and (last, word) != ("consul", "general")
+    describes = last in words("description", "kin") and last not in words("qualifier")
+    return describes and word in words("title", "title_part", "portfolio")
 
 
 def _has_title(phrase: list[str]) -> bool:
@@ -112,7 +141,11 @@ def _without_qualifiers(phrase: list[str], found: set[str]) -> str:
     def take(match: re.Match[str]) -> str:
         following = match.string[match.end() :].split()
         ranked = match[0] in ("first", "second") and following[:1] and following[0] in _RANKED
-        if ranked or (match[0] in words("title") and not following):
+        if (
+            ranked
+            or match.string[: match.start()].endswith(" of ")
+            or (match[0] in words("title") and not following)
+        ):
             return match[0]
         found.add(match[0])
         return ""
@@ -128,8 +161,7 @@ def _qualifier() -> re.Pattern[str]:
 
 def _spelled(title: str) -> list[str]:
     title = " ".join(spellings("spelling").get(word, word) for word in title.split())
-    if title.startswith("co "):  # from "cofounder"
-        title = title[3:]
+    title = title.removeprefix("co ")  # from "cofounder"
     if found := _MINISTRY.fullmatch(title):
         before, head, portfolio = found.groups()
     elif found := _MINISTER.fullmatch(title):

@@ -36,7 +36,8 @@ def phrases(*classes: str) -> list[Phrase]:
         for heading, entries in _sections()
         if heading.issuperset(classes)
         for entry in entries
-        for phrase in spelled_out(entry)
+        for part in entry.split(" = ")
+        for phrase in spelled_out(part)
     ]
 
 

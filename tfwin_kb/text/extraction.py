@@ -13,12 +13,12 @@ from tfwin_kb import patterns, progress, tables
 from tfwin_kb.errors import InputError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text import workers
-from tfwin_kb.text.corpus import SCHEMA, consolidate
+from tfwin_kb.text.columns import EXTRA_COLUMNS
 from tfwin_kb.text.gazetteer import Entry
-from tfwin_kb.text.naming import own_titles
 from tfwin_kb.text.reader import Task, read_batch, reader_for
 from tfwin_kb.text.relations import relations_of
 
+_SCHEMA = {**tables.OBSERVATIONS, **EXTRA_COLUMNS}
 _DOCUMENTS = pa.schema([(name, pa.string()) for name in ("id", "date", "title", "url", "text")])
 
 logger = logging.getLogger(__name__)
@@ -33,10 +33,9 @@ def extract(
     tagger: str = "rules",
     gazetteer: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """The consolidated observations that pair the attributes' types."""
-    task = Task(
-        tuple(relations_of(attributes)), _entries(gazetteer), tagger, sum(map(own_titles, attributes), ())
-    )
+    """All that the documents say, as it is read. `identity.resolve` settles who is who in it."""
+    own_types = tuple(dict.fromkeys(kind for each in attributes for kind in each.types))
+    task = Task(tuple(relations_of(attributes)), _entries(gazetteer), tagger, own_types)
     finder = reader_for(task).finder  # built here, so that forked workers inherit it
     for attribute in attributes:
         finder.check(attribute)
@@ -44,10 +43,11 @@ def extract(
     results = workers.run(partial(read_batch, task), batches, jobs, scheduler)
     found = [table for result in progress.track(results, "Reading text (MB)") for table in result]
     if not found:
-        return tables.empty(SCHEMA)
+        return tables.empty(_SCHEMA)
     whole = pa.concat_tables(found)
     del found
-    return consolidate(pd.DataFrame({name: _column(whole[name]) for name in whole.column_names}, copy=False))
+    rows = pd.DataFrame({name: _column(whole[name]) for name in whole.column_names}, copy=False)
+    return tables.conform(rows.assign(count=1), _SCHEMA)
 
 
 def read_gazetteer(path: str | Path) -> pd.DataFrame:

@@ -1,31 +1,42 @@
 """From one batch of documents to its observations."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tfwin_kb import english, patterns
+from tfwin_kb.entity_types import EntityType
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import spread, to_numpy
-from tfwin_kb.text.columns import FROM_DATELINE, FROM_DOCUMENT, Trait
-from tfwin_kb.text.gazetteer import Entry, Phrases
+from tfwin_kb.text.clauses import find_clauses
+from tfwin_kb.text.columns import FROM_DOCUMENT, Trait
+from tfwin_kb.text.gazetteer import Entry
+from tfwin_kb.text.handovers import Handovers
+from tfwin_kb.text.holdings import find_holders, find_posts, roles_of, with_dates
+from tfwin_kb.text.links import find_links
 from tfwin_kb.text.mentions import is_short
-from tfwin_kb.text.naming import NameFinder, Naming
-from tfwin_kb.text.pairs import TIED, UNPLACED, Pairs, find_pairs, spell
+from tfwin_kb.text.naming import NameFinder
+from tfwin_kb.text.passage import ENTITY, VALUE, Passage
+from tfwin_kb.text.placing import placed
+from tfwin_kb.text.readings import Edge, Readings, Whose
 from tfwin_kb.text.relations import Relation
 from tfwin_kb.text.repair import repair
+from tfwin_kb.text.rules import Grammar, Kind, grammar
 from tfwin_kb.text.signals import signals
-from tfwin_kb.text.tokens import Tokens, tokenise
-from tfwin_kb.text.units import Units
+from tfwin_kb.text.tokens import tokenise
+from tfwin_kb.text.units import Units, units_of
 
-_QUOTE_WINDOW = 60  # tokens on either side of the holder; a longer sentence is quoted in part
+_QUOTE_WINDOW = 60  # tokens on either side of the value; a longer sentence is quoted in part
 _REPRINT_BYTES = 200  # a shorter text may well be written again in another year
 _SOURCES = {"document": "id", "published": "date", "title": "title", "url": "url"}
 _SMALL_LETTERS, _BLANKS = bytes(range(256)).lower(), bytes(range(33))
+
+Found = tuple[Readings, list[Edge], Units]  # the units are those with only their dates joined
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Task:
     relations: tuple[Relation, ...]
     entries: tuple[Entry, ...]
     tagger: str
-    titles: tuple[str, ...] = ()
+    types: tuple[EntityType, ...] = ()  # the user's own
 
 
 def read_batch(task: Task, documents: pa.Table) -> list[pa.Table]:
@@ -48,127 +59,180 @@ def reader_for(task: Task) -> "Reader":
 
 
 class Reader:
+    """Reads every title, whatever is sought. Each attribute's own words are read apart, and only add rows."""
+
     def __init__(self, task: Task) -> None:
-        self.finder = NameFinder(task.entries, tagger=task.tagger, titles=task.titles)
-        self._roles = {relation: Phrases(relation.roles) for relation in task.relations}
+        self._task = task
+        self.finder = NameFinder(task.entries, task.types, task.tagger)
+        self._own_finders = {
+            each: NameFinder(task.entries, task.types, task.tagger, each.titles)
+            for each in task.relations
+            if each.office_words
+        }
+        self._roles = frozenset().union(*(each.roles for each in task.relations))
+        self._seeds = {" ".join(words): seed for each in task.relations for seed, words in each.seeds}
 
     def read(self, documents: pa.Table) -> list[pa.Table]:
-        """A table for each relation that the batch has a pair of."""
         documents = documents.combine_chunks()
-        texts = pc.binary_join_element_wise(documents["title"], documents["text"], "\n\n")
-        tokens = tokenise(repair(texts.combine_chunks()))
-        roles = {
-            relation: _mark_roles(tokens, relation, phrases) for relation, phrases in self._roles.items()
+        texts = repair(
+            pc.binary_join_element_wise(documents["title"], documents["text"], "\n\n").combine_chunks()
+        )
+        tables = (
+            self._table(documents, *each) for each in self._found(texts, documents["date"].combine_chunks())
+        )
+        return [table for table in tables if table is not None]
+
+    def _found(self, texts: pa.Array, dates: pa.Array) -> Iterator[tuple[Passage, Found, Relation | None]]:
+        passage = Passage(self.finder(tokenise(texts)), dates)
+        common = _read_offices(passage, grammar())
+        yield passage, common, None
+        for relation in self._task.relations:
+            words = {each.split()[0] for _, own in relation.office_words for each in own}
+            here, taken = passage, common[0]
+            if words and passage.tokens.among(*words).any():
+                finder = self._own_finders[relation]
+                here = Passage(finder(tokenise(texts)), dates)
+                own = _read_offices(here, grammar(relation.office_words))
+                taken = own[0]
+                yield here, _only_new(own, common), relation
+            if links := find_links(here, relation, taken):
+                yield here, links, relation
+
+    def _table(
+        self, documents: pa.Table, passage: Passage, found: Found, relation: Relation | None
+    ) -> pa.Table | None:
+        readings, edges, units = found
+        if not len(readings.value):
+            return None
+        tokens, mentions = passage.tokens, passage.mentions
+        type_names = np.array([each.name for each in passage.types], object)
+        readings, kind = placed(passage, readings)
+        if relation:  # a user's own title is of the attribute's entities
+            kind[readings.entity < 0] = type_names.tolist().index(relation.entity)
+        known, unplaced = readings.entity >= 0, readings.whose != Whose.STATED
+        entity, alias = np.full((2, len(known)), "", object)
+        entity[known] = passage.names(readings.entity[known])
+        distinct, each = np.unique(passage.naming.named_by[readings.entity[known]], return_inverse=True)
+        alias[known] = passage.naming.aliases(mentions.where(distinct))[each]
+        values = mentions.where(passage.naming.named_by[readings.value])
+        unlisted_person = (values.spelling < 0) & (passage.mention_kind[readings.value] == Kind.NAME)
+        types, pattern, is_seed = self._spelled(type_names, kind, values.type, readings.pattern, unplaced)
+        traits = (
+            Trait.SEED * is_seed
+            + Trait.ON_TOPIC * (relation is not None or self._is_sought(readings.role))
+            + np.where(unplaced, Trait.UNPLACED, Trait.TIED)
+            + Trait.GIVEN * (readings.whose == Whose.GIVEN)
+            + Trait.BORROWED_NAME * (values.start != readings.place)
+            + Trait.SHORT_NAME * (unlisted_person & is_short(tokens, values.start, values.end))
+            + Trait.HEADLINE * (unlisted_person & (tokens.flags[values.start] & lx.HEADLINE != 0))
+        )
+        document = tokens.text_of(readings.place)
+        texts = {
+            "read_types": types,
+            "read_pattern": pattern,
+            "read_entity": entity,
+            "read_alias": alias,
+            "read_value": passage.names(readings.value),
+            "role": readings.role,
+            "sentence": _sentences(passage, readings.place),
+            **{name: documents[column].take(document) for name, column in _SOURCES.items()},
         }
-        naming = self.finder(tokens)
-        named_by = naming.named_by
-        found = (_observe(documents, naming, named_by, *each) for each in roles.items())
-        return [table for table in found if table is not None]
+        columns = {name: _encoded(column) for name, column in texts.items()} | {
+            "fingerprint": _fingerprints(documents, document),
+            "position": (readings.place - tokens.text_starts[document]).astype(np.int32),
+            "traits": traits.astype(np.int16),
+        }
+        row, is_event, times = signals(passage, readings, edges, units)
+        # That a sentence looks back or ahead does not weaken the date which it gives an event.
+        context = readings.context[row]
+        context[is_event] = [_own_context(readings, each) for each in row[is_event].tolist()]
+        table = pa.table(
+            {name: column.take(row) for name, column in columns.items()}
+            | times
+            | {"context": _encoded(context)}
+        )
+        is_whole = ~known | (passage.mention_kind[readings.entity] != Kind.NAME)
+        kind[(texts["read_value"] == "") | (known & (entity == ""))] = -1
+        sources = mentions.where(passage.naming.named_by[readings.entity[~is_whole]])
+        is_whole[~is_whole] = ~is_short(tokens, sources.start, sources.end) & (
+            traits[~is_whole] & Trait.SHORT_NAME == 0
+        )
+        return table.filter(((kind >= 0) & is_whole)[row])
+
+    def _is_sought(self, roles: np.ndarray) -> np.ndarray:
+        which, distinct = pd.factorize(roles)
+        return np.array([english.is_office(each) or each in self._roles for each in distinct], bool)[which]
+
+    def _spelled(
+        self,
+        names: np.ndarray,
+        entity: np.ndarray,
+        value: np.ndarray,
+        wording: np.ndarray,
+        unplaced: np.ndarray,
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each reading's two types, its pattern, and whether that is a seed, whose spelling it keeps."""
+        keys = ((pd.factorize(wording)[0] * 2 + unplaced) * len(names) + np.maximum(entity, 0)) * len(
+            names
+        ) + value
+        _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+        kinds = list(zip(names[entity[firsts]], names[value[firsts]], strict=True))
+        spelled = list(map(_pattern, kinds, wording[firsts], unplaced[firsts].tolist()))
+        return (
+            np.array(list(map(" ".join, kinds)), object)[which],
+            np.array([self._seeds.get(each, each) for each in spelled], object)[which],
+            np.array([each in self._seeds for each in spelled], bool)[which],
+        )
 
 
-def _mark_roles(tokens: Tokens, relation: Relation, phrases: Phrases) -> np.ndarray:
-    """Which tokens end one of the relation's roles. A person's roles become titles, if they were none."""
-    start, end, _ = phrases.find(tokens)
-    if relation.holder == "PERSON":
-        inner = spread(start, end - 1)
-        tokens.flags[inner] = tokens.flags[inner] & ~np.uint32(lx.HEAD) | lx.QUALIFIER
-        tokens.flags[end - 1] |= lx.TITLE
-    marked = np.zeros(len(tokens.word), bool)
-    marked[end - 1] = True
-    return marked
-
-
-def _observe(
-    documents: pa.Table, naming: Naming, named_by: np.ndarray, relation: Relation, role: np.ndarray
-) -> pa.Table | None:
-    tokens, mentions, personal = naming.tokens, naming.mentions, relation.holder == "PERSON"
-    holder, owner = (naming.of_type(mentions, kind) for kind in (relation.holder, relation.owner))
-    holder &= tokens.flags[mentions.start] & lx.DATELINE == 0
-    partner = role | tokens.among(*relation.derived)
-    partner[mentions.start[owner]] = True
-    holder[holder] = tokens.in_sentence_with(mentions.start[holder], np.flatnonzero(partner))
-    if not holder.any():
-        return None
-    units = Units(tokens, mentions, holder, naming.gazetteer.types)
-    adjective = (mentions.spelling >= 0) & naming.gazetteer.is_adjective[mentions.spelling]
-    mention_letter = np.select([holder, owner & adjective, owner], list(b"PDO"), ord("m"))
-    letters = units.letters(role | tokens.has(lx.TITLE) if personal else role, mention_letter)
-    pairs = find_pairs(units, letters, relation)
-    wording, on_topic, is_seed = _wording(units, pairs, relation)
-    kept = (pairs.owner >= 0) | (on_topic & (not relation.entity_holds))
-    if not kept.any():
-        return None
-    pairs, wording, on_topic, is_seed = pairs.where(kept), wording[kept], on_topic[kept], is_seed[kept]
-
-    place = units.token[pairs.holder]
-    document = tokens.text_of(place)
-    holders = mentions.where(named_by[units.mention[pairs.holder]])
-    owners = np.full(len(document), "", object)
-    placed = pairs.owner >= 0
-    owners[placed] = naming.names(
-        mentions.where(named_by[units.mention[pairs.owner[placed]]]), relation.owner
+def _read_offices(passage: Passage, rules: Grammar) -> Found:
+    tokens, starts = passage.tokens, passage.mentions.start
+    people = np.sort(
+        np.append(starts[passage.mention_kind == Kind.NAME], np.flatnonzero(tokens.among("he", "she")))
     )
-    owners[~placed], source = _guessed_owners(naming, relation, document[~placed], pairs.tie[~placed])
-    wording[~placed] = source + wording[~placed]
-    unlisted_person = (holders.spelling < 0) & (relation.value == "PERSON")
-    traits = (
-        Trait.SEED * is_seed
-        + Trait.ON_TOPIC * on_topic
-        + Trait.TIED * (pairs.tie == TIED)
-        + Trait.BORROWED_NAME * (holders.start != mentions.start[units.mention[pairs.holder]])
-        + Trait.UNPLACED * ~placed
-        + Trait.SHORT_NAME * (unlisted_person & is_short(tokens, holders.start, holders.end))
-        + Trait.HEADLINE * (unlisted_person & (tokens.flags[holders.start] & lx.HEADLINE != 0))
-    )
-    first, last = tokens.sentence_around(place)
-    sides = [owners, naming.names(holders, relation.holder)]
-    texts = {
-        "read_types": [f"{relation.entity} {relation.value}"] * len(place),
-        "read_pattern": wording,
-        "read_entity": sides[relation.entity_holds],
-        "read_value": sides[not relation.entity_holds],
-        "sentence": tokens.quote(
-            np.maximum(first, place - _QUOTE_WINDOW), np.minimum(last, place + _QUOTE_WINDOW)
-        ),
-        **{name: documents[column].take(document) for name, column in _SOURCES.items()},
-    }
-    position = place - tokens.text_starts[document]
-    columns = {name: _encoded(column) for name, column in texts.items()} | {
-        "fingerprint": _fingerprints(documents, document),
-        "position": position.astype(np.int32),
-        "traits": traits.astype(np.int8),
-    }
-    row, times = signals(units, pairs, wording, columns["published"], position)
-    return pa.table({name: column.take(row) for name, column in columns.items()} | times)
+    people = people[tokens.flags[people] & lx.DATELINE == 0]
+    cues = np.flatnonzero(tokens.among(*rules.cues))
+    dated = with_dates(units_of(passage, rules, people[tokens.in_sentence_with(people, cues)]), rules)
+    units, posts = find_posts(dated, rules)
+    units, titled = find_holders(units, posts, rules)
+    return *Handovers(units, posts, titled, find_clauses(units, rules)).readings(), dated
 
 
-def _wording(units: Units, pairs: Pairs, relation: Relation) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each pair's pattern, whether it has one of the relation's roles, and whether it is a seed.
+def _only_new(own: Found, common: Found) -> Found:
+    """What a reading with an attribute's own words finds beyond the common one."""
 
-    A seed keeps the spelling of its mapping, such as its hyphens and accents.
-    """
-    seeds = {" ".join(words): seed for seed, words in relation.seeds}
-    spelled = spell(units, pairs, relation).dictionary_encode()
-    distinct = [each.replace(" ' ", " 's ") for each in spelled.dictionary.to_pylist()]
-    which = to_numpy(spelled.indices)
-    return (
-        np.array([seeds.get(each, each) for each in distinct], object)[which],
-        np.array([relation.has_role(each) for each in distinct], bool)[which],
-        np.array([each in seeds for each in distinct], bool)[which],
-    )
+    def told(found: Found) -> list[tuple[object, ...]]:
+        events: dict[int, set[object]] = {}
+        for edge in found[1]:
+            events.setdefault(edge.reading, set()).add(edge[1:])
+        rows = enumerate(zip(found[0].place.tolist(), found[0].role, strict=True))
+        return [(*row, frozenset(events.get(number, ()))) for number, row in rows]
+
+    known = set(told(common))
+    is_new = np.array([each not in known for each in told(own)], bool)
+    renumbered = np.cumsum(is_new) - 1
+    edges = [edge._replace(reading=int(renumbered[edge.reading])) for edge in own[1] if is_new[edge.reading]]
+    return own[0].where(is_new), edges, own[2]
 
 
-def _guessed_owners(
-    naming: Naming, relation: Relation, document: np.ndarray, tie: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The owner that the document suggests for a role without one, and the words that start its pattern."""
-    owners = naming.subjects(relation.owner, document)
-    source = np.full(len(document), f"${relation.owner} {FROM_DOCUMENT} ", object)
-    if relation.owner == "COUNTRY":
-        datelined = naming.dateline_countries(document)
-        owners = np.where(datelined != "", datelined, owners)
-        source[datelined != ""] = f"$COUNTRY {FROM_DATELINE} "
-    return np.where(tie == UNPLACED, owners, ""), source
+@lru_cache(maxsize=1 << 16)
+def _pattern(types: tuple[str, str], wording: str, unplaced: bool) -> str:
+    entity, value = patterns.slots(*types)
+    spelled = wording.replace(VALUE, value).replace(ENTITY, entity.lower() if unplaced else entity)
+    return f"{entity} {FROM_DOCUMENT} {spelled}" if unplaced else spelled
+
+
+def _own_context(readings: Readings, number: int) -> str:
+    titled = roles_of(readings.title[number], "")
+    own = (context for role, _, context in titled if role == readings.role[number])
+    return next((each for each in (readings.context[number], *own) if each in ("acting", "joint")), "")
+
+
+def _sentences(passage: Passage, place: np.ndarray) -> np.ndarray:
+    first, last = passage.tokens.sentence_around(place)
+    first, last = np.maximum(first, place - _QUOTE_WINDOW), np.minimum(last, place + _QUOTE_WINDOW)
+    _, firsts, which = np.unique(first.astype(np.int64) << 32 | last, return_index=True, return_inverse=True)
+    return np.array(passage.tokens.quote(first[firsts], last[firsts]), object)[which]
 
 
 def _fingerprints(documents: pa.Table, chosen: np.ndarray) -> np.ndarray:

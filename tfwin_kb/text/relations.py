@@ -1,66 +1,95 @@
-"""What the attributes tell the reader: which types to pair, and the words of their seeds."""
+"""What the attributes add to the rules: their seeds, and words that `english` lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby
 
-from tfwin_kb import patterns
+from tfwin_kb import english, patterns
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.naming import own_titles
+from tfwin_kb.text.rules import OwnWords
 from tfwin_kb.text.tokens import split
 
-PERSON = "PERSON"
 Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Relation:
-    """Two types that are paired. The holder has a role, and the role belongs to the owner."""
+    """One attribute, as the reader needs it."""
 
     entity: str
     value: str
     seeds: tuple[tuple[str, Words], ...]  # each as it is spelled, and as the tokeniser would split it
-    roles: tuple[Words, ...]  # "prime minister", "capital"
+    roles: frozenset[str]
+    symmetric: bool
+    titles: frozenset[str]  # a person's titles that `english` does not know
+    nouns: frozenset[str]  # what the value is to the entity, where it is no title: "capital", "wife"
+    verbs: frozenset[str]  # what the value does to the entity, in every inflection
+    starts: frozenset[str]
+    ends: frozenset[str]
+    is_titled: bool  # the value is a person who has a title of the entity
 
     @property
-    def entity_holds(self) -> bool:
-        return self.entity == PERSON != self.value
+    def office_words(self) -> OwnWords:
+        """The words with which the stages for titles and clauses must read the text again."""
+        starts, ends = (each - english.words("does", "undergoes") for each in (self.starts, self.ends))
+        if not self.is_titled or not (self.titles or starts or ends):
+            return ()
+        return (
+            ("own_title", self.titles),
+            ("own_verb", starts | ends),
+            ("own_takes_office", starts),
+            ("own_leaves", ends),
+        )
 
     @property
-    def holder(self) -> str:
-        return self.entity if self.entity_holds else self.value
-
-    @property
-    def owner(self) -> str:
-        return self.value if self.entity_holds else self.entity
-
-    @cached_property
-    def derived(self) -> dict[str, str]:
-        """The noun behind "presidential", "mayoral" or "presidents"."""
-        return {role[-1] + ending: role[-1] for role in self.roles for ending in ("al", "ial", "s")}
-
-    def has_role(self, pattern: str) -> bool:
-        """Whether all the words of some role are there, in any order."""
-        words = {self.derived.get(word, word) for word in pattern.split(" ")}
-        return any(map(words.issuperset, self.roles))
+    def link_words(self) -> OwnWords:
+        return ("own_noun", self.nouns), ("own_link", self.verbs | self.starts | self.ends)
 
 
 def relations_of(attributes: Sequence[Attribute]) -> list[Relation]:
-    """One relation for all the attributes that pair the same types."""
-    relations = []
-    for types in sorted({(each.entity, each.value) for each in attributes}):
-        sharing = [each for each in attributes if (each.entity, each.value) == types]
-        seeds = {seed: _words(seed) for each in sharing for seed in each.seeds}
-        nouns = split([noun for each in sharing for noun in each.wording.nouns])
-        roles = {
-            tuple(stretch)
-            for words in [*seeds.values(), *nouns]
-            for content, stretch in groupby(words, _is_content)
-            if content
-        }
-        relations.append(Relation(*types, tuple(sorted(seeds.items())), tuple(sorted(roles))))
-    return relations
+    return list(dict.fromkeys(map(_relation, sorted(attributes, key=lambda each: each.name))))
+
+
+def _relation(attribute: Attribute) -> Relation:
+    starts, ends = _inflections(attribute.start_verbs), _inflections(attribute.end_verbs)
+    verbs = _inflections(attribute.wording.verbs)
+    seeds = tuple((seed, _words(seed)) for seed in attribute.seeds)
+    roles = {role for role in attribute.roles if not _is_verbal(role, verbs | starts | ends)}
+    is_titled = attribute.value_type.is_person and not attribute.entity_type.is_person
+    has_office = is_titled and any(map(english.is_office, roles))
+    nouns = {" ".join(words) for words in split([*attribute.wording.nouns, *roles])}
+    return Relation(
+        attribute.entity,
+        attribute.value,
+        seeds,
+        attribute.roles,
+        attribute.symmetric,
+        frozenset(each for each in own_titles(attribute) if is_titled and english.role(each) in roles),
+        frozenset(() if is_titled else nouns),
+        frozenset() if has_office else verbs,
+        starts,
+        ends,
+        is_titled,
+    )
+
+
+def _is_verbal(role: str, verbs: frozenset[str]) -> bool:
+    """A seed's words may be a verb's: "married", "plays for"."""
+    first = role.split()[0]
+    inflected = role in verbs or first.endswith("ed") or first in english.words("irregular")
+    return (
+        inflected
+        or (first.endswith("s") and not first.endswith("ss") and role == first)
+        or any(verb.startswith(f"{role} ") for verb in verbs)
+    )
+
+
+def _inflections(verbs: Iterable[str]) -> frozenset[str]:
+    found = set()
+    for first, *rest in filter(None, split([verb.removeprefix("be ") for verb in verbs])):
+        forms = [first] if first.endswith("ed") and rest else english.inflected(first)
+        found |= {" ".join([form, *rest]) for form in forms}
+    return frozenset(found)
 
 
 def _words(seed: str) -> Words:
@@ -70,7 +99,3 @@ def _words(seed: str) -> Words:
         for token, words in zip(written, split(written), strict=True)
         for word in ([token] if patterns.is_mention(token) or token == "'s" else words)
     )
-
-
-def _is_content(word: str) -> bool:
-    return word[0].isalpha() and not lx.classes_of(word) & lx.FUNCTION

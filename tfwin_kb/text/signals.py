@@ -1,67 +1,111 @@
-"""Each pair's time under both signals."""
+"""Each reading's time under both signals."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 
+from tfwin_kb import tables
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import reduce_spans, to_numpy
-from tfwin_kb.text.edges import timings
-from tfwin_kb.text.pairs import Pairs
+from tfwin_kb.text.passage import Passage
+from tfwin_kb.text.readings import Edge, Readings
+from tfwin_kb.text.rules import Kind
 from tfwin_kb.text.units import Units
-from tfwin_kb.time.dates import Date, date_or_none
+from tfwin_kb.time.dates import Date
+from tfwin_kb.time.sentences import Tense, TimeTag, time_tags
 
 _TAG_WINDOW = 20  # words on either side of a pair in which its time tag is sought, as in the paper
-_CUE_BEFORE, _CUE_AFTER = 3, 6
-_LEAD_TOKENS = 45  # a headline, a dateline and the start of the first sentence
+_TENSE_WINDOW = 12  # words before a date in which "will" puts it ahead
+_AHEAD = ("will", "shall", "due", "scheduled", "expected", "plans")
+_LONG_AGO = 300  # days
+_EVENTS = ("", *tables.EVENTS)
 _EDGES = ("", "start", "end")
 _NO_DATE = Date(0)
 
 
+@lru_cache(maxsize=1 << 16)
+def dates_in(words: str, published: Date | None, tense: Tense) -> tuple[TimeTag, ...]:
+    return tuple(time_tags(f" {words} ", published, tense))
+
+
+def is_long_ago(units: Units, dates: np.ndarray) -> np.ndarray:
+    """Which DATE units name a time well before their documents, and not one that lasts until now."""
+    passage, start = units.passage, units.start[dates]
+    texts = passage.texts(start, units.end[dates]).to_pylist()
+    found = []
+    for words, document in zip(texts, passage.tokens.text_of(start).tolist(), strict=True):
+        published = passage.published[document]
+        last = next(reversed(dates_in(words, published, Tense.PAST)), None)
+        over = last and published and last.edge != "start" and last.span.middle < published.first - _LONG_AGO
+        found.append(bool(over))
+    return np.array(found, bool)
+
+
 def signals(
-    units: Units, pairs: Pairs, wording: np.ndarray, dates: pa.DictionaryArray, position: np.ndarray
-) -> tuple[np.ndarray, dict[str, pa.Array]]:
-    """A row for each pair's `post` signal, and one for each date that its sentence gives it.
+    passage: Passage, readings: Readings, edges: Sequence[Edge], units: Units
+) -> tuple[np.ndarray, np.ndarray, dict[str, pa.Array]]:
+    """A row for each reading's `post` signal, and one for each date that the text gives it.
 
-    Returns the pair of each row, and the columns signal, edge, year, month and day.
+    Returns the reading of each row, which rows date an event, and the columns of time.
     """
-    published, which = list(map(_read_date, dates.dictionary.to_pylist())), to_numpy(dates.indices)
-    first, last = units.sentence_around(pairs.start)
-
-    def window(words_before: int, words_after: int) -> tuple[np.ndarray, np.ndarray]:
-        return np.maximum(first, pairs.start - words_before), np.minimum(last, pairs.end + words_after)
-
-    left, right = window(_TAG_WINDOW, _TAG_WINDOW)
-    # Only these need to be read in Python.
-    timely = reduce_spans(np.bitwise_or, units.flags, left, right) & lx.TIME != 0
-    timely |= reduce_spans(np.bitwise_or, units.flags, *window(_CUE_BEFORE, _CUE_AFTER)) & lx.CUE != 0
-    start, end = pairs.start[timely], pairs.end[timely]
-    contexts = zip(
-        units.words(left[timely], start),
-        units.words(start, end),
-        units.words(end, right[timely]),
-        wording[timely],
-        [published[each] for each in which[timely].tolist()],
-        (position[timely] < _LEAD_TOKENS).tolist(),
-        strict=True,
+    document = passage.tokens.text_of(readings.place)
+    posts = np.zeros((len(document), 7), np.int64)  # reading, signal, event, year, month, day, slack
+    posts[:, 0] = np.arange(len(document))
+    posts[:, 3:6] = np.array([each or _NO_DATE for each in passage.published]).reshape(-1, 3)[document]
+    dated = []
+    for reading, event, date, slack in dict.fromkeys(edges):
+        if date:
+            dated.append((reading, 1, _EVENTS.index(event), *date, slack))
+        elif posts[reading, 3] and not posts[reading, 2]:
+            posts[reading, [2, 6]] = _EVENTS.index(event), slack
+    undated = np.setdiff1d(posts[:, 0], [row[0] for row in dated])
+    nearest = _nearest_dates(passage, readings, undated, units)
+    rows = np.concatenate([posts, np.array(dated + nearest, np.int64).reshape(-1, 7)])
+    row, signal, event, year, month, day, slack = rows.T
+    edge = np.array([_EDGES.index(tables.EVENTS.get(each, "")) for each in _EVENTS], np.int8)[event]
+    return (
+        row,
+        (signal == 1) & (event != 0),
+        {
+            "signal": pa.DictionaryArray.from_arrays(signal.astype(np.int8), SIGNALS),
+            "edge": pa.DictionaryArray.from_arrays(edge, _EDGES),
+            "event": pa.DictionaryArray.from_arrays(event.astype(np.int8), _EVENTS),
+            "year": pa.array(year.astype(np.int16)),
+            "month": pa.array(month.astype(np.int8)),
+            "day": pa.array(day.astype(np.int8)),
+            "slack": pa.array(slack.astype(np.int16)),
+        },
     )
-    read = [
-        (row, SIGNALS.index(signal), _EDGES.index(edge), *(date or _NO_DATE))
-        for row, context in zip(np.flatnonzero(timely).tolist(), contexts, strict=True)
-        for signal, date, edge in timings(*context)
+
+
+def _nearest_dates(
+    passage: Passage, readings: Readings, chosen: np.ndarray, units: Units
+) -> list[tuple[int, ...]]:
+    """The paper's `tag` signal: the nearest date in the sentence, whatever it dates."""
+    tokens, dates = passage.tokens, np.flatnonzero(units.kind == Kind.DATE)
+    if not len(dates):
+        return []
+    begins, ends = units.start[dates], units.end[dates]
+    start, end = readings.start[chosen], readings.end[chosen]
+    first, last = tokens.sentence_around(readings.place[chosen])
+    following = np.searchsorted(begins, start)
+    sides = np.clip([following - 1, following], 0, len(dates) - 1)
+    gaps = np.maximum(begins[sides] - end, start - ends[sides])
+    gaps[(begins[sides] < first) | (begins[sides] >= last)] = _TAG_WINDOW
+    near = gaps.min(axis=0) < _TAG_WINDOW
+    date, first = np.choose(gaps.argmin(axis=0), sides)[near], first[near]
+    begin, finish = begins[date], ends[date]
+    cues = np.append(-1, np.flatnonzero(tokens.among(*_AHEAD)))
+    ahead = cues[np.searchsorted(cues, begin) - 1] >= np.maximum(first, begin - _TENSE_WINDOW)
+    # The words on either side tell a year from a quantity.
+    bare = tokens.flags[finish - 1] & lx.NUMBER != 0
+    texts = passage.texts(np.maximum(first, begin - (finish - begin == 1)), finish + bare).to_pylist()
+    published, tenses = passage.published, (Tense.UNKNOWN, Tense.FUTURE)
+    asked = zip(chosen[near].tolist(), texts, tokens.text_of(begin).tolist(), ahead.tolist(), strict=True)
+    return [
+        (reading, 1, 0, *tag.date, tag.slack)
+        for reading, words, document, is_ahead in asked
+        for tag in dates_in(words, published[document], tenses[is_ahead])[:1]
     ]
-    posted = np.array([each or _NO_DATE for each in published])[which[~timely]]
-    unread = np.column_stack([np.flatnonzero(~timely), np.zeros((len(posted), 2), int), posted])
-    row, signal, edge, year, month, day = np.concatenate([unread, np.array(read, int).reshape(-1, 6)]).T
-    return row, {
-        "signal": pa.DictionaryArray.from_arrays(signal.astype(np.int8), SIGNALS),
-        "edge": pa.DictionaryArray.from_arrays(edge.astype(np.int8), _EDGES),
-        "year": pa.array(year.astype(np.int16)),
-        "month": pa.array(month.astype(np.int8)),
-        "day": pa.array(day.astype(np.int8)),
-    }
-
-
-_read_date = lru_cache(maxsize=1 << 15)(date_or_none)

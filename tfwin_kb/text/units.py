@@ -1,118 +1,151 @@
-"""Sentences as strings of letters, one for each token or mention, that regular expressions can parse.
+"""Sentences as rows of units: words, mentions, and the phrases that stages of rules have joined."""
 
-P  the holder's type     O  the owner's type    D  the same as an adjective    m  any other mention
-T  a capitalised title   t  another title       Q  a qualifier                 N  another capitalised word
-f  of                    r  to, for, in, at     e  an article                  s  's
-k  a copula              c  a cue               a  a cue that appoints         x  "succeeding"
-n  "country"             v  a function word     w  any other word              ,  a comma or a bracket
-.  the end of a clause
-"""
-
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tfwin_kb import english
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, join_spans, one_of, places_in, spread
-from tfwin_kb.text.mentions import Mentions
-from tfwin_kb.text.tokens import Tokens
+from tfwin_kb.text.arrays import places_in, spread, to_numpy
+from tfwin_kb.text.gazetteer import Phrases
+from tfwin_kb.text.passage import Passage
+from tfwin_kb.text.rules import Grammar, Kind
 
-_LETTERS = {
-    "f": ("of",),
-    "r": ("to", "for", "in", "at"),
-    "e": ("the", "a", "an"),
-    "s": ("'s",),
-    "k": ("as", "is", "was", "be", "been", "being", "remains", "remained"),
-    "n": ("country", "nation"),
-    "x": ("succeeding", "replacing", "succeeds", "replaces"),
-    ",": (",", "(", ")"),
-    ".": (".", ";", ":", "?", "!", "|"),
-    # These are letters only until their neighbours are known.
-    "&": ("and",),
-    "u": ("under",),
-    "i": ("its",),
-    "'": ("'",),
+_ENDINGS = {
+    Kind.ED_WORD: ("ed",),
+    Kind.ING_WORD: ("ing",),
+    Kind.ADVERB: ("ly",),
+    Kind.ADJECTIVE: ("ant", "ous", "ive", "ist", "ful", "ish", "ible", "able", "less"),
 }
-_FIXED_WORDS = pa.array([word for words in _LETTERS.values() for word in words])
-_FIXED_LETTERS = np.array([*(ord(name) for name, words in _LETTERS.items() for _ in words), 0], np.uint8)
-_TYPED_WORDS = ("$year", "$ordinal", "$number", "$time")
+_SHORTEST_INFLECTED = 5  # letters; "red", "king" and "ally" are plain
+_QUOTATION_MARKS = ('"', "`")
 
 
+@dataclass(frozen=True)
 class Units:
-    """The sentences that mention a holder, with each mention as one unit and a break before each sentence."""
+    """One entry for each unit. A break stands before each sentence, and after the last."""
 
-    def __init__(self, tokens: Tokens, mentions: Mentions, holder: np.ndarray, types: list[str]) -> None:
-        first, last = tokens.sentence_around(mentions.start[holder])
-        first, distinct = np.unique(first, return_index=True)
-        places = spread(first, last[distinct])
-        mention = np.full(len(tokens.word), -1, np.int32)
-        mention[spread(mentions.start, mentions.end)] = -2
-        mention[mentions.start] = np.arange(len(mentions.start))
-        # "Mr." and the rank in "President Gen. X" change no meaning.
-        flags, rank = tokens.flags[places], lx.TITLE | lx.ABBREVIATION
-        honorific = (flags & lx.HONORIFIC != 0) | ((flags & rank == rank) & before(flags & lx.TITLE != 0))
-        honorific &= flags & lx.OPENS == 0
-        places = places[(mention[places] >= 0) | ((mention[places] == -1) & ~honorific)]
-        self.token = np.repeat(places, 1 + tokens.opens[places])
-        self.is_break = np.append(self.token[1:] == self.token[:-1], False)
-        self.mention = np.where(self.is_break, -1, mention[self.token])
-        self.flags = np.where(self.is_break | (self.mention >= 0), 0, tokens.flags[self.token])
-        typed = [*(f"${kind.lower()}" for kind in types), *_TYPED_WORDS]
-        self.vocabulary = pa.concat_arrays([tokens.vocabulary, pa.array(typed)])
-        self.word, named = tokens.word[self.token], np.flatnonzero(self.mention >= 0)
-        self.word[named] = len(tokens.vocabulary) + mentions.type[self.mention[named]]
-
-    def words(self, start: np.ndarray, end: np.ndarray) -> list[str]:
-        return join_spans(self.vocabulary, self.word, start, end).to_pylist()
-
-    def sentence_around(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        breaks = np.append(np.flatnonzero(self.is_break), len(self.word))
-        following = np.searchsorted(breaks, places)
-        return breaks[following - 1] + 1, breaks[following]
+    passage: Passage
+    phrases: np.ndarray  # the text of each `word`; empty for a unit that is no word
+    symbol: np.ndarray
+    word: np.ndarray
+    start: np.ndarray  # in tokens
+    end: np.ndarray
+    head: np.ndarray  # the first token of the mention or the word that the unit was joined around
 
     @cached_property
-    def pattern_word(self) -> np.ndarray:
-        """Like `word`, with dates and numbers typed as mentions are."""
-        year, ordinal, number, time = range(len(self.vocabulary) - len(_TYPED_WORDS), len(self.vocabulary))
-        word, flags = self.word.copy(), self.flags
-        word[flags & (lx.TIME | lx.FUNCTION | lx.LOWER) == lx.TIME | lx.FUNCTION] = time
-        word[flags & lx.NUMBER != 0] = number
-        word[flags & (lx.NUMBER | lx.TIME) == lx.NUMBER | lx.TIME] = year
-        word[flags & lx.ORDINAL != 0] = ordinal
-        return word
+    def kind(self) -> np.ndarray:
+        return self.symbol % len(Kind)
 
-    def letters(self, title: np.ndarray, mention_letter: np.ndarray) -> np.ndarray:
-        """One letter per unit, given which tokens are titles and the letter of each mention."""
-        flags, named = self.flags, self.mention >= 0
-        letter = np.full(len(flags), ord("w"), np.uint8)
-        for flag, name in ((lx.CAPITAL, "N"), (lx.FUNCTION, "v"), (lx.CUE, "c")):
-            letter[flags & flag != 0] = ord(name)
-        appointing = pa.array([*english.words("appointed", "elected"), "wins", "won"])
-        letter[(places_in(self.vocabulary, appointing) >= 0).take(self.word)] = ord("a")
-        fixed = _FIXED_LETTERS[places_in(self.vocabulary, _FIXED_WORDS)].take(self.word)
-        title = title[self.token] & (flags != 0)
-        # "Elected" and "ousted" qualify a title, but not as verbs: "is elected president".
-        subject = (fixed == ord("k")) | named
-        verb = before(subject) | (before(before(subject)) & ~before(title | (fixed != 0)))
-        letter[(flags & lx.QUALIFIER != 0) & ~(verb & (flags & lx.CUE != 0))] = ord("Q")
-        letter = np.where(fixed, fixed, letter)
-        letter[title] = np.where(flags[title] & lx.CAPITAL, ord("T"), ord("t"))
+    @cached_property
+    def text(self) -> np.ndarray:
+        return self.phrases.take(self.word)
 
-        # "Minister of Finance", "chairman and chief executive" and "under secretary" are one role each.
-        portfolio = (flags & lx.CAPITAL != 0) & one_of(letter, b"QN") & ~after(title)
-        portfolio |= flags & lx.PORTFOLIO != 0
-        link = one_of(letter, b"fr") & before(title) & after(portfolio)
-        qualifier = letter == ord("Q")
-        link |= (letter == ord("&")) & before(title) & after(title | qualifier & after(title | qualifier))
-        under = (letter == ord("u")) & after(title) & (flags & (lx.CAPITAL | lx.OPENS) == lx.CAPITAL)
-        letter[(before(link) & ~title) | link | under] = ord("Q")
-        # In "senate president" and "its president", the role has an owner that is not named.
-        body = (flags & (lx.HEAD | lx.LOWER | lx.QUALIFIER) == lx.HEAD | lx.LOWER) | (letter == ord("i"))
-        letter[one_of(letter, b"&ui'")] = ord("v")
-        letter[(fixed == ord("'")) & before(named)] = ord("s")
-        letter[body & ~title & after(title)] = ord("m")
-        letter[named] = mention_letter[self.mention[named]]
-        letter[self.is_break] = ord(".")
-        return letter
+    @cached_property
+    def breaks(self) -> np.ndarray:
+        return np.flatnonzero(self.kind == Kind.BREAK)
+
+    def mention(self, units: np.ndarray) -> np.ndarray:
+        """The mention at the head of each unit; -1 for the unit -1."""
+        return np.where(units >= 0, self.passage.mention_at[self.head[units]], -1)
+
+    def joined(self, start: np.ndarray, end: np.ndarray, head: np.ndarray, kind: np.ndarray | int) -> Self:
+        """With each span as one unit. Spans that overlap become one, around the last of their heads."""
+        continues = np.zeros(len(self.symbol), bool)
+        continues[spread(start + 1, end)] = True
+        first = np.flatnonzero(~continues)
+        symbol, word, heads = self.symbol[first], self.word[first], self.head[first]
+        place = np.searchsorted(first, head, "right") - 1
+        symbol[place] = self.symbol[head] - self.kind[head] + kind
+        word[place], heads[place] = len(self.phrases) - 1, self.head[head]
+        last = np.append(first[1:], len(self.symbol)) - 1
+        return replace(
+            self, symbol=symbol, word=word, start=self.start[first], end=self.end[last], head=heads
+        )
+
+
+def units_of(passage: Passage, grammar: Grammar, wanted: np.ndarray) -> Units:
+    """The units of the sentences that hold the wanted tokens."""
+    tokens, mentions = passage.tokens, passage.mentions
+    first, last = tokens.sentence_around(wanted)
+    first, distinct = np.unique(first, return_index=True)
+    places = spread(first, last[distinct])
+    listed, groups, finder, longer = _listed(grammar)
+    word, end = tokens.word.copy(), np.arange(1, len(tokens.word) + 1)
+    inside = passage.in_mention.copy()
+
+    allowed = np.zeros(len(word), bool)
+    allowed[places] = True
+    begins, ends, phrase = finder.find(tokens, allowed & ~inside)
+    free = ~inside[ends - 1] & (begins >= np.maximum.accumulate(np.append(0, ends))[:-1])
+    begins, ends = begins[free], ends[free]
+    word[begins], end[begins] = len(tokens.vocabulary) + phrase[free], ends
+    inside[spread(begins + 1, ends)] = True
+    phrases = np.concatenate([passage.vocabulary, longer, [""]])
+    word[mentions.start], end[mentions.start], inside[mentions.start] = len(phrases) - 1, mentions.end, False
+
+    # "Mr." and quotation marks change no meaning.
+    idle = tokens.among(*_QUOTATION_MARKS, *english.words("honorific")) & ~passage.in_mention
+    places = places[~(inside | idle)[places]]
+    group = groups[places_in(pa.array(phrases, pa.string()), listed)].take(word[places])
+    symbol = group * len(Kind) + _kinds(passage, places)
+    at = np.append(np.searchsorted(places, first), len(places))
+    edges = np.append(first, len(word) - 1)
+    start = np.insert(places, at, edges)
+    return Units(
+        passage,
+        phrases,
+        np.insert(symbol, at, Kind.BREAK),
+        np.insert(word[places], at, len(phrases) - 1),
+        start,
+        np.insert(end[places], at, edges),
+        start,
+    )
+
+
+def _kinds(passage: Passage, places: np.ndarray) -> np.ndarray:
+    tokens = passage.tokens
+    by_ending = np.full(len(tokens.vocabulary), Kind.PLAIN, np.intp)
+    long = np.flatnonzero(to_numpy(pc.binary_length(tokens.vocabulary)) >= _SHORTEST_INFLECTED)
+    words = tokens.vocabulary.take(long)
+    for name, endings in _ENDINGS.items():
+        for ending in endings:
+            by_ending[long[to_numpy(pc.ends_with(words, ending))]] = name
+    kind, flags = by_ending.take(tokens.word[places]), tokens.flags[places]
+
+    def mark(name: Kind, present: int, absent: int = 0) -> None:
+        kind[flags & np.uint32(present | absent) == np.uint32(present)] = name
+
+    mark(Kind.MARK, 0, lx.LOWER | lx.CAPITAL)
+    kind[(flags & lx.CAPITAL != 0) & (kind == Kind.PLAIN)] = Kind.OPENING
+    mark(Kind.CAPITALISED, lx.CAPITAL, lx.OPENS | lx.HEADLINE)
+    mark(Kind.FUNCTION, lx.FUNCTION)
+    kind[(kind == Kind.FUNCTION) & (by_ending.take(tokens.word[places]) == Kind.ADVERB)] = Kind.ADVERB
+    mark(Kind.CALENDAR, lx.TIME | lx.CAPITAL | lx.FUNCTION)
+    mark(Kind.CALENDAR, lx.TIME | lx.CAPITAL | lx.ABBREVIATION)
+    mark(Kind.NUMBER, lx.NUMBER)
+    mark(Kind.YEAR, lx.NUMBER | lx.TIME)
+    mark(Kind.ORDINAL, lx.ORDINAL)
+    # "Under Secretary" is a title, but "under Secretary X" and "Under President X" are not.
+    under = tokens.among("under")[places] & (flags & (lx.CAPITAL | lx.OPENS | lx.HEADLINE) == lx.CAPITAL)
+    kind[under] = Kind.CAPITALISED
+    named = np.flatnonzero(passage.in_mention[places])
+    kind[named] = passage.mention_kind[passage.mention_at[places[named]]]
+    return kind
+
+
+@lru_cache(maxsize=64)
+def _listed(grammar: Grammar) -> tuple[pa.Array, np.ndarray, Phrases, np.ndarray]:
+    """The rules' words, their groups (and 0 for any other), and those of several tokens, ready to find."""
+    group = grammar.alphabet.group
+    longer = [phrase for phrase in group if " " in phrase]
+    return (
+        pa.array(list(group), pa.string()),
+        np.array([*group.values(), 0], np.intp),
+        Phrases([tuple(phrase.split(" ")) for phrase in longer]),
+        np.array(longer, object),
+    )

@@ -1,0 +1,207 @@
+"""Clauses that tell of a term: who comes, who leaves, who holds, and since when."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import takewhile
+
+import numpy as np
+
+from tfwin_kb import english
+from tfwin_kb.text.rules import Grammar, Kind, verb_forms
+from tfwin_kb.text.tenses import Mood, Sentence, When
+from tfwin_kb.text.units import Units
+from tfwin_kb.time.sentences import Tense
+
+_IN_PASSING = ("after", "since", "before", "upon")
+
+
+@dataclass
+class Clause:
+    """Units are numbered within the sentence, and 0 is none."""
+
+    sentence: Sentence
+    verb: int
+    mood: Mood
+    holder: int = 0  # neither comes nor leaves
+    comer: int = 0
+    leaver: int = 0
+    post: int = 0
+    vote: int = 0
+    entity: int = 0
+    chooser: int = 0
+    start: str = ""  # the events
+    end: str = ""
+    began: When | None = None
+    ended: When | None = None
+    follows_leaver: bool = False  # it takes the post of the last person to leave
+    wording: set[int] = field(default_factory=set)  # more units of its pattern
+
+
+def find_clauses(units: Units, grammar: Grammar) -> list[Clause]:
+    """In the order of the text."""
+    stage = grammar["clauses"]
+    found = stage.match(units.symbol)
+    following = np.searchsorted(units.breaks, found.anchor)
+    first, last = units.breaks[following - 1], units.breaks[following]
+    document = units.passage.tokens.text_of(units.start[found.anchor])
+    names = list(found.parts)
+    places = np.maximum(np.array([found.anchor, found.end, *found.parts.values()]) - first, 0)
+    clauses: list[Clause] = []
+    sentence = None
+    rows = zip(
+        stage.says(found), first.tolist(), last.tolist(), document.tolist(), places.T.tolist(), strict=True
+    )
+    for says, opening, closing, number, (verb, end, *parts) in rows:
+        if sentence is None or sentence.first != opening:
+            sentence = Sentence(units, grammar, opening, closing, number)
+        named = dict(zip(names, parts, strict=True))
+        if says == "follows":
+            if (earlier := _last_start(clauses, sentence)) and not earlier.leaver:
+                _add_predecessor(earlier, verb, end, named)
+        elif says == "likewise":
+            clauses += _likewise(_last_start(clauses, sentence), sentence, verb, named["subject"])
+        elif says in ("holds", "lasts"):
+            clauses += _state(says, sentence, verb, named)
+        else:
+            clauses += _event(says, sentence, verb, end, named)
+    return clauses
+
+
+def _event(says: str, sentence: Sentence, verb: int, last: int, named: dict[str, int]) -> Iterator[Clause]:
+    subject, target, word = named["subject"], named["object"], sentence.text[verb]
+    first = min(filter(None, (named["chooser"], subject, verb)))
+    mood = sentence.mood(verb, first, verb_forms(word.partition(" ")[0]))
+    if word in english.words("noun") and mood != Mood.AGAIN:
+        mood = sentence.mood_of_noun(first)
+    if says == "happens" and sentence.text[sentence.helpers(verb).start - 1] in _IN_PASSING:
+        # "X has cut costs since taking over in May"; "After taking office in May, X cut costs".
+        subject, target = subject or target, 0
+        last = next((unit for unit in range(verb, last) if sentence.text[unit] == ","), last)
+        mood, first = Mood.PAST if mood != Mood.AGAIN else mood, verb
+    clause = Clause(sentence, verb, mood, post=named["post"], chooser=named["chooser"])
+    clause.vote, clause.entity = named["vote"], named["entity"]
+    if says in ("succeeds", "yields"):
+        clause.comer, clause.leaver = (subject, target) if says == "succeeds" else (target, subject)
+        clause.start, clause.end = "takes_office" if clause.comer else "", "leaves"
+    elif english.edge_of(event := _event_of(says, word, sentence)) == "end":
+        clause.leaver, clause.end = target or subject, event
+    else:
+        clause.comer, clause.start, clause.leaver = target or subject, event, named["other"]
+        clause.mood = mood if event else Mood.UNREAL  # only nominated
+    if word in sentence.classes["becoming"] and clause.post and _is_a_record(sentence, clause.post):
+        clause.mood = Mood.AGAIN
+    _set_time(clause, sentence.when(clause.mood, verb, first, last))
+    if clause.comer or clause.leaver:
+        yield clause
+
+
+def _event_of(says: str, word: str, sentence: Sentence) -> str:
+    implied = (("own_takes_office", "takes_office"), ("own_leaves", "leaves"), ("expiring", "leaves"))
+    for name, event in (*implied, ("announcing", "appointed"), ("becoming", "takes_office")):
+        if word in sentence.classes[name]:
+            return event
+    return "elected" if says == "wins" else _events().get(word, "")
+
+
+def _is_a_record(sentence: Sentence, post: int) -> bool:
+    """To become the first president to visit, or the youngest in a century, starts no term."""
+    ranked = not sentence.classes["ranking"].isdisjoint(sentence.words(post))
+    return ranked and sentence.text[post + 1] in ("to", "ever", "who", "in", "")
+
+
+def _set_time(clause: Clause, when: When | None) -> None:
+    if when and when.effective:
+        if clause.mood == Mood.PLANNED and (clause.start == "elected" or clause.end in ("dies", "removed")):
+            return
+        clause.start = "takes_office" if clause.start in ("appointed", "elected") else clause.start
+        clause.end = "leaves" if clause.end == "resigns" else clause.end
+    clause.began = when if clause.start else None
+    if clause.leaver and not clause.end and clause.start in ("sworn_in", "takes_office"):
+        clause.end = "leaves"
+    clause.ended = when if clause.end else None
+
+
+def _last_start(clauses: list[Clause], sentence: Sentence) -> Clause | None:
+    same_sentence = takewhile(lambda clause: clause.sentence is sentence, reversed(clauses))
+    return next((clause for clause in same_sentence if clause.comer), None)
+
+
+def _add_predecessor(clause: Clause, verb: int, last: int, named: dict[str, int]) -> None:
+    """Add "..., succeeding X" to the start that the sentence has told."""
+    sentence = clause.sentence
+    clause.leaver, clause.post = named["object"], clause.post or named["post"]
+    if not clause.leaver:  # "as her successor"
+        clause.follows_leaver = True
+        return
+    clause.wording |= {verb, *([verb - 1] if sentence.text[verb - 1] in (",", "to") else [])}
+    is_ahead = clause.mood == Mood.PLANNED or clause.start in ("appointed", "elected")
+    later = None
+    if clause.mood == Mood.PAST and not clause.began:  # "X took over, succeeding Y in May"
+        later = sentence.when(Mood.PAST, verb, verb, last)
+    elif is_ahead and (clause.mood != Mood.PAST or sentence.is_recent(clause.began)):
+        later = sentence.when(Mood.PLANNED, verb, verb, last)
+    _set_time(clause, later if later and later.date else clause.began)
+
+
+def _likewise(earlier: Clause | None, sentence: Sentence, post: int, subject: int) -> Iterator[Clause]:
+    """ "... and Y as foreign minister" shares the verb before it, or tells of a new cabinet."""
+    if earlier and earlier.post and earlier.verb < subject:
+        yield replace(earlier, comer=subject, post=post, leaver=0, end="", ended=None, wording=set())
+    elif not earlier and sentence.classes["reshuffle"].intersection(sentence.text[:subject]):
+        when = sentence.when(Mood.NOW, post, subject, post + 1)
+        chooser = next((unit for unit in range(subject) if sentence.is_person(unit)), 0)
+        yield Clause(
+            sentence, post, Mood.NOW, comer=subject, post=post, chooser=chooser, start="appointed", began=when
+        )
+
+
+def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) -> Iterator[Clause]:
+    """ "X has been president since 2005" has a POST as its anchor, and "X, in power since 2005" a DATE."""
+    subject = named["subject"]
+    between = set(sentence.text[min(subject, anchor) : max(subject, anchor)])
+    verb = anchor
+    while verb > subject + 1 and sentence.text[verb - 1] not in (",", "who", "and", "(", "but"):
+        verb -= 1
+    chain = set(sentence.text[verb:anchor])
+    forms = frozenset().union(*(verb_forms(word.partition(" ")[0]) for word in chain))
+    if chain & english.words("modal", "denial", "doubt", "wishing") or english.words(
+        "supposing"
+    ).intersection(sentence.text[max(0, subject - 3) : subject]):
+        mood = Mood.UNREAL
+    elif chain & {"will", "to", "shall"}:
+        mood = Mood.PLANNED if chain & sentence.classes["staying"] else Mood.UNREAL
+    elif chain & {"has", "have"}:
+        mood = Mood.PERFECT
+    else:
+        mood = (
+            Mood.PAST
+            if chain & {"was", "were", "had"} or ("past" in forms and "is" not in between)
+            else Mood.NOW
+        )
+    clause = Clause(sentence, anchor, mood, holder=subject, entity=named["entity"])
+    clause.post = anchor if says == "holds" else 0
+    clause.wording = {*range(verb, anchor), *range(anchor, subject)}
+    date = anchor if says == "lasts" else anchor + 1 + (sentence.text[anchor + 1] in (",", "("))
+    if date < len(sentence.kind) and sentence.kind[date] == Kind.DATE and mood != Mood.UNREAL:
+        tense = {Mood.PAST: Tense.PAST, Mood.PLANNED: Tense.FUTURE}.get(mood, Tense.PERFECT)
+        for tag in sentence.dates(date, tense):
+            if tag.edge == "start" and (mood != Mood.NOW or not tag.lasting or not chain):
+                clause.start, clause.began = "takes_office", When(tag.date, tag.slack)
+            elif tag.edge == "end":
+                clause.end, clause.ended = "leaves", When(tag.date, tag.slack)
+    is_new = says == "holds" and mood == Mood.NOW and ("new" in sentence.words(anchor) or "now" in chain)
+    if (
+        is_new
+        and not clause.start
+        and (when := sentence.when(mood, anchor, subject, anchor + 1))
+        and not when.date
+    ):
+        clause.start, clause.began = "appointed", when  # "X is the new prime minister"
+    if says == "holds" or clause.start or clause.end:
+        yield clause
+
+
+@cache
+def _events() -> dict[str, str]:
+    return {each.text: each.event for each in english.handovers()}

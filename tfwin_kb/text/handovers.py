@@ -1,0 +1,359 @@
+"""From clauses to readings and the edges of their terms. A clause often names no post, or only a pronoun."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from tfwin_kb import english
+from tfwin_kb.text.clauses import Clause
+from tfwin_kb.text.holdings import Posts, roles_of
+from tfwin_kb.text.passage import ENTITY, VALUE
+from tfwin_kb.text.pronouns import antecedent
+from tfwin_kb.text.readings import Edge, Reading, Readings, Whose
+from tfwin_kb.text.rules import Kind
+from tfwin_kb.text.tenses import Mood, When
+from tfwin_kb.text.units import Units
+
+_INTRODUCING = frozenset({"as", "to", "the", "a", "an", "its", "their", "his", "her", "be", "become", "of"})
+
+
+class Handovers:
+    """Adds the readings of a batch's clauses to those of its titles."""
+
+    def __init__(self, units: Units, posts: Posts, titled: Readings, clauses: Sequence[Clause]) -> None:
+        self._units, self._passage, self._posts, self._titled = units, units.passage, posts, titled
+        self._added: list[Reading] = []
+        self._edges: list[Edge] = []
+        self._rows: dict[int, Reading] = {}
+        self._told: dict[tuple[str, int], list[tuple[str, list[int]]]] = defaultdict(list)
+        self._names = self._passage.names(np.flatnonzero(self._passage.mention_kind == Kind.NAME)).tolist()
+        self._name = dict(
+            zip(np.flatnonzero(self._passage.mention_kind == Kind.NAME).tolist(), self._names, strict=True)
+        )
+        self._latest: dict[tuple[str, int], tuple[int, list[int]]] = {}  # the last to come and to leave
+        self._planned: set[tuple[str, int, str]] = set()
+        people = []
+        for number, clause in enumerate(clauses):
+            people.append(self._people(clause, clauses[number - 1] if number else None, people[-1:]))
+        # A clause that names its post comes first, since the others may mean that post.
+        for names_post in (True, False):
+            for clause, found in zip(clauses, people, strict=True):
+                if bool(clause.post or clause.vote) == names_post and found:
+                    self._add(clause, found)
+
+    def readings(self) -> tuple[Readings, list[Edge]]:
+        """A headline's "X steps down" is no edge if the text says that it is still to come."""
+
+        def is_announced(edge: Edge) -> bool:
+            row = self._row(edge.reading)
+            key = self._name[row.value], self._passage.document[row.value], english.edge_of(edge.event)
+            return edge.date is None and key in self._planned
+
+        edges = [edge for edge in self._edges if not is_announced(edge)]
+        return Readings.stacked([self._titled, Readings.of(self._added)]), edges
+
+    def _people(
+        self, clause: Clause, previous: Clause | None, earlier: list[dict[str, int]]
+    ) -> dict[str, int]:
+        """The mention of the clause's holder, comer and leaver."""
+        sentence, found = clause.sentence, {}
+        same_text = previous and previous.sentence.document == sentence.document
+        for part in ("holder", "comer", "leaver"):
+            if not (unit := getattr(clause, part)):
+                continue
+            if sentence.is_person(unit):
+                found[part] = int(self._passage.mention_at[sentence.head[unit]])
+                continue
+            likely = earlier[0].get(part, -1) if same_text else -1
+            if (mention := antecedent(sentence, unit, likely)) >= 0:
+                found[part] = mention
+        names = [self._name[mention] for mention in found.values()]
+        return found if len(set(names)) == len(names) else {}
+
+    def _add(self, clause: Clause, people: dict[str, int]) -> None:
+        sentence = clause.sentence
+        sources = [] if clause.post or clause.vote else self._sources(clause, people)
+        for part, mention in people.items():
+            unit = getattr(clause, part)
+            own = [number for number in sources if self._row(number).place == sentence.head[unit]]
+            if not own:
+                offered = [self._row(number)._replace(context="") for number in sources]
+                found = self._readings(clause, part, mention, offered or self._post(clause))
+                own = [self._merged(reading) for reading in found]
+            key = self._name[mention], sentence.document
+            self._told[key].append((part, own))
+            if part != "holder" and self._offices(own) and clause.mood != Mood.UNREAL:
+                self._latest[part, sentence.document] = sentence.first, own
+            for side, event, when in (
+                ("comer", clause.start, clause.began),
+                ("leaver", clause.end, clause.ended),
+            ):
+                if part not in (side, "holder") or not event:
+                    continue
+                if clause.mood == Mood.PLANNED or (when and when.date and sentence.is_ahead(when)):
+                    self._planned.add((*key, english.edge_of(event)))
+                if when:
+                    fitting = (
+                        number for number in own if self._can_end_or_start(number, clause, event, when)
+                    )
+                    self._edges += [Edge(number, event, when.date, when.slack) for number in fitting]
+
+    def _merged(self, reading: Reading) -> int:
+        """The number of a reading: that of the same person's title, if it says the same, or a new one."""
+        for number in self._at(reading.place):
+            row = self._row(number)
+            same_entity = reading.entity < 0 or reading.entity == row.entity
+            if (
+                row.role == reading.role
+                and same_entity
+                and not english.read_title(row.title).has("past", "coming")
+            ):
+                return number
+        self._added.append(reading)
+        return len(self._titled.place) + len(self._added) - 1
+
+    def _can_end_or_start(self, number: int, clause: Clause, event: str, when: When) -> bool:
+        title = english.read_title(self._row(number).title)
+        if clause.post and event == "takes_office" and title.has("not_yet"):
+            return False  # "becomes president-elect"
+        beside = [english.read_title(self._row(each).title) for each in self._at(self._row(number).place)]
+        if event == "dies":  # of a former holder, it ends nothing
+            return not any(each.has("past", "ordinal") and not each.has("dead") for each in beside)
+        is_holder = number < len(self._titled.place) and not title.has(
+            "coming", "beginning", "acting", "past"
+        )
+        if is_holder and clause.sentence.is_recent(when) and (event == "elected" or title.has("present")):
+            return english.edge_of(event) == "end"  # a further mandate
+        if clause.post or not title.has("past", "then"):
+            return True
+        # Whoever is "former" has left before: the news is of something else, such as a seat or a death.
+        return when.date is not None or bool(when.slack) or title.has("undergoes")
+
+    def _sources(self, clause: Clause, people: dict[str, int]) -> list[int]:
+        """The readings whose role a clause means, where it names none."""
+        sentence = clause.sentence
+        if clause.follows_leaver:
+            return self._latest.get(("leaver", sentence.document), (0, []))[1]
+        order = [part for part in ("holder", "leaver", "comer") if part in people]
+        if "comer" in people and clause.mood == Mood.PAST and clause.start != "appointed":
+            order.reverse()  # "CEO X, who succeeded Chairman Y"
+        elif "comer" in people and len(people) > 1:
+            order.remove("comer")  # whose title is still an earlier one
+        for part in order:
+            own = self._offices(self._at(sentence.head[getattr(clause, part)]))
+            if own and len(people) == 1 and not self._keeps_title(clause, own):
+                return self._told_of(people[part], "comer") if clause.mood != Mood.UNREAL else []
+            if own:
+                return own if self._is_same_entity(clause, own) else []
+        if clause.mood in (Mood.UNREAL, Mood.AGAIN):
+            return []
+        for part in [*order, *people]:
+            if found := self._told_of(people[part], part):
+                return found
+        for part in order:
+            own = self._in_document(people[part])
+            if (
+                own
+                and (len(people) > 1 or self._keeps_title(clause, own))
+                and self._is_same_entity(clause, own)
+            ):
+                return own
+        # "X becomes president after the death of Y" gives Y the same post.
+        first, own = self._latest.get(("comer", sentence.document), (-1, []))
+        is_cause = not {"after", "following"}.isdisjoint(sentence.text[max(0, clause.verb - 5) : clause.verb])
+        untitled = list(people) == ["leaver"] and sentence.kind[clause.leaver] == Kind.NAME
+        return own if untitled and is_cause and first == sentence.first else []
+
+    def _keeps_title(self, clause: Clause, own: list[int]) -> bool:
+        """Whether a start is that of the title which the person already bears."""
+        if not clause.comer:
+            return True
+        sentence = clause.sentence
+        if english.read_title(self._row(own[0]).title).has("coming", "beginning"):
+            return clause.start != "appointed" or not clause.chooser
+        if clause.start in ("appointed", "elected"):
+            passive = clause.comer < clause.verb and sentence.text[clause.verb + 1] not in ("to", "for")
+            return passive and clause.mood == Mood.PAST and not sentence.is_recent(clause.began)
+        return (
+            clause.mood in (Mood.PAST, Mood.NONE)
+            or clause.start == "sworn_in"
+            or "office" in sentence.text[clause.verb]
+        )
+
+    def _is_same_entity(self, clause: Clause, own: list[int]) -> bool:
+        """ "CEO X, who led Borex until 2005" says nothing of this company."""
+        if not clause.entity or not clause.holder:
+            return True
+        passage, entity = self._passage, self._row(own[0]).entity
+        word = passage.tokens.word
+        named = passage.mention_at[clause.sentence.head[clause.entity]]
+        if entity < 0:
+            return clause.mood != Mood.PAST
+        same = passage.names(np.array([entity, named]))
+        return bool(
+            same[0] == same[1] or word[passage.mentions.start[entity]] == word[passage.mentions.start[named]]
+        )
+
+    def _told_of(self, mention: int, part: str) -> list[int]:
+        told = self._told.get((self._name[mention], self._passage.document[mention]), ())
+        return next((self._offices(rows) for each, rows in told if each == part and self._offices(rows)), [])
+
+    def _in_document(self, mention: int) -> list[int]:
+        """The first title that the document gives a person, unless it gives others too."""
+        document = self._passage.document[mention]
+        first, last = np.searchsorted(
+            self._titled.place, self._passage.tokens.text_starts[document : document + 2]
+        )
+        mine = (
+            first + n
+            for n, value in enumerate(self._titled.value[first:last].tolist())
+            if self._name[value] == self._name[mention]
+        )
+        offices = self._offices(list(mine))
+        present = [
+            number for number in offices if not english.read_title(self._row(number).title).has("past")
+        ]
+        offices = present or offices
+        chosen = [number for number in offices if self._row(number).place == self._row(offices[0]).place]
+        roles = [{self._row(number).role for number in each} for each in (chosen, offices)]
+        return chosen if roles[0] == roles[1] else []
+
+    def _offices(self, numbers: Sequence[int]) -> list[int]:
+        return [
+            number for number in numbers if english.kind_of_role(self._row(number).role) in ("office", "")
+        ]
+
+    def _at(self, place: int) -> range:
+        return range(*self._titled.place.searchsorted([place, place + 1]))
+
+    def _row(self, number: int) -> Reading:
+        if number >= len(self._titled.place):
+            return self._added[number - len(self._titled.place)]
+        if number not in self._rows:
+            self._rows[number] = self._titled.row(number)
+        return self._rows[number]
+
+    def _post(self, clause: Clause) -> list[Reading]:
+        """A reading of the clause's own post, with only its title and its entity filled in."""
+        sentence, passage, posts = clause.sentence, self._passage, self._posts
+        if clause.vote:
+            entity = int(passage.mention_at[sentence.head[clause.entity]]) if clause.entity else -1
+            title = (
+                english.spellings("vote_for")[sentence.text[clause.vote]]
+                if sentence.text[clause.vote] in english.spellings("vote_for")
+                else sentence.text[clause.vote]
+            )
+            whose = Whose.STATED if clause.entity else Whose.COUNTRY if title == "president" else Whose.OPEN
+        elif clause.post:
+            number = posts.head.searchsorted(sentence.head[clause.post])
+            entity, whose = int(posts.entity[number]), Whose(posts.whose[number])
+            title = " ".join(passage.words(*posts.qualifiers[number]) + passage.words(*posts.role[number]))
+            if entity < 0 and whose != Whose.OTHER:
+                entity, whose = self._implied_entity(clause, title, whose)
+        else:
+            return []
+        return [] if whose == Whose.OTHER else [Reading(-1, entity, whose, "", title, "", "", 0, 0, 0)]
+
+    def _implied_entity(self, clause: Clause, title: str, whose: Whose) -> tuple[int, Whose]:
+        """ "Acme names X CEO", and "Chile's president appoints X prime minister"."""
+        sentence, passage = clause.sentence, self._passage
+        possible = passage.types_with(title)
+        if clause.chooser and not sentence.is_person(clause.chooser):
+            mention = int(passage.mention_at[sentence.head[clause.chooser]])
+            lawmakers = not sentence.classes["legislature"].isdisjoint(sentence.words(clause.chooser))
+            if passage.mentions.type[mention] in possible and not lawmakers:
+                return mention, Whose.STATED
+            whose = Whose.COUNTRY if lawmakers and whose == Whose.OPEN else whose
+        for unit in (clause.leaver, clause.chooser, clause.comer):
+            for row in map(self._row, self._at(sentence.head[unit]) if unit else ()):
+                is_place = (
+                    whose != Whose.BODY
+                    and row.entity >= 0
+                    and passage.mention_kind[row.entity] in (Kind.COUNTRY, Kind.DEMONYM)
+                )
+                inside = english.is_office(row.role) and not english.read_title(row.title).has("past")
+                fits = row.entity >= 0 and passage.mentions.type[row.entity] in possible
+                if fits and (is_place or (inside and unit != clause.comer)):
+                    return row.entity, Whose.GIVEN
+        sworn = clause.start == "sworn_in" and whose == Whose.OPEN and english.role(title) == "president"
+        return -1, Whose.COUNTRY if sworn else whose
+
+    def _readings(self, clause: Clause, part: str, mention: int, offered: list[Reading]) -> list[Reading]:
+        sentence, found = clause.sentence, []
+        for source in offered:
+            inherited = bool(source.role)
+            whose = Whose.GIVEN if inherited and source.entity >= 0 else source.whose
+            pattern, start, end = self._pattern(clause, part, source.entity if whose == Whose.STATED else -1)
+            place = sentence.head[getattr(clause, part)]
+            for role, wording, context in roles_of(source.title, pattern):
+                if role == source.role or not inherited:
+                    context = self._context(clause, part) or context
+                    row = (
+                        mention,
+                        source.entity,
+                        whose,
+                        role,
+                        source.title,
+                        wording,
+                        context,
+                        place,
+                        start,
+                        end,
+                    )
+                    found.append(Reading(*row))
+        return found
+
+    @staticmethod
+    def _context(clause: Clause, part: str) -> str:
+        """What the clause says of its document's own date."""
+        sentence, when = clause.sentence, clause.ended if part == "leaver" else clause.began
+        if part == "holder":
+            return {Mood.UNREAL: "unreal", Mood.PAST: "past"}.get(clause.mood, "")
+        ahead = clause.mood in (Mood.PLANNED, Mood.UNREAL) or bool(
+            when and when.date and sentence.is_ahead(when)
+        )
+        if ahead:
+            return "unreal" if part == "comer" else ""
+        if clause.mood in (Mood.PAST, Mood.NONE) and not sentence.is_recent(when or clause.began):
+            return "past"
+        if part == "comer" and sentence.stands_in(clause.verb):
+            return "acting"
+        return ""
+
+    def _pattern(self, clause: Clause, part: str, entity: int) -> tuple[str, int, int]:
+        """The clause's people, verb and post, with the small words before them but no asides or dates."""
+        sentence = clause.sentence
+        people = {getattr(clause, each): each for each in ("holder", "comer", "leaver")}
+        chosen = {
+            *people,
+            clause.verb,
+            clause.post,
+            clause.vote,
+            *clause.wording,
+            *sentence.helpers(clause.verb),
+        }
+        if entity >= 0:
+            chosen |= {
+                unit
+                for unit in (clause.entity, clause.chooser)
+                if self._passage.mention_at[sentence.head[unit]] == entity
+            }
+        if clause.vote and sentence.text[clause.vote + 1] in sentence.classes["ballot"]:
+            chosen.add(clause.vote + 1)
+        for unit in (clause.post, clause.entity):
+            while unit > 1 and sentence.text[unit - 1] in _INTRODUCING:
+                chosen.add(unit := unit - 1)
+        kept = sorted(unit for unit in chosen if unit and sentence.kind[unit] != Kind.DATE)
+        words: list[str] = []
+        for unit in kept:
+            if unit in people:
+                words.append(VALUE if people[unit] == part else f"${self._person_type(sentence.head[unit])}")
+            else:
+                words += self._passage.pattern_words(
+                    sentence.start[unit], sentence.end[unit], {entity: ENTITY} if entity >= 0 else {}
+                )
+        return " ".join(words), sentence.start[kept[0]], sentence.end[kept[-1]]
+
+    def _person_type(self, token: int) -> str:
+        return next(each.name.lower() for each in self._passage.types if each.is_person)

@@ -1,0 +1,139 @@
+"""Titles beside names: who has which role, of what."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tfwin_kb import english
+from tfwin_kb.text.arrays import spread, to_numpy
+from tfwin_kb.text.readings import Readings, Whose
+from tfwin_kb.text.rules import Grammar, Kind, Matches
+from tfwin_kb.text.signals import is_long_ago
+from tfwin_kb.text.units import Units
+
+
+class Posts(NamedTuple):
+    """Roles with their entities, in the order of the text."""
+
+    head: np.ndarray  # as the POST unit's
+    entity: np.ndarray  # a mention, or -1
+    whose: np.ndarray
+    qualifiers: np.ndarray  # the first token of those that stand before the entity, and the entity's own
+    role: np.ndarray  # the first token of the role, and the one after it
+
+    def at(self, units: Units, places: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.head, units.head[places])
+
+    def titles(self, units: Units, chosen: np.ndarray) -> pa.Array:
+        """The words of each role, after its qualifiers."""
+        parts = (units.passage.texts(*each[chosen].T) for each in (self.qualifiers, self.role))
+        return pc.binary_join_element_wise(*parts, " ")
+
+
+def with_dates(units: Units, grammar: Grammar) -> Units:
+    return _joined(units, grammar["dates"].match(units.symbol), Kind.DATE)
+
+
+def find_posts(units: Units, grammar: Grammar) -> tuple[Units, Posts]:
+    for stage in ("role_starts", "role_ends"):
+        units = _joined(units, grammar[stage].match(units.symbol), Kind.ROLE)
+    stage = grammar["posts"]
+    found = stage.match(units.symbol)
+    # Of two roles that reach for the same words, the first has them.
+    clashes = found.start < np.maximum.accumulate(np.append(0, found.end))[:-1]
+    entity = np.where(clashes, -1, found.parts["entity"])
+    whose = np.array([Whose[rule.says.upper() or "STATED"] for rule in stage.rules])[found.rule]
+    start, end = np.where(clashes, found.anchor, found.start), found.end
+    qualified = (entity >= 0) & (start < found.anchor)
+    after_qualifiers = np.where(entity < found.anchor, entity, np.maximum(start, found.anchor - 1))
+    posts = Posts(
+        units.head[found.anchor],
+        units.mention(entity),
+        np.where(clashes, Whose.OTHER, whose),
+        np.column_stack([units.start[start], units.start[np.where(qualified, after_qualifiers, start)]]),
+        np.column_stack([units.start[found.anchor], units.end[found.anchor]]),
+    )
+    return units.joined(start, end, found.anchor, Kind.POST), posts
+
+
+def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, Readings]:
+    """The units with each title joined to its name, and a reading for each role, in the order of the text."""
+    stage = grammar["titles"]
+    found = stage.match(units.symbol)
+    post, holder, owner = posts.at(units, found.anchor), found.parts["holder"], found.parts["entity"]
+    owner = np.where(posts.whose[post] == Whose.OPEN, owner, -1)  # "President X of Mexico"
+    entity = np.where(owner >= 0, units.mention(owner), posts.entity[post])
+    whose = np.where(owner >= 0, Whose.STATED, posts.whose[post])
+    first, last = np.minimum(holder, found.anchor), np.max([holder, found.anchor, owner], axis=0)
+    value, start, end = units.mention(holder), units.start[first], units.end[last]
+    patterns = units.passage.patterns(start, end, entity, value)
+    # The second of two titles after a name reads as if it were the only one.
+    second = np.flatnonzero((last - holder > 3) & (holder < found.anchor))
+    if len(second):
+        own = units.passage.patterns(units.start[last[second]], end[second], entity[second], value[second])
+        chosen = pa.array(np.isin(np.arange(len(start)), second))
+        patterns = pc.replace_with_mask(patterns, chosen, pc.binary_join_element_wise("$VALUE ,", own, " "))
+
+    row, role, title, pattern, context = _by_role(posts.titles(units, post), patterns)
+    place = units.head[holder]
+    readings = Readings(
+        value[row], entity[row], whose[row], role, title, pattern, context, place[row], start[row], end[row]
+    )
+    readings = readings.where(np.flatnonzero(readings.whose != Whose.OTHER))
+    readings = readings.where(np.argsort(readings.place, kind="stable"))
+    kind = np.array([Kind[rule.says] for rule in stage.rules])[found.rule]
+    units = units.joined(first, last + 1, holder, kind)
+    _mark_contexts(units, readings, grammar)
+    return units, readings
+
+
+@lru_cache(maxsize=1 << 17)
+def roles_of(title: str, pattern: str) -> tuple[tuple[str, str, str], ...]:
+    """Each role of a title, with its pattern and its context. "Acme chairman and CEO X" is two patterns."""
+    parts, pattern = english.read_title(title).parts, pattern.replace(" ' ", " 's ")
+    words = title.split()
+    # The qualifiers before the entity are in the title, but apart from it in the pattern.
+    written = next(filter(pattern.__contains__, (" ".join(words[skip:]) for skip in range(len(words)))), "")
+    found = []
+    for part in parts:
+        if part is not parts[0] and english.kind_of_role(part.role) == "rank":  # "President Gen. X"
+            continue
+        own = " ".join(word for word in part.wording.split() if word in written.split())
+        narrowed = pattern.replace(written, own) if parts[1:] and own else pattern
+        found.append((part.role, narrowed, _context(part.qualifiers)))
+    return tuple(found)
+
+
+def _context(qualifiers: frozenset[str]) -> str:
+    for context, name in (("past", "then"), ("acting", "acting"), ("joint", "joint")):
+        if qualifiers & english.words(name):
+            return context
+    return ""
+
+
+def _by_role(titles: pa.Array, patterns: pa.Array) -> list[np.ndarray]:
+    """For each role of each row: the row, the role, the title, the pattern and the context."""
+    encoded = pc.binary_join_element_wise(titles, patterns, "\t").dictionary_encode()
+    distinct = [each.strip().split("\t") for each in encoded.dictionary.to_pylist()]
+    found = [[(role, each[0], *rest) for role, *rest in roles_of(*each)] for each in distinct]
+    counts, which = np.array(list(map(len, found)), np.intp), to_numpy(encoded.indices)
+    ends = np.cumsum(counts)[which]
+    table = np.array([part for parts in found for part in parts], object).reshape(-1, 4)
+    return [np.repeat(np.arange(len(which)), counts[which]), *table[spread(ends - counts[which], ends)].T]
+
+
+def _mark_contexts(units: Units, readings: Readings, grammar: Grammar) -> None:
+    stage = grammar["contexts"]
+    found = stage.match(units.symbol)
+    counts = found.parts["date"] < 0
+    counts[~counts] = is_long_ago(units, found.parts["date"][~counts])
+    place = units.head[found.anchor[counts]]
+    first, last = (np.searchsorted(readings.place, place, side) for side in ("left", "right"))
+    readings.context[spread(first, last)] = np.repeat(stage.says(found)[counts], last - first)
+
+
+def _joined(units: Units, found: Matches, kind: Kind) -> Units:
+    return units.joined(found.start, found.end, found.anchor, kind)

@@ -1,0 +1,139 @@
+"""A tagged batch, with what the rules look up in it."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tfwin_kb import english
+from tfwin_kb.entity_types import EntityType
+from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.arrays import join_spans, spread, to_numpy
+from tfwin_kb.text.gazetteer import Gazetteer
+from tfwin_kb.text.naming import Naming
+from tfwin_kb.text.rules import Kind
+from tfwin_kb.time.dates import Date, date_or_none
+
+# These stand for the two mentions in a pattern until their types are known.
+ENTITY, VALUE = "$ENTITY", "$VALUE"
+_TYPED_WORDS = ("$year", "$ordinal", "$number", "$time", ENTITY, VALUE)
+_LEAD_TOKENS = 45  # a headline, a dateline and the start of the first sentence
+_BRIEF_TOKENS = 110  # an item that is all lead
+
+_read_date = lru_cache(maxsize=1 << 15)(date_or_none)
+
+
+class Passage:
+    def __init__(self, naming: Naming, dates: pa.Array) -> None:
+        """`dates` has each document's."""
+        self.naming, self.types, self.tokens = naming, naming.gazetteer.kinds, naming.tokens
+        self.mentions = mentions = naming.mentions
+        self.dates = dates.dictionary_encode()
+        self.mention_at = np.full(len(self.tokens.word), -1, np.int32)
+        self.mention_at[mentions.start] = np.arange(len(mentions.start))
+        self.in_mention = mentions.cover(len(self.tokens.word))
+        self.mention_kind = np.array([_kind(each) for each in self.types])[mentions.type]
+        adjective = (mentions.spelling >= 0) & naming.gazetteer.is_adjective[mentions.spelling]
+        self.mention_kind[adjective & (self.mention_kind != Kind.NAME)] = Kind.DEMONYM
+        self.document = self.tokens.text_of(mentions.start)  # of each mention
+        self._names = np.full(len(mentions.start), None, object)
+
+    @cached_property
+    def vocabulary(self) -> np.ndarray:
+        return to_numpy(self.tokens.vocabulary)
+
+    @cached_property
+    def published(self) -> list[Date | None]:
+        distinct = list(map(_read_date, self.dates.dictionary.to_pylist()))
+        return [distinct[each] for each in to_numpy(self.dates.indices).tolist()]
+
+    def names(self, mentions: np.ndarray) -> np.ndarray:
+        """What some mentions are called. Part of a name gives the whole."""
+        sources = self.naming.named_by[mentions]
+        new = np.unique(sources[self._names[sources] == None])  # noqa: E711
+        for kind in np.unique(self.mentions.type[new]).tolist():
+            chosen = new[self.mentions.type[new] == kind]
+            self._names[chosen] = self.naming.names(self.mentions.where(chosen), self.types[kind].name)
+        return self._names[sources]
+
+    def types_with(self, title: str) -> tuple[int, ...]:
+        """The types whose entities can have all the roles of a title: "president and CEO" is a company's."""
+        return _types_with(self.naming.gazetteer, english.read_title(title).roles)
+
+    def number_of(self, word: str) -> int:
+        """A word's place in the vocabulary, or -1."""
+        return int(pc.index(self.tokens.vocabulary, word).as_py())
+
+    def words(self, start: int, end: int) -> list[str]:
+        return self.vocabulary[self.tokens.word[start:end]].tolist()  # type: ignore[no-any-return]
+
+    def texts(self, start: np.ndarray, end: np.ndarray) -> pa.Array:
+        return join_spans(self.tokens.vocabulary, self.tokens.word, start, end)
+
+    def opens_document(self, document: int, sentence_start: int) -> bool:
+        return bool(sentence_start - self.tokens.text_starts[document] < _LEAD_TOKENS)
+
+    def is_brief(self, document: int) -> bool:
+        starts = self.tokens.text_starts
+        return bool(starts[document + 1] - starts[document] <= _BRIEF_TOKENS)
+
+    def patterns(self, start: np.ndarray, end: np.ndarray, entity: np.ndarray, value: np.ndarray) -> pa.Array:
+        """The pattern of each span of tokens, in which two mentions are the ENTITY (or -1) and the VALUE."""
+        vocabulary, words, kept = self._pattern_words
+        places, row = spread(start, end), np.repeat(np.arange(len(start)), end - start)
+        places, row = places[kept[places]], row[kept[places]]
+        word, mention = words[places], self.mention_at[places]
+        word[(mention == entity[row]) & (mention >= 0)] = len(vocabulary) - 2
+        word[mention == value[row]] = len(vocabulary) - 1
+        bounds = np.searchsorted(row, np.arange(len(start) + 1))
+        return join_spans(vocabulary, word, bounds[:-1], bounds[1:])
+
+    def pattern_words(self, start: int, end: int, slots: dict[int, str]) -> list[str]:
+        """Like `patterns`, for one span. `slots` are by mention."""
+        _, words, kept = self._pattern_words
+        spelled = zip(
+            self._pattern_vocabulary[words[start:end]].tolist(),
+            self.mention_at[start:end].tolist(),
+            kept[start:end].tolist(),
+            strict=True,
+        )
+        return [slots.get(mention, word) for word, mention, keep in spelled if keep]
+
+    @cached_property
+    def _pattern_vocabulary(self) -> np.ndarray:
+        return np.append(self.vocabulary, self._pattern_words[0][len(self.vocabulary) :].to_pylist())
+
+    @cached_property
+    def _pattern_words(self) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+        """A vocabulary with the types, each token's word in it, and which tokens a pattern has."""
+        tokens, flags = self.tokens, self.tokens.flags
+        typed = [*(f"${each.name.lower()}" for each in self.types), *_TYPED_WORDS]
+        vocabulary = pa.concat_arrays([tokens.vocabulary, pa.array(typed)])
+        year, ordinal, number, time, *_ = range(len(vocabulary) - len(_TYPED_WORDS), len(vocabulary))
+        word = tokens.word.copy()
+        word[flags & (lx.TIME | lx.FUNCTION | lx.LOWER) == lx.TIME | lx.FUNCTION] = time
+        numbers = np.flatnonzero(flags & lx.NUMBER)
+        word[numbers] = np.select(
+            [flags[numbers] & lx.ORDINAL != 0, flags[numbers] & lx.TIME != 0], [ordinal, year], number
+        )
+        word[self.mentions.start] = len(tokens.vocabulary) + self.mentions.type
+        # "Mr." and the rank in "President Gen. X" change no meaning.
+        kept = ~self.in_mention & (flags & lx.HONORIFIC == 0) & ~tokens.among('"')
+        kept[self.mentions.start] = True
+        return vocabulary, word, kept
+
+
+@lru_cache(maxsize=1 << 16)
+def _types_with(gazetteer: Gazetteer, roles: tuple[str, ...]) -> tuple[int, ...]:
+    fitting = (
+        {place for place, kind in enumerate(gazetteer.kinds) if kind.has_title(role)} for role in roles
+    )
+    known = list(filter(None, fitting))
+    return tuple(sorted(set.intersection(*known) or set.union(*known))) if known else ()
+
+
+def _kind(kind: EntityType) -> Kind:
+    if kind.is_person or kind.is_country:
+        return Kind.NAME if kind.is_person else Kind.COUNTRY
+    return Kind.BODY if kind.is_body else Kind.PLACE

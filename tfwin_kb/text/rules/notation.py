@@ -1,0 +1,141 @@
+"""The notation of `rules.toml`, read into trees. The head of that file describes it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+_PIECE = re.compile(r"\w+:|<[\w ]+>|\{\d+,\d+\}\??|[][()|?!~&]|`[^`]+`|[^][()|?!~&{\s]+")
+
+
+class Word(NamedTuple):
+    """One unit: a word, a `<class of words>` or a KIND."""
+
+    text: str
+
+
+class Row(NamedTuple):
+    parts: tuple["Node", ...]
+
+
+class Choice(NamedTuple):
+    parts: tuple["Node", ...]
+
+
+class Both(NamedTuple):
+    """One unit that fits all the parts."""
+
+    parts: tuple["Node", ...]
+
+
+class Other(NamedTuple):
+    """One unit of the sentence that does not fit the part."""
+
+    part: "Node"
+
+
+class Absent(NamedTuple):
+    """No unit, at a place beyond which the part does not stand."""
+
+    part: "Node"
+
+
+class Repeat(NamedTuple):
+    part: "Node"
+    least: int
+    most: int
+    lazy: bool
+
+
+class Named(NamedTuple):
+    name: str
+    part: "Node"
+
+
+Node = Word | Row | Choice | Both | Other | Absent | Repeat | Named
+
+
+class Form(NamedTuple):
+    """A rule's three parts. Each side is matched outwards from the anchor."""
+
+    left: Node
+    anchor: Node
+    right: Node
+
+
+def read_form(text: str, phrases: Mapping[str, str]) -> Form:
+    """Raises ValueError for a text that is not in the notation."""
+    found = re.fullmatch(r"([^][]*)\[([^][]+)\]([^][]*)", text)
+    if not found:
+        raise ValueError("a rule needs exactly one anchor in square brackets")
+    return Form(*(_Parser(side, phrases).whole() for side in found.groups()))
+
+
+def words_in(node: Node) -> Iterator[str]:
+    if isinstance(node, Word):
+        yield node.text
+    else:
+        for part in node.parts if isinstance(node, Row | Choice | Both) else [node.part]:
+            yield from words_in(part)
+
+
+def is_single(node: Node) -> bool:
+    """Whether the node always stands for exactly one unit."""
+    return isinstance(node, Word | Other | Both) or (
+        isinstance(node, Choice) and all(map(is_single, node.parts))
+    )
+
+
+class _Parser:
+    def __init__(self, text: str, phrases: Mapping[str, str]) -> None:
+        self._pieces, self._phrases = _PIECE.findall(text)[::-1], phrases
+
+    def whole(self) -> Node:
+        node = self._choice()
+        if self._pieces:
+            raise ValueError(f"{self._pieces[-1]!r} is out of place")
+        return node
+
+    def _takes(self, piece: str) -> bool:
+        return bool(self._pieces and self._pieces[-1] == piece and self._pieces.pop())
+
+    def _choice(self) -> Node:
+        parts = [self._row()]
+        while self._takes("|"):
+            parts.append(self._row())
+        return Choice(tuple(parts)) if parts[1:] else parts[0]
+
+    def _row(self) -> Node:
+        parts = []
+        while self._pieces and self._pieces[-1] not in "|)":
+            parts.append(self._repeat())
+        return parts[0] if len(parts) == 1 else Row(tuple(parts))
+
+    def _repeat(self) -> Node:
+        if self._pieces[-1][1:].endswith(":") and self._pieces[-1][0] != "`":
+            return Named(self._pieces.pop()[:-1], self._repeat())
+        parts = [self._element()]
+        while self._takes("&"):
+            parts.append(self._element())
+        node = Both(tuple(parts)) if parts[1:] else parts[0]
+        if self._takes("?"):
+            return Repeat(node, 0, 1, False)
+        if self._pieces and self._pieces[-1].startswith("{"):
+            counts = self._pieces.pop()
+            least, most = map(int, re.findall(r"\d+", counts))
+            return Repeat(node, least, most, counts.endswith("?"))
+        return node
+
+    def _element(self) -> Node:
+        if not self._pieces:
+            raise ValueError("it stops short")
+        piece = self._pieces.pop()
+        if piece in ("~", "!"):
+            return (Other if piece == "~" else Absent)(self._element())
+        if piece == "(":
+            node = self._choice()
+            if not self._takes(")"):
+                raise ValueError("a bracket is not closed")
+            return node
+        if piece in self._phrases:
+            return _Parser(self._phrases[piece], self._phrases).whole()
+        return Word(piece.strip("`"))
