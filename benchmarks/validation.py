@@ -11,7 +11,7 @@ from benchmarks.harness import COMMAND, cost, scratch, shared_folder
 from tests import servers
 from tfwin_kb import KnowledgeBase
 from tfwin_kb.terminal import table
-from tfwin_kb.wikidata import push
+from tfwin_kb.wikidata import graph_store, push
 from tfwin_kb.wikidata.tables import CONFIRMED, HANDOVER
 
 SLICE = "data/wikidata/slice.ttl.gz"
@@ -63,7 +63,7 @@ def costs(shared: Path, sources: dict[str, object]) -> list[list[object]]:
 def main(shared: Path) -> None:
     print(table(["measure", "count", "of"], [(name, *counts) for name, counts in quality(shared).items()]))
     with servers.oxigraph(shared / SLICE) as oxigraph, servers.virtuoso() as virtuoso:
-        with mock.patch.dict(os.environ, {push.USER: virtuoso.user, push.PASSWORD: virtuoso.password}):
+        with mock.patch.dict(os.environ, {graph_store.USER: virtuoso.user, graph_store.PASSWORD: virtuoso.password}):
             push.push(gzip.decompress((shared / SLICE).read_bytes()), virtuoso.store_url, "urn:example:slice")
         sources = {"file": shared / SLICE, "Oxigraph": oxigraph.query_url, "Virtuoso": virtuoso.query_url}
         header = ["source", "terms", "requests", "s", "MB", "requests again", "s", "MB", "same verdicts"]

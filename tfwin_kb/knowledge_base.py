@@ -16,7 +16,7 @@ from tfwin_kb.assembly.versions import newest
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.rdf.vocabulary import prefixes
 from tfwin_kb.settings import Settings
-from tfwin_kb.storage.snapshot import Snapshot
+from tfwin_kb.storage.snapshot import CACHE, Snapshot
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 
     Input = str | Path | pd.DataFrame
     AttributeLike = str | Path | Attribute
-
-WIKIDATA = "https://query.wikidata.org/sparql"
 
 
 class _Table:
@@ -327,7 +325,7 @@ class KnowledgeBase:
         exports.save(selection, format, Path(path))
         return None
 
-    def validate(self, source: str | Path = WIKIDATA, refresh: bool = False) -> Summary:
+    def validate(self, source: str | Path | None = None, refresh: bool = False) -> Summary:
         """Link the names and give each term a verdict, from a SPARQL endpoint or an RDF file.
 
         If the source fails, ServiceError is raised, and the more complete of this run and the last is kept.
@@ -335,7 +333,7 @@ class KnowledgeBase:
         from tfwin_kb.assembly import operations
 
         self.snapshot()
-        operations.validate(self.path, str(source), refresh)
+        operations.validate(self.path, None if source is None else str(source), refresh)
         return self.summary()
 
     def summary(self) -> Summary:
@@ -364,12 +362,14 @@ class KnowledgeBase:
 
         return reliability_plot(self.reliabilities(attribute))
 
-    def push(self, url: str, graph: str | None = None) -> None:
+    def push(self, url: str, graph: str | None = None, replace: bool = False) -> None:
         """Replace a named graph of a triple store, through the Graph Store Protocol."""
         from tfwin_kb.wikidata.push import push
 
         snapshot = self.snapshot()
-        push(snapshot.turtle(), url, graph or snapshot.settings.graph)
+        push(
+            snapshot.turtle(), url, graph or snapshot.settings.graph, self.path / CACHE / "wikidata", replace
+        )
 
     def __repr__(self) -> str:
         return f"KnowledgeBase.open({str(self.path)!r})"

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.wikidata.reference import Reference
-from tfwin_kb.wikidata import connection, push
+from tfwin_kb.wikidata import connection, graph_store
 
 
 @pytest.fixture(autouse=True)
@@ -11,12 +11,13 @@ def _no_settings_from_the_environment(monkeypatch):
     for name in (
         connection.CONTACT,
         connection.TIME_LIMIT,
-        push.USER,
-        push.PASSWORD,
-        push.TOKEN,
-        push.TRUSTED_NETWORK,
+        graph_store.USER,
+        graph_store.PASSWORD,
+        graph_store.TOKEN,
+        graph_store.TRUSTED_NETWORK,
     ):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(connection, "SERVICES", ())  # no test may reach the real ones
 
 
 @pytest.fixture

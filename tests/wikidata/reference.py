@@ -5,14 +5,14 @@ from types import SimpleNamespace
 
 from tests.support import facts, kb_of
 from tfwin_kb import Attribute, tables
-from tfwin_kb.rdf.vocabulary import PREFIXES, literal
+from tfwin_kb.rdf.vocabulary import GREGORIAN, PREFIXES, literal
 from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata.edits import quickstatements
 from tfwin_kb.wikidata.statements import annotate
 from tfwin_kb.wikidata.tables import LINKS
 from tfwin_kb.wikidata.validation import validate
 
-UNKNOWN, NO_VALUE = "unknown", "no value"
+UNKNOWN, NO_VALUE, JULIAN = "unknown", "no value", " Julian"
 
 
 class Reference:
@@ -48,7 +48,8 @@ class Reference:
         self.lines.append(f"wd:{subject} p:{name} {node} .")
         target = "<http://www.wikidata.org/.well-known/genid/0>" if value == UNKNOWN else f"wd:{value}"
         parts = [f"ps:{name} {target}", f"wikibase:rank wikibase:{rank}Rank"]
-        parts += [f"pq:{qualifier} wd:{item}" for qualifier, item in qualifiers.items()]
+        for qualifier, given in qualifiers.items():
+            parts += [f"pq:{qualifier} wd:{given}"] if given[0] == "Q" else self._time(qualifier, given)
         parts += self._time("P580", start) + self._time("P582", end)
         self.lines.append(f"{node} {' ; '.join(parts)} .")
         return node.removeprefix("wds:").replace("-", "$", 1)
@@ -66,10 +67,13 @@ class Reference:
                 UNKNOWN: [f"pq:{qualifier} _:b{next(self._numbers)}"],
                 NO_VALUE: [f"a wdno:{qualifier}"],
             }[given]
-        date = Date.from_iso(given.removesuffix("s"))
+        date, calendar = Date.from_iso(given.removesuffix("s").removesuffix(JULIAN)), GREGORIAN
+        if given.endswith(JULIAN):  # the RDF converts a Julian day
+            date, calendar = Date.from_julian(*date), "Q1985786"
         node, time = f"wdv:v{next(self._numbers)}", f'"{date.timestamp}"^^xsd:dateTime'
         precision = 8 if given.endswith("s") else date.precision  # "1990s" is a decade
         self.lines.append(f"{node} wikibase:timeValue {time} ; wikibase:timePrecision {precision} .")
+        self.lines.append(f"{node} wikibase:timeCalendarModel wd:{calendar} .")
         return [f"pq:{qualifier} {time}", f"pqv:{qualifier} {node}"]
 
     def write(self):
@@ -91,10 +95,12 @@ class Reference:
         found = validate(statements, [attribute], tables.empty(LINKS), str(self.write()), self.folder, False)
         assert not found.failure
         terms = annotate(statements, found.links, found.verdicts)
-        edited = (terms, tables.empty(tables.REFERENCES), found.wikidata_terms, [attribute])
+        edited = (terms, tables.empty(tables.REFERENCES), found.wikidata_terms, [attribute], found.verdicts)
         return SimpleNamespace(
             terms=terms,
             links=found.links,
+            verdicts=found.verdicts,
+            requests=found.run["requests"],
             wikidata_terms=found.wikidata_terms,
             commands=lambda: [line.split("\t") for line in quickstatements(*edited).splitlines()],
         )

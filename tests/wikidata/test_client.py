@@ -7,10 +7,14 @@ import time
 import pytest
 
 from tests.servers import free_ports
-from tests.support import CHILE, kb_of, run
+from tests.support import CHILE, facts, kb_of, run
 from tests.wikidata.stub import JSON, answering_from, query_of, stub
+from tfwin_kb import Attribute, tables
 from tfwin_kb.errors import InputError, ServiceError
-from tfwin_kb.wikidata import cache, client, endpoint
+from tfwin_kb.wikidata import cache, client, endpoint, queries
+from tfwin_kb.wikidata.records import Route
+from tfwin_kb.wikidata.tables import LINKS
+from tfwin_kb.wikidata.validation import validate
 
 CHECKED = ["confirmed", "new", "confirmed", "new"]
 HALF_A_BODY = (
@@ -33,6 +37,19 @@ def waits(monkeypatch):
     waited = []
     monkeypatch.setattr(endpoint.time, "sleep", waited.append)
     return waited
+
+
+@pytest.fixture
+def impatient():
+    """Gives up at the first request that takes over a second."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TFWIN_TIMEOUT", "1")
+        patch.setattr(client, "TIME_OUTS_IN_A_ROW", 1)
+        yield patch
+
+
+def key_count(request):
+    return len(re.findall(r'"@|wd:Q|<urn', re.search(r"VALUES \?key \{(.*?)\}", query_of(request))[1]))
 
 
 def verdicts(kb):
@@ -94,25 +111,24 @@ def test_endless_refusals_fail_in_bounded_time(kb, waits, status, headers, expec
     assert len(server.requests) == len(expected) + 1
 
 
-def test_a_silent_endpoint_fails_at_the_limit_and_the_next_run_resumes(kb, sound, monkeypatch):
-    monkeypatch.setenv("TFWIN_TIMEOUT", "1")
+def test_a_silent_endpoint_fails_at_the_limit_and_the_next_run_resumes(kb, sound, impatient):
     with stub(lambda request: None if request.number == 3 else sound(request)) as server:
         with pytest.raises(ServiceError, match="no answer within 1 s"):
             kb.validate(server.url)
         assert verdicts(kb) == ["not_checked"] * 4
+        impatient.undo()
         kb.validate(server.url)
-    asked = [request.body for request in server.requests]
-    assert asked[4] == asked[3] and len(set(asked)) == len(asked) - 1
+    asked = [request.body for request in server.requests if b"UNION" in request.body]
+    assert asked[3] == asked[2] and len(set(asked)) == len(asked) - 1
     assert verdicts(kb) == CHECKED
 
 
-def test_a_reply_that_trickles_fails_at_the_limit(kb, monkeypatch):
+def test_a_reply_that_trickles_fails_at_the_limit(kb, impatient):
     def trickle():
         while True:
             yield b" "
             time.sleep(0.1)
 
-    monkeypatch.setenv("TFWIN_TIMEOUT", "1")
     with stub(lambda _: (200, JSON, trickle())) as server, pytest.raises(ServiceError, match="within 1 s"):
         kb.validate(server.url)
 
@@ -122,13 +138,48 @@ def test_a_closed_port_is_named(kb):
         kb.validate(f"http://127.0.0.1:{free_ports(1)[0]}/sparql")
 
 
-def test_a_batch_that_times_out_is_split(kb, sound):
-    def reply(request):
-        return (200, JSON, HALF_A_BODY) if query_of(request).count('"@en') > 6 else sound(request)
+@pytest.mark.parametrize(
+    "fault",
+    [
+        (200, JSON, HALF_A_BODY),
+        (200, JSON | {"X-SQL-State": "S1TAT"}, b'{"results": {"bindings": []}}'),
+        (500, {}, b"java.util.concurrent.TimeoutException"),
+        (504, {}, b"upstream request timeout"),
+        (504, {"Retry-After": "5"}, b""),
+        (503, {}, b"upstream request timeout"),
+        (408, {}, b""),
+        (413, {}, b""),
+        (429, {"Content-Encoding": "gzip"}, gzip.compress(b'{"exception": "Operation timed out"}')),
+        (429, {"Retry-After": "5"}, b'{"exception": "Operation timed out"}'),
+        None,
+    ],
+)
+def test_each_form_of_time_out_shrinks_the_batch(wikidata, chile, sound, fault, waits, monkeypatch):
+    monkeypatch.setenv("TFWIN_TIMEOUT", "65" if fault else "2")
+    crowd = [
+        ("chile", f"nobody_{first}{second}", "1900", "1901") for first in "abcdefgh" for second in "abcdefgh"
+    ]
+    statements = tables.conform(facts([*CHILE, *crowd]).assign(attribute="president"), tables.STATEMENTS)
+    statements["term"] = statements.index.astype("str")
+    with stub(lambda request: fault if key_count(request) > 100 else sound(request)) as server:
+        attributes = [Attribute.load("president")]
+        found = validate(statements, attributes, tables.empty(LINKS), server.url, wikidata.folder, False)
+    assert list(found.verdicts["verdict"]) == CHECKED + ["unlinked"] * len(crowd)
+    assert sum(key_count(request) > 100 for request in server.requests) == 1 and not waits
 
+
+def test_a_batch_grows_back_after_one_heavy_key(wikidata, chile, sound):
+    def reply(request):
+        return (
+            (504, {}, b"")
+            if '"Aaa Heavy"' in query_of(request) and key_count(request) > 2
+            else sound(request)
+        )
+
+    names = ["aaa_heavy", *(f"nobody_{number}" for number in range(300))]
     with stub(reply) as server:
-        kb.validate(server.url)
-    assert verdicts(kb) == CHECKED
+        kb_of([("chile", name, "1900", "1901") for name in names]).validate(server.url)
+    assert len(server.requests) < 110
 
 
 def test_one_list_that_is_too_long_leaves_the_other_entities_checked(wikidata, chile, monkeypatch):
@@ -227,7 +278,17 @@ def test_queries_are_plain_sparql_and_names_stay_text(sound):
         prefixes = re.findall(r"^PREFIX (\w+):", query, re.M)
         assert len(prefixes) == len(set(prefixes))
         assert re.search(r"WHERE \{\s*(\{ )?VALUES \?key", query)
-        assert not re.search(r"SERVICE|hint:|REGEX|CONTAINS", query)
+        assert not re.search(r"SERVICE|hint:|REGEX|CONTAINS|GRAPH", query)
+
+
+def test_every_group_of_every_query_starts_from_the_keys():
+    """QLever evaluates a group on its own, so one without the keys would scan all of Wikidata."""
+    asked = [queries.SEARCH, queries.OFFICES_OF_KIND, queries.OFFICES_OF_ENTITY]
+    asked += [queries.describe(["P31"], ["P39"], ["P169"]), Route("P39", True, through="P108").query()]
+    for query in asked:
+        body = query.text(["Q1"]).partition("WHERE {")[2]
+        groups = re.sub(r"VALUES \?key \{.*?\}", "KEYS", body).split("{")[1:]
+        assert len(groups) == len(query.branches) and all(each.startswith(" KEYS ?") for each in groups)
 
 
 def test_a_real_reply_of_the_service_is_read(shared):

@@ -169,7 +169,7 @@ def test_other_attributes_are_checked_through_their_property(
     rows = [("vetus_urbs", "1990", "2000"), ("nova_roma", "1992", "1995"), ("nova_roma", "2000", "2010")]
     found = wikidata.findings([("alba_longa", *row) for row in rows], attribute)
     assert list(found.terms["verdict"]) == ["confirmed", "contradicted", "new"]
-    assert found.commands()[0][:3] == [entity, f"!{name}", second]
+    assert found.commands()[0][:3] == [entity, name, second]
 
 
 def test_a_marriage_may_be_stated_from_either_side(wikidata):
@@ -210,24 +210,10 @@ def test_only_an_invariant_makes_terms_compete(wikidata, chile, invariants, expe
     assert list(terms["verdict"]) == [expected] * 2
 
 
-@pytest.mark.parametrize(
-    ("dates", "expected"),
-    [
-        (("2005", "2010", "2006", "2010"), "new"),
-        (("2001", "2007", "2006", "2007"), "contradicted"),
-        (("2002", "2003", "2005", "2001"), "contradicted"),
-    ],
-)
-def test_an_uncertain_edge_does_not_contradict_but_most_of_a_term_does(wikidata, chile, dates, expected):
-    row = ("chile", "michelle_bachelet", *dates[:2])
-    found = wikidata.findings([row], start_latest=dates[2], end_earliest=dates[3])
-    assert found.terms["verdict"][0] == expected
-
-
 def test_a_term_without_time_is_about_the_holder_alone(wikidata, chile):
     found = wikidata.findings([("chile", name, "", "") for name in ("ricardo_lagos", "michelle_bachelet")])
-    assert list(found.terms["verdict"]) == ["confirmed", "new"]
-    assert found.commands() == [[chile.bachelet, "!P39", chile.office]]
+    assert list(found.terms["verdict"]) == ["undated", "new"]
+    assert found.commands() == [[chile.bachelet, "P39", chile.office]]
 
 
 def test_no_terms_are_no_error(wikidata, chile):

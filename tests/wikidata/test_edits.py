@@ -6,9 +6,11 @@ import pandas as pd
 import pytest
 
 from tests.support import CHILE
+from tests.wikidata.quickstatements import RUNNERS, Statement, carry_out
 from tests.wikidata.reference import UNKNOWN
 from tfwin_kb import Attribute, tables
 from tfwin_kb.wikidata import edits
+from tfwin_kb.wikidata.tables import JUDGED
 
 BACHELET = ("chile", "michelle_bachelet", "2006", "2010")
 
@@ -21,22 +23,77 @@ def commands(kb):
     return [line.split("\t") for line in kb.export("quickstatements").splitlines()]
 
 
-def test_two_terms_of_one_holder_are_two_forced_lines_and_known_terms_none(wikidata, chile):
+def run_everywhere(text, statements=()):
+    """The statements after a batch, which both of QuickStatements' runners must agree on."""
+    in_browser, in_background = (carry_out(text, statements, runner) for runner in RUNNERS)
+    assert in_browser == in_background
+    return in_browser
+
+
+def test_of_two_new_terms_of_one_value_only_the_json_has_both(wikidata, chile, caplog):
     kb = wikidata.check(CHILE)
-    assert commands(kb) == [
-        [chile.bachelet, "!P39", chile.office, "P580", year(start), "P582", year(end)]
-        for start, end in ((2006, 2010), (2014, 2018))
-    ]
+    (added,) = run_everywhere(kb.export("quickstatements"))
+    assert added.claim == (chile.bachelet, "P39", chile.office)
+    assert added.qualifiers == [("P580", year(2006)), ("P582", year(2010))]
+    assert "Left out 1 term that QuickStatements would mix" in caplog.text
     exported = json.loads(kb.export("wikibase-json"))
     assert list(exported["entities"]) == [chile.bachelet] and exported["additions"] == []
     assert len(exported["entities"][chile.bachelet]["claims"]["P39"]) == 2
 
 
-def test_a_second_term_is_forced_beside_the_one_on_wikidata(wikidata, chile):
-    wikidata.state(chile.bachelet, "P39", chile.office, "2006", "2010")
+@pytest.mark.parametrize("rank", ["Normal", "Deprecated"])
+def test_a_second_term_never_lands_on_the_one_that_wikidata_has(wikidata, chile, rank):
+    wikidata.state(chile.bachelet, "P39", chile.office, "2006", "2010", rank)
+    kb = wikidata.check(CHILE)
+    first = Statement((chile.bachelet, "P39", chile.office), [("P580", year(2006)), ("P582", year(2010))])
+    assert run_everywhere(kb.export("quickstatements"), [first]) == [first]
+    (claim,) = json.loads(kb.export("wikibase-json"))["entities"][chile.bachelet]["claims"]["P39"]
+    assert claim["qualifiers"]["P580"][0]["datavalue"]["value"]["time"].startswith("+2014")
+    # The runners do differ on the line that would force it.
+    forced = "\t".join([chile.bachelet, "!P39", chile.office, "P580", year(2014)])
+    assert len({str(carry_out(forced, [first], runner)) for runner in RUNNERS}) == 2
+
+
+def test_a_second_term_beside_one_that_only_a_copy_records_is_a_plain_line(wikidata, chile):
+    wikidata.state(chile.country, "P35", chile.bachelet, "2006", "2010")
     assert [line[1:5] for line in wikidata.findings(CHILE).commands()] == [
-        ["!P39", chile.office, "P580", year(2014)]
+        ["P39", chile.office, "P580", year(2014)]
     ]
+
+
+def test_each_source_of_the_demo_is_a_reference_of_its_own_however_often_the_file_runs(demo_kb):
+    text, exported = demo_kb.export("quickstatements"), json.loads(demo_kb.export("wikibase-json"))
+    claims = [
+        claim for item in exported["entities"].values() for each in item["claims"].values() for claim in each
+    ]
+    expected = sorted(len(claim["references"]) for claim in (*claims, *exported["additions"]))
+    statements = run_everywhere(text)
+    assert sorted(len(each.references) for each in statements) == expected and max(expected) > 1
+    assert all(len(dict(parts)) == len(parts) for each in statements for parts in each.references)
+    assert run_everywhere(text, statements) == statements
+
+
+@pytest.mark.parametrize(
+    "dates", [("-0044", "-0040"), ("1500-03-01", "1510"), ("1570", "1590"), ("2020", "2999")]
+)
+def test_a_date_of_doubtful_calendar_or_in_the_future_gives_no_edit(wikidata, chile, dates):
+    kb = wikidata.check([(*BACHELET[:2], *dates)])
+    assert list(kb.terms["verdict"]) == ["new"]
+    assert commands(kb) == [] and json.loads(kb.export("wikibase-json"))["entities"] == {}
+
+
+def test_a_stand_in_is_proposed_as_acting(wikidata, chile):
+    found = wikidata.findings([(*BACHELET[:2], "2003-05", "2003-07")], acting=True)
+    assert list(found.terms["verdict"]) == ["new"]
+    assert found.commands()[0][-2:] == ["P5102", "Q4676846"]
+
+
+@pytest.mark.parametrize(("employed", "lines"), [(False, 0), (True, 1)])
+def test_a_namesake_with_another_career_gets_no_edit(wikidata, employed, lines):
+    company = wikidata.item("Acme", "Q4830453")
+    wikidata.item("Jane Porter", P106="Q937857", P108=company if employed else "Q1")
+    found = wikidata.findings([("Acme", "Jane Porter", "2006", "2010")], "ceo")
+    assert list(found.terms["verdict"]) == ["new"] and len(found.commands()) == lines
 
 
 @pytest.mark.parametrize(
@@ -95,7 +152,14 @@ def test_two_spellings_give_one_line_and_two_rivals_none(wikidata, chile):
         ({"confidence": 0.9}, [["P580", year(2006), "P582", year(2010)]]),
         ({"end": "", "end_earliest": "2009"}, [["P580", year(2006)]]),
         ({"start_earliest": "2006", "start_latest": "2007"}, [["P582", year(2010)]]),
-        ({"start_latest": "2006"}, [["P582", year(2010)]]),
+        (
+            {"start": "", "end": "", "held_from": "2007-01-05", "held_until": "2009-02-01", "ended": True},
+            [[]],
+        ),
+        (
+            {"start_basis": "reported", "start_earliest": "2006-03", "start_latest": "2007-01-05", "end": ""},
+            [["P580", year(2006)]],
+        ),
         (
             {"start": "2006-04-02", "start_earliest": "2006-04", "start_latest": "2006-06", "end": ""},
             [["P580", year(2006)]],
@@ -140,7 +204,13 @@ def cited(wikidata, chile):
     ]
     references = pd.DataFrame(references).assign(term=kb.terms["term"][0], gives_start=True, gives_end=True)
     references = tables.conform(references, tables.REFERENCES)
-    return kb.terms, references, kb.wikidata_terms, list(kb.attributes.values())
+    return (
+        kb.terms.assign(confidence=0.95),
+        references,
+        kb.wikidata_terms,
+        list(kb.attributes.values()),
+        kb.snapshot().table("verdicts"),
+    )
 
 
 def test_an_inferred_date_that_no_cited_sentence_gives_is_left_out(cited):
@@ -150,12 +220,18 @@ def test_an_inferred_date_that_no_cited_sentence_gives_is_left_out(cited):
 
 
 def test_references_keep_their_text_in_their_cells(cited):
-    (line,) = edits.quickstatements(*cited).splitlines()
+    line, further = edits.quickstatements(*cited).splitlines()
     assert line.split("\t")[7:] == [
         *("S854", '"https://example.org/a%20b%7Cc"', "S1476", 'en:"The “vote” ¦¦Q1¦P31"'),
         *("S577", "+2006-03-11T00:00:00Z/11", "S1683", 'en:"One line /∗ x */"'),
-        *("!S1476", 'en:"Untitled"', "S1683", f'en:"{"y" * 1499}…"'),
     ]
+    assert further.split("\t")[3:] == ["S1476", 'en:"Untitled"', "S1683", f'en:"{"y" * 1499}…"']
+
+
+def test_a_verdict_of_format_1_is_too_little_for_an_edit(cited, caplog):
+    caplog.set_level("INFO")
+    assert edits.quickstatements(*cited[:-1], cited[-1][[*JUDGED, "verdict", "verdict_note"]]) == ""
+    assert "validate again" in caplog.text
 
 
 def test_the_json_has_the_shape_of_wikidatas_own(cited, shared):

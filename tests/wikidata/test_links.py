@@ -1,3 +1,4 @@
+import codecs
 import csv
 import io
 
@@ -54,7 +55,7 @@ def test_edits_and_notes_outlive_the_absence_of_their_names(kb, wikidata, chile,
     edit(kb, "michelle_bachelet", qid="Q77")
     edit(kb, "sebastián_piñera", note="=checked, twice")
     for rows in ([("peru", "alan_garcia", "2006", "2011")], CHILE):
-        wikidata.check(rows, out=kb.path)
+        wikidata.check(rows, out=kb.path, replace=True)
     assert list(kb.terms["value_qid"]) == ["", "Q77", chile.pinera, "Q77"]
     assert term(kb, "ricardo_lagos")["verdict_note"].startswith("the value is not linked: links.csv says so")
     assert "=checked, twice" in list(kb.links["note"])
@@ -63,7 +64,7 @@ def test_edits_and_notes_outlive_the_absence_of_their_names(kb, wikidata, chile,
 
 def test_an_edit_stays_one_while_the_linker_agrees(kb, wikidata, chile):
     rows = [*CHILE, ("chile", "eduardo_frei", "1994", "2000")]
-    wikidata.check(rows, out=kb.path)
+    wikidata.check(rows, out=kb.path, replace=True)
     frei = wikidata.item("Eduardo Frei")
     edit(kb, "eduardo_frei", qid=frei)
     kb.validate(wikidata.write())
@@ -104,9 +105,28 @@ def test_edits_survive_a_spreadsheet(wikidata, chile, tmp_path):
     kb = wikidata.check([("chile", name, "1990", "1991") for name in names], out=tmp_path / "kb")
     rows = rows_of(kb)
     assert not any(cell.startswith("=") for row in rows for cell in row.values())
-    rows = [row | {"qid": "q77"} if row["role"] == "value" else row for row in reversed(rows)]
+    qids = {row["value"]: f"q7{place}" for place, row in enumerate(rows) if row["role"] == "value"}
+    rows = [row | {"qid": qids.get(row["value"], row["qid"])} for row in reversed(rows)]
     save(kb, [{name.title(): cell for name, cell in row.items()} for row in rows], "utf-8-sig", delimiter=";")
-    assert list(kb.terms["value_qid"]) == ["Q77"] * 3
+    assert sorted(kb.terms["value_qid"]) == sorted(map(str.upper, qids.values())) and len(qids) == 3
+
+
+@pytest.mark.parametrize("written_by_release_0_1", [False, True])
+def test_edits_on_accented_names_survive_excel_on_windows(kb, written_by_release_0_1):
+    """Excel reads a file without a byte-order mark as Windows-1252."""
+    content = (kb.path / "links.csv").read_bytes().removeprefix(codecs.BOM_UTF8 * written_by_release_0_1)
+    shown = content.decode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "cp1252")
+    assert ("piñera" in shown) != written_by_release_0_1
+    rows = list(csv.DictReader(io.StringIO(shown)))
+    save(kb, [row | {"qid": "Q77"} if "sebasti" in row["value"] else row for row in rows], "utf-8-sig")
+    assert term(kb, "sebastián_piñera")["value_qid"] == "Q77"
+
+
+def test_two_spellings_linked_to_one_item_are_counted_alike_everywhere(wikidata, chile):
+    kb = wikidata.check([*CHILE, ("chile", "ricardo_lagos_escobar", "2000", "2006")])
+    assert set(kb.terms["value_qid"]) == {chile.lagos, chile.bachelet, chile.pinera}
+    in_rdf = len(kb.query("SELECT ?term { ?person p:P39 ?term }"))
+    assert in_rdf == len(kb.terms) == sum(kb.summary().verdicts.values())
 
 
 @pytest.mark.parametrize(
@@ -121,7 +141,7 @@ def test_a_bad_row_is_named_by_file_and_line(kb, cells, cause):
     line = 2 + [row["value"] for row in rows_of(kb)].index("ricardo_lagos")
     edit(kb, "ricardo_lagos", **cells)
     with pytest.raises(InputError, match=f"links.csv, line {line}: {cause}"):
-        kb_of(CHILE, out=kb.path)
+        kb_of(CHILE, out=kb.path, replace=True)
 
 
 def test_two_rows_may_not_disagree(kb):
@@ -132,5 +152,5 @@ def test_two_rows_may_not_disagree(kb):
 
 
 def test_a_rebuild_keeps_the_verdicts_of_unchanged_terms_only(kb):
-    kb_of([("chile", "ricardo_lagos", "2000", "2004"), *CHILE[1:]], out=kb.path)
+    kb_of([("chile", "ricardo_lagos", "2000", "2004"), *CHILE[1:]], out=kb.path, replace=True)
     assert list(kb.terms["verdict"]) == ["not_checked", "new", "confirmed", "new"]

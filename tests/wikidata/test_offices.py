@@ -2,7 +2,7 @@ import pytest
 
 from tfwin_kb import Attribute
 from tfwin_kb.wikidata.items import Item
-from tfwin_kb.wikidata.offices import Fit, Titles
+from tfwin_kb.wikidata.offices import OfficeFit, Titles
 
 FINANCE_MINISTER = Attribute.from_dict(
     {
@@ -18,29 +18,29 @@ FINANCE_MINISTER = Attribute.from_dict(
 @pytest.mark.parametrize(
     ("attribute", "label", "expected"),
     [
-        ("president", "president of France", Fit.TITLE),
-        ("president", "President of the French Republic", Fit.TITLE),
-        ("president", "Acting President of France", Fit.ACTING),
-        ("president", "Vice President of France", Fit.NONE),
-        ("president", "President of the Senate of France", Fit.NONE),
-        ("president", "President and Chief Executive", Fit.NONE),
-        ("president", "King of France", Fit.NONE),
-        ("prime_minister", "Deputy Prime Minister of France", Fit.NONE),
-        ("prime_minister", "Chancellor of France", Fit.NONE),
-        ("foreign_minister", "Minister for Foreign Affairs", Fit.TITLE),
-        ("foreign_minister", "French Foreign Affairs Minister", Fit.TITLE),
-        ("foreign_minister", "Minister of Europe and Foreign Affairs", Fit.WIDER),
-        ("foreign_minister", "Minister of Foreign Affairs, Trade and Cooperation", Fit.WIDER),
-        ("foreign_minister", "Minister of Foreign Trade", Fit.NONE),
-        ("foreign_minister", "Minister of Industry and Foreign Trade", Fit.NONE),
-        ("foreign_minister", "Minister of State for Foreign and European Affairs", Fit.NONE),
-        ("foreign_minister", "Shadow Minister for Foreign Affairs", Fit.NONE),
+        ("president", "president of France", OfficeFit.TITLE),
+        ("president", "President of the French Republic", OfficeFit.TITLE),
+        ("president", "Acting President of France", OfficeFit.ACTING),
+        ("president", "Vice President of France", OfficeFit.NONE),
+        ("president", "President of the Senate of France", OfficeFit.NONE),
+        ("president", "President and Chief Executive", OfficeFit.NONE),
+        ("president", "King of France", OfficeFit.NONE),
+        ("prime_minister", "Deputy Prime Minister of France", OfficeFit.NONE),
+        ("prime_minister", "Chancellor of France", OfficeFit.NONE),
+        ("foreign_minister", "Minister for Foreign Affairs", OfficeFit.TITLE),
+        ("foreign_minister", "French Foreign Affairs Minister", OfficeFit.TITLE),
+        ("foreign_minister", "Minister of Europe and Foreign Affairs", OfficeFit.WIDER),
+        ("foreign_minister", "Minister of Foreign Affairs, Trade and Cooperation", OfficeFit.WIDER),
+        ("foreign_minister", "Minister of Foreign Trade", OfficeFit.NONE),
+        ("foreign_minister", "Minister of Industry and Foreign Trade", OfficeFit.NONE),
+        ("foreign_minister", "Minister of State for Foreign and European Affairs", OfficeFit.NONE),
+        ("foreign_minister", "Shadow Minister for Foreign Affairs", OfficeFit.NONE),
     ],
 )
 def test_how_a_label_fits(attribute, label, expected):
     titles = Titles(Attribute.load(attribute), Item("Q1", ["France"]))
     assert titles.fit(Item("Q2", [label], facts={"P1001": {"Q1"}}), of_kind=False) == expected
-    assert titles.fit(Item("Q2", [label], facts={"P1001": {"Q3"}}), of_kind=False) == Fit.NONE
+    assert titles.fit(Item("Q2", [label], facts={"P1001": {"Q3"}}), of_kind=False) == OfficeFit.NONE
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,28 @@ def test_the_office_of_a_realm_counts_for_the_country_of_its_name(wikidata):
     office = wikidata.item("Prime Minister of Denmark", "Q4164871", P1001=realm)
     terms = wikidata.verdicts([("denmark", "a_b", "2001", "2009")], "prime_minister")
     assert (terms["entity_qid"][0], terms["office_qid"][0]) == (country, office)
+
+
+@pytest.mark.parametrize(
+    ("label", "held", "expected"),
+    [
+        (None, None, "confirmed"),
+        ("Chief Minister", None, "new"),
+        ("Chief Minister", "ours", "confirmed"),
+        (None, "other", "new"),
+    ],
+)
+def test_a_second_office_hides_a_head_of_government_only_if_it_may_be_theirs(wikidata, label, held, expected):
+    country, other = wikidata.item("France", "Q6256"), wikidata.item(label, None) if label else "Q77"
+    office = wikidata.item("Prime Minister of France", "Q4164871", P1001=country)
+    for each in (office, other):
+        wikidata.add(country, P1313=each)
+    person = wikidata.item("Gabriel Attal")
+    wikidata.state(country, "P6", person, "2024-01-09", "2024-09-05")
+    if held:
+        wikidata.state(person, "P39", office if held == "ours" else other)
+    terms = wikidata.verdicts([("france", "gabriel_attal", "2024-01", "2024-09")], "prime_minister")
+    assert terms["verdict"][0] == expected
 
 
 def test_an_abolished_throne_does_not_hide_later_heads_of_state(wikidata):

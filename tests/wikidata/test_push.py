@@ -5,7 +5,7 @@ import pytest
 from tests.support import CHILE, kb_of, run
 from tests.wikidata.stub import stub
 from tfwin_kb.errors import ServiceError
-from tfwin_kb.wikidata import push
+from tfwin_kb.wikidata import graph_store, push
 
 TURTLE, GRAPH = b"<urn:a> <urn:b> <urn:c> .", "urn:example:graph"
 BASIC = base64.b64encode(b"editor:hunter2").decode()
@@ -13,25 +13,25 @@ BASIC = base64.b64encode(b"editor:hunter2").decode()
 
 @pytest.fixture
 def signed_in(monkeypatch):
-    monkeypatch.setenv(push.USER, "editor")
-    monkeypatch.setenv(push.PASSWORD, "hunter2")
+    monkeypatch.setenv(graph_store.USER, "editor")
+    monkeypatch.setenv(graph_store.PASSWORD, "hunter2")
 
 
 def test_the_graph_is_put_under_its_name():
     kb = kb_of(CHILE)
     with stub(lambda _: (204, {}, b"")) as server:
         run("push", kb.path, f"{server.url}?no_transaction", "--graph", "urn:a&b#c")
-    (request,) = server.requests
+    (request,) = (each for each in server.requests if each.method != "GET")
     assert (request.method, request.path) == ("PUT", "/sparql?no_transaction&graph=urn%3Aa%26b%23c")
     assert request.headers["Content-Type"] == "text/turtle" and request.body.decode() == kb.export("turtle")
     assert "Authorization" not in request.headers
 
 
 def test_a_token_is_sent_as_bearer(monkeypatch):
-    monkeypatch.setenv(push.TOKEN, "t0ken")
+    monkeypatch.setenv(graph_store.TOKEN, "t0ken")
     with stub(lambda _: (201, {}, b"")) as server:
         push.push(TURTLE, server.url, GRAPH)
-    assert [request.headers["Authorization"] for request in server.requests] == ["Bearer t0ken"]
+    assert [request.headers["Authorization"] for request in server.requests] == ["Bearer t0ken"] * 2
 
 
 @pytest.mark.parametrize("status", [400, 401, 500])
@@ -50,7 +50,17 @@ def test_a_store_that_asks_for_digest_never_sees_the_password(signed_in):
 
     with stub(reply) as server:
         push.push(TURTLE, server.url, GRAPH)
-    assert [request.headers.get("Authorization", "")[:6] for request in server.requests] == ["", "Digest"]
+    assert {request.headers.get("Authorization", "")[:6] for request in server.requests} == {"", "Digest"}
+    assert [request.headers["Authorization"][:6] for request in server.requests if request.body] == ["Digest"]
+
+
+def test_a_graph_that_cannot_be_read_is_replaced_only_on_request(caplog):
+    kb = kb_of(CHILE)
+    with stub(lambda request: (403 if request.method == "GET" else 204, {}, b"")) as server:
+        assert "--replace" in run("push", kb.path, server.url, exit_code=1).stderr
+        assert [request.method for request in server.requests] == ["GET"]
+        run("push", kb.path, server.url, "--replace")
+    assert "PUT" in [request.method for request in server.requests]
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])
@@ -65,13 +75,13 @@ def test_a_redirect_is_not_followed(signed_in, status):
 
 
 def test_readable_credentials_need_https_beyond_this_machine(signed_in, monkeypatch):
-    monkeypatch.setattr(push, "_is_loopback", lambda _: False)
+    monkeypatch.setattr(graph_store, "_is_loopback", lambda _: False)
     monkeypatch.setenv("no_proxy", "*")
     with stub(lambda _: (204, {}, b"")) as server:
         with pytest.raises(ServiceError, match="unencrypted"):
             push.push(TURTLE, server.url, GRAPH)
         assert not any("Authorization" in request.headers for request in server.requests)
-        monkeypatch.setenv(push.TRUSTED_NETWORK, "1")
+        monkeypatch.setenv(graph_store.TRUSTED_NETWORK, "1")
         push.push(TURTLE, server.url, GRAPH)
     assert server.requests[-1].body == TURTLE
 

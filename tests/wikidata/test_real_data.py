@@ -9,7 +9,7 @@ from tfwin_kb import KnowledgeBase
 def test_real_names_are_linked_and_real_terms_judged(shared):
     measures = quality(shared)
     shares = {name: count / total for name, (count, total) in measures.items()}
-    assert shares["names linked"] >= 0.95 and shares["links right"] >= 0.99
+    assert shares["names linked"] >= 0.97 and shares["links right"] >= 0.99
     assert measures["true terms that agree"][0] >= 280
     assert shares["wrong pairs that agree"] <= 0.01
 
@@ -31,3 +31,14 @@ def test_wikidatas_own_turtle_is_read_as_the_dump_and_as_the_service_have_it(sha
     kb.validate(shared / "data/wikidata/samples" / sample)
     (marriage,) = kb.wikidata_terms[["entity_qid", "value_qid", "start", "end"]].to_numpy().tolist()
     assert marriage == ["Q42", "Q14623681", "1991-11-25", "2001-05-11"]
+
+
+def test_frances_prime_ministers_are_compared_although_it_lists_a_nameless_second_office(shared):
+    names = {
+        "Gabriel Attal": "2024",
+        "Michel Barnier": "2024",
+        "François Bayrou": "2024",
+        "Sébastien Lecornu": "2025",
+    }
+    kb = kb_of([("France", name, start, "") for name, start in names.items()], "prime_minister")
+    assert kb.validate(shared / SLICE).verdicts["confirmed"] == len(names)

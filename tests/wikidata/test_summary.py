@@ -1,6 +1,8 @@
 import pytest
 
-from tests.support import CHILE, kb_of, run
+from tests.support import CHILE, facts, kb_of, run
+from tests.wikidata.reference import UNKNOWN
+from tfwin_kb import KnowledgeBase
 
 
 def test_scores_count_years_that_wikidata_can_judge(wikidata, chile):
@@ -38,3 +40,26 @@ def test_the_command_prints_the_summary_and_writes_the_report(wikidata, chile, t
     assert "Contradicted: 1" in printed and "On Wikidata only: 1" in printed and "\x1b" not in printed
     assert "Ricardo Lagos" in (tmp_path / "report.html").read_text("utf-8")
     assert ",contradicted," in kb.export("csv") and "contradicted" in kb.export("turtle").lower()
+
+
+def test_the_report_never_replaces_an_input(wikidata, chile, tmp_path):
+    facts(CHILE).to_csv(table := tmp_path / "terms.csv", index=False)
+    kb, reference = KnowledgeBase.build(table, "president", tmp_path / "kb"), wikidata.write()
+    for path in (table, reference, kb.path / "links.csv"):
+        before = path.read_bytes()
+        refused = run("validate", kb.path, "--wikidata", reference, "--report", path, exit_code=1)
+        assert "choose another file" in refused.stderr and path.read_bytes() == before
+    assert kb.summary().verdicts["not_checked"] == len(CHILE)
+
+
+def test_stated_dates_are_scored_one_by_one(wikidata, chile):
+    wikidata.holder("Eduardo Frei", chile.office, ("1994-03-11", UNKNOWN))
+    rows = [
+        ("chile", "eduardo_frei", "1994", "2000"),  # Wikidata cannot judge this end
+        ("chile", "ricardo_lagos", "2000-03", "2006-03-12"),
+        ("chile", "sebastian_pinera", "2011", "2014"),
+    ]
+    summary = wikidata.check(rows).summary()
+    stated = summary.stated
+    assert (stated.statements, stated.dates, stated.terms, stated.found) == ((2, 3), (4, 5), (3, 3), (4, 5))
+    assert "4 of 5" in str(summary)

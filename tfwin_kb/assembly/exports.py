@@ -124,7 +124,11 @@ def _edits(selection: Selection, file: BinaryIO, as_json: bool) -> None:
     write = edits.wikibase_json if as_json else edits.quickstatements
     file.write(
         write(
-            terms, references, snapshot.table("wikidata_terms"), list(snapshot.attributes.values())
+            terms,
+            references,
+            snapshot.table("wikidata_terms"),
+            list(snapshot.attributes.values()),
+            snapshot.table("verdicts"),
         ).encode()
     )
 

@@ -23,6 +23,7 @@ class Cache:
         self._path = folder / "answers.sqlite"
         self._source = _digest(source_identity)
         self.oldest_used: float | None = None
+        self.answered_by: set[str] = set()  # the names of the sources whose answers were read or written
         with self._explained():
             try:
                 self._open(refresh)
@@ -42,12 +43,14 @@ class Cache:
             for key in keys:
                 if stored := self._database.execute(lookup, (*place, key)).fetchone():
                     self.oldest_used = min(stored[0], self.oldest_used or stored[0])
-                    found[key] = json.loads(stored[1])
+                    name, found[key] = json.loads(stored[1])
+                    self.answered_by.add(name)
         return found
 
-    def write(self, query: str, answers: Mapping[str, list[Row]]) -> None:
+    def write(self, query: str, answers: Mapping[str, list[Row]], source_name: str) -> None:
+        self.answered_by.add(source_name)
         place, now = (self._source, _digest(query)), time.time()
-        entries = [(*place, key, now, json.dumps(rows)) for key, rows in answers.items()]
+        entries = [(*place, key, now, json.dumps([source_name, rows])) for key, rows in answers.items()]
         with self._explained(), self._database:
             self._database.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", entries)
 

@@ -1,159 +1,215 @@
-"""The verdict on one term, given Wikidata's terms for its entity."""
+"""The verdict on one term, given Wikidata's mandates for its entity."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import IntEnum
 from typing import NamedTuple
 
 from tfwin_kb.english.grammar import abridged, joined
+from tfwin_kb.scoring.judging import SLACK_DAYS
 from tfwin_kb.time.dates import Date
+from tfwin_kb.time.spans import Span, merged
+from tfwin_kb.wikidata.boundaries import Boundaries, Boundary
 from tfwin_kb.wikidata.items import Item
-from tfwin_kb.wikidata.mandates import Mandate, Reading, consecutive, span_of
-from tfwin_kb.wikidata.spans import Span, day_number, last_day_number, shared_days
-from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW
+from tfwin_kb.wikidata.mandates import Mandate, Reading, as_one, consecutive
+from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW, UNCLEAR, UNDATED
 
-# How far two boundaries lie apart, and the verdict that the furthest gives.
-_SAME, _WITHIN_A_YEAR, _FURTHER = range(3)
-_BY_DISTANCE = {_SAME: CONFIRMED, _WITHIN_A_YEAR: HANDOVER, _FURTHER: DATES_DIFFER}
-_LISTED_TERMS = 3
-_DAYS_IN_A_YEAR = 365
-_DAYS_OF_A_HANDOVER = 1  # between one holder's last day and the next one's first
+_LISTED_MANDATES = 3
+_LONGEST_YEAR = 366
+
+
+class _Distance(IntEnum):
+    """How far two boundaries lie apart."""
+
+    SAME = 0
+    WITHIN_A_YEAR = 1
+    FURTHER = 2
+
+    @classmethod
+    def of(cls, days: int, slack: int = 0) -> "_Distance":
+        return cls.SAME if days <= slack else cls.WITHIN_A_YEAR if days <= _LONGEST_YEAR else cls.FURTHER
+
+
+_BY_DISTANCE = {_Distance.SAME: CONFIRMED, _Distance.WITHIN_A_YEAR: HANDOVER, _Distance.FURTHER: DATES_DIFFER}
 
 
 class Verdict(NamedTuple):
     name: str
     note: str
+    doubt: str = ""  # one of tables.DOUBTS, where no edit may rest on this verdict
 
-    def adding(self, remark: str) -> "Verdict":
-        return Verdict(self.name, f"{self.note}; {remark}")
+    def adding(self, remark: str, doubt: str = "") -> "Verdict":
+        return Verdict(self.name, f"{self.note}; {remark}", self.doubt or doubt)
 
 
 def compare(
-    span: Span, holder: str, mandates: Sequence[Mandate], items: Mapping[str, Item], exclusive: bool
+    ours: Boundaries, value: str, mandates: Sequence[Mandate], items: Mapping[str, Item], exclusive: bool
 ) -> Verdict:
-    """`exclusive`: the entity has one holder at a time."""
-    own = [each for each in mandates if each.holder == holder]
-    if own and not span.first:
-        return Verdict(CONFIRMED, "Wikidata has this holder; our term has no dates to compare")
-    if matched := _closest(span, own):
+    """`exclusive`: nobody else can hold the entity's office during this term."""
+    own = [each for each in mandates if each.value == value]
+    others = [each for each in mandates if exclusive and each.value != value]
+    if own and not ours.first:
+        return _without_time(ours, own)
+    if matched := closest(ours, own):
         return matched
-    if exclusive and (rivals := holders_then(span, [each for each in mandates if each.holder != holder])):
+    if rivals := rivals_then(ours, others):
         return Verdict(CONTRADICTED, f"Wikidata has {describe(rivals, items)}")
-    near = [each for each in own if span.meets(each.span, _DAYS_IN_A_YEAR)]
-    if near:
-        return Verdict(DATES_DIFFER, f"Wikidata has {near[0].span}")
-    if any(not each.span.first for each in own):
+    for near in own:
+        if ours.meets(near.dates, _LONGEST_YEAR):
+            if ours.meets(near.dates) and not any(_distances(ours, near.ending, near.dates)):
+                note = f"Wikidata has this holder {near.dates}, which says too little of our dates"
+                return Verdict(NEW, note, UNCLEAR)
+            return Verdict(DATES_DIFFER, f"Wikidata has {near.dates}")
+    if any(not each.dates.first for each in own):
         return Verdict(NEW, "Wikidata has this holder, but without dates")
     if own:
-        verdict = Verdict(NEW, f"Wikidata has this holder only {_listed([str(each.span) for each in own])}")
+        verdict = Verdict(NEW, f"Wikidata has this holder only {_listed([str(each.dates) for each in own])}")
+        # A mandate without a start may have begun long before, and so be this very term.
+        if any(not each.dates.start and ours.reach.before(each.dates.reach) for each in own):
+            verdict = verdict.adding("it does not know the start", UNCLEAR)
     else:
         verdict = Verdict(NEW, "Wikidata does not have this holder")
-    unsure = [each for each in mandates if exclusive and each.holder != holder and span.overlaps(each.span)]
+    unsure = [each for each in others if ours.overlaps(each.dates)]
     return verdict.adding(f"it has {describe(unsure, items)}, which may leave room") if unsure else verdict
 
 
-def holders_then(span: Span, others: Sequence[Mandate]) -> list[Mandate]:
-    """Those whose terms leave no room for this one. An acting holder may be a mere stand-in."""
-    meeting = [each for each in others if not each.acting and span.meets(each.span)]
-    sure = [(_sure_days(each, span), each) for each in meeting]
-    stated = Span(span.start, span.end or span.sure_until).inner_days
-    if stated[0] < stated[1]:
-        # The part of our term that is only its best estimate may be wrong, unless it is most of the term.
-        taken = sum(max(0, shared_days(stated, days)) for days, _ in sure)
-        ours = stated if 2 * taken > stated[1] - stated[0] + 1 else span.inner_days
+def rivals_then(ours: Boundaries, others: Sequence[Mandate]) -> list[Mandate]:
+    """The mandates that leave no room for our term. An acting one may be a mere stand-in's."""
+    taken = [(_sure_days(each, ours), each) for each in others if ours.meets(each.dates) and not each.acting]
+    if not ours.sure.is_empty:
+        # The first and the last day of a mandate are shared with its neighbours.
         return [
             each
-            for days, each in sure
-            if shared_days(ours, days) > _DAYS_OF_A_HANDOVER or _lies_within(each.span.first, ours)
+            for days, each in taken
+            if ours.sure.overlaps(days.widened(-1))
+            or ours.sure.widened(-1).contains(Span.of(each.dates.first))
         ]
-    # A term within one year, or with one boundary only, may have been short: all that time must be taken.
-    free_from, last = span.outer_days
-    taking: list[Mandate] = []
-    for (first_day, last_day), mandate in sorted(sure, key=lambda each: each[0]):
-        if first_day <= min(last_day, free_from + _DAYS_OF_A_HANDOVER * bool(taking)):
-            free_from = max(free_from, last_day + 1)
-            taking.append(mandate)
-    on_a_handover = span.outer_days[0] == last and any(last in days for days, _ in sure)
-    return taking if free_from > last and not on_a_handover else []
+    # Our term may have been a short one, anywhere in these days. Only if all are taken is there no room.
+    somewhere = Span(ours.sure.last, ours.sure.first)
+    if any(days.contains(somewhere) for days in merged(days for days, _ in taken)):
+        return [each for days, each in taken if days.overlaps(somewhere)]
+    return []
 
 
 def describe(mandates: Sequence[Mandate], items: Mapping[str, Item]) -> str:
-    return _listed([f"{items[each.holder]}{' acting' * each.acting} {each.span}" for each in mandates])
+    return _listed([f"{items[each.value]}{' acting' * each.acting} {each.dates}" for each in mandates])
 
 
-def _lies_within(date: Date | None, days: tuple[int, int]) -> bool:
-    return bool(date and days[0] < day_number(date) and last_day_number(date) < days[1])
-
-
-def _sure_days(mandate: Mandate, ours: Span) -> tuple[int, int]:
-    """A missing end proves nothing, as we may be first with the successor; but hardly by a whole term."""
-    span = mandate.span
-    if mandate.ending.incumbent and ours.end:
-        span = Span(span.start, span.until)
-    return span.inner_days
-
-
-def _closest(span: Span, own: Sequence[Mandate]) -> Verdict | None:
-    """Compare with each stretch of consecutive mandates, as each property tells them."""
+def closest(ours: Boundaries, own: Sequence[Mandate]) -> Verdict | None:
+    """Compare with each stretch of the value's consecutive mandates. None where they tell nothing of ours."""
     best = None
-    for theirs, readings in _stretches(own):
-        if not span.meets(theirs):
+    for readings in _stretches(own):
+        theirs = as_one(readings)
+        if not ours.meets(theirs.dates, SLACK_DAYS):
             continue
-        distances = _distances(span, theirs)
-        if not span.overlaps(theirs) and max(distances, default=_FURTHER) == _FURTHER:
+        distances = _distances(ours, theirs, theirs.dates)
+        furthest, compared = max(distances), _compared_sides(ours, theirs.dates)
+        if furthest == _Distance.FURTHER and not ours.overlaps(theirs.dates):
             continue  # they only touch
-        if distances:
-            rank = (max(distances), -len(distances), sum(distances), len(readings))
+        if furthest or compared or _bears_out(ours, theirs):
+            rank = (furthest, -compared, sum(distances), len(readings))
             if best is None or rank < best[0]:
-                best = (rank, theirs, readings)
+                best = (rank, theirs.dates, readings)
     if best is None:
         return None
-    (distance, *_), theirs, readings = best
+    (furthest, *_), dates, readings = best
     sources = ", ".join(dict.fromkeys(each.source for each in readings))
     acting = sum(each.acting for each in readings)
     manner = "" if not acting else ", acting" if acting == len(readings) else ", acting for part of it"
-    verdict = Verdict(_BY_DISTANCE[distance], f"Wikidata has {theirs} ({sources}{manner})")
-    for edge, mine, other in (("start", span.start, theirs.start), ("end", span.end, theirs.end)):
-        if mine and not other:
-            verdict = verdict.adding(f"it does not know the {edge}")
-    if any(each.disagreements for each in own if span.meets(each.span)):
+    verdict = Verdict(_BY_DISTANCE[furthest], f"Wikidata has {dates} ({sources}{manner})")
+    if not ours.start.date and not ours.end.date:
+        verdict = verdict.adding(f"we state only that it was held {_held(ours)}")
+    if ours.start.date and not dates.start.date:
+        verdict = verdict.adding("it does not know the start")
+    if ours.ended and not dates.end.date:
+        verdict = verdict.adding("it does not know the end")
+    if any(each.disagreements for each in own if ours.meets(each.dates)):
         verdict = verdict.adding("it disagrees with itself here")
     return verdict
 
 
-def _stretches(own: Sequence[Mandate]) -> Iterator[tuple[Span, Sequence[Reading]]]:
-    merged = [Reading(each.main.record, each.span, each.ending.ongoing) for each in own]
+def _without_time(ours: Boundaries, own: Sequence[Mandate]) -> Verdict:
+    """Such a term may still say that it was over by some date."""
+    listed = _listed([str(each.dates) for each in own])
+    if all(ours.end.days.widened(SLACK_DAYS).before(Span(each.dates.sure.last)) for each in own):
+        return Verdict(DATES_DIFFER, f"Wikidata has {listed}, but our term had ended by {ours.end.latest}")
+    return Verdict(UNDATED, f"Wikidata has this holder {listed}; our term has no dates to compare")
+
+
+def _sure_days(mandate: Mandate, ours: Boundaries) -> Span:
+    """A missing end may only mean that we know of the successor first.
+
+    That cannot explain a whole term of ours, from start to end, during the mandate of an incumbent.
+    """
+    dates = mandate.dates
+    if mandate.ending.incumbent and ours.ended:
+        dates = replace(dates, end=Boundary(dates.until))
+    return dates.sure
+
+
+def _stretches(own: Sequence[Mandate]) -> Iterator[Sequence[Reading]]:
+    """Each run of consecutive mandates and each part of one, as all properties tell them and as each does."""
+    together = [replace(each.ending, record=each.main.record, dates=each.dates) for each in own]
     # A copy that lacks a date which another has would agree with anything.
-    complete = [r for each in own for r in each.readings if each.copies and r.span.start and r.span.end]
+    complete = [
+        copy
+        for each in own
+        for copy in each.readings
+        if each.copies and copy.dates.start.date and copy.dates.end.date
+    ]
     routes = dict.fromkeys(each.record.route for each in complete)
-    for telling in (merged, *([each for each in complete if each.record.route == route] for route in routes)):
+    for telling in (together, *([each for each in complete if each.record.route == way] for way in routes)):
         for run in consecutive(telling):
             for first in range(len(run)):
                 for last in range(first, len(run)):
-                    yield span_of(run[first : last + 1]), run[first : last + 1]
+                    yield run[first : last + 1]
 
 
-def _distances(ours: Span, theirs: Span) -> list[int]:
-    """How far apart each boundary is, of those that both say something about."""
-    boundaries = ((ours.start, theirs.start), (ours.end, theirs.end))
-    found = [_distance(mine, other) for mine, other in boundaries if mine and other]
-    if theirs.end and not ours.end and ours.sure_until:  # we say only that it still ran then
-        outlasts = ours.sure_until.compare(theirs.end) > 0
-        found.append(_distance(ours.sure_until, theirs.end) if outlasts else _SAME)
-    if ours.end and not theirs.end:
-        if theirs.sure_until:  # Wikidata says that it has not ended
-            found.append(_FURTHER)
-        if theirs.until and theirs.until != theirs.start and ours.end.compare(theirs.until) > 0:
-            found.append(_distance(ours.end, theirs.until))  # by then the holder was dead, or succeeded
-    return found
+def _distances(ours: Boundaries, ending: Reading, theirs: Boundaries) -> tuple[_Distance, _Distance]:
+    """For the start and the end. A side of which one knows nothing comes out as SAME."""
+    never_ends = ours.ended and ending.record.endless and ending.ongoing
+    return _distance(ours.start, theirs.start), _Distance.FURTHER if never_ends else _distance(
+        ours.end, theirs.end
+    )
 
 
-def _distance(ours: Date, theirs: Date) -> int:
-    if ours.compare(theirs) == 0:
-        return _SAME
-    precision = min(ours.precision, theirs.precision)
-    days = abs(day_number(ours.at(precision)) - day_number(theirs.at(precision)))
-    return _WITHIN_A_YEAR if days <= _DAYS_IN_A_YEAR else _FURTHER
+def _distance(ours: Boundary, theirs: Boundary) -> _Distance:
+    """The greater of the distance between their dates, and that between the days that their limits allow."""
+    by_limits = _Distance.of(1 - ours.days.shared_days(theirs.days), SLACK_DAYS)
+    if not ours.date or not theirs.date:
+        return by_limits
+    days = min(_days_apart(ours.date, date) for date in (theirs.date, theirs.julian or theirs.date))
+    return max(by_limits, _Distance.of(days))
+
+
+def _days_apart(one: Date, other: Date) -> int:
+    """At the coarser of the two precisions."""
+    precision = min(one.precision, other.precision)
+    return abs(one.at(precision).first - other.at(precision).first)
+
+
+def _compared_sides(ours: Boundaries, theirs: Boundaries) -> int:
+    """How many of our stated dates Wikidata could have shown to be too early, and also too late."""
+    sides = ((ours.start, theirs.start), (ours.end, theirs.end))
+    return sum(bool(mine.date and (other.date or (other.earliest and other.latest))) for mine, other in sides)
+
+
+def _bears_out(ours: Boundaries, theirs: Reading) -> bool:
+    """Whether Wikidata has the value in office from our first date to our last."""
+    start, end = theirs.dates.start, theirs.dates.end
+    first, last = start.date or start.latest, end.date or end.earliest
+    if theirs.ongoing or theirs.succeeded:
+        last = theirs.dates.until
+    if not (first or last):
+        return False
+    held = Span.between(first or end.date or end.earliest or last, last or first).widened(SLACK_DAYS)
+    return held.overlaps(Span.of(ours.first)) and held.overlaps(Span.of(ours.last))
+
+
+def _held(ours: Boundaries) -> str:
+    return f"in {ours.first}" if ours.first == ours.last else f"from {ours.first} to {ours.last}"
 
 
 def _listed(parts: Sequence[str]) -> str:
-    shown = abridged(parts, _LISTED_TERMS)
-    return joined(shown) if len(parts) > _LISTED_TERMS else ", ".join(shown)
+    shown = abridged(parts, _LISTED_MANDATES)
+    return joined(shown) if len(parts) > _LISTED_MANDATES else ", ".join(shown)

@@ -10,6 +10,9 @@ from tfwin_kb.version import __version__
 
 PRODUCT = f"tfwin-kb/{__version__}"
 
+# Wikidata's query service, then the one that is to replace it in 2027.
+SERVICES = ("https://query.wikidata.org/sparql", "https://query-next.wikidata.org/sparql")
+
 CONTACT = "TFWIN_CONTACT"
 TIME_LIMIT = "TFWIN_TIMEOUT"
 
@@ -45,9 +48,16 @@ def time_limit(default: int) -> int:
     return int(given)
 
 
+def root_cause(error: BaseException) -> BaseException:
+    """What the socket raised, which each HTTP library wraps in errors of its own."""
+    while not isinstance(error, TimeoutError | ConnectionError) and error.__context__:
+        error = error.__context__
+    return error
+
+
 def cause(error: Exception, seconds: int) -> str:
     """Why a connection failed, in words."""
-    reason = getattr(error, "reason", error)
+    reason = root_cause(error)
     if isinstance(reason, TimeoutError):
         return f"no answer within {seconds} s ({TIME_LIMIT} sets this limit)"
     return f"the connection failed: {printable(getattr(reason, 'strerror', None) or type(reason).__name__)}"

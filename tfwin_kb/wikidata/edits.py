@@ -1,6 +1,7 @@
 """Proposed edits as files for an editor to review. Nothing here talks to Wikidata."""
 
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,8 +10,9 @@ from urllib.parse import quote
 
 import pandas as pd
 
+from tfwin_kb.english.grammar import counted
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.rdf.vocabulary import GREGORIAN, PREFIXES
+from tfwin_kb.rdf.vocabulary import ACTING, GREGORIAN, NATURE_OF_STATEMENT, PREFIXES
 from tfwin_kb.terminal import printable
 from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata.proposals import Proposal, Reference, propose
@@ -20,25 +22,40 @@ LONGEST_TEXT = 1500  # Wikidata's limit for a string
 
 Json = dict[str, Any]
 
+logger = logging.getLogger(__name__)
+
 
 def quickstatements(
     statements: pd.DataFrame,
     references: pd.DataFrame,
     wikidata_terms: pd.DataFrame,
     attributes: Sequence[Attribute],
+    verdicts: pd.DataFrame,
 ) -> str:
-    """Tab-separated commands for QuickStatements 2, one for each term."""
-    lines = []
-    for proposal in propose(statements, references, wikidata_terms, attributes):
-        # Without "!", the dates go to the statement that has the same item, property and value.
-        cells = [proposal.subject, f"{'' if proposal.statement else '!'}{proposal.property}", proposal.value]
-        for qualifier, date in proposal.dates.items():
-            cells += [qualifier, _command_value(qualifier, date)]
-        for number, reference in enumerate(proposal.references):
-            for place, (name, value) in enumerate(_parts(reference)):
-                # "!S" opens a further reference.
-                cells += [f"{'!' * (number > 0 and place == 0)}S{name[1:]}", _command_value(name, value)]
-        lines.append("\t".join(cells) + "\n")
+    """Tab-separated commands: a line for each term, and one more for each further reference.
+
+    QuickStatements finds a statement by its item, property and value, and its two runners do not pick the
+    same one of several. So a line is written only where there can be no second one.
+    """
+    lines, written, left_out = [], set(), 0
+    for proposal in propose(statements, references, wikidata_terms, attributes, verdicts):
+        claim = (proposal.item, proposal.property, proposal.target)
+        if proposal.has_twin or claim in written:
+            left_out += 1
+            continue
+        written.add(claim)
+        qualifiers = _cells("P", proposal.dates.items()) + [NATURE_OF_STATEMENT, ACTING] * proposal.acting
+        # All the sources on one line become one reference.
+        first, *further = [cells for each in proposal.references if (cells := _cells("S", _parts(each)))] or [
+            []
+        ]
+        lines += ["\t".join([*claim, *cells]) + "\n" for cells in (qualifiers + first, *further)]
+    if left_out:
+        logger.warning(
+            "Left out %s that QuickStatements would mix with another term of the same holder; "
+            "--format wikibase-json has them",
+            counted(left_out, "term"),
+        )
     return "".join(lines)
 
 
@@ -47,6 +64,7 @@ def wikibase_json(
     references: pd.DataFrame,
     wikidata_terms: pd.DataFrame,
     attributes: Sequence[Attribute],
+    verdicts: pd.DataFrame,
 ) -> str:
     """New claims under `entities`, as wbeditentity takes them, and `additions` to claims that exist.
 
@@ -54,13 +72,13 @@ def wikibase_json(
     """
     claims: dict[str, dict[str, list[Json]]] = defaultdict(lambda: defaultdict(list))
     additions = []
-    for proposal in propose(statements, references, wikidata_terms, attributes):
+    for proposal in propose(statements, references, wikidata_terms, attributes, verdicts):
         if proposal.statement:
             additions.append({"claim": proposal.statement, **_details(proposal)})
         else:
-            mainsnak = _snak(proposal.property, "wikibase-item", "wikibase-entityid", _item(proposal.value))
+            mainsnak = _item_snak(proposal.property, proposal.target)
             claim = {"mainsnak": mainsnak, "type": "statement", "rank": "normal", **_details(proposal)}
-            claims[proposal.subject][proposal.property].append(claim)
+            claims[proposal.item][proposal.property].append(claim)
     entities = {qid: {"type": "item", "id": qid, "claims": each} for qid, each in claims.items()}
     return json.dumps({"entities": entities, "additions": additions}, ensure_ascii=False, indent=2) + "\n"
 
@@ -86,6 +104,11 @@ def _time(date: Date) -> str:
     return f"+{date.year:04d}-{date.month:02d}-{date.day:02d}T00:00:00Z"
 
 
+def _cells(letter: str, parts: Iterable[tuple[str, str | Date]]) -> list[str]:
+    """Properties and their values. A qualifier's property starts with P, and a source's with S."""
+    return [cell for name, value in parts for cell in (letter + name[1:], _command_value(name, value))]
+
+
 def _command_value(name: str, value: str | Date) -> str:
     if isinstance(value, Date):
         return f"{_time(value)}/{value.precision}"
@@ -97,8 +120,11 @@ def _command_value(name: str, value: str | Date) -> str:
 
 def _details(proposal: Proposal) -> Json:
     details: Json = {}
-    if proposal.dates:
-        details |= {"qualifiers": _snaks(proposal.dates.items()), "qualifiers-order": list(proposal.dates)}
+    qualifiers = _snaks(proposal.dates.items())
+    if proposal.acting:
+        qualifiers[NATURE_OF_STATEMENT] = [_item_snak(NATURE_OF_STATEMENT, ACTING)]
+    if qualifiers:
+        details |= {"qualifiers": qualifiers, "qualifiers-order": list(qualifiers)}
     groups = [snaks for each in proposal.references if (snaks := _snaks(_parts(each)))]
     if groups:
         details["references"] = [{"snaks": snaks, "snaks-order": list(snaks)} for snaks in groups]
@@ -134,5 +160,6 @@ def _snak(name: str, datatype: str, value_type: str, value: object) -> Json:
     }
 
 
-def _item(qid: str) -> Json:
-    return {"entity-type": "item", "numeric-id": int(qid[1:]), "id": qid}
+def _item_snak(name: str, qid: str) -> Json:
+    item = {"entity-type": "item", "numeric-id": int(qid[1:]), "id": qid}
+    return _snak(name, "wikibase-item", "wikibase-entityid", item)

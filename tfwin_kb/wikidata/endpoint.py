@@ -4,19 +4,23 @@ import gzip
 import json
 import logging
 import os
+import re
 import time
 import zlib
-from email.utils import parsedate_to_datetime
+from contextlib import suppress
 from http.client import HTTPException, HTTPResponse
-from typing import Any
+from typing import Any, NoReturn
 from urllib.error import HTTPError
 
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
-from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException
+from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException, URITooLong
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from tfwin_kb.errors import ServiceError
 from tfwin_kb.wikidata import connection
-from tfwin_kb.wikidata.source import Row, TooHeavyError
+from tfwin_kb.wikidata.source import Row, TooHeavyError, TurnedAwayError
 
 SECONDS_PER_REQUEST = 65  # the service itself gives up after 60
 RETRIES = 3
@@ -24,15 +28,19 @@ LONGEST_WAIT = 120  # seconds, over all the retries of one request
 WAIT_WHEN_THROTTLED = 60  # what the service asks for when it names no time
 LARGEST_REPLY = 2**28
 
-_OVERLOADED = (502, 503, 504)
+_BUSY = (429, 502, 503)
+_GZIP_MARK = b"\x1f\x8b"
+_TIME_OUT = re.compile(rb"timed out|TimeoutException|request timeout", re.I)
 
 logger = logging.getLogger(__name__)
 
 
 class _BusyError(ServiceError):
-    def __init__(self, cause: str, wait: float | None = None) -> None:
+    """The same request may be answered a little later."""
+
+    def __init__(self, cause: str, wait: float | None = None, throttled: bool = False) -> None:
         super().__init__(cause)
-        self.wait = wait
+        self.wait, self.throttled = wait, throttled
 
 
 class Endpoint:
@@ -46,21 +54,22 @@ class Endpoint:
         self._wrapper.setOnlyConneg(True)
         self._wrapper.setTimeout(self._seconds)
         self._wrapper.addCustomHttpHeader("Accept-Encoding", "gzip")
+        self._patiently = Retrying(
+            retry=retry_if_exception_type(_BusyError),
+            wait=_wait,
+            stop=lambda tries: (
+                tries.attempt_number > RETRIES or tries.idle_for + tries.upcoming_sleep > LONGEST_WAIT
+            ),
+            before_sleep=lambda tries: logger.info(
+                "%s: %s; trying again in %.0f s", self.name, _busy(tries), tries.upcoming_sleep
+            ),
+            retry_error_callback=_out_of_patience,
+        )
 
     def select(self, query: str) -> list[Row]:
         """The whole answer. Raises TooHeavyError where a smaller query may do, and else ServiceError."""
         self._wrapper.setQuery(query)
-        retries, waited = 0, 0.0
-        while True:
-            try:
-                return self._ask()
-            except _BusyError as busy:
-                wait = 2**retries if busy.wait is None else busy.wait
-                retries, waited = retries + 1, waited + wait
-                if retries > RETRIES or waited > LONGEST_WAIT:
-                    raise ServiceError(f"{busy}; try again in {wait:.0f} s or later") from None
-                logger.info("%s: %s; trying again in %.0f s", self.name, busy, wait)
-                time.sleep(wait)
+        return self._patiently(self._ask)
 
     def _ask(self) -> list[Row]:
         self.requests += 1
@@ -70,15 +79,19 @@ class Endpoint:
                 return _rows(response, deadline)
         except EndPointInternalError:
             raise TooHeavyError("it answered HTTP 500, as it does when a query runs out of time") from None
+        except URITooLong:
+            raise TooHeavyError("it answered HTTP 414", timed_out=False) from None
         except SPARQLWrapperException as error:
             status = getattr(error.__context__, "code", "error")  # SPARQLWrapper's own errors drop it
             raise ServiceError(f"it answered HTTP {status}") from None
         except HTTPError as error:
             with error:
                 raise _refusal(error) from None
+        except TimeoutError as error:  # one while connecting comes as a URLError instead
+            raise TooHeavyError(connection.cause(error, self._seconds)) from None
         except (OSError, HTTPException) as error:
             cause = connection.cause(error, self._seconds)
-            dropped = isinstance(getattr(error, "reason", error), ConnectionResetError | BrokenPipeError)
+            dropped = isinstance(connection.root_cause(error), ConnectionResetError | BrokenPipeError)
             raise (_BusyError(cause) if dropped else ServiceError(cause)) from None
 
 
@@ -140,24 +153,44 @@ def _text(term: dict[str, str]) -> str:
 
 
 def _refusal(error: HTTPError) -> ServiceError:
-    cause, wait = f"it answered HTTP {error.code}", _retry_after(error.headers.get("Retry-After"))
-    if error.code == 429 and wait is None:
-        if b"timed out" in error.read(2**12):  # QLever's way to report a time-out
-            return TooHeavyError("the query ran out of time")
-        wait = WAIT_WHEN_THROTTLED
-    if error.code == 429 or error.code in _OVERLOADED:
-        return _BusyError(cause, wait)
-    return ServiceError(
-        cause + (f"; is {connection.CONTACT} set to a real contact?" if error.code == 403 else "")
-    )
+    status, cause = error.code, f"it answered HTTP {error.code}"
+    if status in (408, 504) or (status in _BUSY and _reports_time_out(error)):
+        return TooHeavyError(f"{cause}: the query ran out of time")
+    if status == 413:
+        return TooHeavyError(cause, timed_out=False)
+    if status == 403:
+        return TurnedAwayError(f"{cause}; is {connection.CONTACT} set to a real contact?")
+    if status not in _BUSY:
+        return ServiceError(cause)
+    wait: float | None = WAIT_WHEN_THROTTLED if status == 429 else None
+    with suppress(InvalidHeader):
+        wait = Retry().parse_retry_after(error.headers.get("Retry-After", ""))
+    return _BusyError(cause, wait, throttled=status == 429)
 
 
-def _retry_after(header: str | None) -> float | None:
-    """The header holds seconds or a date."""
-    if header is None:
-        return None
+def _reports_time_out(error: HTTPError) -> bool:
+    """QLever answers 429, and some proxies 502 or 503. Only the body tells that from being busy."""
     try:
-        seconds = int(header) if header.strip().isdecimal() else None
-        return max(0, parsedate_to_datetime(header).timestamp() - time.time()) if seconds is None else seconds
-    except ValueError:
-        return None
+        body = error.read(2**16)
+        if body.startswith(_GZIP_MARK):
+            body = zlib.decompressobj(wbits=31).decompress(body, 2**16)
+    except (OSError, HTTPException, zlib.error):
+        return False
+    return bool(_TIME_OUT.search(body))
+
+
+def _busy(tries: RetryCallState) -> _BusyError:
+    error = tries.outcome and tries.outcome.exception()
+    assert isinstance(error, _BusyError)
+    return error
+
+
+def _wait(tries: RetryCallState) -> float:
+    """As long as the service asks for, or else twice as long each time."""
+    asked = _busy(tries).wait
+    return wait_exponential()(tries) if asked is None else asked
+
+
+def _out_of_patience(tries: RetryCallState) -> NoReturn:
+    kind = TurnedAwayError if _busy(tries).throttled else ServiceError
+    raise kind(f"{_busy(tries)}; try again in {tries.upcoming_sleep:.0f} s or later")

@@ -1,13 +1,13 @@
 """What the surveys found, as rows of the stored tables."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from tfwin_kb.rdf.vocabulary import QUALIFIERS
+from tfwin_kb.wikidata.comparison import Verdict
 from tfwin_kb.wikidata.linking import Choice
-from tfwin_kb.wikidata.mandates import Mandate
-from tfwin_kb.wikidata.records import Record
-from tfwin_kb.wikidata.survey import Survey, Term
+from tfwin_kb.wikidata.survey import Survey, SurveyedTerm
 
 _RUNNERS_UP = 5
 
@@ -27,16 +27,29 @@ def link_rows(survey: Survey) -> Iterator[dict[str, Any]]:
             yield _link_row(survey, "value", name, 0, choices[0])
 
 
-def term_rows(survey: Survey) -> Iterator[dict[str, Any]]:
-    """Wikidata's terms for the entity."""
+def verdict_rows(survey: Survey, verdicts: Mapping[str, Verdict]) -> Iterator[dict[str, Any]]:
+    own = Counter(each.value for each in survey.records if survey.is_own(each))
+    for term in survey.terms:
+        verdict, value = verdicts[term.id], survey.value(term)
+        yield {
+            "term": term.id,
+            "verdict": verdict.name,
+            "verdict_note": verdict.note,
+            "doubt": verdict.doubt,
+            "like_statements": own[value.qid] if value else 0,
+        }
+
+
+def mandate_rows(survey: Survey) -> Iterator[dict[str, Any]]:
+    """Wikidata's mandates for the entity."""
     entity = survey.linked("entity")
     for mandate in survey.mandates:
         assert entity
-        span, ending = mandate.span, mandate.ending
-        own = _own_statements(survey, mandate)
-        deprecated = any(each.deprecated and each.holder == mandate.holder for each in survey.set_aside)
+        start, end, ending = mandate.dates.start.date, mandate.dates.end.date, mandate.ending
+        own = [each.record for each in mandate.readings if survey.is_own(each.record)]
+        deprecated = any(each.deprecated and each.value == mandate.value for each in survey.set_aside)
         missing = own[0].missing if len(own) == 1 and not deprecated and not mandate.disagreements else ()
-        dates = {QUALIFIERS["start"]: span.start, QUALIFIERS["end"]: span.end}
+        dates = {QUALIFIERS["start"]: start, QUALIFIERS["end"]: end}
         yield {
             "attribute": survey.attribute.name,
             "entity_qid": entity.qid,
@@ -44,10 +57,10 @@ def term_rows(survey: Survey) -> Iterator[dict[str, Any]]:
             "office_qid": next(
                 (r.record.about for r in mandate.readings if r.record.about in survey.offices), ""
             ),
-            "value_qid": mandate.holder,
-            "value_label": survey.items[mandate.holder].label or mandate.holder,
-            "start": str(span.start or ""),
-            "end": str(span.end or ""),
+            "value_qid": mandate.value,
+            "value_label": survey.items[mandate.value].label or mandate.value,
+            "start": str(start or ""),
+            "end": str(end or ""),
             "ongoing": ending.ongoing,
             "incumbent": ending.ongoing and any(each.incumbent for each in mandate.readings),
             "first_year": mandate.likely_years[0],
@@ -58,12 +71,6 @@ def term_rows(survey: Survey) -> Iterator[dict[str, Any]]:
             "missing": " ".join(qualifier for qualifier in missing if not dates[qualifier]),
             "disagreement": "; ".join(dict.fromkeys(mandate.disagreements)),
         }
-
-
-def _own_statements(survey: Survey, mandate: Mandate) -> list[Record]:
-    shape = survey.attribute.wikidata
-    own = (shape.property, shape.subject == "value")
-    return [r.record for r in mandate.readings if (r.source, r.record.route.incoming) == own]
 
 
 def _link_row(survey: Survey, role: str, value: str, year: int, choice: Choice) -> dict[str, Any]:
@@ -81,10 +88,10 @@ def _link_row(survey: Survey, role: str, value: str, year: int, choice: Choice) 
     }
 
 
-def _telling_year(term: Term, namesakes: Sequence[Term]) -> int:
+def _telling_year(term: SurveyedTerm, namesakes: Sequence[SurveyedTerm]) -> int:
     """A year of this term alone. Near the middle, it still fits when a rebuild shifts the term."""
-    first, last = term.span.years
-    others = [each.span.years for each in namesakes if each is not term]
+    first, last = term.dates.years
+    others = [each.dates.years for each in namesakes if each is not term]
     return min(
         range(first, last + 1),
         key=lambda year: (any(begin <= year <= end for begin, end in others), abs(2 * year - first - last)),

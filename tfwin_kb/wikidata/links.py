@@ -1,5 +1,6 @@
 """`links.csv`: the links as people read and correct them."""
 
+import codecs
 import io
 import re
 from functools import cached_property
@@ -30,6 +31,7 @@ def to_csv(links: pd.DataFrame) -> bytes:
     shown["suggested_qid"] = links["suggested_qid"].mask(agreed, "")
     shown["qid"] = links["qid"].mask(agreed & (links["qid"] == ""), _NO_LINK)
     file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)  # without it, Excel on Windows garbles every accented name
     write_csv(shown, file)
     return file.getvalue()
 
@@ -87,7 +89,7 @@ def _read_typed(path: Path, links: pd.DataFrame) -> pd.DataFrame:
 
 
 class _StoredNames:
-    """Finds the stored row that is meant, although a name's case or spacing has changed."""
+    """Finds the stored row that is meant, although a name's case, spacing or encoding has changed."""
 
     def __init__(self, links: pd.DataFrame) -> None:
         self._exact = set(zip(*(links[column].tolist() for column in LINK_KEY[:-1]), strict=True))
@@ -101,7 +103,9 @@ class _StoredNames:
 
     @staticmethod
     def _loosened(names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(fold(name) or name for name in names)
+        from ftfy import fix_encoding
+
+        return tuple(fold(name if name.isascii() else fix_encoding(name)) or name for name in names)
 
 
 def _key(row: dict[Any, Any]) -> tuple[str, str, str, str, int]:

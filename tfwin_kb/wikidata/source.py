@@ -1,4 +1,4 @@
-"""What a source gives: rows of text, or the news that the question was too big."""
+"""What a source gives: rows of text, or the reason why it cannot."""
 
 from typing import Protocol
 
@@ -13,6 +13,10 @@ class TooHeavyError(ServiceError):
     def __init__(self, cause: str, timed_out: bool = True) -> None:
         super().__init__(cause)
         self.timed_out = timed_out
+
+
+class TurnedAwayError(ServiceError):
+    """The service is there, and does not want this client's requests now. No other is asked in its place."""
 
 
 class Source(Protocol):

@@ -3,18 +3,16 @@
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.time.years import spanned_years
-from tfwin_kb.wikidata.tables import NOT_CHECKED, ROLES, VERDICTS
-
-_GIVEN = ["verdict", "verdict_note"]
-_GIVEN_FOR = [column for column in VERDICTS if column not in _GIVEN]
+from tfwin_kb.wikidata.tables import ALSO_JUDGED, JUDGED, NOT_CHECKED, ROLES, VERDICTS
 
 
 def annotate(statements: pd.DataFrame, links: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
-    """Fill the qid, label and verdict columns. A verdict that was given for other links no longer counts."""
+    """Fill the qid, label and verdict columns."""
     annotated = tables.conform(statements, tables.STATEMENTS)
     if len(links):
         for role, chosen in links_in_force(annotated, links).items():
@@ -26,10 +24,23 @@ def annotate(statements: pd.DataFrame, links: pd.DataFrame, verdicts: pd.DataFra
             )
     if not len(verdicts):
         return annotated.assign(verdict=NOT_CHECKED, verdict_note="")
-    given = annotated[_GIVEN_FOR].merge(verdicts.drop_duplicates(_GIVEN_FOR), how="left", on=_GIVEN_FOR)
+    given = verdicts_in_force(annotated, verdicts)
     return annotated.assign(
-        verdict=given["verdict"].fillna(NOT_CHECKED), verdict_note=given["verdict_note"].fillna("")
+        verdict=given["verdict"].replace("", NOT_CHECKED), verdict_note=given["verdict_note"]
     )
+
+
+def verdicts_in_force(statements: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
+    """Each statement's row of the verdicts. It is blank where the dates or the links have changed since."""
+    verdicts = tables.conform(verdicts, VERDICTS).drop_duplicates(JUDGED)
+    pairs = statements[JUDGED + ALSO_JUDGED].assign(row=range(len(statements)))
+    pairs = pairs.merge(verdicts, on=JUDGED, suffixes=("_now", ""))
+    unchanged = np.all([pairs[name] == pairs[f"{name}_now"] for name in ALSO_JUDGED], axis=0)
+    standing = pairs[unchanged | ~pairs["judged_in_full"]]
+    blank = tables.conform(pd.DataFrame(index=[0]), VERDICTS)
+    places = np.full(len(statements), len(standing))
+    places[standing["row"]] = np.arange(len(standing))
+    return tables.concat([standing, blank], VERDICTS).iloc[places].set_axis(statements.index)
 
 
 def links_in_force(terms: pd.DataFrame, links: pd.DataFrame) -> dict[str, list[Any]]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import terminal
+from tfwin_kb import scoring, terminal
+from tfwin_kb.english.grammar import counted
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.tables import is_among
-from tfwin_kb.time.years import each_year, held_years, spanned_years
+from tfwin_kb.time.years import spanned_years
 from tfwin_kb.wikidata.tables import (
     CONFIRMED,
     CONTRADICTED,
@@ -21,20 +21,21 @@ from tfwin_kb.wikidata.tables import (
 
 _ENTITY = ["attribute", "entity_qid"]
 _PAIR = [*_ENTITY, "value_qid"]
-_COUNTS = ["our_years", "right_years", "wikidata_years", "found_years"]
 _EXAMPLES = 5
+_ATTRIBUTES_SHOWN = 15
 
 
 @dataclass(frozen=True)
 class Summary:
     verdicts: dict[str, int]  # every verdict, with its number of terms
-    # One row per attribute: our_years, right_years, wikidata_years, found_years, precision, recall, f1,
-    # and start_error, end_error (mean years between a matched term's boundary and Wikidata's).
+    stated: scoring.DateScores  # what the linked terms state, date by date
+    # The estimates. One row per attribute: our_years, right_years, wikidata_years, found_years, precision,
+    # recall, f1, and start_error, end_error (mean years between a stated boundary and Wikidata's).
     scores: pd.DataFrame
     by_year: pd.DataFrame  # the same counts and ratios for each attribute and year
     contradicted: pd.DataFrame  # rows of the statements
-    lacking: pd.DataFrame  # rows of Wikidata's terms
-    disagreements: pd.DataFrame  # rows of Wikidata's terms
+    lacking: pd.DataFrame  # rows of Wikidata's mandates
+    disagreements: pd.DataFrame  # rows of Wikidata's mandates
 
     def __str__(self) -> str:
         total = sum(self.verdicts.values())
@@ -42,21 +43,23 @@ class Summary:
             (name, f"{count:,}", f"{count / max(total, 1):.0%}") for name, count in self.verdicts.items()
         ]
         parts = [terminal.table(["verdict", "terms", "share"], counts)]
+        if self.stated.statements.of:
+            parts.append(str(self.stated))
         if len(self.scores):
-            shown = self.scores[["attribute", "precision", "recall", "f1", "start_error", "end_error"]]
-            header = ["by year", "precision", "recall", "F1", "start error (years)", "end error (years)"]
-            parts.append(terminal.table(header, shown.itertuples(index=False)))
+            largest = self.scores.nlargest(_ATTRIBUTES_SHOWN, "our_years").sort_index()
+            shown = largest[["attribute", "precision", "recall", "f1"]].itertuples(index=False)
+            parts.append(terminal.table(["estimated, by year", "precision", "recall", "F1"], shown))
+            if more := len(self.scores) - len(largest):
+                parts[-1] += f"\nand {counted(more, 'smaller attribute')}"
         latest = self.lacking.sort_values("first_year", ascending=False, kind="stable")
-        term = ["entity_label", "value_label", "start", "end"]
-        for title, rows, columns in (
-            ("Contradicted", self.contradicted, [*term, "verdict_note"]),
-            ("On Wikidata only", latest, term),
-            ("Wikidata disagrees with itself", self.disagreements, [*term, "disagreement"]),
+        for title, rows, reason in (
+            ("Contradicted", self.contradicted, "verdict_note"),
+            ("On Wikidata only", latest, None),
+            ("Wikidata disagrees with itself", self.disagreements, "disagreement"),
         ):
             if len(rows):
-                header = ["entity", "value", "start", "end", "why"][: len(columns)]
-                examples = terminal.table(header, rows[columns].head(_EXAMPLES).itertuples(index=False), "  ")
-                parts.append(f"{title}: {len(rows):,}{', such as' * (len(rows) > _EXAMPLES)}\n{examples}")
+                heading = f"{title}: {len(rows):,}{', such as' * (len(rows) > _EXAMPLES)}"
+                parts.append(f"{heading}\n{_examples(rows.head(_EXAMPLES), reason)}")
         return "\n\n".join(parts)
 
 
@@ -67,12 +70,21 @@ def summarise(
     checked = statements[statements["verdict"] != NOT_CHECKED]
     theirs = wikidata_terms.merge(checked[_ENTITY].drop_duplicates())
     theirs = theirs.assign(lacking=lacking(theirs, statements))
-    by_year = _count_years(checked, theirs, attributes)
-    scores = by_year.groupby("attribute")[_COUNTS].sum()
+    # Wikidata's missing end is one that it does not know, unless the mandate is ongoing.
+    truth = theirs.assign(
+        ended=~theirs["ongoing"], entity=theirs["entity_label"], value=theirs["value_label"]
+    )
+    matched = scoring.Matched.by_id(checked, truth)
+    years = scoring.score_years(matched, attributes, shared_handover=True)
+    renamed = {"true_years": "wikidata_years"}
+    scores, errors = years.by_attribute.rename(columns=renamed), _boundary_errors(checked, theirs)
     return Summary(
         verdicts={name: int(counts.get(name, 0)) for name in VERDICT_NAMES},
-        scores=_with_ratios(scores).join(_boundary_errors(checked, theirs)).reset_index(),
-        by_year=_with_ratios(by_year),
+        stated=scoring.score_dates(matched),
+        scores=scores.assign(
+            **{str(name): errors[name].reindex(scores["attribute"]).to_numpy() for name in errors}
+        ),
+        by_year=years.by_year.rename(columns=renamed),
         contradicted=statements[statements["verdict"] == CONTRADICTED].reset_index(drop=True),
         lacking=theirs[theirs["lacking"]].reset_index(drop=True),
         disagreements=theirs[theirs["disagreement"] != ""].reset_index(drop=True),
@@ -80,12 +92,12 @@ def summarise(
 
 
 def lacking(wikidata_terms: pd.DataFrame, statements: pd.DataFrame) -> np.ndarray:
-    """Which of Wikidata's terms share no year with a term of ours for the same holder."""
+    """Which of Wikidata's mandates share no year with a term of ours for the same value."""
     return ~np.isin(np.arange(len(wikidata_terms)), _matches(statements, wikidata_terms)["row_theirs"])
 
 
 def _matches(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
-    """Pairs of terms of one holder that share a year, or of which one has no dates."""
+    """Pairs of a term and a mandate of one value that share a year, or of which one has no dates."""
     mine = ours[_PAIR].assign(row=range(len(ours)), **spanned_years(ours))
     other = theirs[[*_PAIR, "first_year", "last_year"]].assign(row=range(len(theirs)))
     pairs = mine.merge(other, on=_PAIR, suffixes=("", "_theirs"))
@@ -94,54 +106,17 @@ def _matches(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     return pairs[meet | (pairs["first_year"] == 0) | (pairs["first_year_theirs"] == 0)]
 
 
-def _count_years(ours: pd.DataFrame, theirs: pd.DataFrame, attributes: Sequence[Attribute]) -> pd.DataFrame:
-    """A handover year is asked of the successor, and is right for either holder."""
-    theirs = theirs[theirs["last_year"] > 0].assign(first_year=lambda rows: rows["first_year"].clip(lower=1))
-    as_terms = theirs.assign(
-        entity=theirs["entity_qid"],
-        value=theirs["value_qid"],
-        start=theirs["start"].where(theirs["start"] >= "0", "0001"),
-        start_latest="",
-        end_earliest="",
-    )
-    claimed = _each_year(ours, held_years(ours, attributes), "value")
-    # Two spellings of one item are one holder, but two unlinked names are two.
-    claimed = claimed.assign(value=claimed["value"].where(claimed["value_qid"] == "", "")).drop_duplicates()
-    true = _each_year(theirs, theirs)
-    # Wikidata's silence judges nothing: a year without a holder, or a value without a dated term.
-    exclusive = claimed["attribute"].isin([each.name for each in attributes if each.is_exclusive])
-    claimed = claimed[
-        np.where(exclusive, is_among(claimed, true, [*_ENTITY, "year"]), is_among(claimed, true, _PAIR))
-    ]
-    claimed = claimed.assign(our_years=1, right_years=is_among(claimed, true, [*_PAIR, "year"]))
-
-    spanned = _each_year(ours, spanned_years(ours))
-    regular = as_terms[~as_terms["acting"]]
-    wanted = _each_year(regular, held_years(regular, attributes))
-    era = spanned.groupby("attribute")["year"].agg(["min", "max"]).reindex(wanted["attribute"])
-    wanted = wanted[wanted["year"].between(era["min"].to_numpy(), era["max"].to_numpy())]
-    wanted = wanted.assign(wikidata_years=1, found_years=is_among(wanted, spanned, [*_PAIR, "year"]))
-    sums = [
-        rows.groupby(["attribute", "year"])[columns].sum()
-        for rows, columns in ((claimed, _COUNTS[:2]), (wanted, _COUNTS[2:]))
-    ]
-    return sums[0].join(sums[1], how="outer").fillna(0).astype("int64").reset_index()
-
-
-def _each_year(terms: pd.DataFrame, years: pd.DataFrame, *columns: str) -> pd.DataFrame:
-    rows, year = each_year(years["first_year"], years["last_year"])
-    return terms[[*_PAIR, *columns]].iloc[rows].assign(year=year).drop_duplicates(ignore_index=True)
-
-
-def _with_ratios(counts: pd.DataFrame) -> pd.DataFrame:
-    precision = counts["right_years"] / counts["our_years"]
-    recall = counts["found_years"] / counts["wikidata_years"]
-    harmonic = (2 * precision * recall / (precision + recall)).mask(precision + recall == 0, 0)
-    return counts.assign(precision=precision, recall=recall, f1=harmonic)
+def _examples(rows: pd.DataFrame, reason: str | None) -> str:
+    shown = {"attribute": rows["attribute"], "entity": rows["entity_label"], "value": rows["value_label"]}
+    shown |= {"start": rows["start"], "end": rows["end"]}
+    if "held_from" in rows and (rows["start"].eq("") | rows["end"].eq("")).any():
+        shown |= {"held from": rows["held_from"], "held until": rows["held_until"]}
+    shown |= {"why": rows[reason]} if reason else {}
+    return terminal.table(list(shown), zip(*shown.values(), strict=True), "  ")
 
 
 def _boundary_errors(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
-    """Each boundary against the nearest of the same kind among the holder's mandates that the term meets."""
+    """Each stated start or end against the nearest among the value's mandates that the term meets."""
     ours = ours[ours["verdict"].isin([CONFIRMED, HANDOVER, DATES_DIFFER])]
     pairs = _matches(ours, theirs)
     errors = pairs[["attribute", "row"]].copy()

@@ -1,18 +1,24 @@
 """The tables that validation leaves in a knowledge base, and the words in them."""
 
-from tfwin_kb.tables import Schema
+from tfwin_kb.tables import STATEMENTS, Schema
 
 CONFIRMED = "confirmed"
 HANDOVER = "handover"
 DATES_DIFFER = "dates_differ"
 CONTRADICTED = "contradicted"
 NEW = "new"
+UNDATED = "undated"
 UNLINKED = "unlinked"
 NOT_CHECKED = "not_checked"
-VERDICT_NAMES = (CONFIRMED, HANDOVER, DATES_DIFFER, CONTRADICTED, NEW, UNLINKED, NOT_CHECKED)
+VERDICT_NAMES = (CONFIRMED, HANDOVER, DATES_DIFFER, CONTRADICTED, NEW, UNDATED, UNLINKED, NOT_CHECKED)
 
-# In the note of a `new` term: Wikidata knows of the claim and does not make it, so no edit proposes it.
-REJECTED = "it has this holder then only in a deprecated statement, or in another office"
+# Why no edit may rest on a verdict, each with its words for "Left out 3 terms ...".
+REJECTED, UNCLEAR, NAMESAKE = "rejected", "unclear", "namesake"
+DOUBTS = {
+    REJECTED: "that Wikidata has deprecated, or holds for another office",
+    UNCLEAR: "that cannot be told from a statement on Wikidata",
+    NAMESAKE: "whose value may be a namesake; to confirm a link, empty its suggested_qid in links.csv",
+}
 
 ROLES = ("entity", "office", "value")
 
@@ -34,22 +40,22 @@ LINKS: Schema = {
 }
 LINK_KEY = ["attribute", "role", "entity", "value", "year"]
 
+# What a verdict was given for. It stands only while all of these are as they were.
+JUDGED = ["term", "start", "end", "start_latest", "end_earliest", "entity_qid", "office_qid", "value_qid"]
+# The same, but format version 1 did not judge these, so its verdicts do not hang on them.
+ALSO_JUDGED = ["start_earliest", "end_latest", "held_from", "held_until", "ended", "acting", "joint"]
+
 VERDICTS: Schema = {
-    # A verdict stands only while all of these are as they were when it was given.
-    "term": "str",
-    "start": "str",
-    "end": "str",
-    "start_latest": "str",
-    "end_earliest": "str",
-    "entity_qid": "str",
-    "office_qid": "str",
-    "value_qid": "str",
-    # The verdict itself.
+    **{name: STATEMENTS[name] for name in (*JUDGED, *ALSO_JUDGED)},
     "verdict": "str",  # one of VERDICT_NAMES
     "verdict_note": "str",  # its reason, in words
+    "judged_in_full": "bool",  # false for a verdict of format version 1, which has none of the following
+    "doubt": "str",  # one of DOUBTS, or empty
+    # Wikidata's statements, of any rank or time, with the item, property and value that an edit would have.
+    "like_statements": "int16",
 }
 
-# Wikidata's terms for our entities: one row per mandate, however many properties record it.
+# Wikidata's mandates for our entities: one row for each, however many properties record it.
 # Join on `attribute` and `entity_qid`.
 WIKIDATA_TERMS: Schema = {
     "attribute": "str",

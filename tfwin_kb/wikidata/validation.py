@@ -17,16 +17,17 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.terminal import printable
 from tfwin_kb.time.dates import Date
 from tfwin_kb.wikidata import connection, findings
+from tfwin_kb.wikidata.boundaries import Boundaries
 from tfwin_kb.wikidata.cache import Cache
-from tfwin_kb.wikidata.client import Client, open_source
-from tfwin_kb.wikidata.comparison import Verdict
+from tfwin_kb.wikidata.client import Client, open_sources
 from tfwin_kb.wikidata.items import Catalogue
 from tfwin_kb.wikidata.links import laid_over
-from tfwin_kb.wikidata.spans import Span
 from tfwin_kb.wikidata.statements import annotate, links_in_force
-from tfwin_kb.wikidata.survey import Survey, Term
+from tfwin_kb.wikidata.survey import Survey, SurveyedTerm
 from tfwin_kb.wikidata.tables import LINK_KEY, LINKS, NOT_CHECKED, VERDICTS, WIKIDATA_TERMS
 from tfwin_kb.wikidata.verdicts import judge
+
+_VERDICT_ITSELF = {name: VERDICTS[name] for name in ("verdict", "verdict_note", "doubt", "like_statements")}
 
 logger = logging.getLogger(__name__)
 
@@ -44,51 +45,51 @@ def validate(
     statements: pd.DataFrame,
     attributes: Sequence[Attribute],
     links: pd.DataFrame,
-    source: str,
+    source: str | None,
     cache: Path,
     refresh: bool,
 ) -> Validation:
-    """Check the statements against an endpoint or an RDF file. `links` holds a person's edits."""
-    opened, now = open_source(source), datetime.now(UTC)
-    surveys = _surveys(statements, attributes, links, Date(now.year, now.month, now.day))
-    with closing(Cache(cache, opened.identity, refresh)) as answers:
-        client = Client(opened, answers)
-        results = client.run([judge(survey) for survey in surveys])
-    finished = [survey for survey, result in zip(surveys, results, strict=True) if result is not None]
-    given = {term: verdict for result in results if result for term, verdict in result.items()}
+    """Check the statements against an endpoint, an RDF file or, by default, Wikidata's own services.
 
-    links = _revised(links, surveys, finished)
+    `links` holds a person's edits.
+    """
+    sources, now = open_sources(source), datetime.now(UTC)
+    surveys = _surveys(statements, attributes, links, Date(now.year, now.month, now.day))
+    with closing(Cache(cache, sources[0].identity, refresh)) as answers:
+        client = Client(sources, answers)
+        results = client.run([judge(survey) for survey in surveys])
+    finished = [(survey, given) for survey, given in zip(surveys, results, strict=True) if given is not None]
+
+    links = _revised(links, surveys, [survey for survey, _ in finished])
     _mention_idle_edits(links, statements)
     linked = annotate(statements, links, tables.empty(VERDICTS))
-    unanswered = Verdict(NOT_CHECKED, f"no answer from {client.failure}")
-    verdicts = [given.get(term, unanswered) for term in linked["term"].tolist()]
-    linked = linked.assign(
-        verdict=[each.name for each in verdicts], verdict_note=[each.note for each in verdicts]
-    )
-    theirs = _table([row for survey in finished for row in findings.term_rows(survey)], WIKIDATA_TERMS)
+    given = {row["term"]: row for each in finished for row in findings.verdict_rows(*each)}
+    unanswered: dict[str, Any] = {"verdict": NOT_CHECKED, "verdict_note": f"no answer from {client.failure}"}
+    unanswered |= {"doubt": "", "like_statements": 0}
+    verdicts = _table([given.get(term, unanswered) for term in linked["term"].tolist()], _VERDICT_ITSELF)
+    verdicts = tables.conform(linked.assign(**verdicts, judged_in_full=True), VERDICTS)
+    theirs = _table([row for survey, _ in finished for row in findings.mandate_rows(survey)], WIKIDATA_TERMS)
     theirs = theirs.drop_duplicates(["attribute", "entity_qid", "value_qid", "start", "end", "statement"])
     theirs = theirs.sort_values(["attribute", "entity_label", "entity_qid"], kind="stable", ignore_index=True)
 
+    asked_by_url = source is None or connection.is_url(source)
+    answered = [each.name for each in sources if each.name in answers.answered_by]
+    name = " and ".join(answered) or sources[0].name
+    if source is None and answered:
+        logger.info("Answered by %s", name)
     if len(linked) and not client.failure and (linked["entity_qid"] == "").all():
-        logger.warning(
-            "%s knows none of the entities. If it has been loaded since, use --refresh", opened.name
-        )
+        logger.warning("%s knows none of the entities. If it has been loaded since, use --refresh", name)
     failure = client.failure and (
         f"{client.failure}. {len(linked) - len(given):,} of {len(linked):,} terms are not checked; "
         "run validate again to resume"
     )
-    run = {"source": opened.name, "date": now.isoformat(timespec="seconds")}
-    if connection.is_url(source):
+    run: dict[str, Any] = {"source": name, "date": now.isoformat(timespec="seconds")}
+    if asked_by_url:
         run["oldest_answer"] = _oldest_answer(answers, now).isoformat(timespec="seconds")
     else:  # a file's answers never age, as the cache knows the file by its digest
-        run |= {"oldest_answer": run["date"], "sha256": opened.identity}
-    return Validation(
-        links,
-        tables.conform(linked, VERDICTS),
-        theirs,
-        {**run, "requests": opened.requests, "failure": failure},
-        failure,
-    )
+        run |= {"oldest_answer": run["date"], "sha256": sources[0].identity}
+    run |= {"requests": sum(each.requests for each in sources), "failure": failure}
+    return Validation(links, verdicts, theirs, run, failure)
 
 
 def _oldest_answer(answers: Cache, now: datetime) -> datetime:
@@ -107,12 +108,13 @@ def _surveys(
         role: [link.qid if link else None for link in chosen]
         for role, chosen in links_in_force(statements, links[links["edited"]]).items()
     }
-    grouped: dict[tuple[str, str], list[Term]] = defaultdict(list)
+    grouped: dict[tuple[str, str], list[SurveyedTerm]] = defaultdict(list)
     edited: dict[tuple[str, str], dict[str, str]] = {}
     row: Any
     for place, row in enumerate(statements.itertuples(index=False)):
         key = (row.attribute, row.entity)
-        grouped[key].append(Term(row.term, row.value, Span.of_term(row), edits["value"][place]))
+        dates, shared = Boundaries.of_term(row), row.acting or row.joint
+        grouped[key].append(SurveyedTerm(row.term, row.value, dates, shared, edits["value"][place]))
         edited[key] = {role: qid for role in ("entity", "office") if (qid := edits[role][place]) is not None}
     by_name, catalogue = {each.name: each for each in attributes}, Catalogue(attributes)
     return [
