@@ -6,6 +6,7 @@ that `restore` gives every cell back exactly. Arrow is imported late, as `defuse
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Collection, Sequence
 from typing import IO, TYPE_CHECKING
@@ -25,10 +26,14 @@ def defuse(cell: str) -> str:
     return f"'{cell}" if risky else cell
 
 
-def write_csv(frame: pd.DataFrame, binary_file: IO[bytes]) -> None:
-    """Write a table with its header as UTF-8. What is not known is an empty cell."""
+def write_csv(frame: pd.DataFrame, binary_file: IO[bytes], bom: bool = False) -> None:
+    """Write a table with its header as UTF-8. What is not known is an empty cell.
+
+    Excel on Windows takes a file for UTF-8 only if it has the byte-order mark, `bom`.
+    """
     import pyarrow as pa
 
+    binary_file.write(codecs.BOM_UTF8 * bom)
     write_lines([pa.array([defuse(str(name))]) for name in frame.columns], ",", binary_file)
     for first in range(0, len(frame), _ROWS_AT_ONCE):
         rows = frame.iloc[first : first + _ROWS_AT_ONCE]

@@ -27,6 +27,7 @@ AS_SAVED = {
     "trailing separators": CLEAN.replace("6\n", "6,,\n"),
     "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
     "last empty cell left out": CLEAN.replace("2012,", "2012"),
+    "two header rows": "entity,value,Term,Term\n,,start,end" + CLEAN[CLEAN.index("\n") :],
     "joined files": CLEAN.replace("\nFrance", "\n\ufeffentity,value,start,end\nFrance"),
     "no header, with a title": "# Terms\n\nMexico;2000;2006;Vicente Fox\nFrance;2012;;François Hollande\n",
 }
@@ -73,9 +74,10 @@ def test_names_like_column_names_are_not_the_header(saved, terms):
     assert len(terms(saved("team\t2000\t2001\tplayer\ncountry\t2000\t2001\ttext\n"))) == 2
 
 
-def test_lines_are_counted_through_cells_that_span_them(saved, refusal, small_blocks):
+def test_lines_are_counted_through_cells_that_span_them(saved, documents, notices, small_blocks):
     rows = '2005,"one\r\ntwo\r\n\r\nfour"\r\n' * 20
-    assert refusal(saved(f"Title\r\ndate,text\r\n{rows}soon,text\r\n")).line == 83
+    documents(saved(f"Title\r\ndate,text\r\n{rows}soon,text\r\n"))
+    assert "line 83: the date 'soon'" in notices.text
 
 
 @pytest.mark.parametrize(
@@ -94,10 +96,11 @@ def test_a_row_that_does_not_fit_is_refused(saved, refusal, content, line):
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("cp1252", 3), ("utf-16", 1), ("utf-16-le", 3)])
-def test_other_encodings_are_refused_with_the_fix(saved, refusal, encoding, line):
+def test_other_encodings_are_read_once_they_are_named(saved, refusal, terms, small_blocks, encoding, line):
     error = refusal(saved(CLEAN.encode(encoding)))
     assert error.line == line
-    assert "save the file as UTF-8" in error.cause
+    assert "--encoding" in error.cause
+    assert terms(saved(CLEAN.encode(encoding)), encoding=encoding) == TERMS
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ def test_json_values_of_mixed_types(saved, documents, small_blocks):
     ("line", "cause"),
     [
         ('{"text": "cut', "not valid JSON"),
-        ("null", "one JSON object"),
+        ("null", "a JSON object was expected"),
         ('{"text": "a"} {"text": "b"}', "not valid JSON"),
         ('{"text": {"a": 1}}', "'text' holds a list or an object"),
         ('{"text": "a", "date": "soon"}', "the date 'soon'"),
@@ -110,14 +110,52 @@ def test_json_values_of_mixed_types(saved, documents, small_blocks):
     ],
     ids=range(6),
 )
-def test_a_faulty_json_line_is_named(saved, refusal, line, cause):
-    error = refusal(saved('{"text": "fine"}\n\n' * 150 + line + "\n"))
-    assert error.line == 301
-    assert cause in error.cause
+def test_a_few_faulty_lines_are_named_and_many_stop_the_reading(
+    saved, documents, refusal, notices, line, cause
+):
+    fine = '{"text": "fine"}\n\n'
+    assert documents(saved(fine * 150 + line + "\n"), only="text").count("fine") == 150
+    assert "1 of 151 rows are faulty" in notices.text
+    assert "line 301: " in notices.text and cause in notices.text
+    error = refusal(saved(fine + f"{line}\n" * 30))
+    assert error.line == 3 and cause in error.cause and error.cause.endswith("and 10 more")
 
 
-def test_a_json_array_is_refused_with_the_fix(saved, refusal):
-    assert "jq -c" in refusal(saved(json.dumps(NEWS, indent=1))).cause
+def test_a_document_with_an_impossible_date_is_kept_undated(saved, documents):
+    records = [{"date": "2005-02-28", "text": "a"}] * 9 + [{"date": "2005-02-30", "text": "b"}]
+    assert documents(saved(json_lines(records)), only="date")[-2:] == ["2005-02-28", ""]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "year,month,day,text\n2005,3,4,a\n2005.0,March,,b\n2005,NA,,c\n",
+        "year,month,date,text\n2005,03,04,a\n2005,3,,b\n2005,,,c\n",
+        "year,month,day,time,text\n2005,3,4,10:15,a\n2005,3,,10:15,b\n2005,,,,c\n",
+        "date,year,month,text\n2005-03-04,2005,3.0,a\n,2005,3.0,b\n2005,,,c\n",
+    ],
+)
+def test_a_date_in_several_columns(saved, documents, content):
+    assert documents(saved(content), only="date") == ["2005-03-04", "2005-03", "2005"]
+
+
+def test_nested_keys_in_every_format(saved, documents):
+    records = [{"body": {"text": "a"}, "meta": {"date": "2005", "filed": "2004"}, "image": {"url": "home"}}]
+    frame = pd.DataFrame(records)
+    for item in (frame, saved(frame.to_parquet(), "1"), saved(json_lines(records), "2")):
+        assert [(each["text"], each["date"], each["url"]) for each in documents(item)] == [("a", "2005", "")]
+        assert documents(item, only="date", columns={"date": "meta.filed"}) == ["2004"]
+
+
+def test_a_chosen_column_need_not_be_in_every_file(saved, documents):
+    one, other = saved("date,filed,text\n2005,2004,a\n", "1"), saved("date,text\n2006,b\n", "2")
+    assert documents(one, other, only="date", columns={"date": "filed"}) == ["2004", "2006"]
+    assert documents(other, only="date", usual_columns={"date": "filed"}) == ["2006"]
+
+
+def test_articles_under_an_unknown_name_are_not_passed_over_for_their_titles(saved, refusal):
+    path = saved("title,date,dispatch\nBudget,2005," + "She signed the law. " * 30 + "\n")
+    assert "--column text=dispatch" in refusal(path).cause
 
 
 @settings(max_examples=50, suppress_health_check=[HealthCheck.function_scoped_fixture])

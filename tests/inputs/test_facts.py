@@ -1,5 +1,6 @@
 import datetime
 import io
+import json
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,7 @@ import pytest
 
 from tfwin_kb import spreadsheet, tables
 from tfwin_kb.errors import InputError
-from tfwin_kb.inputs import read_facts
+from tfwin_kb.inputs import ReadOptions, gather, read_facts
 
 HEADER = "entity,value,start,end\n"
 
@@ -120,6 +121,14 @@ def test_exported_statements_read_back(saved):
             "start": ["-0044-03", "2006"],
             "start_earliest": ["", "2005"],
             "end_earliest": ["", "2010-01-31"],
+            "start_basis": ["imported", "reported"],
+            "ended": [False, True],
+            "acting": [True, False],
+            "held_from": ["", "2006-12-31"],
+            "held_until": ["", "2010-01-31"],
+            "end_cause": ["", "resigns"],
+            "replaces": ["", "=b"],
+            "first_year": [-44, 2006],
             "last_year": [0, 2011],
             "confidence": [np.nan, 1 / 3],
             "verdict_note": ["two\nlines, with; marks", ""],
@@ -128,6 +137,107 @@ def test_exported_statements_read_back(saved):
     written = io.BytesIO()
     spreadsheet.write_csv(tables.conform(given, tables.STATEMENTS), written)
     pd.testing.assert_frame_equal(read_facts(saved(written.getvalue())), tables.conform(given, tables.TERMS))
+
+
+def test_ended_may_say_whether_or_when(saved):
+    facts = read_facts(saved("entity,value,started,ended\na,b,2000,2006\n"))
+    assert (facts["end"][0], read_facts(saved("entity,value,start,ended\na,b,2000,TRUE\n"))["ended"][0]) == (
+        "2006",
+        True,
+    )
+
+
+def test_all_bad_rows_are_named_at_once_and_a_rare_one_is_left_out(saved, refusal, terms, notices):
+    bad = "a,b,2009,2008\n,b,2000,--\n"
+    assert "line 3: the entity is missing" in str(refusal(saved(HEADER + bad)))
+    assert len(terms(saved(HEADER + bad + "a,b,2000,--\n" * 98))) == 98
+    assert "line 2: the end, 2008" in notices.text and "line 3: the entity" in notices.text
+
+
+def test_the_user_names_the_entity_or_any_column(saved, terms, refusal):
+    path = saved("code,who,since,out\nCHL,Vidal,2006,2010\n")
+    columns = {"value": "who", "end": "out"}
+    assert "--entity NAME" in refusal(path, columns=columns).cause
+    assert terms(path, columns=columns, entity="Chile") == [("Chile", "Vidal", "2006", "2010")]
+    assert terms(path, columns={**columns, "entity": "code"}) == [("CHL", "Vidal", "2006", "2010")]
+    assert (
+        "'president' or 'name'" in refusal(saved("name,president,start\na,b,2000\n"), entity="France").cause
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "office"),
+    [
+        ("country,position,person\nChile,Minister of Health,b\n", "Minister of Health"),
+        ("country,prime_minister\nFrance,b\n", "prime minister"),
+        ("state,governorLabel,from\nOhio,b,2000\n", "governor"),
+        ("country,leader\nFrance,b\n", ""),
+    ],
+)
+def test_a_table_may_say_its_office(saved, content, office):
+    assert gather([saved(content)]).facts[["value", "office"]].values.tolist() == [["b", office]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "dates"),
+    [
+        ("2006–10", ("2006", "2010")),
+        ("1998-2002", ("1998", "2002")),
+        ("11 March 2006 – Incumbent", ("2006-03-11", "")),
+        ("4 March – 9 May 2006[2]", ("2006-03-04", "2006-05-09")),
+        ("2006-03-11 to 2010-03-11", ("2006-03-11", "2010-03-11")),
+        ("since 2018", ("2018", "")),
+        ("2018–", ("2018", "")),
+        ("2001", ("2001", "2001")),
+    ],
+)
+def test_a_term_in_one_cell(saved, terms, cell, dates):
+    assert terms(saved(f"Name,Term of office\nb,{cell}\n"), entity="a") == [("a", "b", *dates)]
+
+
+ITEM = "http://www.wikidata.org/entity/"
+BINDING = {
+    "country": f"{ITEM}Q1",
+    "countryLabel": "Utopia",
+    "person": f"{ITEM}Q2",
+    "personLabel": "Ada Lind",
+    "start": "2006-01-01T00:00:00Z",
+    "end": "http://www.wikidata.org/.well-known/genid/0a1b",
+}
+VERBOSE = [
+    f"<{ITEM}Q1>",
+    '"Utopia"@en',
+    f"<{ITEM}Q2>",
+    '"Ada Lind"@en',
+    '"2006-01-01T00:00:00Z"^^<x:dateTime>',
+    "_:b",
+]
+RESULTS = {
+    "head": {"vars": list(BINDING)},
+    "results": {"bindings": [{k: {"type": "x", "value": v} for k, v in BINDING.items()}]},
+}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pd.DataFrame([BINDING]).to_csv(index=False),
+        "\t".join(f"?{name}" for name in BINDING) + "\n" + "\t".join(VERBOSE),
+        json.dumps([BINDING]),
+        json.dumps(RESULTS, indent=1),
+    ],
+    ids=["CSV", "verbose TSV", "JSON", "verbose JSON"],
+)
+def test_a_download_from_wikidatas_query_service(saved, content):
+    facts = gather([saved(content)]).facts[
+        ["entity", "entity_qid", "value", "value_qid", "start", "end", "ended"]
+    ]
+    assert facts.values.tolist() == [["Utopia", "Q1", "Ada Lind", "Q2", "2006", "", True]]
+
+
+def test_a_precision_column_is_obeyed():
+    frame = pd.DataFrame([BINDING] * 2).assign(startPrecision=[11, 10])
+    assert read_facts(frame, ReadOptions())["start"].tolist() == ["2006-01-01", "2006-01"]
 
 
 def test_frames_of_any_column_types(terms):

@@ -30,6 +30,10 @@ def own_table():
         "month": [2, 0],
         "day": [29, 0],
         "edge": ["start", ""],
+        "slack": [40, 0],
+        "role": ["coach", ""],
+        "event": ["appointed", ""],
+        "context": ["", "past"],
         "count": [3, 1],
         "published": ["2004-02-29", ""],
         "sentence": ['"Yes," he said.', ""],
@@ -40,7 +44,10 @@ def own_table():
 @pytest.mark.parametrize("header", [HEADER, HEADER.lower(), ""])
 def test_tfwin_file(saved, header):
     found = gather([saved(header + ROW, "data_text_CP.txt")]).observations
-    assert {name: str(kind) for name, kind in found.dtypes.items()} == tables.OBSERVATIONS
+    assert {name: str(kind) for name, kind in found.dtypes.items()} == {
+        **tables.OBSERVATIONS,
+        "input": "category",
+    }
     assert found[TUPLE].values.tolist() == [
         ["COUNTRY", "PERSON", "$year $COUNTRY president $PERSON", "mexico", "vicente_fox", "tag", 2003, 12]
     ]
@@ -105,6 +112,11 @@ def test_a_fault_is_named_by_line(saved, refusal, small_blocks, old, new, cause)
     assert cause in error.cause
 
 
+def test_a_rare_bad_row_is_left_out_and_named(saved, notices):
+    assert len(rows(saved(HEADER + ROW * 99 + ROW.replace("\t1\t3", "\t1\t9")), signal="tag")) == 99
+    assert "line 101: in the pattern" in notices.text
+
+
 def test_a_table_that_lost_its_patterns_is_not_read_as_facts(saved, refusal):
     assert "pattern is missing" in refusal(saved("entity,value,signal,year\na,b,tag,2000\n")).cause
 
@@ -116,7 +128,7 @@ def test_years_under_an_unknown_name_are_not_lost(saved, refusal):
 def test_own_columns_read_back_from_csv(saved):
     written = io.BytesIO()
     spreadsheet.write_csv(own_table().assign(extra=1), written)
-    found = gather([saved(written.getvalue())]).observations
+    found = gather([saved(written.getvalue())]).observations.drop(columns="input")
     pd.testing.assert_frame_equal(found, own_table(), check_categorical=False)
 
 
@@ -124,7 +136,9 @@ def test_parquet_and_frames_keep_further_columns(tmp_path, saved):
     table = own_table().assign(story=pd.Categorical(["s", "t"]), mark=pd.array([2**63 + 1, 2], "uint64"))
     table.to_parquet(tmp_path / "observations.parquet")
     for source in (table, tmp_path / "observations.parquet"):
-        pd.testing.assert_frame_equal(gather([source]).observations, table, check_categorical=False)
+        pd.testing.assert_frame_equal(
+            gather([source]).observations[list(table)], table, check_categorical=False
+        )
     mixed = gather([table, saved(HEADER + ROW, "data_text_CP.txt")]).observations
     assert mixed["story"].tolist() == ["s", "t", ""]
 

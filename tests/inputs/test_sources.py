@@ -1,10 +1,13 @@
+import bz2
 import gzip
 import hashlib
 import io
+import lzma
 import os
 import zipfile
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -45,6 +48,20 @@ def test_folders_and_archives_are_read_in_sorted_order(tmp_path, saved, terms, n
     assert "skipped 1 empty file(s)" in notices.text
 
 
+@pytest.mark.parametrize("pack", [bz2.compress, lzma.compress, lambda data: pa.compress(data, "zstd", True)])
+def test_each_compression_whole_and_cut_short(saved, terms, refusal, pack):
+    assert len(terms(saved(pack(fact("a") * 100)))) == 100
+    assert "damaged or cut short" in refusal(saved(pack(fact("a") * 100)[:-9])).cause
+
+
+def test_a_knowledge_base_in_the_folder_is_no_input(tmp_path, saved, terms, refusal):
+    saved(fact("a"), "in/a.txt")
+    saved('{"format": "tfwin-kb"}', "in/kb/manifest.json")
+    saved(fact("b"), "in/kb/links.csv")
+    assert len(terms(tmp_path / "in")) == 1
+    assert "this is a knowledge base" in refusal(tmp_path / "in/kb").cause
+
+
 def test_kinds_are_told_apart_by_content(saved):
     found = gather(
         [saved(fact("a"), "1"), saved("text\nHello, all\n", "2"), saved("$CITY $PERSON\t0\t1\ta\tb\t1", "3")]
@@ -55,13 +72,15 @@ def test_kinds_are_told_apart_by_content(saved):
 
 def test_digests_name_the_content_but_not_the_folder(saved):
     digest = hashlib.sha256(fact("a")).hexdigest()
-    assert gather([saved(fact("a"), "a.txt")]).digests == [{"name": "a.txt", "sha256": digest}]
+    found = gather([saved(fact("a"), "a.txt")])
+    assert found.digests == [{"name": "a.txt", "sha256": digest, "kind": "facts"}]
+    assert found.facts["input"].tolist() == [digest]
 
 
 def test_equal_content_is_read_once(saved, terms, notices):
     plain = saved(fact("a"), "a.txt")
     assert len(terms(plain, plain, saved(zipped({"a.txt": fact("a")}), "a.zip"))) == 1
-    assert notices.text.count("has the same content as") == 2
+    assert "a.txt; so are 1 more" in notices.text
 
 
 def test_known_content_is_skipped(saved, notices):
@@ -70,8 +89,8 @@ def test_known_content_is_skipped(saved, notices):
     found = gather([saved(fact("a")), frame, saved(fact("b"), "b.txt")], skip=known)
     assert found.facts["entity"].tolist() == ["b"]
     assert found.documents is None
-    assert list(found.observations) == list(tables.OBSERVATIONS)
-    assert notices.text.count("already in the knowledge base") == 2
+    assert list(found.observations) == [*tables.OBSERVATIONS, "input"]
+    assert "already in the knowledge base; so are 1 more" in notices.text
 
 
 @pytest.mark.parametrize(
@@ -110,6 +129,9 @@ SAMPLES = [
     b"PATTERN\tENTITYPOS\tVALUEPOS\tENTITY\tVALUE\tTM\tCOUNT\n$TEAM 's $PERSON\t0\t2\ta\tb\t2000\t3\n",
     b'id,date,text\n1,2005-03-04T10:00Z,"a\n""b"""\n2,,c\n',
     b'{"id": 1, "date": "2005", "text": "a"}\n{"text": "b"}\n',
+    b'{"reply": {"docs": [\n{"headline": {"main": "a"}, "pub_date": 2005},\n{"text": ["b"]}]}}',
+    b"<rss><item><title>a</title><pubDate>4 Mar 2005</pubDate></item></rss>",
+    b'<table><tr><th>country<th>name<th>term<tr><td rowspan="2">a<td>b<td>2000-2004<tr><td>c<td>2004-',
     zipped({"a.txt": fact("a")}),
     gzip.compress(fact("a"), mtime=0),
 ]

@@ -1,6 +1,8 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -40,13 +42,27 @@ columns = click.option(
     multiple=True,
     metavar="ROLE=NAME",
     callback=lambda _context, _option, given: dict(_role_and_name(each) for each in given),
-    help="The documents' column for text, date, id, title or url, where its name is not a usual one.",
+    help="The column for a role such as text, date, title, entity, value, start, end or office, where its "
+    "name is not a usual one. A nested key is written meta.date. May be repeated.",
 )
 date_order = click.option(
     "--date-order",
     type=click.Choice(["dmy", "mdy"]),
     help="How to read dates such as 03/04/2005, where the file does not show it.",
 )
+encoding = click.option(
+    "--encoding", metavar="NAME", help="Of text files that are not UTF-8, such as windows-1252 or utf-16."
+)
+entity = click.option(
+    "--entity", metavar="NAME", help="The entity of a table of terms that has no column for it."
+)
+
+
+def reading(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The options that say how to read input. They are named as the fields of `ReadOptions`."""
+    for option in (entity, encoding, date_order, columns, signal):
+        command = option(command)
+    return command
 
 
 def _role_and_name(given: str) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -10,42 +11,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import limits
-from tfwin_kb.inputs.date_spellings import DateReader
+from tfwin_kb.inputs.dates import DateReader
 from tfwin_kb.inputs.lines import BLOCK_BYTES
-from tfwin_kb.inputs.options import DOCUMENT_ROLES, ReadOptions
-from tfwin_kb.inputs.rows import Rows, text
-from tfwin_kb.inputs.sheet import Roles, Sheet, key, match, shown
+from tfwin_kb.inputs.options import DOCUMENT_COLUMNS, ReadOptions
+from tfwin_kb.inputs.rows import Column, Rows
+from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, match, shown, with_chosen
+from tfwin_kb.inputs.usual_names import DOCUMENTS
 
 logger = logging.getLogger(__name__)
 
-_USUAL_NAMES: Roles = {
-    "id": ["id", "doc id", "document id", "article id", "docno", "uuid", "guid"],
-    "date": [
-        *("date", "published", "published at", "published date", "publish date", "publication date"),
-        *("date published", "date publish", "pub date", "published on", "publish time", "article date"),
-        *("datetime", "timestamp", "created at", "created", "posted", "time", "year"),
-    ],
-    "title": ["title", "headline", "heading"],
-    "url": ["url", "link", "web url", "source url", "article url", "uri", "permalink"],
-    "text": [
-        *("text", "body", "content", "article", "full text", "main text", "article text", "article body"),
-        *("body text", "contents", "story", "sentence"),
-    ],
-}
+_TOLERATED = 0.2  # of a file's rows
+_HOPELESS = 1000  # a file that begins with so many bad rows, and no good one, is not read to its end
+_LEAST_PROSE = 400  # bytes in the mean cell of a column of articles
 
 
-def roles(options: ReadOptions) -> Roles:
-    chosen = {key(name) for name in options.columns.values()}
-    return {
-        role: [options.columns[role]]
-        if role in options.columns
-        else [name for name in names if key(name) not in chosen]
-        for role, names in _USUAL_NAMES.items()
-    }
+def roles(header: Sequence[str], options: ReadOptions) -> Roles:
+    """Where the text is empty, the next best column of text stands in for it, and then the summary."""
+    wanted = with_chosen(DOCUMENTS, header, options.chosen_columns)
+    return {**wanted, "other text": wanted["text"][1:]}
 
 
-def is_header(header: Sequence[str], options: ReadOptions) -> bool:
-    return "text" in match(header, roles(options))
+def is_header(found: Sequence[str] | dict[str, int]) -> bool:
+    """A feed or a search result has no more than a title or a summary, beside a date or an address."""
+    return "text" in found or bool({"title", "summary"} & {*found} and {"date", "year", "url"} & {*found})
 
 
 @dataclass(frozen=True)
@@ -54,12 +42,6 @@ class Documents:
 
     sheets: Sequence[Sheet]
     options: ReadOptions
-
-    def __post_init__(self) -> None:
-        for sheet in self.sheets:
-            found = sheet.places(roles(self.options))
-            for role in sorted(self.options.columns.keys() - found.keys()):
-                raise sheet.error(f"there is no column {shown(self.options.columns[role])} for the {role}")
 
     def __iter__(self) -> Iterator[pa.Table]:
         # Small files are joined, so that a folder of them costs the next stage no more than one file does.
@@ -76,40 +58,63 @@ class Documents:
 
 
 def _read(sheet: Sheet, options: ReadOptions) -> Iterator[pa.Table]:
-    wanted = roles(options)
-    dates = DateReader(sheet, wanted, ["date"], options.date_order, prose=True)
-    read = kept = dated = 0
-    for batch in sheet.batches(wanted, prose=True):
-        read += len(batch)
-        rows = Rows(sheet, batch)
-        lengths = pc.binary_length(texts := _cells(rows, "text")).to_numpy()
-        rows.refuse(
-            lengths > limits.DOCUMENT_BYTES,
-            lambda _: (
-                f"the document is longer than {limits.megabytes(limits.DOCUMENT_BYTES)}, which is the limit"
-            ),
-        )
-        date = dates.read(rows, "date")
-        columns = {role: _cells(rows, role) for role in ("id", "title", "url")}
-        columns |= {"date": date.values.take(date.codes), "text": texts}
-        documents = pa.table({role: columns[role] for role in DOCUMENT_ROLES})
+    wanted, tally, kept, dated = roles(sheet.header, options), Tally(), 0, 0
+    if "text" not in match(sheet.header, wanted):
+        _check_no_text_unread(sheet, wanted)
+    dates = DateReader(sheet, wanted, ["date"], options.date_order)
+    for batch in sheet.batches(wanted, tally, prose=True):
+        rows = Rows(sheet, batch, tally)
+        columns = {role: rows.cells(role) for role in ("id", "title", "url", "text")}
+        for role in filter(rows.__contains__, ("other text", "summary")):
+            columns["text"] = pc.if_else(pc.equal(columns["text"], ""), rows.cells(role), columns["text"])
+        lengths = pc.binary_length(columns["text"]).to_numpy()
+        if lengths.max(initial=0) > limits.DOCUMENT_BYTES:
+            limit = limits.megabytes(limits.DOCUMENT_BYTES)
+            cause = f"the document is longer than {limit}, which is the limit"
+            raise sheet.error(cause, rows.line(int(lengths.argmax())))
+        date = dates.read(_date_cells(rows))
+        documents = pa.table({**columns, "date": date.values.take(date.codes)}).select(DOCUMENT_COLUMNS)
         if not lengths.all():
-            documents = documents.filter(pc.or_(pc.not_equal(texts, ""), pc.not_equal(columns["title"], "")))
+            documents = documents.filter(pc.or_(lengths > 0, pc.not_equal(columns["title"], "")))
+            tally.skipped["row(s) without text"] += len(rows) - len(documents)
+        if tally.bad_rows == tally.rows >= _HOPELESS:
+            break
         if len(documents):
             kept += len(documents)
             dated += len(documents) - pc.equal(documents["date"].combine_chunks(), "").true_count
             yield _with_ids(documents)
-    sheet.report_skipped(read - kept, "row(s) without text")
+    tally.settle(sheet, _TOLERATED, "left out, or left undated if only the date is wrong")
     if kept and not dated:
-        logger.warning(
-            "%s: no document has a date; if a column holds it, pass --column date=NAME", sheet.name
-        )
+        advice = "if a column holds it, pass --column date=NAME; text files are dated by their paths"
+        logger.warning("%s: no document has a date; %s", sheet.name, advice)
 
 
-def _cells(rows: Rows, role: str) -> pa.Array:
-    if role not in rows:
-        return pa.repeat("", len(rows))
-    return pc.utf8_trim_whitespace(text(rows.sheet, role, rows.table[role].combine_chunks()))
+def _date_cells(rows: Rows) -> Column:
+    """The date; or, where that lacks a year, the columns year, month and day."""
+    if "year" not in rows or ("date" in rows and "month" not in rows):
+        return rows.column("date" if "date" in rows else "year")
+    date = rows.cells("date")
+    parts = [rows.cells("year"), rows.cells("month"), rows.cells("day" if "day" in rows else "date")]
+    if "day" not in rows:  # "date" may be the day of the month, or a time of day
+        parts[2] = pc.replace_substring_regex(parts[2], r"^.*:.*$", "")
+    plain = (pc.replace_substring_regex(part, r"(?i)\.0+$|^(?:nan?|null|none)$", "") for part in parts)
+    joined = pc.utf8_rtrim(pc.binary_join_element_wise(*plain, "-"), "-")
+    cells = pc.if_else(pc.match_substring_regex(date, r"\d{4}"), date, joined).dictionary_encode()
+    return Column(rows, "date", cells.indices.to_numpy(), cells.dictionary)
+
+
+def _check_no_text_unread(sheet: Sheet, wanted: Roles) -> None:
+    """Titles and summaries alone are read only where no other column holds the articles."""
+    others = sheet.other_columns(wanted)
+    for batch in islice(sheet.batches(others, Tally(), prose=True), bool(others)):
+        for name in others.keys() & batch.column_names:
+            cells = Rows(sheet, batch).cells(name) if not pa.types.is_nested(batch[name].type) else None
+            is_long = cells and pc.mean(pc.binary_length(cells)).as_py() > _LEAST_PROSE
+            if is_long and pc.mean(pc.match_substring_regex(cells, r"^[^\[{].* the .*\. ")).as_py() > 0.5:
+                raise sheet.error(
+                    f"no column is known as the text; if it is {shown(name)}, pass --column text={name}"
+                )
+    logger.info("%s: has no column of full text, so its titles and summaries are read", sheet.name)
 
 
 def _with_ids(documents: pa.Table) -> pa.Table:

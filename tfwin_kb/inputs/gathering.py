@@ -3,8 +3,8 @@
 import hashlib
 import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +12,12 @@ import pandas as pd
 import pyarrow as pa
 
 from tfwin_kb import progress, tables
-from tfwin_kb.inputs import documents, facts, observations, sources
-from tfwin_kb.inputs.formats import open_sheet
+from tfwin_kb.errors import InputError
+from tfwin_kb.inputs import articles, documents, facts, observations, sources
+from tfwin_kb.inputs.formats import open_sheets
 from tfwin_kb.inputs.options import ReadOptions
-from tfwin_kb.inputs.sheet import Sheet, listed, match
+from tfwin_kb.inputs.records import RecordSheet
+from tfwin_kb.inputs.sheet import NAMED_FAULTS, Sheet, listed, match, shown
 from tfwin_kb.inputs.typed import FrameSheet
 
 logger = logging.getLogger(__name__)
@@ -26,12 +28,15 @@ _DEFAULTS = ReadOptions()
 _FACT_COLUMNS = (
     "entity, value, start and end in a header, or TFWIN's four columns (entity, start, end, value)"
 )
+_ARTICLES_PER_FAULT = 10  # a folder with a file for each article may have one unreadable file to so many
 
 
 @dataclass(frozen=True)
 class Inputs:
+    """The `input` column of the observations and the facts is the `sha256` of their file's digest."""
+
     observations: pd.DataFrame  # tables.OBSERVATIONS, and further columns of Parquet files and DataFrames
-    facts: pd.DataFrame  # tables.TERMS
+    facts: pd.DataFrame  # facts.FACT_COLUMNS
     documents: Iterable[pa.Table] | None
     digests: list[dict[str, str]]
 
@@ -39,7 +44,9 @@ class Inputs:
 class _Opened(NamedTuple):
     name: str  # without the folders above the input, which a knowledge base should not give away
     sheet: Sheet
+    kind: str
     origin: sources.Source | pd.DataFrame
+    container: str = ""  # the input, if this is one of its articles that have a file each
 
 
 def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Collection[str] = ()) -> Inputs:
@@ -47,41 +54,39 @@ def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Coll
 
     Equal content is read once, and not at all if its digest is in `skip`.
     """
-    observed, terms, texts, digests = [], [], [], []
+    observed, terms, digests, known = [], [], [], set(skip)
+    texts: dict[object, Sheet] = {}
     seen: dict[tuple[str, str | None], str] = {}
-    for name, sheet, origin in progress.track(_opened(inputs, options), "Reading files"):
-        kind, signal = _kind(sheet.header, options), None
-        if kind is None:
-            raise sheet.error(
-                f"its columns are {listed(sheet.header)}. Documents need a column named "
-                f"{options.columns.get('text', 'text')} (--column text=NAME names another); observations "
-                f"need pattern, entity and value; facts need {_FACT_COLUMNS}"
-            )
-        if isinstance(origin, pd.DataFrame):
-            digest, file_names = _frame_digest(origin), []
-        else:
-            # Unpacking a corpus twice is slow, and a repeated document counts once in any case.
-            digest, file_names = origin.sha256(gunzip=kind != "documents"), origin.file_names
-        if digest in skip:
-            logger.info("%s: skipped, as it is already in the knowledge base", sheet.name)
+    passed: dict[str, list[str]] = {}
+    for opened in progress.track(_opened(inputs, options), "Reading files"):
+        name, sheet, kind, origin, container = opened
+        digest, signal = _digest(opened), None
+        if digest in known:
+            passed.setdefault("it is already in the knowledge base", []).append(sheet.name)
             continue
         if kind == "observations":
-            signal = observations.signal_of(sheet, file_names, options.signal)
+            file_names = origin.file_names if isinstance(origin, sources.Source) else []
+            signal = observations.signal_of(sheet, file_names, options)
         if (digest, signal) in seen:
-            logger.info("%s: skipped, as it has the same content as %s", sheet.name, seen[digest, signal])
+            passed.setdefault(f"it has the same content as {seen[digest, signal]}", []).append(sheet.name)
             continue
-        seen[digest, signal] = sheet.name
-        digests.append({"name": name, "sha256": digest})
+        seen[digest, signal] = container or sheet.name
+        digests.append({"name": name, "sha256": digest, "kind": kind})
         if kind == "observations":
-            observed.append(observations.read(sheet, signal, options.date_order))
+            observed.append(_marked(observations.read(sheet, signal, options), digest))
         elif kind == "facts":
-            terms.append(facts.read(sheet, options))
-        else:
-            texts.append(sheet)
+            terms.append(_marked(facts.read(sheet, options), digest))
+        elif (first := texts.setdefault(container or digest, sheet)) is not sheet:
+            assert isinstance(first, RecordSheet) and isinstance(sheet, RecordSheet)
+            first.join(sheet, container)
+    for reason, names in passed.items():
+        logger.info(
+            "%s: skipped, as %s%s", names[0], reason, f"; so are {len(names) - 1:,} more" * (len(names) > 1)
+        )
     return Inputs(
-        _stacked(observed),
-        tables.concat(terms, tables.TERMS),
-        documents.Documents(texts, options) if texts else None,
+        _stacked(observed, tables.OBSERVATIONS),
+        _stacked(terms, facts.FACT_COLUMNS),
+        documents.Documents(list(texts.values()), options) if texts else None,
         digests,
     )
 
@@ -89,62 +94,120 @@ def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Coll
 def read_facts(path_or_frame: Input, options: ReadOptions = _DEFAULTS) -> pd.DataFrame:
     """A fact file or a truth table as tables.TERMS."""
     terms = []
-    for _, sheet, _ in _opened([path_or_frame], options):
-        if _kind(sheet.header, options) != "facts":
+    for _, sheet, kind, *_ in _opened([path_or_frame], options):
+        if kind != "facts":
             raise sheet.error(f"its columns are {listed(sheet.header)}; facts need {_FACT_COLUMNS}")
         terms.append(facts.read(sheet, options))
     return tables.concat(terms, tables.TERMS)
 
 
 def _opened(inputs: Sequence[Input], options: ReadOptions) -> Iterator[_Opened]:
-    score = partial(_score, options=options)
+    """The sheets of all inputs. Each column that the user named must be in one of them."""
+    lacking, headers = dict(options.columns), {}
     for item in inputs:
-        if isinstance(item, pd.DataFrame):
-            yield _Opened("DataFrame", FrameSheet(item), item)
+        for opened in _sheets(item, options):
+            if (header := opened.sheet.header) not in headers:
+                headers[header] = opened.sheet
+                lacking = {role: name for role, name in lacking.items() if not match(header, {role: [name]})}
+            yield opened
+    for role, name in lacking.items():
+        header, sheet = next(iter(headers.items()))
+        raise sheet.error(
+            f"there is no column {shown(name)} for the {role}; its columns are {listed(header)}"
+        )
+
+
+def _sheets(item: Input, options: ReadOptions) -> Iterator[_Opened]:
+    recognise = cache(partial(_recognise, options=options))
+
+    def kind_of(sheet: Sheet) -> str:
+        if kind := recognise(sheet.header)[0]:
+            return kind
+        raise sheet.error(
+            f"its columns are {listed(sheet.header)}. Documents need a column named "
+            f"{options.columns.get('text', 'text')} (--column text=NAME names another); observations need "
+            f"pattern, entity and value; facts need {_FACT_COLUMNS}, which --column can name too"
+        )
+
+    if isinstance(item, pd.DataFrame):
+        frame = FrameSheet(item)
+        yield _Opened("DataFrame", frame, kind_of(frame), item)
+        return
+    path = Path(item).expanduser()
+    above = len(str(path.parent / "_")) - 1
+    faults: list[tuple[bool, InputError]] = []
+    files = singles = 0
+    for source in sources.sources(path, options.encoding):
+        try:
+            tables = open_sheets(
+                source, lambda header: recognise(header)[1], _implied_header, str(source)[above:]
+            )
+            kinds = [kind_of(sheet) for _, sheet in tables]
+        except InputError as error:
+            is_aside = bool(sources.MAYBE_DATA.fullmatch(source.file_names[0]))
+            if source.path.stat().st_size > 2**20 and not (is_aside or source.member):
+                raise  # it is no single article
+            faults.append((is_aside, error))
             continue
-        path = Path(item).expanduser()
-        for source in sources.sources(path):
-            name = str(replace(source, path=source.path.relative_to(path.parent)))
-            yield _Opened(name, open_sheet(source, score, _implied_header), source)
+        for (part, sheet), kind in zip(tables, kinds, strict=True):
+            is_single = kind == "documents" and isinstance(sheet, RecordSheet) and sheet.is_single
+            files, singles = files + 1, singles + is_single
+            yield _Opened(str(part)[above:], sheet, kind, part, str(path) * is_single)
+    serious = [error for is_aside, error in faults if not (is_aside and files)]
+    if len(serious) * _ARTICLES_PER_FAULT > singles:
+        raise serious[0]
+    if faults:
+        named = "\n  ".join(str(error) for _, error in faults[:NAMED_FAULTS])
+        logger.warning(
+            "%s: %s file(s) cannot be read, and were left out:\n  %s", path, f"{len(faults):,}", named
+        )
 
 
-def _kind(header: Sequence[str], options: ReadOptions) -> str | None:
-    is_documents = documents.is_header(header, options)
-    if is_documents and "text" in options.columns:
-        return "documents"
+def _recognise(header: tuple[str, ...], options: ReadOptions) -> tuple[str, int]:
+    """The kind of input that has this header, if any, and how many of its columns are known."""
+    text = match(header, documents.roles(header, options))
+    fact = match(header, facts.roles(header, options))
+    has_names = "value" in fact and ("entity" in fact or bool(options.entity))
+    has_times = bool({"start", "end"} & fact.keys())
     # Articles may have a country and a name, and terms may have a sentence or a pattern.
-    if facts.is_header(header) and facts.has_times(header):
-        return "facts"
-    if observations.is_header(header):
-        return "observations"
-    if facts.is_header(header) and not is_documents:
-        return "facts"
-    return "documents" if is_documents else None
+    is_chosen = "text" in options.chosen_columns and match(header, {"": [options.chosen_columns["text"]]})
+    if not is_chosen and has_names and has_times:
+        return "facts", len(fact)
+    observed = match(header, observations.roles(header, options))
+    if not is_chosen and observations.is_header(observed):
+        return "observations", len(observed)
+    if "text" in text or (documents.is_header(text) and ("date" in text or not has_names) and not has_times):
+        # An article outweighs the list of related headlines within it.
+        return "documents", len(text) * (3 if "text" in text and len(text) > 1 else 1)
+    if has_names or ("value" in fact and (has_times or "term" in fact)):
+        return "facts", len(fact)
+    return ("documents", len(text)) if documents.is_header(text) and "value" not in fact else ("", 0)
 
 
-def _score(header: Sequence[str], options: ReadOptions) -> int:
-    roles = {"observations": observations.ROLES, "facts": facts.ROLES, "documents": documents.roles(options)}
-    kind = _kind(header, options)
-    return len(match(header, roles[kind])) if kind else 0
-
-
-def _implied_header(cells: Sequence[str]) -> Sequence[str] | None:
+def _implied_header(cells: Sequence[str]) -> tuple[str, ...] | None:
     return facts.TFWIN_HEADER if facts.is_tfwin_row(cells) else observations.implied_header(cells)
 
 
-def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
+def _marked(rows: pd.DataFrame, digest: str) -> pd.DataFrame:
+    return rows.assign(input=pd.Categorical([digest]).repeat(len(rows)))
+
+
+def _stacked(frames: list[pd.DataFrame], schema: tables.Schema) -> pd.DataFrame:
     further = {
-        name: str(kind)
-        for frame in frames
-        for name, kind in frame.dtypes.items()
-        if name not in tables.OBSERVATIONS
+        str(name): str(kind) for frame in frames for name, kind in frame.dtypes.items() if name not in schema
     }
-    return tables.concat(frames, {**tables.OBSERVATIONS, **further})  # type: ignore[dict-item]
+    return tables.concat(frames, {**schema, **further, "input": "category"})
 
 
-def _frame_digest(item: pd.DataFrame) -> str:
-    digest = hashlib.sha256(repr(list(item.columns)).encode())
-    for _, column in item.items():
+def _digest(opened: _Opened) -> str:
+    if isinstance(opened.origin, sources.Source):
+        # Unpacking a corpus twice is slow, and a repeated document counts once in any case.
+        content = opened.origin.sha256(unpack=opened.kind != "documents")
+        # The same words under another day's folder are another document.
+        date = articles.date_in_path(opened.name) if opened.container and opened.sheet.unit != "line" else ""
+        return hashlib.sha256(f"{content} {date}".encode()).hexdigest() if date else content
+    digest = hashlib.sha256(repr(list(opened.origin.columns)).encode())
+    for _, column in opened.origin.items():
         plain = column.astype("str") if column.dtype == object else column
         digest.update(pd.util.hash_pandas_object(plain, index=False).to_numpy().tobytes())
     return digest.hexdigest()

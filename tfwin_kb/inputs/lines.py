@@ -1,9 +1,8 @@
-"""A text file as blocks of whole lines. This is the one place where bytes are taken for text."""
+"""A text file as blocks of whole lines."""
 
 import codecs
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,25 +12,14 @@ from tfwin_kb.errors import InputError
 from tfwin_kb.inputs.sources import Source
 
 BLOCK_BYTES = 2 * limits.MEGABYTE
+HEAD_BYTES = 2**16
 NEWLINE = ord("\n")
 
-_SAVE_AS_TEXT = (
-    'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet), or unpack it if it is an archive other than '
-    "one .gz or .zip"
-)
 
-
-class Block(NamedTuple):
-    """Valid UTF-8 in which every line ends with a line feed."""
-
-    data: bytes
-    first_line: int
-    line_ends: np.ndarray  # offsets of the line feeds
-
-
-def blocks(source: Source, size: int | None = None) -> Iterator[Block]:
+def blocks(source: Source, size: int | None = None) -> Iterator[tuple[int, bytes]]:
+    """Valid UTF-8 in which every line ends with a line feed, each with the number of its first line."""
     rest, line = bytearray(), 1
-    for chunk in chain(source.chunks(size or BLOCK_BYTES), [b""]):
+    for chunk in chain(source.utf8(size or BLOCK_BYTES), [b""]):
         if chunk and b"\n" not in chunk and b"\r" not in chunk and len(rest) <= limits.LINE_BYTES:
             rest += chunk
             continue
@@ -47,29 +35,20 @@ def blocks(source: Source, size: int | None = None) -> Iterator[Block]:
             limit = limits.megabytes(limits.LINE_BYTES)
             raise InputError(source, f"the line is longer than {limit}, which is the limit", line)
         if data:
-            _check_text(source, data, line)
-            ends = offsets(data, NEWLINE)
-            yield Block(data, line, ends)
-            line += len(ends)
+            check_text(source, data, line)
+            yield line, data
+            line += int(np.count_nonzero(np.frombuffer(data, "uint8") == NEWLINE))
 
 
-def offsets(data: bytes, byte: int) -> np.ndarray:
-    return np.flatnonzero(np.frombuffer(data, "uint8") == byte)
-
-
-def _check_text(source: Source, data: bytes, first_line: int) -> None:
+def check_text(source: Source, data: bytes, first_line: int = 1) -> None:
     try:
         pa.array([data], pa.binary()).cast(pa.string())  # several times as fast as decoding
-        fault, cause = data.find(b"\0"), "a NUL byte, as in UTF-16 or a binary file"
+        fault = data.find(b"\0")
     except pa.ArrowInvalid:
-        fault, cause = _first_invalid_byte(data), "not UTF-8 text"
+        fault = len(data.decode(errors="replace").partition("\ufffd")[0].encode())
     if fault >= 0:
-        raise InputError(source, f"{cause}; {_SAVE_AS_TEXT}", first_line + data.count(b"\n", 0, fault))
-
-
-def _first_invalid_byte(data: bytes) -> int:
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        return error.start
-    return -1
+        advice = 'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
+        if not source.encoding:
+            advice += ", or name its encoding, as in --encoding windows-1252 or --encoding utf-16"
+        line = first_line + data.count(b"\n", 0, fault)
+        raise InputError(source, f"not {source.encoding or 'UTF-8'} text; {advice}", line)

@@ -9,10 +9,12 @@ import pandas as pd
 import pyarrow as pa
 
 from tfwin_kb import patterns, spreadsheet, tables
-from tfwin_kb.inputs.date_spellings import DateReader
+from tfwin_kb.inputs.dates import DateReader
+from tfwin_kb.inputs.options import ReadOptions
 from tfwin_kb.inputs.pattern_spellings import read_patterns
-from tfwin_kb.inputs.rows import Rows
-from tfwin_kb.inputs.sheet import Roles, Sheet, key, match, shown
+from tfwin_kb.inputs.rows import TOLERATED, Rows
+from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, key, shown, with_chosen
+from tfwin_kb.time import calendar
 
 TFWIN_HEADER = (
     *("RANKPATTERN", "PATTERN", "ENTITYPOS", "VALUEPOS", "RANKENTITYVALUETM"),
@@ -27,13 +29,14 @@ ROLES: Roles = {
     "value position": ["valuepos", "value position"],
 }
 
-_PROVENANCE = ("document", "title", "url", "sentence")
+_TEXTS = ("role", "document", "title", "url", "sentence")
+_CHOICES = {"edge": ("start", "end"), "event": tuple(tables.EVENTS), "context": tables.CONTEXTS}
 _SIGNALS = {"post": "post", "tag": "tag", "text": "tag"}
 _SIGNAL_IN_NAME = re.compile(r"(?<![a-z])data[-_ ](post|text)(?![a-z])", re.IGNORECASE)
 _MOST_COUNT = 10**12  # so that sums over millions of rows still fit in 64 bits
 
 
-def implied_header(cells: Sequence[str]) -> Sequence[str] | None:
+def implied_header(cells: Sequence[str]) -> tuple[str, ...] | None:
     """The header that a row of TFWIN's or TruePIE's format stands under."""
     for header in (TRUEPIE_HEADER, TFWIN_HEADER):
         if len(cells) >= len(header) and not any(cells[len(header) :]):
@@ -43,9 +46,14 @@ def implied_header(cells: Sequence[str]) -> Sequence[str] | None:
     return None
 
 
-def is_header(header: Sequence[str]) -> bool:
-    found = match(header, ROLES).keys()
-    return {"entity", "value"} <= found and bool({"pattern", "signal", "entity position"} & found)
+def roles(header: Sequence[str], options: ReadOptions) -> Roles:
+    return with_chosen(ROLES, header, options.chosen_columns)
+
+
+def is_header(found: dict[str, int]) -> bool:
+    return {"entity", "value"} <= found.keys() and bool(
+        {"pattern", "signal", "entity position"} & found.keys()
+    )
 
 
 def signal_in_name(file_name: str) -> str | None:
@@ -53,50 +61,57 @@ def signal_in_name(file_name: str) -> str | None:
     return _SIGNALS[named[1].lower()] if named else None
 
 
-def signal_of(sheet: Sheet, file_names: Sequence[str], given: str | None) -> str | None:
+def signal_of(sheet: Sheet, file_names: Sequence[str], options: ReadOptions) -> str | None:
     """The signal of all the sheet's rows, or None if a column gives each row's."""
-    places = sheet.places(ROLES)
+    places = sheet.places(roles(sheet.header, options))
     if "signal" in places:
         return None
     if "year" not in places:  # TruePIE's input has no time, so its signal means nothing
         return "post"
     if named := next(filter(None, map(signal_in_name, file_names)), None):
         return named
-    if given is None:
+    if options.signal is None:
         raise sheet.error(
             "nothing says where the years of these observations come from; pass --signal post (documents' "
             "dates) or --signal tag (dates in the text), or name the file data_post_* or data_text_*"
         )
-    return given
+    return options.signal
 
 
-def read(sheet: Sheet, signal: str | None, date_order: str | None) -> pd.DataFrame:
+def read(sheet: Sheet, signal: str | None, options: ReadOptions) -> pd.DataFrame:
     """The sheet as tables.OBSERVATIONS, followed by the further columns of Parquet or a DataFrame."""
-    if "entity position" in sheet.places(ROLES):
+    wanted = roles(sheet.header, options)
+    if "entity position" in sheet.places(wanted):
         sheet.is_spreadsheet = False  # in TFWIN's format, a leading apostrophe is a token
-    rows = Rows.read(sheet, ROLES)
+    rows = Rows.read(sheet, wanted)
     if "year" not in rows:
-        rows.check_no_dates_unread(ROLES, "year")
+        rows.check_no_dates_unread(wanted, "year")
     columns = {
         **read_patterns(rows),
         **{role: rows.column(role).names().plain_spaces().categories() for role in ("entity", "value")},
         **_times(rows),
-        **{role: rows.column(role).categories() for role in _PROVENANCE if role in rows},
-        "published": DateReader(sheet, ROLES, ["published"], date_order).read(rows, "published").categories(),
+        **{role: rows.column(role).categories() for role in _TEXTS if role in rows},
+        "published": DateReader(sheet, wanted, ["published"], options.date_order)
+        .read(rows.column("published"))
+        .categories(),
         "signal": rows.column("signal").choices({"": signal} if signal else _SIGNALS),
-        "edge": rows.column("edge").choices({"": "", "start": "start", "end": "end"}),
+        **{
+            role: rows.column(role).choices({word: word for word in ("", *words)})
+            for role, words in _CHOICES.items()
+        },
+        "slack": rows.column("slack").whole_numbers(0, 2**15 - 1, missing=0),
         "count": rows.column("count").whole_numbers(1, _MOST_COUNT, None if "count" in rows else 1),
     }
+    rows.tally.settle(sheet, TOLERATED)
     observations = tables.conform(pd.DataFrame(columns, copy=False), tables.OBSERVATIONS)
-    if not sheet.is_typed or not len(rows):
-        return observations
-    read_columns = [sheet.header[place] for place in sheet.places(ROLES).values()]
-    known = set(map(key, [*TFWIN_HEADER, *read_columns]))
-    further = {name: [name] for name in sheet.header if key(name) not in known and not name.startswith("__")}
+    others = sheet.other_columns(wanted).items() if sheet.is_typed and len(rows) else ()
+    further = {
+        name: names for name, names in others if key(name).upper() not in TFWIN_HEADER and name[:2] != "__"
+    }
     if further:
-        table = pa.concat_tables(sheet.batches(further)).select(list(further))
+        table = pa.concat_tables(sheet.batches(further, Tally())).select(list(further))
         observations[list(further)] = table.to_pandas()
-    return observations
+    return observations[~rows.bad].reset_index(drop=True) if rows.bad.any() else observations
 
 
 def write_observations(observations: pd.DataFrame, binary_file: IO[bytes], name_signal: bool = False) -> None:
@@ -134,10 +149,7 @@ def _times(rows: Rows) -> dict[str, np.ndarray]:
     month = rows.column("month").whole_numbers(0, 12, missing=0)
     day = rows.column("day").whole_numbers(0, 31, missing=0)
     if month.any() or day.any():
-        months = (year.astype("int64") * 12 + month - 1 - 1970 * 12).astype("datetime64[M]")
-        length = (
-            (months + np.timedelta64(1, "M")).astype("datetime64[D]") - months.astype("datetime64[D]")
-        ).astype("int64")
+        length = calendar.month_length(year.astype("int64"), np.maximum(month, 1).astype("int64"))
         rows.refuse(
             (day > length) | ((day > 0) & (month == 0)) | ((month > 0) & (year == 0)),
             lambda row: f"year {year[row]}, month {month[row]}, day {day[row]} is not in the calendar",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tfwin_kb import patterns
+from tfwin_kb import entity_types, patterns
 from tfwin_kb.inputs.rows import Rows, categorical
 from tfwin_kb.inputs.sheet import shown
 
@@ -25,7 +25,7 @@ def read_patterns(rows: Rows) -> dict[str, pd.Categorical]:
         keys, types = [each.codes for each in columns], [each.values.to_pylist() for each in columns]
     codes, firsts = _distinct_rows(written.codes, *keys)
     texts = written.values.take(written.codes[firsts]).to_pylist()
-    spelled = []
+    spelled, causes = [], {}
     for row, text, entity, value in zip(
         firsts, texts, *(each[firsts].tolist() for each in keys), strict=True
     ):
@@ -34,7 +34,10 @@ def read_patterns(rows: Rows) -> dict[str, pd.Categorical]:
             places = _find_slots(tokens, types[0][entity], types[1][value]) if types else (entity, value)
             spelled.append(_spell(tokens, *places))
         except ValueError as error:
-            raise rows.error(f"in the pattern {shown(text)}, {error}", int(row)) from None
+            causes[codes[row]] = f"in the pattern {shown(text)}, {error}"
+            spelled.append(("", "", ""))
+    if causes:
+        rows.refuse(np.isin(codes, list(causes)), lambda row: causes[codes[row]])
     return {
         role: categorical(codes, pa.array([each[place] for each in spelled], pa.string()))
         for place, role in enumerate(("pattern", "entity_type", "value_type"))
@@ -82,7 +85,7 @@ def _find_slots(tokens: list[str], entity_type: str, value_type: str) -> tuple[i
         raise ValueError(f"the mentions are not of the types {entity_type!r} and {value_type!r}")
     if len(fitting) > 1 and not (entity_type or value_type):
         # A person is the value in TFWIN's data and in every attribute between a person and something else.
-        fitting = [each for each in fitting if mentions[each[1]] == "PERSON"]
+        fitting = [each for each in fitting if mentions[each[1]] == entity_types.person().name]
     if len(fitting) != 1:
         raise ValueError(
             "nothing says which mention is the entity; add the columns entity_type and value_type, "

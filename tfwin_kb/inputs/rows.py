@@ -1,7 +1,7 @@
 """Rows that were read, turned into checked columns. Each distinct cell is looked at once."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,11 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import limits, spreadsheet
-from tfwin_kb.errors import InputError
-from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, shown
+from tfwin_kb.inputs.sheet import LINE, NAMED_FAULTS, Roles, Sheet, Tally, shown
+from tfwin_kb.time.cells import is_missing
 
-# What people and programs write for a date or number that is not known. A name is never missing in this way.
-MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n", "unknown", *"?-–—")
+TOLERATED = 0.02  # the share of bad rows that a file of facts or observations may have
 
 _COMBINING_MARK = 0xCC  # the first byte of the accents in UTF-8
 _DATE_LIKE = r"^(.{0,15}[-/. ])?(1\d|20)\d\d(\.0|[-/. –].{0,25})?$"
@@ -32,7 +31,7 @@ class Column:
     values: pa.Array
 
     def refuse(self, faulty_values: np.ndarray, cause: Callable[[str], str]) -> None:
-        """Raise for the first row that holds one of these values. `cause` is given the quoted cell."""
+        """Mark the rows that hold one of these values as bad. `cause` is given the quoted cell."""
         if faulty_values.any():
             self.rows.refuse(faulty_values[self.codes], lambda row: cause(shown(self.cell(row))))
 
@@ -52,6 +51,17 @@ class Column:
     def plain_spaces(self) -> Self:
         """A no-break space cannot be seen, yet would make two holders of one."""
         return replace(self, values=pc.replace_substring(self.values, "\xa0", " "))
+
+    def edited(self, expression: str, replacement: str) -> Self:
+        return replace(self, values=pc.replace_substring_regex(self.values, expression, replacement))
+
+    def matches(self, expression: str) -> np.ndarray:
+        return pc.match_substring_regex(self.values, expression).to_numpy(zero_copy_only=False)[self.codes]
+
+    def is_one_of(self, words: Iterable[str]) -> np.ndarray:
+        return pc.is_in(pc.utf8_lower(self.values), pa.array(words)).to_numpy(zero_copy_only=False)[
+            self.codes
+        ]
 
     def whole_numbers(self, low: int, high: int, missing: int | None = None) -> np.ndarray:
         plain = pc.replace_substring_regex(self.values, r"^(\d+)[.,]0{1,2}$", r"\1")
@@ -93,37 +103,40 @@ class Column:
         return pd.Series(self.values.take(self.codes), dtype="str")
 
     def _absent(self) -> np.ndarray:
-        return pc.is_in(pc.utf8_lower(self.values), pa.array(MISSING)).to_numpy(zero_copy_only=False)
+        return np.array([is_missing(cell.lower()) for cell in self.values.to_pylist()], bool)
 
 
-@dataclass(frozen=True)
 class Rows:
-    sheet: Sheet
-    table: pa.Table
+    """Some rows of a sheet. A check marks those that fail it as `bad`, and counts them in the tally."""
+
+    def __init__(self, sheet: Sheet, table: pa.Table, tally: Tally | None = None) -> None:
+        self.sheet, self.table, self.tally = sheet, table, tally or Tally()
+        self.bad = np.zeros(len(table), bool)
+        self.tally.rows += len(table)
 
     @classmethod
     def read(cls, sheet: Sheet, roles: Roles) -> Self:
         """A whole sheet, held with each distinct cell once."""
-        parts = []
-        for batch in sheet.batches(roles):
+        parts, tally = [], Tally()
+        for batch in sheet.batches(roles, tally):
             found = {role: _encoded(sheet, batch, role) for role in batch.column_names if role != LINE}
             parts.append(pa.table({**found, LINE: batch[LINE]}))
         empty = pa.table({LINE: pa.array([], pa.int64())})
-        return cls(sheet, pa.concat_tables(parts or [empty], promote_options="default"))
+        return cls(sheet, pa.concat_tables(parts or [empty], promote_options="default"), tally)
 
-    def check_no_dates_unread(self, roles: Roles, lacking: str) -> None:
+    def check_no_dates_unread(self, roles: Roles, *lacking: str) -> None:
         """Refuse a table that lacks a date column by name, yet has dates in another column."""
-        used = self.sheet.places(roles).values()
-        others = {name: [name] for place, name in enumerate(self.sheet.header) if place not in used and name}
-        for batch in self.sheet.preview(others) if others else ():
-            for name in others:
+        others = self.sheet.other_columns(roles)
+        for batch in self.sheet.batches(others, Tally()) if others else ():
+            for name in (each for each in others if each in batch.column_names):
                 if pa.types.is_nested(batch[name].type):
                     continue
                 cells = pc.unique(Rows(self.sheet, batch).column(name).values)
                 dated = pc.match_substring_regex(cells, _DATE_LIKE).true_count
                 if dated and dated >= (len(cells) - 1) / 2:
                     raise self.sheet.error(
-                        f"there is no {lacking} column, but {shown(name)} holds dates; rename or remove it"
+                        f"there is no {' or '.join(lacking)} column, but {shown(name)} holds dates; "
+                        f"pass --column {lacking[0]}={name}, or remove it"
                     )
 
     def __len__(self) -> int:
@@ -131,6 +144,12 @@ class Rows:
 
     def __contains__(self, role: str) -> bool:
         return role in self.table.column_names
+
+    def cells(self, role: str) -> pa.Array:
+        """A role's cells as trimmed text, for those that seldom repeat."""
+        if role not in self:
+            return pa.repeat("", len(self))
+        return pc.utf8_trim_whitespace(_text(self.sheet, role, self.table[role].combine_chunks()))
 
     def column(self, role: str) -> Column:
         """A role's cells as trimmed text; empty ones if the sheet lacks it."""
@@ -145,14 +164,21 @@ class Rows:
         codes = cells.indices.fill_null(len(values) - 1).to_numpy()
         return Column(self, role, codes, pc.utf8_trim_whitespace(values))
 
-    def refuse(self, faulty: np.ndarray, cause: Callable[[int], str]) -> None:
-        """Raise for the first faulty row. `cause` is given its place."""
-        if faulty.any():
-            row = int(faulty.argmax())
-            raise self.error(cause(row), row)
+    def line(self, row: int) -> int:
+        return int(self.table[LINE][row].as_py())
 
-    def error(self, cause: str, row: int) -> InputError:
-        return self.sheet.error(cause, self.table[LINE][row].as_py())
+    def refuse(self, faulty: np.ndarray, cause: Callable[[int], str]) -> None:
+        """Mark rows as bad. `cause` is given a row's place, and only a row's first fault is named."""
+        new = np.flatnonzero(faulty & ~self.bad)
+        self.bad[new] = True
+        self.tally.bad_rows += len(new)
+        self.tally.faults += [(self.line(row), cause(row)) for row in new[:NAMED_FAULTS].tolist()]
+        self.tally.faults = sorted(self.tally.faults)[:NAMED_FAULTS]
+
+    def leave_out(self, idle: np.ndarray, what: str) -> None:
+        """Pass over rows that are no fault, and yet no data."""
+        self.bad |= idle
+        self.tally.skipped[what] += int(idle.sum())
 
 
 def categorical(codes: np.ndarray, values: pa.Array) -> pd.Categorical:
@@ -162,7 +188,7 @@ def categorical(codes: np.ndarray, values: pa.Array) -> pd.Categorical:
     return pd.Categorical.from_codes(distinct.indices.to_numpy()[codes], categories, validate=False)
 
 
-def text(sheet: Sheet, role: str, cells: pa.Array) -> pa.Array:
+def _text(sheet: Sheet, role: str, cells: pa.Array) -> pa.Array:
     """Cells of any type as text. A list of paragraphs is one text."""
     try:
         if pa.types.is_list(cells.type) or pa.types.is_large_list(cells.type):
@@ -189,9 +215,9 @@ def _composed(cells: pa.Array) -> pa.Array:
 def _encoded(sheet: Sheet, table: pa.Table, role: str) -> pa.DictionaryArray:
     cells = table[role].combine_chunks()
     if not pa.types.is_dictionary(cells.type):
-        cells = text(sheet, role, cells).dictionary_encode()
+        cells = _text(sheet, role, cells).dictionary_encode()
     return pa.DictionaryArray.from_arrays(
-        cells.indices.cast(pa.int32()), text(sheet, role, cells.dictionary), safe=False
+        cells.indices.cast(pa.int32()), _text(sheet, role, cells.dictionary), safe=False
     )
 
 

@@ -1,10 +1,11 @@
 """What every format gives: rows under a header, from which columns are picked by role."""
 
-import copy
 import logging
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import pyarrow as pa
@@ -14,33 +15,64 @@ from tfwin_kb.errors import InputError
 logger = logging.getLogger(__name__)
 
 Roles = Mapping[str, Sequence[str]]  # for each role, the names that its column may have, best first
+HeaderScore = Callable[[tuple[str, ...]], int]  # how many columns are known in a row; 0 if it is no header
 
 LINE = "#line"
+NAMED_FAULTS = 20
+
 _NOT_IN_KEY = re.compile(r"[\W_]+")
+# What services wrap a value in, and people's remarks on a column. `source.url` is another thing than `url`.
+_WRAPPING = re.compile(
+    r"^(?:(?:fields|meta|metadata|_source|attributes|properties|data|doc|article|thread)\.)+"
+    r"|(?:\.(?:main|rendered|value|text|\$date))+$|\s*[(\[].*",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @lru_cache(maxsize=4096)
 def key(column_name: str) -> str:
     """A key on which `Start date`, `start_date` and `startDate` agree."""
-    return _NOT_IN_KEY.sub("", column_name.casefold())
+    return _NOT_IN_KEY.sub("", column_name.casefold()) or column_name
+
+
+@lru_cache(maxsize=4096)
+def bare(column_name: str) -> str:
+    """The key of `date` for `meta.date`, `date.value` or `Date (UTC)`."""
+    return key(_WRAPPING.sub("", column_name))
+
+
+def claims(header: Sequence[str], roles: Roles) -> list[tuple[str, int]]:
+    """Each role with the place of each column that could serve it, the best names first."""
+    by_key: dict[str, list[tuple[bool, int]]] = {}
+    for place, name in enumerate(header):
+        for spelled in {key(name), bare(name)}:
+            by_key.setdefault(spelled, []).append((spelled != key(name), place))
+    ranked = sorted(
+        (is_wrapped, rank, name != header[place], order, place, role)
+        for order, (role, names) in enumerate(roles.items())
+        for rank, name in enumerate(names)
+        for is_wrapped, place in by_key.get(key(name), ())
+    )
+    return [(role, place) for *_, place, role in ranked]
 
 
 def match(header: Sequence[str], roles: Roles) -> dict[str, int]:
     """The place of each role's column. A column serves one role, and better names choose first."""
-    by_key: dict[str, list[int]] = {}
-    for place, name in enumerate(header):
-        by_key.setdefault(key(name) or name, []).append(place)
-    claims = sorted(
-        (rank, name != header[place], order, place, role)
-        for order, (role, names) in enumerate(roles.items())
-        for rank, name in enumerate(names)
-        for place in by_key.get(key(name) or name, ())
-    )
     places: dict[str, int] = {}
-    for *_, place, role in claims:
+    for role, place in claims(header, roles):
         if role not in places and place not in places.values():
             places[role] = place
     return {role: places[role] for role in roles if role in places}
+
+
+def with_chosen(roles: Roles, header: Sequence[str], chosen: Mapping[str, str]) -> Roles:
+    """The roles, where each column that the user named and the header has serves that role alone."""
+    here = {role: name for role, name in chosen.items() if role in roles and match(header, {role: [name]})}
+    taken = set(map(key, here.values()))
+    return {
+        role: [here[role]] if role in here else [name for name in names if key(name) not in taken]
+        for role, names in roles.items()
+    }
 
 
 def shown(cell: str) -> str:
@@ -49,40 +81,68 @@ def shown(cell: str) -> str:
 
 
 def listed(header: Sequence[str]) -> str:
-    return ", ".join(map(shown, header[:20])) + ", ..." * (len(header) > 20)
+    return ", ".join(map(shown, header[:30])) + ", ..." * (len(header) > 30)
 
 
 class Sheet(ABC):
     """A table in some format, not yet read."""
 
     name: str
-    header: Sequence[str]
-    is_typed = False  # Parquet and DataFrames: columns have types, and rows have numbers instead of lines
+    header: tuple[str, ...]
+    unit = "line"  # what a message calls the place of a row
+    is_typed = False  # Parquet and DataFrames, whose columns have types
     is_spreadsheet = False  # cells may be defused, as `spreadsheet` writes them
-    _is_quiet = False
 
     @abstractmethod
-    def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
+    def batches(self, roles: Roles, tally: "Tally", *, prose: bool = False) -> Iterator[pa.Table]:
         """The roles' columns and LINE, a few megabytes at a time. With `prose`, cells hold running text."""
-
-    def preview(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
-        """The batches, for a look beside the real reading. Only that one says what was skipped."""
-        quiet = copy.copy(self)
-        quiet._is_quiet = True
-        return quiet.batches(roles, prose=prose)
 
     def places(self, roles: Roles) -> dict[str, int]:
         places = match(self.header, roles)
         for place in places.values():
-            if list(self.header).count(self.header[place]) > 1:
+            if self.header.count(self.header[place]) > 1:
                 raise self.error(f"two columns are named {shown(self.header[place])}; rename or remove one")
         return places
 
-    def error(self, cause: str, line: int | None = None) -> InputError:
-        if self.is_typed and line is not None:
-            return InputError(f"{self.name}, row {line}", cause)
-        return InputError(self.name, cause, line)
+    def other_columns(self, roles: Roles) -> Roles:
+        """The columns that serve none of these roles, each as a role of its own."""
+        used = self.places(roles).values()
+        once = (name for name, count in Counter(self.header).items() if name and count == 1)
+        return {name: [name] for name in once if self.header.index(name) not in used}
 
-    def report_skipped(self, count: int, what: str) -> None:
-        if count and not self._is_quiet:
-            logger.info("%s: skipped %s %s", self.name, f"{count:,}", what)
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return located(self.name, self.unit, line, cause)
+
+
+def located(name: object, unit: str, number: int | None, cause: str) -> InputError:
+    is_line = unit == "line" or number is None
+    return InputError(name, cause, number) if is_line else InputError(f"{name}, {unit} {number}", cause)
+
+
+@dataclass
+class Tally:
+    """What one reading of a sheet passed over, to be reported at its end."""
+
+    rows: int = 0
+    bad_rows: int = 0
+    faults: list[tuple[int, str]] = field(default_factory=list)  # the lines and causes of the first few
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def unreadable(self, line: int, cause: str) -> None:
+        """Count a row that does not even split into cells."""
+        self.rows, self.bad_rows = self.rows + 1, self.bad_rows + 1
+        if len(self.faults) < NAMED_FAULTS:
+            self.faults.append((line, cause))
+
+    def settle(self, sheet: Sheet, tolerated: float, outcome: str = "left out") -> None:
+        """Name the bad rows: in a warning if they are at most the tolerated share, or else in an error."""
+        errors = [sheet.error(cause, line) for line, cause in sorted(self.faults)[:NAMED_FAULTS]]
+        more = [f"and {self.bad_rows - len(errors):,} more"] * (self.bad_rows > len(errors))
+        if self.bad_rows > tolerated * self.rows:
+            first = errors[0]
+            raise InputError(first.source, "\n".join([first.cause, *map(str, errors[1:]), *more]), first.line)
+        if errors:
+            counts, named = f"{self.bad_rows:,} of {self.rows:,}", "\n  ".join([*map(str, errors), *more])
+            logger.warning("%s: %s rows are faulty, and were %s:\n  %s", sheet.name, counts, outcome, named)
+        for what, count in (+self.skipped).items():
+            logger.info("%s: skipped %s %s", sheet.name, f"{count:,}", what)

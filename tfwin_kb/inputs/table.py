@@ -7,7 +7,7 @@ import pandas as pd
 
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import sources
-from tfwin_kb.inputs.formats import open_sheet
+from tfwin_kb.inputs.formats import open_sheets
 from tfwin_kb.inputs.rows import Rows
 from tfwin_kb.inputs.sheet import LINE, Roles, listed, match
 
@@ -23,16 +23,19 @@ def read_rows(path: str | Path, columns: Roles, required: Collection[str]) -> pd
         found = match(header, roles).keys()
         return len(found) if found >= set(required) else 0
 
-    found = list(sources.sources(Path(path)))
+    found = [
+        sheet for source in sources.sources(Path(path), "UTF-8") for _, sheet in open_sheets(source, score)
+    ]
     if len(found) > 1:
-        raise InputError(path, f"it holds {len(found)} files; name the one to read")
-    sheet = open_sheet(found[0], score)
+        raise InputError(path, f"it holds {len(found)} tables; name the one to read")
+    sheet = found[0]
     if not score(sheet.header):
         missing = [role for role in columns if role in required and role not in match(sheet.header, roles)]
         raise sheet.error(
             f"the header lacks {' and '.join(missing or columns)}; it has {listed(sheet.header)}"
         )
     rows = Rows.read(sheet, roles)
+    rows.tally.settle(sheet, tolerated=0)
     return pd.DataFrame(
         {**{role: rows.column(role).strings() for role in roles}, "line": rows.table[LINE].to_numpy()}
     )

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from tfwin_kb import limits
 from tfwin_kb.inputs.lines import BLOCK_BYTES
-from tfwin_kb.inputs.sheet import LINE, Roles, Sheet
+from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, Tally
 from tfwin_kb.inputs.sources import Source
 from tfwin_kb.spreadsheet import as_arrow
 
@@ -26,14 +26,20 @@ _DOCUMENTS_AT_ONCE = 2000
 
 
 class FrameSheet(Sheet):
-    is_typed = True
+    is_typed, unit = True, "row"
 
     def __init__(self, frame: pd.DataFrame) -> None:
         named_index = [name for name in frame.index.names if name is not None and name not in frame]
         self._frame = frame.reset_index(named_index) if named_index else frame
-        self.name, self.header = "DataFrame", [str(name) for name in self._frame.columns]
+        for name in self._frame.columns.drop_duplicates(keep=False):
+            cells = self._frame[name]
+            if cells.dtype == object and isinstance(next(iter(cells.dropna()), None), dict):
+                inner = pd.json_normalize([cell if isinstance(cell, dict) else {} for cell in cells])
+                outer = self._frame.drop(columns=name).reset_index(drop=True)
+                self._frame = pd.concat([outer, inner.add_prefix(f"{name}.")], axis=1)
+        self.name, self.header = "DataFrame", tuple(map(str, self._frame.columns))
 
-    def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
+    def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
         step = _DOCUMENTS_AT_ONCE if prose else max(len(self._frame), 1)
         for first in range(0, len(self._frame), step):
@@ -46,14 +52,15 @@ class FrameSheet(Sheet):
 
 
 class ParquetSheet(Sheet):
-    is_typed = True
+    is_typed, unit = True, "row"
 
     def __init__(self, source: Source) -> None:
         self.name, self._source = str(source), source
         with self._open() as open_file:
-            self.header = open_file().schema_arrow.names
+            self._schema = _flat(open_file().schema_arrow.empty_table()).schema
+        self.header = tuple(self._schema.names)
 
-    def batches(self, roles: Roles, *, prose: bool = False) -> Iterator[pa.Table]:
+    def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
         names = [self.header[place] for place in places.values()]
         rows_before = unpacked = 0
@@ -62,14 +69,14 @@ class ParquetSheet(Sheet):
             groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
             declared = sum(group.total_byte_size + group.num_rows * _LEAST_ROW_BYTES for group in groups)
             self._source.check_expansion(declared)
-            texts = [name for name in names if file.schema_arrow.field(name).type in _TEXT_TYPES]
+            texts = [name for name in names if self._schema.field(name).type in _TEXT_TYPES]
             coded_file = open_file(read_dictionary=texts)
             for number, group in enumerate(groups):
                 # A row group's size counts a repeated cell once, but a batch holds it in each row.
                 rows = _MOST_BATCH_BYTES // _longest_repeatable_row(coded_file, number, texts)
                 if prose:
                     rows = min(rows, group.num_rows * BLOCK_BYTES // max(group.total_byte_size, 1), 2**14)
-                for batch in file.iter_batches(max(rows, 1), [number], names, use_threads=False):
+                for batch in map(_flat, file.iter_batches(max(rows, 1), [number], names, use_threads=False)):
                     unpacked += sum(batch[name].nbytes for name in texts)
                     self._source.check_expansion(unpacked)
                     batch.validate(full=True)
@@ -94,8 +101,16 @@ class ParquetSheet(Sheet):
 def _longest_repeatable_row(coded_file: Any, group: int, texts: list[str]) -> int:
     """Bytes of the longest cells in a row group's dictionaries, which come whole with its first row."""
     first = next(coded_file.iter_batches(1, [group], texts, use_threads=False), None)
-    columns = first.columns if first else []
-    return _LEAST_ROW_BYTES + sum(pc.max(pc.binary_length(each.dictionary)).as_py() or 0 for each in columns)
+    columns = _flat(first).columns if first else []
+    return _LEAST_ROW_BYTES + sum(
+        pc.max(pc.binary_length(each.chunk(0).dictionary)).as_py() or 0 for each in columns
+    )
+
+
+def _flat(rows: pa.Table | pa.RecordBatch) -> pa.Table:
+    """With a column such as `meta.date` for each field of a struct."""
+    table = pa.table(rows)
+    return _flat(table.flatten()) if any(map(pa.types.is_struct, table.schema.types)) else table
 
 
 def _numbered(table: pa.Table, rows_before: int) -> pa.Table:

@@ -21,8 +21,11 @@ _OFFSET = r"(?:\s*[-+]\d\d(?::?\d\d)?\b)?(?:\s*\([a-z ]+\))?"
 _CLOCK = r"(?:t|,?\s+(?:at\s+)?|^)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[ap]\.?m\b\.?)?"
 TIME_OF_DAY = rf"(?:{_CLOCK}|t\d{{4,6}}){_ZONE}{_OFFSET}"
 
-_NO_DATE = re.compile(r"[-–—?]+|undated|n\.d\.|0|0\.0|0000-00-00")
+_NO_DATE = re.compile(r"undated|n\.d\.|0|0\.0|0000-00-00")
 _FOOTNOTES = re.compile(r"(?:\s*(?:\[[^\]]{1,12}\]|[*†‡]))+$")
+_RANGE_MARK = re.compile(
+    r"\s*[–—]\s*|\s+(?:-|to|until)(?:\s+|$)|(?<=^\d{4})-(?=\d{4}$|1[3-9]$|[2-9]\d$|[a-z]{6}|$)|(?<=\d)/(?=\d{4}-)"
+)
 _WITH_DECIMALS = re.compile(r"([-+]?\d{1,4}|\d{8})[.,]0{1,2}")
 _FORMATTED_YEAR = re.compile(r"[12][,. ]\d{3}|[12][.,]\d{3}0*e\+0*3")  # by a spreadsheet: 2,006 or 2.006E+03
 _SHORT_YEAR = re.compile(
@@ -39,11 +42,28 @@ def read_date(text: str, order: str | None = None) -> Date | None:
         raise DateError(f"{text!r} {error}") from None
 
 
+def is_missing(text: str) -> bool:
+    return text.strip("-–—?") in MISSING
+
+
+def split_range(text: str) -> tuple[str, str]:
+    """The texts of the start and the end in "2006–10" or "March 2018 - present". A lone date is both."""
+    text = _FOOTNOTES.sub("", text.lower()).strip("() ").removeprefix("from ")
+    if text.startswith("since "):
+        return text.removeprefix("since "), ""
+    start, end = parts if len(parts := _RANGE_MARK.split(text)) == 2 else (text, text)
+    if re.fullmatch(r"\d{4}", start) and re.fullmatch(r"\d\d", end):
+        end = str(int(start) + (int(end) - int(start)) % 100)
+    elif re.fullmatch(r"(?:\d\d? )?[a-z]+(?: \d\d?)?", start) and (year := re.search(r" \d{4}$", end)):
+        start += year[0]  # "4 March – 9 May 2006"
+    return start, end
+
+
 @lru_cache(maxsize=2**16)
 def read_plain(text: str, order: str | None) -> Date | None:
     """Like `read_date`, for lower-case text without a time of day. An error's message lacks its subject."""
     text = _FOOTNOTES.sub("", text) or text
-    if text in MISSING or _NO_DATE.fullmatch(text):
+    if is_missing(text) or _NO_DATE.fullmatch(text):
         return None
     if number := _WITH_DECIMALS.fullmatch(text):
         text = number[1]

@@ -4,14 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from tfwin_kb.time import calendar
+from tfwin_kb.time.cells import TIME_OF_DAY
 from tfwin_kb.time.dates import DAY, MONTH, YEAR, Date
 from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
 Parts = tuple[np.ndarray, np.ndarray, np.ndarray]  # years, months and days
 Texts = pd.Series | np.ndarray | Sequence[str]
+
+_LONGEST = 100
+_COMPACT_TIMESTAMP = r"^((?:1[6-9]|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d)"
+# Seconds, or their thousandths down to nanoseconds, from March 1973 on; shorter numbers could be anything.
+_EPOCH = r"^([1-9]\d{8}|[12]\d{9})(?:\d{3}){0,3}(?:\.\d+)?$"
 
 
 def day_numbers(year: ArrayLike, month: ArrayLike, day: ArrayLike) -> np.ndarray:
@@ -79,6 +87,28 @@ def finest_precision(first: ArrayLike, last: ArrayLike) -> np.ndarray:
     (year, month, day), (last_year, last_month, last_day) = year_month_day(first), year_month_day(last)
     same_year = (year == last_year) & (_wide(first) <= _wide(last))
     return precisions(year * same_year, month == last_month, (month == last_month) & (day == last_day))
+
+
+def without_time_of_day(cells: pa.Array) -> tuple[np.ndarray, list[str]]:
+    """Which spelling each cell has, and the distinct spellings, as `cells.read_plain` wants them."""
+    cells = pc.utf8_lower(pc.utf8_slice_codeunits(cells, 0, _LONGEST))
+    cells = pc.replace_substring_regex(cells, r"[\s\pZ]+", " ")
+    # A cell that holds only a time must not become an empty one.
+    dated = pc.utf8_trim(pc.replace_substring_regex(cells, TIME_OF_DAY, ""), " ,")
+    cells = pc.if_else(pc.equal(dated, ""), cells, dated)
+    cells = pc.replace_substring_regex(cells, _COMPACT_TIMESTAMP + r"[0-2]\d[0-5]\d[0-5]\d$", r"\1")
+    # 2005030410 may be an hour of 2005 or a second of 2033, so it is left to be refused.
+    is_epoch = pc.and_not(
+        pc.match_substring_regex(cells, _EPOCH),
+        pc.match_substring_regex(cells, r"^(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d(?:[0-5]\d)?$"),
+    )
+    if is_epoch.true_count:
+        seconds = pc.if_else(is_epoch, pc.replace_substring_regex(cells, _EPOCH, r"\1"), "0").cast(pa.int64())
+        cells = pc.if_else(
+            is_epoch, seconds.cast(pa.timestamp("s")).cast(pa.date32()).cast(pa.string()), cells
+        )
+    distinct = cells.dictionary_encode()
+    return distinct.indices.to_numpy(), distinct.dictionary.to_pylist()
 
 
 def _wide(numbers: ArrayLike) -> np.ndarray:

@@ -43,7 +43,7 @@ _ERA = r"\d{1,4} (?:b (?:\. )?c(?: \.)?|bce?|ad|ce)|ad \d{1,4}"
 # Regular expressions over words. Some differ by place: a sentence is full of numbers that are no years.
 SLOTS: Mapping[str, str | Mapping[str, str]] = {
     "year": {
-        CELL: rf"{_ERA}|(?:\+ )?\d{{3,4}}|- \d{{1,4}}",
+        CELL: rf"{_ERA}|(?:\+ )?\d{{3,4}}|^- \d{{1,4}}",
         SENTENCE: rf"(?:1[5-9]|20)\d\d|{_NEAR_YEAR}",
         QUESTION: rf"{_ERA}|[12]\d{{3}}|{_NEAR_YEAR}",
     },

@@ -49,7 +49,7 @@ def test_spellings(documents, iso, spellings):
     [
         ("2005-02-30", "not in the calendar"),
         ("13/13/2005", "not in the calendar"),
-        ("0 March 2005", "not a year or a date"),
+        ("0 March 2005", "not in the calendar"),
         ("2005/06", "season"),
         ("03/04/05", "century"),
         ("4-Mar-05", "century"),

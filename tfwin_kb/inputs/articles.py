@@ -1,0 +1,116 @@
+"""Articles in RSS and Atom feeds, in web pages and in plain text, as records."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from xml.etree import ElementTree
+
+from tfwin_kb import limits
+from tfwin_kb.errors import InputError
+from tfwin_kb.inputs import lines
+from tfwin_kb.inputs.records import Record
+from tfwin_kb.inputs.sources import Source
+
+_ITEMS = ("item", "entry", "article", "document", "doc", "record")
+_MEDIA = "{http://search.yahoo.com/mrss"  # its title and description are a picture's
+_PUBLISHED = ", ".join(
+    f'meta[{attribute}="{name}" i]'
+    for attribute in ("property", "name", "itemprop")
+    for name in ("article:published_time", "datePublished", "pubdate", "date", "dc.date", "dc.date.issued")
+)
+_HEADING = re.compile(
+    r"(?:-{3}\n)?((?:(?:title|headline|date|published|url|link|id|author|source): .*\n)+)", re.I
+)
+_YEAR, _MONTH, _DAY = r"(?<!\d)(1[6-9]\d\d|20\d\d)", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+# A month or a year counts only as a folder's name, since files are also numbered: 1999.txt, 2000.txt.
+_DATES_IN_PATH = (
+    rf"{_YEAR}[-_./]?{_MONTH}[-_./]?{_DAY}(?:\d{{6}})?(?!\d)",
+    rf"/{_YEAR}[-_/]{_MONTH}/",
+    rf"/{_YEAR}/",
+)
+
+
+def feed(source: Source) -> Iterator[tuple[int, int, Record]]:
+    """Any XML file whose items hold their fields as elements. The file names its own encoding."""
+    parser: Any = ElementTree.XMLPullParser(("start", "end"))
+    above, number = [], 0
+    try:
+        for chunk in source.chunks(lines.HEAD_BYTES):
+            parser.feed(chunk)
+            for event, element in parser.read_events():
+                if event == "start":
+                    above.append(element)
+                elif _local(above.pop()) in _ITEMS and len(element):
+                    fields = (each for each in element if not each.tag.startswith(_MEDIA))
+                    record = {
+                        _local(field): field.get("href") or "".join(field.itertext())
+                        for field in fields
+                        if field.get("rel", "alternate") == "alternate"
+                    }
+                    number += 1
+                    yield number, sum(map(len, record.values())), record
+                    for parent in above[-1:]:  # so that memory does not grow with the file
+                        parent.remove(element)
+        parser.close()
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise InputError(source, f"not well-formed XML ({error})") from None
+    if not number:
+        raise InputError(source, f"the XML has no records, in elements named {', '.join(_ITEMS)}")
+
+
+def parse_page(source: Source) -> Any:
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(_whole_text(source))
+    page.strip_tags(["style", "nav", "aside", "footer", "figure"])
+    return page
+
+
+def web_page(source: Source) -> Iterator[tuple[int, int, Record]]:
+    page = parse_page(source)
+
+    def first(selector: str, attribute: str) -> str:
+        return next((node.attributes.get(attribute) or "" for node in page.css(selector)), "")
+
+    in_script = re.search(
+        r'"datePublished"\s*:\s*"([^"]*)"', " ".join(node.text() for node in page.css("script"))
+    )
+    page.strip_tags(["script"])
+    text = "\n\n".join(node.text() for node in page.css("article p") or page.css("p"))
+    yield 1, len(text), {
+        "title": next((node.text() for node in page.css("h1") or page.css("title")), ""),
+        "date": first(_PUBLISHED, "content") or (in_script[1] if in_script else ""),
+        "url": first('link[rel="canonical"]', "href") or first('meta[property="og:url"]', "content"),
+        "text": text,
+    }  # fmt: skip
+
+
+def plain_text(source: Source, date: str) -> Iterator[tuple[int, int, Record]]:
+    """One article. It may begin with lines such as "Date: ...", or with its title above an empty line."""
+    text, record = _whole_text(source).lstrip(), {}
+    if heading := _HEADING.match(text):
+        pairs = (line.partition(": ") for line in heading[1].split("\n") if line)
+        record = {name.lower(): value.strip("\"' ") for name, _, value in pairs}
+        text = text[heading.end() :].removeprefix("---\n")
+    elif title := re.match(r"(?:# )?(.{0,200}[^.\s]) *\n\n(?=\s*\S)", text):
+        record, text = {"title": title[1]}, text[title.end() :]
+    yield 1, len(text), {"date": record.pop("published", date), **record, "text": text}
+
+
+def date_in_path(name: str) -> str:
+    found = (re.findall(form, "/" + re.sub(r"[:\\]", "/", name)) for form in _DATES_IN_PATH)
+    parts = next((each[-1] for each in found if each), "")
+    return parts if isinstance(parts, str) else "-".join(parts)
+
+
+def _whole_text(source: Source) -> str:
+    data = bytearray()
+    for _, block in lines.blocks(source, lines.HEAD_BYTES):
+        data += block
+        if len(data) > limits.LINE_BYTES:
+            raise InputError(source, f"it is longer than {limits.megabytes(limits.LINE_BYTES)}, the limit")
+    return data.decode()
+
+
+def _local(element: ElementTree.Element) -> str:
+    return element.tag.rpartition("}")[2].lower()

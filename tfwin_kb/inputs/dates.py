@@ -1,0 +1,78 @@
+"""Columns of dates, as ISO text. `time` reads each cell; this decides the order of day and month."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from tfwin_kb.inputs.rows import Column, Rows
+from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, shown
+from tfwin_kb.time.cells import NO_END, ORDERS, read_plain
+from tfwin_kb.time.columns import without_time_of_day
+from tfwin_kb.time.grammar import DateError
+
+
+class DateReader:
+    """Reads the date columns of one sheet. They all put day and month in the same order."""
+
+    def __init__(self, sheet: Sheet, roles: Roles, date_roles: Sequence[str], order: str | None) -> None:
+        self._sheet, self._roles, self._date_roles, self._given_order = sheet, roles, date_roles, order
+
+    def read(self, column: Column) -> Column:
+        """Empty where there is no date, and where the cell is faulty."""
+        codes, spellings = without_time_of_day(column.values)
+        dates, causes = [], {}
+        for place, spelling in enumerate(spellings):
+            try:
+                dates.append("" if column.role == "end" and spelling in NO_END else self._iso(spelling))
+            except DateError as error:
+                dates.append("")
+                causes[place] = str(error)
+        if causes:
+            by_row = codes[column.codes]
+            column.rows.refuse(
+                np.isin(by_row, list(causes)),
+                lambda row: f"the {column.role} {shown(column.cell(row))} {causes[by_row[row]]}",
+            )
+        return replace(column, values=pa.array(dates, pa.string()).take(codes))
+
+    def _iso(self, spelling: str) -> str:
+        readings = _readings(spelling)
+        if self._given_order and self._given_order not in readings:
+            raise DateError(f"is no date in the order {self._given_order}, which was asked for")
+        if self._given_order or len(set(readings.values())) == 1:
+            return readings[self._given_order or min(readings)]
+        if len(self._shown_orders) == 1:
+            return readings[min(self._shown_orders)]
+        either = f"may be {' or '.join(readings.values())}"
+        if self._shown_orders:
+            examples = " and ".join(map(shown, self._shown_orders.values()))
+            raise DateError(f"{either}, as the file has both {examples}; write its dates as 2005-03-04")
+        raise DateError(f"{either}; say which with --date-order dmy or --date-order mdy")
+
+    @cached_property
+    def _shown_orders(self) -> dict[str, str]:
+        """The orders that dates anywhere in the sheet prove, with an example of each."""
+        examples: dict[str, str] = {}
+        for batch in self._sheet.batches(self._roles, Tally(), prose="text" in self._roles):
+            for role in self._date_roles:
+                for spelling in without_time_of_day(Rows(self._sheet, batch).column(role).values)[1]:
+                    with suppress(DateError):  # it is named when its own row is read
+                        if len(readings := _readings(spelling)) == 1:
+                            examples.setdefault(min(readings), spelling)
+        return examples
+
+
+def _readings(spelling: str) -> dict[str, str]:
+    """The date in each order of day and month that gives one. There is at least one."""
+    with suppress(DateError):
+        if spelling[:4].isdigit():  # the usual case, in which the order means nothing
+            return dict.fromkeys(ORDERS, str(read_plain(spelling, None) or ""))
+    readings = {}
+    for order in ORDERS:
+        with suppress(DateError):
+            readings[order] = str(read_plain(spelling, order) or "")
+    return readings or {ORDERS[0]: str(read_plain(spelling, ORDERS[0]))}  # which raises the cause
