@@ -28,7 +28,7 @@ _LEAST_PROSE = 400  # bytes in the mean cell of a column of articles
 def roles(header: Sequence[str], options: ReadOptions) -> Roles:
     """Where the text is empty, the next best column of text stands in for it, and then the summary."""
     wanted = with_chosen(DOCUMENTS, header, options.chosen_columns)
-    return {**wanted, "other text": wanted["text"][1:]}
+    return {**wanted, "other text": wanted["text"]}
 
 
 def is_header(found: Sequence[str] | dict[str, int]) -> bool:
