@@ -55,6 +55,10 @@ def test_names_stay_text(saved, terms, name):
     assert terms(saved(f"{name}\t2000\t2001\t{name}\n")) == expected
 
 
+def test_a_defused_name_is_restored_in_tfwins_columns(saved, terms):
+    assert terms(saved("'=a\t2000\t2001\t'b\n")) == [("=a", "'b", "2000", "2001")]
+
+
 def test_invisible_differences_do_not_split_a_holder(saved, terms):
     found = terms(saved(f"{HEADER}A,Franc\u0327ois H,2000,\nA,François\xa0H,2001,\nA, François H ,2002,\n"))
     assert [value for _, value, _, _ in found] == ["François H"] * 3

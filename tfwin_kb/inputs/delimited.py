@@ -107,7 +107,7 @@ class DelimitedSheet(Sheet):
         top, self.header, self._first_line = _find_top(head, score)
         if len(top.cells) > limits.COLUMNS:
             raise self.error(f"there are more than {limits.COLUMNS:,} columns, which is the limit", top.line)
-        self.is_spreadsheet, self._delimiter = self._first_line > top.line, top.delimiter
+        self.is_spreadsheet, self._delimiter = True, top.delimiter
         self._titles = [row.delimiter.join(filter(None, row.cells)) for row in head if row.line < top.line]
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:

@@ -4,7 +4,6 @@ import csv
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -24,12 +23,15 @@ def worksheets(source: Source) -> Iterator[Source]:
         content.seek(0)
         book = CalamineWorkbook.from_filelike(content)
         for name in (each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible):
-            sheet = book.get_sheet_by_name(name)
+            try:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+                merged = sheet.merged_cell_ranges or ()
+            except MergedCellsNotSupported:
+                sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), ()
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-            with suppress(MergedCellsNotSupported):  # a country's cell may span all its holders' rows
-                for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
-                    for row in rows[top + 1 : bottom + 1]:
-                        row[column : column + 1] = rows[top][column : column + 1]
+            for (top, column), (bottom, _) in merged:  # a country's cell may span all its holders' rows
+                for row in rows[top + 1 : bottom + 1]:
+                    row[column : column + 1] = rows[top][column : column + 1]
             yield _as_csv(source, name, rows)
     except (CalamineError, zipfile.BadZipFile) as error:
         cause = f"it cannot be read as a workbook ({error}); if it is an archive within an archive, unpack it"
