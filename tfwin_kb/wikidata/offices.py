@@ -22,11 +22,6 @@ _FORMS_OF_STATE = frozenset(
     {"republic", "federal", "federative", "confederation", "islamic", "bolivarian", "democratic", "people"}
     | {"socialist", "kingdom"}
 )
-_BESIDE_OFFICE = frozenset({"parliamentary", "permanent", "delegate", "spouse", "list"})
-_ROYAL = frozenset(
-    {"monarch", "king", "queen", "emperor", "empress", "tsar", "sultan", "emir", "shah", "prince", "princess"}
-    | {"duke", "duchess", "pope"}
-)
 _REGNAL_NUMERAL = re.compile(r"(?:\w+ ){1,2}(?:[IVX]{2,}|[IVX](?= [a-z]|$))(?: .*)?")
 
 _Words = frozenset[str]
@@ -227,7 +222,7 @@ def held_this_office(
     second = {office for office in existing - offices if items[office].names or office in positions}
     if not existing & offices or (second and (second & positions or not offices & positions)):
         return False
-    if record.route.property != HEAD_OF_STATE or not _ROYAL.isdisjoint(words(attribute.noun)):
+    if record.route.property != HEAD_OF_STATE or not english.words("royal").isdisjoint(words(attribute.noun)):
         return True
     if _starts_royally(items[qid].label for qid in positions if qid in items):
         return False
@@ -237,12 +232,12 @@ def held_this_office(
 
 
 def _starts_royally(labels: Iterable[str]) -> bool:
-    return any(not _ROYAL.isdisjoint(words(label)[:1]) for label in labels)
+    return any(not english.words("royal").isdisjoint(words(label)[:1]) for label in labels)
 
 
 @cache
 def _lesser_words() -> _Words:
-    return english.words("other_role", "coming", "past", "seeking") | _BESIDE_OFFICE
+    return english.words("other_role", "coming", "past", "seeking", "beside_office")
 
 
 @lru_cache(maxsize=2**16)
