@@ -30,9 +30,7 @@ def mentions_of(snapshot: Snapshot, terms: pd.DataFrame) -> pd.DataFrame:
     # A pair's other terms take part, or their mentions would be given to these.
     every = every[tables.is_among(every, terms, ["attribute", "entity", "value"])]
     attributes = [snapshot.attributes[name] for name in terms["attribute"].unique()]
-    weighed = evidence.weigh(
-        observations, attributes, every, snapshot.table("spellings"), snapshot.table("patterns")
-    )
+    weighed = evidence.weigh(observations, attributes, every, snapshot.table("patterns"))
     weighed = weighed[weighed["term"].isin(terms["term"])]
     supports = weighed["trusted"] & weighed["fits"]
     in_office = supports & weighed["inside"] & weighed["says"].isin(["holds", "begins", "ends"])

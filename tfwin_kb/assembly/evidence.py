@@ -23,9 +23,8 @@ _NOTICE_DAYS, _LATE_DAYS = 180, 7  # a handover is reported at most so long befo
 
 def weigh(
     observations: pd.DataFrame,
-    attributes: Attribute | Sequence[Attribute],
+    attributes: Sequence[Attribute],
     statements: pd.DataFrame,
-    spellings: pd.DataFrame,
     patterns: pd.DataFrame,
 ) -> pd.DataFrame:
     """The observations of the statements' pairs, each with the nearest of its pair's terms.
@@ -35,7 +34,6 @@ def weigh(
     time meets the term), `fits` (its time lies where its wording puts it) and `dates` (it reports the stated
     start or end).
     """
-    attributes = [attributes] if isinstance(attributes, Attribute) else attributes
     statements = statements.reset_index(drop=True)
     chosen = select(observations, attributes, statements)
     attribute_names = pd.Index([each.name for each in attributes])
@@ -115,7 +113,7 @@ def _behaviour(
     return pd.DataFrame(ours).merge(learned.assign(**theirs), how="left")[list(learned)]
 
 
-def cite(weighed: pd.DataFrame, statements: pd.DataFrame | None = None) -> pd.DataFrame:
+def cite(weighed: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFrame:
     """The references of each term: its best few sentences or, without documents, its best few patterns."""
     grade = 2 * weighed["trusted"] + weighed["fits"]
     # A term cites its weaker evidence only when it has no better.
@@ -129,7 +127,7 @@ def cite(weighed: pd.DataFrame, statements: pd.DataFrame | None = None) -> pd.Da
     totals = totals.assign(weight=totals["weight"].round(6))
     totals = totals.sort_values(["term", "weight", "pattern"], ascending=[True, False, True])
     sentences = _best_sentences(
-        best[quoted], tables.empty(tables.STATEMENTS) if statements is None else statements
+        best[quoted], statements
     )
     return tables.concat([sentences, totals.groupby("term").head(_CITED_PATTERNS)], tables.REFERENCES)
 

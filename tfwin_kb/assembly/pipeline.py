@@ -130,7 +130,7 @@ def infer(
     cited = terms[terms.pop("cites")]
     references = tables.empty(tables.REFERENCES)
     if len(cited):
-        weighed = evidence.weigh(known.observations, sought, cited, found.spellings, found.patterns)
+        weighed = evidence.weigh(known.observations, sought, cited, found.patterns)
         references = evidence.cite(weighed, cited)
     return {name: getattr(found, name) for name in FINDINGS if name in SCHEMAS} | {
         "terms": terms,

@@ -14,17 +14,17 @@ class Constants:
     fame: float = 0.1  # how far each observation in another role makes a stray one likelier
     least_precision: float = 0.75  # from which a learned pattern speaks for a pair
     burst_post: float = 0.5  # n observations of one time count as n to this power
-    burst_tag: float = 0.25
-    pattern_prior: float = 8.0  # pairs that a pattern's words are worth, against what is learned of it
+    burst_tag: float = 0.5
+    pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
-    stray_post: float = 0.01  # a pair's rate of sightings outside its terms, against inside
-    stray_tag: float = 0.1
-    crowd: float = 0.3  # how far the sightings of rivals add to that rate
+    stray_post: float = 0.003  # a pair's rate of sightings outside its terms, against inside
+    stray_tag: float = 0.03
+    crowd: float = 0.2  # how far the sightings of rivals add to that rate
     steadiness_post: float = 3.0  # the negative binomial's shape, for a year's sightings
-    steadiness_tag: float = 1.0
+    steadiness_tag: float = 0.3
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
-    tag_reliability: float = 0.6  # of a date in the text, until it is learned
+    tag_reliability: float = 0.33  # of a date in the text, until it is learned
     lasting: float = 3.0  # the score of lasting until the documents were written, for "has ruled"
     present: float = 0.2  # the share of that for a plain title, where the documents' dates are not known
     written: float = 0.7  # the quantile of the dates in the text at which those documents are put
@@ -33,18 +33,18 @@ class Constants:
     former: float = 1.5  # the cost of being called "former" or "elect" while in office
 
     # Reports of a start or an end
-    prompt_odds: float = 20.0  # that "is sworn in" or "is ousted" is of a true boundary
-    prompt_share: float = 0.9  # of those, on the day
+    prompt_odds: float = 60.0  # that "is sworn in" or "is ousted" is of a true boundary
+    prompt_share: float = 0.98  # of those, on the day
     announced_odds: float = 10.0  # the same for "is appointed" and "resigns"
     announced_share: float = 0.4
     announced_days: float = 30.0  # the mean delay of the rest
     ahead_odds: float = 5.0  # for "is elected", "elect", "new" and "outgoing"
     ahead_days: float = 60.0
-    cue_share: float = 0.2  # of those odds, where only a word of the pattern ties a date to the boundary
+    cue_share: float = 0.077  # of those odds, where only a word of the pattern ties a date to the boundary
 
     # Terms
     length_days: float = 1500.0  # of a term, until it is learned
     term_odds: float = 1.0
     direct: float = 3.0  # a direct handover, against one through holders who are never named
-    comeback: float = 0.05  # a term of someone who was seen in office before
-    reach: float = 0.5  # the quantile of each boundary that is its estimate, counted outwards
+    comeback: float = 0.0048  # a term of someone who was seen in office before
+    reach: float = 0.62  # the quantile of each boundary that is its estimate, counted outwards
