@@ -224,14 +224,20 @@ class Naming:
 def _tidied(written: str, in_headline: bool, personal: bool) -> str:
     if "\ufffd" in written:  # a letter was lost before the text reached us
         return ""
-    name = " ".join(ASIDE.sub(" ", written).split()).rstrip(" ,")
+    name = " ".join(ASIDE.sub(" ", written).split()).rstrip(" ,-")
     name = re.sub(r"(?<=\w-) ", "", name).replace("’", "'")  # a line may break at a hyphen
     if personal:
         name = _GLUED_ON.sub(r"\1", name)
     if name.endswith(".") and not re.search(r"\b(?:[JS][rR]|\w)\.$", name):
         name = name[:-1]
-    shouted = in_headline and name.isupper() and (personal or len(name) > _LONGEST_ACRONYM)
-    return names.readable(name.lower()) if shouted else name
+    if not (in_headline and name.isupper()):
+        return name
+    pairs = zip(name.split(), names.readable(name.lower().replace("_", "-")).split(), strict=True)
+    return " ".join(shouted if not personal and _is_acronym(shouted) else plain for shouted, plain in pairs)
+
+
+def _is_acronym(word: str) -> bool:
+    return len(word) <= _LONGEST_ACRONYM and not lx.classes_of(word.lower())
 
 
 @lru_cache(maxsize=1 << 14)

@@ -66,44 +66,46 @@ def mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> No
     flags[opens] |= lx.OPENS
 
 
-def mark_subheads(
-    data: np.ndarray, start: np.ndarray, word: np.ndarray, flags: np.ndarray, text_starts: np.ndarray
-) -> None:
+def mark_subheads(start: np.ndarray, word: np.ndarray, flags: np.ndarray, text_starts: np.ndarray) -> None:
     """Capitals that run into a sentence are a sentence of their own: "TOUGH YEAR Acme said"."""
     opens, upper = flags & lx.OPENS != 0, flags & (lx.UPPER | lx.DATELINE) == lx.UPPER
-    first, end = runs(upper, opens)
-    # Capitals that hold a whole title name a speaker: "PRIME MINISTER ANN LEE Asked about".
-    titles = np.flatnonzero(upper & (flags & lx.TITLE != 0))
-    titles = np.append(titles[start[titles + 1] - start[titles] > _LONGEST_ACRONYM + 1], len(flags))
-    speaker = titles[np.searchsorted(titles, first)] < end - 1
-    flags[spread(first[speaker], end[speaker])] |= lx.HEADLINE
-    flags[end[speaker & (flags[end] & lx.CAPITAL != 0)]] |= lx.OPENS
-    first, end = first[~speaker], end[~speaker]
+    width = np.diff(start)
+    _mark_speakers(flags, upper, width)
 
-    quoted = opens[first - 1] & one_of(data[start[:-1][first - 1]], b"\"'\xe2")
-    runs_on = flags[end] & (lx.OPENS | lx.LEGAL | lx.HYPHENATED) == 0
-    chosen = (opens[first] | quoted) & runs_on & (flags[end] & (lx.CAPITAL | lx.LOWER) != 0)
+    wordless = flags & (lx.CAPITAL | lx.LOWER | lx.DATELINE) == 0
+    first, end = runs(upper | wordless | (flags & lx.INITIAL != 0), opens)
+    chosen = opens[first] & (end < len(flags))
     first, end = first[chosen], end[chosen]
+    chosen = (flags[end] & (lx.OPENS | lx.LEGAL | lx.HYPHENATED) == 0) & upper[end - 1]
+    chosen &= flags[end - 1] & lx.HEADLINE == 0
+    first, end = first[chosen], end[chosen]
+
     # The last words may be the sentence's own: "TOUGH YEAR GM CEO Ann Lee said".
     places = spread(first, end)
     elsewhere = upper.copy()
     elsewhere[places] = False
-    short = start[places + 1] - start[places] <= _LONGEST_ACRONYM - 1
+    short = (width[places] < _LONGEST_ACRONYM) & (flags[places] & _LISTED & ~np.uint32(lx.TITLE) == 0)
+    named = count_in_text(word, text_starts, elsewhere, places) > 0
     acronym = np.zeros(len(flags), bool)
-    acronym[places] = (short & (flags[places] & _LISTED == 0)) | (
-        flags[places] & (lx.INITIAL | lx.LEGAL) != 0
-    )
-    acronym[places] |= count_in_text(word, text_starts, elsewhere, places) > 0
-    acronym[places] |= (flags[places] & lx.TITLE != 0) & short
-    small_follows = flags[end] & lx.LOWER != 0
-    end -= small_follows  # a sentence starts with a capital
+    acronym[places] = short | named | ~upper[places] | (flags[places] & (lx.INITIAL | lx.LEGAL) != 0)
+    end -= flags[end] & lx.LOWER != 0  # a sentence starts with a capital
     while (trimmed := (end > first) & acronym[end - 1]).any():
         end -= trimmed
     long = start[end] - start[first] > _LONGEST_ACRONYM + 1
     names_body = (end - first == 1) & (
         flags[end] & (lx.TITLE | lx.HEAD | lx.QUALIFIER) != 0
     )  # "NVIDIA Chief"
-    flags[end[long & ~names_body]] |= lx.OPENS
+    flags[end[long & ~names_body & (flags[end] & lx.CAPITAL != 0)]] |= lx.OPENS
+
+
+def _mark_speakers(flags: np.ndarray, upper: np.ndarray, width: np.ndarray) -> None:
+    """Capitals that hold a whole title are a headline: "PRIME MINISTER ANN LEE Asked about it"."""
+    first, end = runs(upper, flags & lx.OPENS != 0)
+    titles = np.flatnonzero(upper & (flags & lx.TITLE != 0))
+    titles = np.append(titles[width[titles] > _LONGEST_ACRONYM + 1], len(flags))
+    speaker = titles[np.searchsorted(titles, first)] < end - 1
+    flags[spread(first[speaker], end[speaker])] |= lx.HEADLINE
+    flags[end[speaker & (flags[end] & lx.CAPITAL != 0)]] |= lx.OPENS
 
 
 def mark_headlines(

@@ -90,7 +90,7 @@ def tokenise(texts: pa.Array) -> Tokens:
     minor = (places_in(words.dictionary, sentences.MINOR_WORDS) >= 0).take(word)
     sentences.mark_line_breaks(start, flags, text_starts)
     sentences.mark_sentences(data, start, flags)
-    sentences.mark_subheads(data, start, word, flags, text_starts)
+    sentences.mark_subheads(start, word, flags, text_starts)
     sentence_starts = np.append(np.flatnonzero(flags & lx.OPENS != 0), len(flags))
     sentences.mark_headlines(data, start, flags, sentence_starts, minor)
     return Tokens(text, words.dictionary, start, word, flags, sentence_starts, text_starts)

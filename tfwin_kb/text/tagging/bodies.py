@@ -110,6 +110,9 @@ class Bodies:
             & ~shared
             & ((end - start > 1) | ~(words.head | words.qualifier | words.tokens.has(lx.THING))[start])
         )
+        ordinary_name &= (end - start > 1) | ~(
+            (words.capital | words.possessive)[start - 1] & words.inner[start]
+        )
         fits = self._is_distinct | (ordinary_name & ~words.tokens.has(lx.DESCRIPTOR)[start])
         # "Maybe President Fox will": only another use of the word shows that it is a name.
         is_short = words.tokens.start[end] - words.tokens.start[start] <= _LONGEST_ACRONYM + 1
@@ -152,7 +155,12 @@ class Bodies:
 
     def _body_words(self, titles: Titles) -> np.ndarray:
         words = self._words
-        plain = words.capital & ~words.function & ~words.title & ~self._in_role(titles)
+        plain = (
+            words.capital
+            & (~words.function | self._acronyms_like_words())
+            & ~words.title
+            & ~self._in_role(titles)
+        )
         plain &= ~words.no_name_in_headline & ~words.no_name_at_start & ~(words.headline & words.cue)
         word = (plain | self._listed | words.legal) & ~self._taken
         word |= self._titles_in_names(word, titles) & ~self._taken
@@ -165,6 +173,11 @@ class Bodies:
             & ~words.qualifier
         )
         return word | self._possessives_in_names(word)
+
+    def _acronyms_like_words(self) -> np.ndarray:
+        """As in "ON Semiconductor"."""
+        words = self._words
+        return words.upper & words.telling & after(words.telling & ~words.upper) & ~before(words.upper)
 
     def _in_role(self, titles: Titles) -> np.ndarray:
         """The qualifiers that belong to a title: "Acme Finance Director", but not "Acme Energy CEO"."""
@@ -234,14 +247,34 @@ class Bodies:
         raised = (
             words.function & words.telling & ~words.upper & ~words.tokens.has(lx.TIME)
         )  # "Research In Motion"
+        inside = (
+            among("in") & before(words.telling & ~self._listed & ~words.legal) & after(after(words.legal))
+        )
+        coordinated |= inside | self._fixed_pairs(word)
         return named_for | before_legal_form | coordinated | foreign | raised | among("&", "*", "+", "/")
 
+    def _fixed_pairs(self, word: np.ndarray) -> np.ndarray:
+        """The "and" of "Bray and Dorn", in a text that never has either word without the other."""
+        words, used = self._words, self._words.tokens.used_in_text
+        free = word & words.capital & ~self._listed & ~words.legal & ~words.upper & ~words.headline
+        in_list = before(words.comma & before(words.capital))
+        places = np.flatnonzero(words.conjunction & before(free & ~words.head & ~in_list) & after(free))
+        apart = used(words.capital & ~after(words.conjunction), places - 1)
+        apart |= used(words.capital & ~before(words.conjunction), places + 1)
+        return words.marked(places[~apart])
+
     def _possessives_in_names(self, word: np.ndarray) -> np.ndarray:
-        """The 's of "Lowe's", in a text that also has "Lowe's Inc"."""
+        """The 's of "Lowe's", in a text that has "Lowe's Inc", or never has "Lowe" alone."""
         words = self._words
         places = np.flatnonzero(words.possessive & before(word & words.distinctive))
         sure = after(words.possessive & after(words.legal | words.tokens.among("companies")))
-        return words.marked(places[words.tokens.used_in_text(sure, places - 1)])
+        sure |= after(
+            words.possessive & after(words.tokens.has(lx.FUNCTION) | words.comma)
+        )  # it owns nothing
+        bare = words.capital & ~after(words.possessive)
+        used = words.tokens.used_in_text
+        legal = used(after(words.possessive & after(words.legal)), places - 1)
+        return words.marked(places[legal | (used(sure, places - 1) & ~used(bare, places - 1))])
 
     def _breaks(self) -> np.ndarray:
         words, known, gazetteer = self._words, self._known, self._gazetteer

@@ -84,7 +84,8 @@ def _reads_as_full_name(words: Words, titles: Titles, spans: Mentions) -> np.nda
     start, end, flags = spans.start, spans.end, words.tokens.flags
     given = words.given[start] | words.initial[start]
     placed = (words.the | words.tokens.among("in", "at", "near", "a", "(", "via"))[start - 1]
-    modified = (words.capital & words.tokens.has(lx.COMMON) & ~words.qualifier)[start - 1]
+    modified = (words.capital & ~words.function & ~words.qualifier & ~words.title & ~words.cue)[start - 1]
+    modified &= ~words.no_name_at_start[start - 1]
     modifies = flags[end] & (lx.HEAD | lx.LOWER | lx.TITLE) == lx.HEAD | lx.LOWER  # "the Ennahda Nour party"
     told = titles.of(start, end)
     doubtful = (placed | modified | modifies) & words.inner[start] | ((told.loosely != 0) & ~words.cue[end])
@@ -126,6 +127,8 @@ def _ordinary_words_as_names(words: Words, word: np.ndarray) -> np.ndarray:
     namesake = has(lx.NAMESAKE) & capital & ~after(has(lx.NUMBER)) & ~(words.headline & words.function)
     found = namesake & ((follows & is_last) | before(words.given))
     found |= namesake & words.titled & np.where(words.title, is_last & ~after(words.of), words.function)
+
+    found |= namesake & words.titled & after(word & after(words.hyphenated))  # "Chairman Son Kil-ho"
 
     # A lone first name wants a surname, whatever else that word may be.
     lone = before(word & ~(before(word) & words.inner) & (words.given | words.titled)) | before(

@@ -75,13 +75,12 @@ class Words:
         ordinary |= self.qualifier[places] & ~self.portfolio[places] & ~self.head[places + 1]
         # The text has the rest of the name by itself.
         stands_alone = self.telling & ~before(self.capital)
-        ordinary |= (
-            self.distinctive[places + 1]
-            & self.tokens.used_in_text(stands_alone, places + 1)
-            & (self.given[places + 1] | self.tokens.used_in_text(self.tokens.has(lx.LOWER), places))
-        )
+        rest_is_name = self.distinctive[places + 1] & self.tokens.used_in_text(stands_alone, places + 1)
+        is_word = self.tokens.used_in_text(self.tokens.has(lx.LOWER), places)
+        ordinary |= rest_is_name & (self.given[places + 1] | is_word)
         ordinary &= ~self.legal[places + 1] & ~self.ticker[places]
-        return self.marked(places[ordinary & ~self.tokens.used_in_text(self.telling, places)])
+        ordinary &= ~self.tokens.used_in_text(self.telling, places) | (self.qualifier[places] & rest_is_name)
+        return self.marked(places[ordinary])
 
     def matches(self, places: np.ndarray, expression: str) -> np.ndarray:
         spelled = self.tokens.vocabulary.take(self.tokens.word[places])
