@@ -47,9 +47,8 @@ def discovered(observations: pd.DataFrame, facts: pd.DataFrame) -> list[Attribut
 
 def with_named_attribute(facts: pd.DataFrame, named: Sequence[Attribute]) -> pd.DataFrame:
     """Facts that name no attribute, and no office either, belong to the only one that the user named."""
-    offices = facts["office"].where(
-        _roles(facts["office"], facts["entity"]).map(english.is_office).astype(bool), ""
-    )
+    roles = _roles(facts["office"], facts["entity"])
+    offices = facts["office"].where(roles.isin(list(filter(english.is_office, roles.unique()))), "")
     if len(named) == 1 and not _is_shipped_office(named[0]):
         # A user's own attribute may well be in a column called "president", and a player be a "captain".
         offices = (

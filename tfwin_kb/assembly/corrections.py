@@ -1,6 +1,5 @@
 """`corrections.csv`: people's decisions, one to a row, as they wrote them."""
 
-import codecs
 import hashlib
 import io
 import re
@@ -111,8 +110,7 @@ def read(path: Path) -> list[Correction]:
 def to_csv(corrections: Iterable[Correction]) -> bytes:
     rows = as_table(corrections)[_COLUMNS]
     file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)  # without it, Excel on Windows garbles accents
-    write_csv(rows.assign(year=rows["year"].astype("str").replace("0", "")), file)
+    write_csv(rows.assign(year=rows["year"].astype("str").replace("0", "")), file, bom=True)
     return file.getvalue()
 
 

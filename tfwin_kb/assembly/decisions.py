@@ -179,8 +179,12 @@ def _accept(term: Row, decision: Correction) -> None:
 
 
 def _lies_within(term: Row, other: Row) -> bool:
-    span = Span.between(*(other[edge] or other[held] for edge, held in (("start", "held_from"), ("end", "held_until"))))
-    return span.has_start and span.has_end and span.contains(Span.between(term["held_from"], term["held_until"]))
+    span = Span.between(
+        *(other[edge] or other[held] for edge, held in (("start", "held_from"), ("end", "held_until")))
+    )
+    return (
+        span.has_start and span.has_end and span.contains(Span.between(term["held_from"], term["held_until"]))
+    )
 
 
 def _new_term(decision: Correction) -> Row:

@@ -97,7 +97,7 @@ class Material:
         self, inputs: Sequence[Input], given: Inputs, reading: Reading, read: pd.DataFrame
     ) -> "Material":
         """Without what the files that are being read again gave the last time."""
-        kinds = {each["sha256"]: each.get("kind", "documents") for each in given.digests}
+        kinds = {each["sha256"]: each["kind"] for each in given.digests}
         again = [each for each in self.inputs if each["sha256"] in kinds]
         if not again:
             return self
@@ -134,7 +134,7 @@ def read_options(given: Mapping[str, Any], of_build: Mapping[str, Any] | None = 
         options,
         signal=options.signal or held.signal,
         date_order=options.date_order or held.date_order,
-        **({"usual_columns": held.columns} if hasattr(held, "usual_columns") else {}),  # SHIM
+        usual_columns={role: name for role, name in held.columns.items() if role not in options.columns},
     )
 
 

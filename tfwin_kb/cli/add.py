@@ -11,9 +11,7 @@ from tfwin_kb.knowledge_base import KnowledgeBase
 @click.command()
 @_options.kb
 @_options.inputs
-@_options.signal
-@_options.columns
-@_options.date_order
+@_options.reading
 @_options.jobs
 @_options.scheduler
 def add(kb: Path, inputs: tuple[Path, ...], **options: Any) -> None:

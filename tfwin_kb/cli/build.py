@@ -22,9 +22,7 @@ from tfwin_kb.settings import COUNTS, METHODS, Settings
 @replace
 @click.option("--method", type=click.Choice(METHODS), default=Settings.method, help="How terms are inferred.")
 @click.option("--base", default=Settings.base, metavar="IRI", help="Where your own nodes' IRIs start.")
-@_options.signal
-@_options.columns
-@_options.date_order
+@_options.reading
 @_options.gazetteer
 @_options.tagger
 @_options.jobs

@@ -23,6 +23,7 @@ from tfwin_kb.storage import guard
 @click.option("--signal", type=click.Choice(SIGNALS), help="Write only this signal.  [default: both]")
 @_options.columns
 @_options.date_order
+@_options.encoding
 @_options.gazetteer
 @_options.tagger
 @_options.jobs
