@@ -1,6 +1,5 @@
 """`links.csv`: the links as people read and correct them."""
 
-import codecs
 import io
 import re
 from functools import cached_property
@@ -31,8 +30,7 @@ def to_csv(links: pd.DataFrame) -> bytes:
     shown["suggested_qid"] = links["suggested_qid"].mask(agreed, "")
     shown["qid"] = links["qid"].mask(agreed & (links["qid"] == ""), _NO_LINK)
     file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)  # without it, Excel on Windows garbles every accented name
-    write_csv(shown, file)
+    write_csv(shown, file, bom=True)
     return file.getvalue()
 
 
