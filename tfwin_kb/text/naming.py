@@ -1,4 +1,4 @@
-"""The names in a batch: where they stand, what they are called, and what each document is about."""
+"""The names in a batch: where they stand, and what they are called."""
 
 import re
 from collections import defaultdict
@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import pyarrow as pa
 
 from tfwin_kb import english, entity_types, names, patterns
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import look_up, spread, to_numpy
+from tfwin_kb.text.arrays import spread
 from tfwin_kb.text.asides import ASIDE
 from tfwin_kb.text.gazetteer import Entry, Gazetteer, Phrases
 from tfwin_kb.text.mentions import UNTYPED, Mentions, Tagger, resolve_surnames
@@ -108,9 +107,6 @@ class Naming:
     def type_names(self, mentions: Mentions) -> np.ndarray:
         return np.array(self.gazetteer.types, object)[mentions.type]
 
-    def of_type(self, mentions: Mentions, kind: str) -> np.ndarray:
-        return mentions.type == self.gazetteer.types.index(kind)
-
     def names(self, mentions: Mentions, kind: str = "") -> np.ndarray:
         """The gazetteer's name for each mention, or else its own words. `kind` overrides their types."""
         gazetteer = self.gazetteer
@@ -134,41 +130,6 @@ class Naming:
         for place, document, name in zip(asked, documents, self.names(mentions.where(asked)), strict=True):
             found[place] = "|".join(sorted(_aliases(name, full_names[document]) - {name}))
         return found
-
-    def subjects(self, kind: str, documents: np.ndarray) -> np.ndarray:
-        """For each document, the name with over two thirds of its mentions of that type, or ""."""
-        wanted = np.zeros(len(self.tokens.text_starts), bool)
-        wanted[documents] = True
-        parts = (self._known_as_typed(), self.mentions.where(self.mentions.spelling < 0))
-        typed = Mentions.stacked(each.where(self.of_type(each, kind)) for each in parts)
-        typed = typed.where(wanted[self.tokens.text_of(typed.start)])
-        typed = typed.where(~self._bracketed(typed.start))  # "(Reuters)" is no subject
-        document = self.tokens.text_of(typed.start)
-        named = pa.array(self.names(typed, kind), pa.string()).dictionary_encode()
-        keys, counts = np.unique(document << 32 | to_numpy(named.indices), return_counts=True)
-        keys = keys[3 * counts > 2 * np.bincount(document)[keys >> 32]]
-        choices = np.array([*named.dictionary.to_pylist(), ""], object)
-        return choices[look_up(keys >> 32, keys & 0xFFFFFFFF, documents)]
-
-    def dateline_countries(self, documents: np.ndarray) -> np.ndarray:
-        """For each of the documents, the country of its dateline, or ""."""
-        known = self.known.where(self.tokens.flags[self.known.start] & lx.DATELINE != 0)
-        countries = self.gazetteer.names(self.gazetteer.types[self.gazetteer.country_type])
-        found = np.full(len(self.tokens.text_starts), "", object)
-        for document, spelling in zip(self.tokens.text_of(known.start), known.spelling, strict=True):
-            is_state = self.gazetteer.within[spelling] not in ("", found[document]) and found[document]
-            found[document] = countries[spelling] or (
-                "" if is_state else self.gazetteer.within[spelling] or found[document]
-            )
-        return found[documents]
-
-    def _known_as_typed(self) -> Mentions:
-        """The listed names, with the type that the tagger chose for those that are mentions."""
-        chosen = look_up(self.mentions.start, np.arange(len(self.mentions.start)), self.known.start)
-        same = np.append(self.mentions.spelling, -1)[chosen] == self.known.spelling
-        return self.known._replace(
-            type=np.where(same, np.append(self.mentions.type, UNTYPED)[chosen], self.known.type)
-        )
 
     def _names(self, mentions: Mentions, kind: EntityType) -> np.ndarray:
         gazetteer, spelling = self.gazetteer, mentions.spelling
@@ -213,11 +174,6 @@ class Naming:
             if is_marked or codes:
                 found[document].setdefault(name, set()).update(codes)
         return found
-
-    def _bracketed(self, places: np.ndarray) -> np.ndarray:
-        opened, closed = (np.append(-1, np.flatnonzero(self.tokens.among(mark))) for mark in "()")
-        opened, closed = (marks[np.searchsorted(marks, places) - 1] for marks in (opened, closed))
-        return (opened > closed) & (opened >= self.tokens.sentence_around(places)[0])
 
 
 @lru_cache(maxsize=1 << 16)
