@@ -48,7 +48,8 @@ def uncertain():
         ("Is Berg still president?", "silent"),
         ("When did Berg leave office?", "silent"),
         ("How long was Berg president?", "at least 8 years"),
-        ("Did Alba leave office in 1997?", "silent"),
+        ("Did Alba leave office in 1997?", "no"),
+        ("Did Alba leave office in 1994?", "silent"),
         ("Did Alba leave office in 1998?", "no"),
         ("Was Alba president in 1998?", "no"),
         ("Who was president of Chad in 1960?", "silent"),
@@ -64,7 +65,7 @@ def test_open_and_uncertain_ends_count_only_as_far_as_they_are_known(uncertain, 
 def test_what_is_presumed_or_out_of_date_is_said(uncertain):
     presumed = uncertain.ask("Who was president of Fiji in 2015?")
     assert presumed.answers[0]["presumed"] and "presumes" in presumed.text
-    assert uncertain.ask("Was Berg president in 2004?").text.startswith("Presumably yes")
+    assert uncertain.ask("Was Berg president in 2004?").text.startswith("Probably yes")
     assert not uncertain.ask("Who was president of Peru in 2003?").answers[0]["presumed"]
     assert "does not say what holds today" in uncertain.ask("Who is president of Peru now?").text
 
@@ -174,13 +175,10 @@ def test_a_term_that_began_before_its_evidence():
     assert (
         plain(kb, "Who was president of Peru in 1992?") == plain(kb, "Who came before Bo Berg?") == "Ana Alba"
     )
-    for question in (
-        "Who was president of Peru in 1987?",
-        "Was Alba president in 1987?",
-        "When did Alba take office?",
-    ):
-        assert plain(kb, question) == "silent"
-    assert "at least 5 years, from 1990 or earlier to 1995" in kb.ask("How long was Alba president?").text
+    estimated = kb.ask("Who was president of Peru in 1987?")
+    assert estimated.certainty == "probable" and "estimated to start in 1986" in estimated.text
+    assert plain(kb, "Was Alba president in 1980?") == plain(kb, "When did Alba take office?") == "silent"
+    assert "at least 5 years (an estimated" in kb.ask("How long was Alba president?").text
     assert "an estimate, in the range 1994 to 1998" in kb.ask("When did Berg take office?").text
     assert kb.export("tfwin").startswith("peru\t1986\t1994\tana_alba\n")
     assert kb.check().conforms and "1990 or earlier" in str(kb.timeline("peru"))

@@ -88,11 +88,12 @@ def test_an_unknown_name_is_shown_the_nearest(kb):
         kb.ask("When was Maria Soares president?")
 
 
-def test_the_index_of_names_is_only_a_cache(tmp_path):
+def test_the_index_is_only_a_cache(tmp_path):
     kb, question = kb_of(NAMES, out=tmp_path / "kb"), "Who was president of Cuba in 1980?"
     assert plain(kb, question) == "Fidel Castro"
-    (index,) = kb.snapshot().cache.glob("names*")
-    index.write_text('[["cuba"')
+    (index,) = kb.snapshot().cache.glob("questions*")
+    index.unlink()
+    index.write_text("no database")
     assert plain(kb, question) == "Fidel Castro"
     index.unlink()
     index.mkdir()  # neither readable nor writable as a file

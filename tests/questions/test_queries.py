@@ -2,12 +2,12 @@ import json
 import random
 import urllib.parse
 import urllib.request
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pytest
 from rdflib.plugins.sparql import prepareQuery
 
-from tests.questions.wordings import plain, wordings
+from tests.questions.wordings import check_query, plain, wordings
 from tests.servers import oxigraph
 from tests.support import kb_of
 from tfwin_kb.time.dates import Date
@@ -40,18 +40,9 @@ def test_a_server_gives_the_same_rows_after_a_push(world, answered):
                 assert rows(json.load(reply)) == rows(json.loads(world.query(answer.sparql).to_json()))
 
 
-def test_the_shown_query_computes_the_answer(world, answered):
+def test_the_shown_query_selects_the_answers_terms(world, answered):
     for answer in answered:
-        found = rows(json.loads(world.query(answer.sparql).to_json()))
-        for each in answer.answers:
-            assert any(
-                row.get("term") == each.get("statement", "")
-                or str(each["answer"]) in (row.get("count"), row.get("answer"))
-                or each.get("years") == float(row.get("years", "nan"))
-                for row in found
-            ), answer.question
-        # A term may be found, and lack the date that was asked for.
-        assert answer.answers or all("term" in row for row in found), answer.question
+        check_query(world.query, answer)
 
 
 def test_a_second_parser_reads_the_queries(answered):
@@ -87,7 +78,7 @@ def test_answers_equal_a_plain_reading_of_the_table(seed):
 
     expected = {
         "Who was the first president of Peru?": holders[:1],
-        "Who was the third president of Peru?": holders[2:3],
+        "Who was the third president of Peru?": [name for name, _ in groupby(order)][2:3],
         "Who was the last president of Peru?": order[-1:],
         "How many presidents did Peru have?": [len(holders)],
     }

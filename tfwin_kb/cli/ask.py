@@ -3,9 +3,11 @@ from pathlib import Path
 
 import click
 
+from tfwin_kb import questions
 from tfwin_kb.cli import _options
 from tfwin_kb.cli._output import write
 from tfwin_kb.knowledge_base import KnowledgeBase
+from tfwin_kb.questions.answers import ROWS
 
 
 @click.command()
@@ -16,5 +18,9 @@ from tfwin_kb.knowledge_base import KnowledgeBase
 )
 def ask(kb: Path, question: tuple[str, ...], as_json: bool) -> None:
     """Answer a question in English, with the evidence and the SPARQL."""
-    answer = KnowledgeBase.open(kb).ask(" ".join(question))
+    opened = KnowledgeBase.open(kb)
+    snapshot, most = opened.snapshot(), None if as_json else ROWS
+    answer = questions.answer(
+        " ".join(question), opened.store, snapshot.attributes, snapshot.settings.base, snapshot.cache, most
+    )
     write(f"{json.dumps(answer.to_dict(), indent=2) if as_json else answer}\n")

@@ -8,7 +8,6 @@ from tfwin_kb.cli import _options
 from tfwin_kb.cli._output import write
 from tfwin_kb.errors import InputError
 from tfwin_kb.knowledge_base import KnowledgeBase
-from tfwin_kb.rdf import results
 from tfwin_kb.terminal import printable
 
 
@@ -18,8 +17,7 @@ from tfwin_kb.terminal import printable
 @click.option("--format", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
 def query(kb: Path, sparql: str, format: str) -> None:
     """Run a SPARQL query. Wikidata's prefixes are declared; - reads standard input."""
-    opened = KnowledgeBase.open(kb)
-    result = results.query(opened.store, _text(sparql), opened.prefixes)
+    result = KnowledgeBase.open(kb).query(_text(sparql))
     write(result.to_csv() if format == "csv" else f"{result.to_json() if format == 'json' else result}\n")
     for note in result.notes:
         click.echo(f"Note: {printable(note)}", err=True)

@@ -1,4 +1,4 @@
-"""English to SPARQL: words to tokens, tokens to clauses, clauses to a meaning, and that to a query."""
+"""Questions in English: words to tokens, tokens to clauses, clauses to a meaning, and that to an answer."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,44 +8,73 @@ from pyoxigraph import Store
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.limits import QUESTION_CHARACTERS
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions import name_index
+from tfwin_kb.questions import queries
 from tfwin_kb.questions.answers import Answer
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import Question
 from tfwin_kb.questions.parser import parse
 from tfwin_kb.questions.replies import Reply
+from tfwin_kb.questions.splitting import splits
 from tfwin_kb.questions.suggestions import examples
-from tfwin_kb.questions.tokens import Reader
+from tfwin_kb.questions.tidying import tidied
+from tfwin_kb.questions.tokens import Reader, Token
 from tfwin_kb.terminal import printable
 
 __all__ = ["Answer", "answer", "examples"]
 
 
 def answer(
-    question: str, store: Store, attributes: Mapping[str, Attribute], base: str, cache: Path
+    question: str,
+    store: Store,
+    attributes: Mapping[str, Attribute],
+    base: str,
+    cache: Path,
+    most: int | None = None,
 ) -> Answer:
-    """Answer a question, or raise QuestionError. `cache` is a folder of this version of the graph."""
+    """Answer a question, or raise QuestionError.
+
+    `cache` is a folder of this version of the graph. `most` limits the terms that are given in full.
+    """
     if len(question) > QUESTION_CHARACTERS:
         raise QuestionError(
             f"the question has {len(question):,} characters; the limit is {QUESTION_CHARACTERS}"
         )
-    graph = Graph(store, attributes, base)
+    graph = Graph(store, attributes, base, cache)
     try:
-        meaning, notes = _understood(Reader(question, graph, name_index.load(store, cache)), graph)
+        meanings, notes = _understood(Reader(question, graph), graph)
     except QuestionError as error:
         lines = [f"{error}.", "Questions that this graph can answer:"]
         lines += [f"  {each}" for each in examples(store, attributes, base)]
         raise QuestionError("\n".join(map(printable, lines))) from None
-    reply = Reply(graph, meaning)
-    return Answer(question, reply.text, reply.answers, notes + reply.notes, reply.sparql)
+    replies = [Reply(graph, meaning, most) for meaning in meanings]
+    return Answer(
+        question,
+        text=" ".join(reply.text for reply in replies),
+        answers=[each for reply in replies for each in reply.answers],
+        notes=list(dict.fromkeys(notes + [note for reply in replies for note in reply.notes])),
+        sparql=queries.whole(graph, [reply.query for reply in replies]),
+        certainty=min(reply.degree for reply in replies).certainty,
+        omitted=sum(reply.omitted for reply in replies),
+    )
 
 
-def _understood(reader: Reader, graph: Graph) -> tuple[Question, list[str]]:
-    failures = []
-    for tokens in reader.readings():
-        notes = list(reader.notes)
+def _understood(reader: Reader, graph: Graph) -> tuple[list[Question], list[str]]:
+    """The first reading that parses, as one question or else as two. Failing that, the plain one's error."""
+    failure = QuestionError()
+    for read in reader.readings():
         try:
-            return parse(tokens, graph, notes), list(dict.fromkeys(notes))
+            return _parsed(tidied(read), graph, reader.notes)
+        except QuestionError as error:
+            failure = error
+    raise failure
+
+
+def _parsed(tokens: list[Token], graph: Graph, notes: list[str]) -> tuple[list[Question], list[str]]:
+    failures = []
+    for parts in ([tokens], *splits(tokens)):
+        noted = list(notes)
+        try:
+            return [parse(part, graph, noted) for part in parts], noted
         except QuestionError as error:
             failures.append(error)
-    raise failures[-1]
+    raise failures[0]

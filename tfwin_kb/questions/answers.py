@@ -1,13 +1,12 @@
 """An answer, and how a terminal shows it."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
-from tfwin_kb.questions import phrasing
 from tfwin_kb.terminal import printable, table
 
-_ROWS, _TERMS_WITH_EVIDENCE, _QUOTES = 50, 5, 2
+ROWS, _TERMS_WITH_EVIDENCE, _QUOTES = 50, 5, 2
 
 
 @dataclass(frozen=True)
@@ -19,18 +18,30 @@ class Answer:
     answers: list[dict[str, Any]]
     notes: list[str]
     sparql: str
+    certainty: str  # sure, probable or unknown
+    omitted: int = 0  # terms that were left out of `answers` at the caller's wish
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return {name: part for name, part in vars(self).items() if name != "omitted"}
 
     def __str__(self) -> str:
         terms = [term for answer in self.answers for term in answer.get("terms", [answer])]
-        parts = ["\n".join(map(printable, [self.text, *self.notes]))]
+        parts = ["\n".join(map(printable, [self.text, f"Certainty: {self.certainty}.", *self.notes]))]
         if terms:
-            header = ["attribute", "entity", "value", "start", "end", "confidence", "verdict", ""]
-            parts.append(table(header, map(_row, terms[:_ROWS])))
-        if len(terms) > _ROWS:
-            parts.append(f"... and {len(terms) - _ROWS:,} more; --json gives them all.")
+            header = [
+                "attribute",
+                "entity",
+                "value",
+                "start",
+                "end",
+                "certainty",
+                "confidence",
+                "verdict",
+                "",
+            ]
+            parts.append(table(header, map(_row, terms[:ROWS])))
+        if more := len(terms[ROWS:]) + self.omitted:
+            parts.append(f"... and {more:,} more; --json gives them all.")
         if len(terms) <= _TERMS_WITH_EVIDENCE:
             parts += ["\n".join(map(printable, _evidence(term))) for term in terms]
         return "\n\n".join([*parts, self.sparql])
@@ -41,22 +52,25 @@ def _row(term: dict[str, Any]) -> list[object]:
     confidence = "" if term["confidence"] is None else term["confidence"]
     return [
         *cells,
+        term["certainty"],
         confidence,
         term["verdict"],
-        " ".join(flag for flag in ("boundary", "presumed") if term[flag]),
+        " ".join(flag for flag in ("acting", "boundary", "presumed") if term[flag]),
     ]
 
 
 def _date(term: dict[str, Any], edge: str) -> str:
     date, earliest, latest = term[edge], term[f"{edge}_earliest"], term[f"{edge}_latest"]
+    if not date and earliest and latest:
+        return f"{earliest} to {latest}"
     if not date:
-        return f"{earliest} or later" if earliest else ""
+        return f"{earliest} or later" if earliest else f"by {latest}" if latest else ""
     return f"{date} ({earliest or date} to {latest or date})" if earliest or latest else date
 
 
 def _evidence(term: dict[str, Any]) -> Iterator[str]:
-    heading = f"{term['value']}, {term['entity']}, {phrasing.dates(term)}:"
-    yield heading if term["evidence"] else f"{heading} imported from a table of terms."
+    heading = f"{term['value']}, {term['entity']}, {term['when']}:"
+    yield heading if term["evidence"] else f"{heading} imported, or entered by hand."
     if term["verdict_note"]:
         yield f"  Wikidata: {term['verdict_note']}"
     for each in term["evidence"][:_QUOTES]:

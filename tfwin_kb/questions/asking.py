@@ -3,13 +3,13 @@
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions import choices, timing
 from tfwin_kb.questions.clauses import Clause
-from tfwin_kb.questions.meaning import END, ENTITY, START, TERM, VALUE, Order, Terms
+from tfwin_kb.questions.meaning import END, ENTITY, START, TERM, VALUE, Order, Terms, side_type
 from tfwin_kb.questions.tokens import Token
 
 _SECOND_QUESTION = "when|how_long|what|where|end|until|SMALL (?:when|what|how_long)"
 # Each pattern's group is a word that is left without a part to play.
 _STRAYS = (
-    "(than|together|directly|next|previous|both|new|installed|place)",
+    "(than|together|directly|next|previous|both|new|installed|place|numbered)",
     "(?<!name) (or)",
     "(or) (?!SMALL? name)",
     "^(?:(?!end|when).)* (from) (?!when|how_many)",
@@ -35,6 +35,12 @@ def wanted(clause: Clause, terms: Terms) -> str:
         return "count"
     if word.kind == "how_long":
         return "length"
+    if word.kind == "which_number":
+        if len(terms.values) != 1 or clause.links or choices.chooses(clause):
+            raise QuestionError("say whose number is meant")
+        return "rank"
+    if clause.all("change") and word.kind in ("who", "what", "where", "") and not terms.entities:
+        return ENTITY
     if not word.kind and (clause.all("whether") or clause.find("^(?:period|SMALL)* AUXILIARY")):
         return _wanted_side(clause, terms, word) if clause.all("or") else "truth"
     is_about_a_term = (
@@ -81,10 +87,10 @@ def _wanted_side(clause: Clause, terms: Terms, word: Token) -> str:
                 word.kind == "where" and clause.find("VERB|period|do|be")
             )
             return ENTITY if word.kind in ("where", "who") and is_about_place else "position"
-        is_where = word.kind == "where" and terms.attributes[0].value != "CITY"
+        is_where = word.kind == "where" and not terms.attributes[0].value_type.is_place
         is_entity = not terms.entities and (terms.values or is_where or clause.find("SMALL what"))
         side = ENTITY if is_entity else VALUE
-    is_person = all(getattr(each, side) == "PERSON" for each in terms.attributes)
+    is_person = all(side_type(each, side).is_person for each in terms.attributes)
     if terms.named(side) or (word.kind == "where" and is_person):
         raise QuestionError(f'it is not clear what "{word.text or "the question"}" asks for')
     return side
@@ -94,6 +100,8 @@ def counted(clause: Clause, terms: Terms) -> str:
     """The part of a term that "how many" counts."""
     found = clause.find("how_many")
     if not found:
+        return TERM
+    if clause.all("change") and not clause.find("how_many type"):
         return TERM
     part = VALUE if clause.find("how_many AUXILIARY") else choices.counted_part(found[1], terms)
     if not part or (clause.all("office") and not clause.all("term") if part == TERM else terms.named(part)):
@@ -105,7 +113,7 @@ def is_about_the_present(clause: Clause, asked: str) -> bool:
     """Whether the present tense is all that says when: "Who is the president of France?"."""
     if asked not in (VALUE, ENTITY, "truth") or clause.links or choices.chooses(clause):
         return False
-    if clause.all("period", "all", "former", "be", "do", START, END) or clause.find(
+    if clause.all("period", "all", "former", "be", "do", START, END, "change") or clause.find(
         "(?:have|possessive) hold"
     ):
         return False
@@ -118,7 +126,7 @@ def is_about_the_present(clause: Clause, asked: str) -> bool:
 def is_plural(clause: Clause) -> bool:
     verb = clause.find("who (role)")
     nouns = [each for each in clause.all("role", "type") if not (verb and each is verb[1][0])]
-    return bool(clause.find("everyone | other | (?:list|who|AUXILIARY) all")) or any(
+    return bool(clause.find("everyone | other | change | (?:list|who|AUXILIARY) all")) or any(
         token.entry.is_plural and token.entry.forms != {"verb"} for token in nouns
     )
 
@@ -129,14 +137,16 @@ def check_topic(clause: Clause, terms: Terms, asked: str) -> None:
         return
     if terms.values:
         is_journey = (
-            terms.entities and terms.attributes[0].entity == "COUNTRY" and clause.find("(?:start|end) name $")
+            terms.entities
+            and terms.attributes[0].entity_type.is_place
+            and clause.find("(?:start|end) name $")
         )
         is_clear = not is_journey
     else:
         is_clear = bool(clause.all("who", "whose") or asked == "count") and bool(
             clause.find("VERB|office|term|type .* period")
         )
-        is_clear = is_clear and bool(terms.entities or clause.all("period"))
+        is_clear = is_clear and bool(terms.entities or clause.all("period") or choices.measures(clause))
     if not is_clear:
         raise QuestionError("the question does not say which attribute it is about")
 

@@ -112,7 +112,7 @@ def _order(clause: Clause, terms: Terms, wanted: str, part: str, order: Order) -
         among = VALUE if wanted == "truth" and part != TERM and not is_adverb else TERM
     rivals = _rivals(terms, wanted, among)
     if wanted == "truth" and (among == TERM or not terms.values):
-        rivals = replace(rivals, periods=())  # "Did her second term end in 2018?" counts all her terms
+        rivals = replace(rivals, timings=())  # "Did her second term end in 2018?" counts all her terms
     return replace(order, among=among, rivals=rivals, edge=order.edge if order.kind != "current" else HELD)
 
 

@@ -7,19 +7,10 @@ by whom") to one order: subject, link, anchor.
 from dataclasses import dataclass, field, replace
 
 from tfwin_kb.errors import QuestionError
-from tfwin_kb.questions.rules import find, is_a, retagged, without
+from tfwin_kb.questions.rules import find, is_a, without
 from tfwin_kb.questions.tokens import Token
 
 _DEEPEST = 3
-# Phrases that stand for two tokens.
-_EXPANSIONS = {
-    "at_start": ("during", "start"),
-    "at_end": ("during", "end"),
-    "first_year": ("when", "start"),
-    "last_year": ("when", "end"),
-    "first_start": ("first", "start"),
-    "last_end": ("last", "end"),
-}
 
 
 @dataclass
@@ -53,8 +44,8 @@ class Link:
 
 
 def structure(tokens: list[Token]) -> tuple[Clause, Clause]:
-    """The main clause, and any closing "..., and when?"."""
-    tokens, closing = _without_closing(_conjunctions(_plain(tokens)))
+    """The main clause, and any closing "..., and when?". The tokens are tidied ones."""
+    tokens, closing = without_closing(_conjunctions(tokens))
     tokens = _unfronted(tokens)
     for relative in (
         "(?:NOUN | it name) comma? (who|whose) (?=.)",
@@ -65,45 +56,6 @@ def structure(tokens: list[Token]) -> tuple[Clause, Clause]:
     return _clause(_handovers(_in_a_term(tokens)), 0), Clause(closing)
 
 
-def _plain(read: list[Token]) -> list[Token]:
-    """Drop the fillers, and settle the words whose kind depends on their neighbours."""
-    tokens: list[Token] = []
-    for token in read:
-        is_about_a_year = token.kind in ("first_year", "last_year")
-        if token.kind == "refused" or (
-            is_about_a_year
-            and not find("^(?:(?:what|when) (?:be|be_now|possessive) | list)? (?:role? name)? $", tokens)
-        ):
-            raise QuestionError(f'"{token.text}" asks for something that terms and their dates do not tell')
-        if token.entry.edge and tokens and tokens[-1].text in ("get", "gets", "got", "getting"):
-            tokens.pop()  # "got divorced" is no start
-        if token.kind != "filler":
-            kinds = _EXPANSIONS.get(token.kind) or ["type" if token.kind.isupper() else token.kind]
-            tokens += [replace(token, kind=kind) for kind in kinds]
-    tokens = without("^(comma+) | (comma+)$", tokens)
-    tokens = retagged("(during) $", tokens, "", only="at the time")
-    tokens = retagged("NOUN (installed) (?=name)", tokens, "", only="named")
-    tokens = retagged("^(type)", tokens, "list", only="state")
-    tokens = retagged("(whether) (?=before|after)", tokens, "directly")
-    tokens = retagged("(preposition) (?=number|anyone)", tokens, "more_than", only="over")
-    tokens = retagged("(under) (?=number|anyone)", tokens, "less_than")
-    tokens = retagged("(?:term|tenure|role) (preposition) $", tokens, "end", only="over")
-    tokens = retagged("^(?:what (?:be|be_now|possessive) | list) (same_year)", tokens, "when")
-    tokens = retagged(
-        "(?:be|be_now|hold|start) (?:name|pronoun|role|SMALL|first|last|ordinal)* (installed)",
-        tokens,
-        "start",
-    )
-    tokens = retagged("(new) (?=name? role .* period)", tokens, "start")
-    if found := find("(start) (name) place", tokens):
-        tokens = [*found[0], replace(found[1][0], kind="succeed"), *found[2], *found[3]]
-    if found := find("(number|anyone) (?:years|when) (after|before|period)", tokens):
-        _, (amount,), (time,), _ = found
-        if not time.period or time.period.preposition in ("before", "after"):
-            raise QuestionError(f'a time cannot be counted as "{amount.text}" years before or after another')
-    return tokens
-
-
 def _conjunctions(tokens: list[Token]) -> list[Token]:
     """Tell the "when" that joins two clauses from the one that asks."""
     for place, token in enumerate(tokens):
@@ -111,6 +63,8 @@ def _conjunctions(tokens: list[Token]) -> list[Token]:
         if token.text != "when" or not after or find("^(?:AUXILIARY|SMALL|until|and|comma)", after):
             continue
         is_fronted = not before and find("ASKING | comma AUXILIARY", after)
+        if before and before[-1].kind == "when":  # "the date when ..."
+            return _conjunctions(before + after)
         if is_fronted or (
             find("name|role|ASKING", before) and not find("(?:from|until|since|to|and) $", before)
         ):
@@ -118,7 +72,7 @@ def _conjunctions(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _without_closing(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+def without_closing(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
     found = find(
         "((?:and|comma)+ (?:SMALL|until|since|between)* (?:when | how_long | who (?=AUXILIARY pronoun))"
         " (?:AUXILIARY|SMALL|VERB|pronoun|it|term|tenure|when|how_long|until|and|comma|last|all)*) $",
@@ -196,10 +150,10 @@ def _possessives(tokens: list[Token]) -> list[Token]:
     )
     if not found or find("SEQUENCE|OVERLAP", found[0]):
         return tokens
-    before, owner, nouns, rest, _ = found
-    if len(owner) > 2 and find("^AUXILIARY $", before) and not find("name", rest[2:]):
-        before, owner = before + owner[:1], owner[1:]  # "Was X President Y's successor?"
-    return [*before, *rest, Token("anyone"), *without("(possessive|directly)", nouns[::-1]), *owner]
+    before, named, nouns, rest, _ = found
+    if len(named) > 2 and find("^AUXILIARY $", before) and not find("name", rest[2:]):
+        before, named = before + named[:1], named[1:]  # "Was X President Y's successor?"
+    return [*before, *rest, Token("anyone"), *without("(possessive|directly)", nouns[::-1]), *named]
 
 
 def _sequence(subject: list[Token], word: Token, anchor: list[Token], depth: int) -> Clause:
@@ -237,14 +191,14 @@ def _swapped(subject: list[Token], word: Token, rest: list[Token]) -> tuple[list
     """In "Who did X succeed?" the anchor stands first."""
     place = find("SMALL name (?:(?!name).)* $", subject)
     end = len(place[0]) if place and find("name", place[0]) else len(subject)
-    owner = find(
+    named = find(
         "((?:name? role)? name (?:possessive (?:first|last|ordinal)? (?:term|tenure|role))?)"
         " (?=(?:(?!name).)* $)",
         subject[:end],
     )
-    if not owner:
+    if not named:
         raise QuestionError(f'"{word.text}" needs someone to go with it')
-    return owner[0] + owner[2] + subject[end:] + rest, owner[1]
+    return named[0] + named[2] + subject[end:] + rest, named[1]
 
 
 def _returned(subject: list[Token], anchor: list[Token], word: Token) -> tuple[list[Token], list[Token]]:

@@ -1,24 +1,18 @@
-"""What a question asks. The parser builds these values, and the query writer reads them."""
+"""What a question asks. The parser builds these values, and the rest of the package reads them."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tfwin_kb.entity_types import EntityType
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.time.dates import Date
 
 # The parts of a term.
 ENTITY, VALUE, TERM, ATTRIBUTE = "entity", "value", "term", "attribute"
-# What a time bears on: a term's whole span, or one of its edges.
-HELD, START, END = "held", "start", "end"
-
-# Wikidata's properties that hold both ways: spouse, unmarried partner, sibling, twinned body, shared border.
-_SYMMETRIC = frozenset({"P26", "P451", "P3373", "P190", "P47"})
-
-
-def is_symmetric(attribute: Attribute) -> bool:
-    return attribute.wikidata.property in _SYMMETRIC
+# What a time bears on: a term's whole span, one of its edges, or either edge where the value changes.
+HELD, START, END, CHANGE = "held", "start", "end", "change"
 
 
 def has_many_at_once(attribute: Attribute) -> bool:
@@ -26,29 +20,31 @@ def has_many_at_once(attribute: Attribute) -> bool:
     return bool(attribute.invariants) and not attribute.is_exclusive
 
 
+def side_type(attribute: Attribute, side: str) -> EntityType:
+    return attribute.entity_type if side == ENTITY else attribute.value_type
+
+
 def opposite(side: str) -> str:
     return VALUE if side == ENTITY else ENTITY
 
 
 class Item(NamedTuple):
+    number: int  # in the index; negative for a country that the graph lacks
     iri: str
     label: str
     types: frozenset[str]
-    roles: frozenset[tuple[str, str]]  # each attribute that it has a term of, with its side
+    sides: frozenset[tuple[str, str]]  # each attribute that it has a term of, with its side
+    is_person: bool = False
 
 
-class Period(NamedTuple):
-    """A stretch of time. Both ends belong to it, and None leaves one open."""
+class Timing(NamedTuple):
+    """A period, as `time.periods` reads it, and the part of a term that it dates."""
 
     first: Date | None
     last: Date | None
-    preposition: str  # in, between, from, "from to", until, since, by, before, after or throughout
+    preposition: str
     text: str
     edge: str = HELD
-
-    def limits(self) -> tuple[Date | None, Date | None]:
-        """A term must reach the first of these dates, and start by the second."""
-        return (self.last, self.first) if self.preposition == "throughout" else (self.first, self.last)
 
 
 @dataclass(frozen=True)
@@ -94,10 +90,13 @@ class Terms:
     attributes: tuple[Attribute, ...]
     entities: tuple[Item, ...] = ()
     values: tuple[Item, ...] = ()
-    periods: tuple[Period, ...] = ()
+    role: str = ""  # a title that names the attribute only for some entities, such as "chancellor"
+    timings: tuple[Timing, ...] = ()
     relations: tuple[Relation, ...] = ()
     choice: Order | Measure | None = None
     has_ended: bool | None = None
+    end_cause: str = ""
+    is_acting: bool = False
 
     def named(self, side: str) -> tuple[Item, ...]:
         return self.entities if side == ENTITY else self.values
@@ -105,9 +104,15 @@ class Terms:
     def naming(self, side: str, items: tuple[Item, ...]) -> Terms:
         return replace(self, entities=items) if side == ENTITY else replace(self, values=items)
 
+    def sides(self) -> dict[str, set[int]]:
+        """The numbers of the items on each side that names any."""
+        return {
+            side: {item.number for item in items} for side in (ENTITY, VALUE) if (items := self.named(side))
+        }
+
     def bare(self) -> Terms:
         """The same names, whatever the time."""
-        return Terms(self.attributes, self.entities, self.values)
+        return Terms(self.attributes, self.entities, self.values, self.role)
 
     def anchors(self) -> list[Terms]:
         """The other terms with which these are compared."""
@@ -117,11 +122,17 @@ class Terms:
     def obeys(self, invariant: str) -> bool:
         return all(attribute.obeys(invariant) for attribute in self.attributes)
 
+    @property
+    def is_current(self) -> bool:
+        return self.has_ended is False or (isinstance(self.choice, Order) and self.choice.kind == "current")
+
 
 @dataclass(frozen=True)
 class Question:
-    wanted: str  # value, entity, position, start, end, span, length, count or truth
+    wanted: str  # value, entity, position, rank, start, end, span, length, count or truth
     terms: Terms
     counted: str = ""  # the part that a count is of
     with_length: bool = False  # "..., and for how long?"
     is_about_today: bool = False
+    is_about_the_leader: bool = False  # of several offices that lead an entity, only the highest is meant
+    remarks: tuple[str, ...] = ()  # where the question was read as another, which the answer must say

@@ -1,10 +1,13 @@
 """From clauses to a question's meaning. Each token must play a part, or the question is refused."""
 
+import math
 from dataclasses import replace
 
+from tfwin_kb import english
+from tfwin_kb.english.grammar import capitalised, joined
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
-from tfwin_kb.questions import asking, choices, resolution, timing
+from tfwin_kb.questions import asking, choices, lexicon, people, resolution, timing
 from tfwin_kb.questions.clauses import Clause, Link, structure
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.meaning import (
@@ -16,36 +19,45 @@ from tfwin_kb.questions.meaning import (
     Order,
     Question,
     Terms,
+    Timing,
     has_many_at_once,
 )
-from tfwin_kb.questions.naming import EXACT, Candidate
+from tfwin_kb.questions.rules import without
 from tfwin_kb.questions.tokens import Token
 
 
 def parse(tokens: list[Token], graph: Graph, notes: list[str]) -> Question:
-    """`notes` receives a line for each name that is read as another spelling."""
-    return _Parser(graph, notes).question(*structure(tokens))
+    """The tokens are tidied ones. `notes` receives a line for each name or title that is read as another."""
+    as_of = [token for token in tokens if token.period and token.period.preposition == "as of"]
+    if as_of[1:]:
+        raise QuestionError('the question says "as of" twice')
+    clause, closing = structure([token for token in tokens if token not in as_of])
+    return _Parser(graph, notes).question(clause, closing, as_of[0].period if as_of else None)
 
 
 class _Parser:
     def __init__(self, graph: Graph, notes: list[str]) -> None:
         self.graph, self.notes = graph, notes
+        self.remarks: list[str] = []
 
-    def question(self, clause: Clause, closing: Clause) -> Question:
+    def question(self, clause: Clause, closing: Clause, as_of: Timing | None) -> Question:
         terms, anchors = self._names(clause, None, ())
         wanted = asking.wanted(clause, terms)
         asking.check_topic(clause, terms, wanted)
         if wanted in (START, END) and closing.all("when"):
             wanted = "span"
+        if as_of and not _looks_back(clause, wanted):
+            clause.tokens.append(Token("period", period=as_of._replace(preposition="in")))
+            as_of = None
         is_about_today = bool(clause.all("now")) and not clause.all("period") and not clause.links
-        if asking.is_about_the_present(clause, wanted):
+        if not as_of and asking.is_about_the_present(clause, wanted):
             clause.tokens.append(Token("now", "now"))
         counted = asking.counted(clause, terms) if wanted == "count" else ""
-        is_part_of_term = terms.values and (clause.all("period", START, END) or clause.links)
+        is_part_of_term = terms.values and (clause.all(START, END) or clause.links)
         if wanted == "length" and (
             is_part_of_term or clause.links[1:] or (clause.links and clause.find("how_long $"))
         ):
-            raise QuestionError("only the length of whole terms can be given")
+            raise QuestionError("only the length of whole terms, or of those in a period, can be given")
         is_unplaced = not (terms.entities or terms.values or clause.links or clause.all(START, END))
         if (
             is_unplaced
@@ -54,49 +66,80 @@ class _Parser:
             and not choices.measures(clause)
         ):
             terms = replace(terms, entities=self._only_entity(terms))  # "Who was president in 2005?"
-        terms = self._described(clause, terms, anchors, wanted)
+        roles = clause.all("role")
+        is_about_the_leader = wanted == VALUE and bool(roles) and all(each.entry.is_leading for each in roles)
+        terms = replace(terms, end_cause=_cause(clause, terms))
+        terms = self._described(clause, terms, anchors, wanted, as_of and as_of._replace(first=None))
         if wanted == "span" and terms.relations and clause.links[0].is_verb and not clause.all("hold"):
             wanted = START if terms.relations[0].kind == "next" else END  # "When did X succeed Y?"
         asking.check_lists(clause, terms, wanted)
         with_length = bool(clause.all("how_long") or closing.all("how_long"))
-        return Question(wanted, terms, counted, with_length, is_about_today)
+        return Question(
+            wanted, terms, counted, with_length, is_about_today, is_about_the_leader, tuple(self.remarks)
+        )
 
     def _names(
         self, clause: Clause, context: Terms | None, inherited: tuple[Attribute, ...]
     ) -> tuple[Terms, list[Terms]]:
         """What a clause names, and its anchors in full. `context` is the clause whose anchor this is."""
         named = resolution.named_attributes(self.graph, clause)
-        if named and not clause.links:
-            _link_companion(clause, named)
+        if named and all(link.kind == "during" for link in clause.links):
+            people.link_companion(self.graph, clause, named)
         asking.refuse_strays(clause)
         if context:
-            _refer(clause, context)
+            people.refer(clause, context)
         attributes = named or resolution.likely_attributes(self.graph, clause, inherited)
         terms = resolution.resolve(self.graph, clause, attributes, context, self.notes)
+        terms = replace(terms, role=self._local_title(clause, terms), is_acting=bool(clause.all("acting")))
         if context and not clause.all("name") and not clause.links:
             terms = replace(terms, entities=context.entities)
-        anchors = [self._anchor(link, terms) for link in clause.links]
+        anchors = [self._anchor(link, terms, clause) for link in clause.links]
         for link, anchor in zip(clause.links, anchors, strict=True):
             common = tuple(attribute for attribute in terms.attributes if attribute in anchor.attributes)
             if link.kind in ("before", "after") and not terms.values:
                 common = tuple(each for each in common if not has_many_at_once(each)) or common
             if common and link.keeps_attribute and not (terms.values and terms.values == anchor.values):
                 terms = replace(terms, attributes=common)
+            if not (named or clause.all("name") or link.keeps_attribute or link.kind == "under"):
+                terms = replace(terms, attributes=anchor.attributes)  # no other office was spoken of
             if link.kind == "alongside" and not self._may_share_entity(terms, anchor):
                 link.kind = "during"  # "the French president alongside Reagan"
         return terms, anchors
+
+    def _local_title(self, clause: Clause, terms: Terms) -> str:
+        """A title that is not the attribute's own, such as "chancellor". The answer says how it was read."""
+        own = {english.role(each.noun) for each in terms.attributes}
+        names = {each.name for each in terms.attributes}
+        for token in clause.all("role"):
+            role = token.entry.role
+            is_other = role not in own and english.is_office(role) and names <= token.entry.attributes
+            if is_other or not (role or token.entry.is_leading or token.entry.forms != {"noun"}):
+                self.notes.append(
+                    f'Read "{token.text}" as {joined([e.noun for e in terms.attributes], "or")}.'
+                )
+                return role
+        return ""
 
     def _may_share_entity(self, terms: Terms, anchor: Terms) -> bool:
         return not (terms.entities and anchor.values) or any(
             self.graph.share_a_term(each, anchor.values[0], terms.entities[0]) for each in anchor.attributes
         )
 
-    def _anchor(self, link: Link, context: Terms) -> Terms:
+    def _anchor(self, link: Link, context: Terms, main: Clause) -> Terms:
         clause = link.anchor
         if stray := clause.find("(ASKING|whether|list)"):
             raise QuestionError(f'"{stray[1][0].text}" is not understood here')
-        inherits = link.keeps_attribute or not clause.all("name")
+        if link.kind == "under":
+            clause.tokens = [
+                people.as_colleague(self.graph, each, context.attributes) for each in clause.tokens
+            ]
+        is_handover = main.all(START) and clause.all(END) and not (context.entities or context.values)
+        inherits = link.keeps_attribute or is_handover or not clause.all("name")
         terms, anchors = self._names(clause, context, context.attributes if inherits else ())
+        if link.kind == "under":  # in the years in which X led, not those in which X was a deputy
+            leading = tuple(each for each in terms.attributes if lexicon.precedence(each, "") < math.inf)
+            terms = replace(terms, attributes=leading or terms.attributes)
+        terms = replace(terms, end_cause=self._anchors_cause(link, main))
         is_described = (
             clause.links or choices.chooses(clause) or (clause.all("period") and clause.find("NOUN"))
         )
@@ -114,7 +157,25 @@ class _Parser:
             clause.tokens = [token for token in clause.tokens if token.kind != "period"]
         return self._described(clause, terms, anchors, "anchor")
 
-    def _described(self, clause: Clause, terms: Terms, anchors: list[Terms], wanted: str) -> Terms:
+    def _anchors_cause(self, link: Link, main: Clause) -> str:
+        """A death is the end of a term where the question shows that it came in office, or the graph does."""
+        verb = next((each for each in link.anchor.all(END) if each.entry.event in ("dies", "removed")), None)
+        if not verb:
+            return ""
+        is_succession = link.kind in ("before", "after") or bool(main.all(START))
+        is_in_office = link.anchor.find("end hold") or any(each.kind == "under" for each in main.links)
+        if verb.entry.event == "dies" and not (is_succession or is_in_office):
+            return "dies"
+        self.remarks.append(
+            f'"{capitalised(verb.text)}" is read as the end of the term, whatever its cause'
+            + ", and the question as one of succession" * is_succession
+            + "."
+        )
+        return ""
+
+    def _described(
+        self, clause: Clause, terms: Terms, anchors: list[Terms], wanted: str, until: Timing | None = None
+    ) -> Terms:
         _settle_words(clause, terms, wanted)
         if clause.links and clause.links[0].kind in ("longer_than", "shorter_than"):
             if choices.chooses(clause) or clause.all("period", START, END, "former"):
@@ -122,6 +183,8 @@ class _Parser:
             return replace(terms, choice=choices.compared_with(terms, clause.links[0].kind, anchors[0]))
         is_many = wanted == "count" or asking.is_plural(clause)
         terms, edge = timing.placed_in_time(clause, terms, anchors, wanted, is_many)
+        if until:
+            terms = replace(terms, timings=(*terms.timings, until))
         if clause.all("former") and not (terms.values and clause.find("former name? role name")):
             if not is_many and wanted != "truth":
                 raise QuestionError(f'"{clause.all("former")[0].text}" does not say which one is meant')
@@ -147,7 +210,7 @@ class _Parser:
                 wanted == "truth" and is_one_of_many
             ):
                 return replace(terms, has_ended=False)
-        if not (is_named or terms.relations or terms.periods):
+        if not (is_named or terms.relations or any(each.preposition != "as of" for each in terms.timings)):
             only = self._only_entity(terms)
             terms, order = (
                 replace(terms, entities=only),
@@ -157,40 +220,32 @@ class _Parser:
 
     def _only_entity(self, terms: Terms) -> tuple[Item, ...]:
         """A graph of one country needs no word on which is meant."""
-        if len(terms.attributes) == 1 and (only := self.graph.only_entity(terms.attributes[0])):
-            return only
-        kinds = sorted({attribute.entity.lower() for attribute in terms.attributes})
+        entities = {
+            entity
+            for attribute in terms.attributes
+            for entity in self.graph.entities(attribute, -1 if terms.role else 2)
+            if not terms.role or self.graph.has_title(attribute.name, entity.number, terms.role)
+        }
+        if len(entities) == 1:
+            return tuple(entities)
+        kinds = sorted({attribute.entity_type.noun for attribute in terms.attributes})
         raise QuestionError(f"say which {' or '.join(kinds)} is meant")
 
 
-def _link_companion(clause: Clause, attributes: list[Attribute]) -> None:
-    """A person in the entity's place is a companion: "X's prime minister", "played with X"."""
-    owner = clause.find("(name) possessive (?=(?:first|last|ordinal|longest|hold)* (role))")
-    mate = clause.find("(role) (?:SMALL name)? with? (name)")
-    if owner and "noun" in owner[2][0].entry.forms:
-        name, kind = owner[1][0], "under"
-    elif (
-        mate
-        and "verb" in mate[1][0].entry.forms
-        and (mate[1][0].text.endswith(" with") or clause.all("with"))
-    ):
-        name, kind = mate[2][0], "alongside"
-    else:
-        return
-    if not resolution.may_be_entity(name, attributes):
-        clause.tokens = [token for token in clause.tokens if token is not name]
-        clause.links.append(Link(kind, Clause([name])))
+def _looks_back(clause: Clause, wanted: str) -> bool:
+    """Whether "as of" only cuts later terms off, as in "the longest-serving", or is the time asked about."""
+    is_dated = clause.all("period", START, END, "former", "change", "all") or clause.find("have hold")
+    return bool(is_dated or clause.links or choices.chooses(Clause(without("(now)", clause.tokens)))) or (
+        wanted not in (VALUE, ENTITY, "truth", "position")
+    )
 
 
-def _refer(clause: Clause, context: Terms) -> None:
-    """Put the main clause's person in the place of an anchor's "he" or "she"."""
-    found = clause.find("(pronoun)")
-    if not found or clause.find("name .* pronoun"):
-        return
-    people = [item for item in context.values + context.entities if "PERSON" in item.types]
-    if len(people) != 1:
-        raise QuestionError(f'it is not clear whom "{found[1][0].text}" means')
-    clause.tokens = [*found[0], Token("name", candidates=(Candidate(EXACT, people[0]),)), *found[2]]
+def _cause(clause: Clause, terms: Terms) -> str:
+    """The cause that a term's end must have. "When did X resign?" is content with any."""
+    events = {token.entry.event for token in clause.all(END)}
+    if not (terms.values or clause.all("period") or clause.links):
+        return next(iter(events & {"dies", "removed", "resigns"}), "")
+    return next(iter(events & {"dies", "removed"}), "")
 
 
 def _settle_words(clause: Clause, terms: Terms, wanted: str) -> None:

@@ -1,190 +1,221 @@
-"""Whole SPARQL queries: one that lists terms, and those that count, measure and decide."""
+"""The SPARQL that selects an answer's terms, here or in any store that holds the graph.
+
+Names, dates and places in a line are written as patterns, filters and LIMIT. The same conditions are tried
+on the index, and whatever they cannot express (estimates, lengths) is filled in as a list of statements.
+"""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from tfwin_kb.mapping import INVARIANTS_BY_SIDE, Attribute
+from tfwin_kb.mapping import Attribute
 from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.matching import Writer
-from tfwin_kb.questions.meaning import (
-    ATTRIBUTE,
-    END,
-    ENTITY,
-    HELD,
-    START,
-    TERM,
-    VALUE,
-    Measure,
-    Question,
-    Terms,
-    opposite,
-)
-from tfwin_kb.questions.variables import CERTAIN, DAYS_IN_YEAR, POSSIBLE, Group, Term, before, block, subquery
-from tfwin_kb.rdf.vocabulary import prefixes
+from tfwin_kb.questions.meaning import CHANGE, END, ENTITY, HELD, START, VALUE, Measure, Terms, opposite
+from tfwin_kb.questions.rows import Match, TermRow
+from tfwin_kb.rdf.vocabulary import PREFIXES, local_iri, prefixes
+from tfwin_kb.time.dates import Date
+from tfwin_kb.time.spans import Span
 
-_LABELS = ["OPTIONAL { ?entity rdfs:label ?entityLabel }", "OPTIONAL { ?value rdfs:label ?valueLabel }"]
-_NOTE = '# Dates are ISO text at their own precision (9, 10 or 11), so "2006" agrees with "2006-11-30".'
-
-
-def listing(graph: Graph, terms: Terms) -> str:
-    """The terms, in order of time. `?anchor1` is the term that the first relation counts from."""
-    term = Writer(graph).match(terms)
-    term.group.conditions += _LABELS
-    columns = term.fill("{value} ?valueLabel {entity} ?entityLabel {start} {end} {term}")
-    order = f"\nORDER BY {term['since']} (!BOUND(?end)) ?end ?valueLabel ?entityLabel ?term"
-    for number, anchor in enumerate(term.anchors, 1):
-        columns += f" ({anchor[TERM]} AS ?anchor{number})"
-        order += f" {anchor[TERM]}"
-    return _query(graph, block(f"SELECT DISTINCT {columns} WHERE", term.group.lines(), order))
+_FEW = 8  # anchors whose dates are written out, or exceptions that are listed
+_COLUMNS = "?value ?valueLabel ?entity ?entityLabel ?start ?end ?from ?until ?term"
+_DETAILS = [
+    "OPTIONAL { ?term pq:P580 ?start }",
+    "OPTIONAL { ?term pq:P582 ?end }",
+    "OPTIONAL { ?term tfwin:heldFrom ?from }",
+    "OPTIONAL { ?term tfwin:heldUntil ?until }",
+    "OPTIONAL { ?entity rdfs:label ?entityLabel }",
+    "OPTIONAL { ?value rdfs:label ?valueLabel }",
+]
+_OR, _AND = "\n  || ", "\n  && "
+_ORDER = ("from", "until", "term")
 
 
-def undated(graph: Graph, terms: Terms, lacking_either: bool) -> str:
-    """The terms with no date at all or, for lengths, those that lack a start or an end."""
-    term = Writer(graph).match(terms)
-    term.group.conditions += _LABELS
-    paths = ["pq:P580", "pq:P582"] if lacking_either else ["pq:P580|pq:P582|pq:P8554|pq:P8555"]
-    term.group.require(" || ".join(f"NOT EXISTS {{ ?term {path} [] }}" for path in paths))
-    return _query(
-        graph, block("SELECT ?term ?valueLabel WHERE", term.group.lines(), "\nORDER BY ?valueLabel")
-    )
+class _Test(NamedTuple):
+    """A comparison of a variable, which is also a column of the index, with a day."""
+
+    variable: str
+    operator: str
+    day: int
+
+    def sparql(self) -> str:
+        return f'?{self.variable} {self.operator} "{Date.from_day(self.day).timestamp}"^^xsd:dateTime'
+
+    def sql(self) -> str:
+        return f'"{self.variable}" {self.operator} {self.day}'
 
 
-def sample(graph: Graph, attribute: Attribute) -> str:
-    """Some of an attribute's terms, found without reading them all."""
-    some = f"SELECT ?term WHERE {{ ?term tfwin:attribute <{graph.attribute_iri(attribute)}> }} LIMIT 20"
-    nodes = " ".join(f"<{row[TERM]}>" for row in graph.select(some))
-    term = Writer(graph).match(Terms((attribute,)), Group([f"VALUES ?term {{ {nodes} }}"]))
-    term.group.conditions += _LABELS
-    return block(term.fill("SELECT ?valueLabel ?entityLabel {start} {end} WHERE"), term.group.lines())
+class _Condition(NamedTuple):
+    comment: str
+    options: list[list[_Test]]  # all the tests of any one option must hold
+
+    def written(self, language: str, both: str, either: str) -> str:
+        return either.join(both.join(getattr(test, language)() for test in each) for each in self.options)
 
 
-def counting(graph: Graph, terms: Terms, counted: str) -> str:
-    writer = Writer(graph)
-    term = writer.match(terms)
-    if counted == TERM:
-        writer.without_repeats(terms, term)
-    total = f"COUNT(DISTINCT {term[counted]})"
-    return _query(
-        graph, block(f"SELECT ({total} AS ?count) WHERE", term.group.lines(), f"\nHAVING({total} > 0)")
-    )
-
-
-def measuring(graph: Graph, terms: Terms) -> str:
-    """Each pair's years, as far as they are known."""
-    writer = Writer(graph)
-    term = writer.match(terms)
-    writer.without_repeats(terms, term)
-    term.group.conditions += _LABELS
-    term.group.require(
-        term.fill("(BOUND({start}) || BOUND({startLatest})) && (BOUND({end}) || BOUND({endEarliest}))")
-    )
-    keys = f"?value ?valueLabel ?entity ?entityLabel {term[ATTRIBUTE]}"
-    distinct = subquery(f"DISTINCT {keys} ?term {term['days']}", term.group.lines())
-    head = (
-        f"# A length counts 31 days to each month, and {DAYS_IN_YEAR} to the year.\nSELECT {keys}\n"
-        f"  (ROUND(100 * SUM(?days) / {DAYS_IN_YEAR}) / 100 AS ?years)\nWHERE"
-    )
-    return _query(
-        graph, block(head, [distinct], f"\nGROUP BY {keys}\nORDER BY ?valueLabel ?entityLabel ?attribute")
-    )
-
-
-def deciding(graph: Graph, question: Question) -> str:
-    """Gives "yes" or "no", and no row where the graph does not say."""
-    decision = _Decision(graph, question.terms)
-    yes = "false" if question.is_about_today else decision.holds()
-    reasons = [decision.by_dates(), decision.by_invariant(ENTITY), decision.by_invariant(VALUE)]
-    no = "\n  || ".join(filter(None, reasons)) or "false"
-    lines = [
-        *decision.counts,
-        f'BIND(IF({yes}, "yes", IF({no}, "no", "")) AS ?answer)',
-        'FILTER(?answer != "")',
-    ]
-    return _query(graph, block("SELECT ?answer WHERE", lines))
-
-
-class _Decision:
-    """Counts of terms, and the tests on them that prove a claim or rule it out."""
-
-    def __init__(self, graph: Graph, terms: Terms) -> None:
-        self.writer, self.terms = Writer(graph), terms
-        self.counts: list[str] = []
-
-    def holds(self) -> str:
-        term = self.writer.match(self.terms)
-        for relation, anchor in zip(self.terms.relations, term.anchors, strict=True):
-            if relation.kind in ("next", "previous"):  # across a gap, someone may be missing
-                earlier, later = (anchor, term) if relation.kind == "next" else (term, anchor)
-                years = [f"xsd:integer(SUBSTR({date}, 1, 4))" for date in (later["since"], earlier["until"])]
-                term.group.require(f"{years[0]} - {years[1]} <= 1")
-        return f"{self._count('matching', 'Terms that bear the claim out.', term)} > 0"
-
-    def by_dates(self) -> str:
-        """The graph has terms of this holder, and none of them can be the one in question."""
-        terms, choice = self.terms, self.terms.choice
-        # Successive mandates may be one term, so a count of terms proves nothing.
-        is_count = isinstance(choice, Measure) and choice.quantity != "years"
-        if not terms.values or terms == terms.bare() or is_count or terms.has_ended:
-            return ""
-        needed = []
-        if (choice and terms.has_ended is None) or any(each.kind != "during" for each in terms.relations):
-            needs_end = isinstance(choice, Measure) or any(
-                END in (r.edge, r.anchor_edge) for r in terms.relations
-            )
-            needed = [START, END][: 1 + needs_end]
-        tests = []
-        for each in (terms.bare(), *terms.anchors()):
-            term = self.writer.match(each)
-            is_dated = " && ".join(f"COUNT({term[date]}) = COUNT(*)" for date in needed)
-            amount = f"IF({is_dated}, COUNT(*), 0)" if needed else "COUNT(*)"
-            tests.append(f"{self._count('known', 'The terms to judge by.', term, amount)} > 0")
-        options = [terms]
-        if whole := next((period for period in terms.periods if period.preposition == "throughout"), None):
-            # Two terms may cover a stretch together, so it is ruled out only if one of its ends is.
-            options = [
-                replace(terms, periods=(whole._replace(first=day, last=day),)) for day in whole.limits()
-            ]
-        return " && ".join([*tests, f"({' || '.join(map(self._impossible, options))})"])
-
-    def _impossible(self, terms: Terms) -> str:
-        comment = "Terms that may bear it out, given their unknown or uncertain dates."
-        test = f"{self._count('possible', comment, self.writer.match(terms, mode=POSSIBLE))} = 0"
-        if terms.choice or not any(period.edge == HELD for period in terms.periods):
-            return test
-        # People hold an office twice, and the graph may lack a term. So the place must be another's then.
-        counts = []
-        for side in (side for side, (_, at_a_time) in INVARIANTS_BY_SIDE.items() if terms.obeys(at_a_time)):
-            own = self.writer.match(terms.bare())
-            self.writer.beside(Terms(terms.attributes, periods=terms.periods), own, (side,))
-            counts.append(self._count("then", f"The {side}'s terms at that time.", own))
-        return f"{test} && {' + '.join(counts) or 0} > 0"
-
-    def by_invariant(self, side: str) -> str:
-        """Another term takes the one place that this side has."""
-        terms, (ever, at_a_time), other = self.terms, INVARIANTS_BY_SIDE[side], opposite(side)
-        period = next((each for each in terms.periods if each.first and each.last), None)
-        if not (
-            terms.entities and terms.values and (terms.obeys(ever) or (terms.obeys(at_a_time) and period))
-        ):
-            return ""
-        rival = self.writer.match(terms.bare().naming(other, ()))
-        claimed = f"<{terms.named(other)[0].iri}>"
-        if terms.obeys(ever):
-            amount = f"IF(SUM(IF({rival[other]} = {claimed}, 1, 0)) = 0, COUNT(*), 0)"
-            return f"{self._count('rivals', f'Terms that rule it out: {ever}.', rival, amount)} > 0"
-        assert period
-        (since, until), (first, last) = rival.span(HELD, CERTAIN), period.limits()
-        rival.group.require(
-            f"{rival[other]} != {claimed}", before(since, f'"{first}"'), before(f'"{last}"', until)
-        )
-        return f"{self._count('rivals', f'Terms that rule it out: {at_a_time}.', rival)} > 0"
-
-    def _count(self, name: str, comment: str, term: Term, amount: str = "COUNT(*)") -> str:
-        self.counts += [f"# {comment}", subquery(f"({amount} AS {term[name]})", term.group.lines())]
-        return term[name]
-
-
-def _query(graph: Graph, body: str) -> str:
+def whole(graph: Graph, bodies: Sequence[str]) -> str:
+    """One query, with its prefixes, from that of each part of a question."""
+    body = bodies[0]
+    if bodies[1:]:
+        body = _block("SELECT * WHERE", ["\nUNION ".join(_block("", [each]).strip() for each in bodies)])
     used = set(re.findall(r"(?<![\w<])([a-z]+):\w", body))
     declared = [f"PREFIX {name}: <{iri}>" for name, iri in prefixes(graph.base).items() if name in used]
-    return "\n".join([*declared, *([_NOTE] if "Precision" in body else []), body])
+    return "\n".join([*declared, body])
+
+
+def selecting(graph: Graph, terms: Terms, found: Sequence[Match], counted: str = "") -> str:
+    """A query whose rows are the found terms, or that counts a part of them."""
+    sides = terms.sides()
+    lines = [_values(side, [(each.iri, each.label) for each in terms.named(side)]) for side in sides]
+    conditions = [
+        _within(each.text, each.edge, [Span.between(each.first, each.last)]) for each in terms.timings
+    ]
+    for place, relation in enumerate(terms.relations):
+        anchors = list(dict.fromkeys(match.anchors[place] for match in found))
+        if not 0 < len(anchors) <= _FEW:
+            continue
+        for side in {ENTITY, VALUE}.intersection(relation.shared) - set(sides):
+            sides[side] = {getattr(anchor, side) for anchor in anchors}
+            lines.append(_values(side, map(graph.named, sorted(sides[side]))))
+        conditions.append(_counted_from(graph, terms, place, anchors))
+    conditions = [each for each in conditions if each.options and all(each.options)]
+    lines += _patterns(graph.base, terms.attributes)
+    test = " AND ".join(f"({each.written('sql', ' AND ', ' OR ')})" for each in conditions) or "1"
+    passing = [
+        each
+        for (each,) in graph.select(
+            "id", terms.attributes, sides, f'{test} ORDER BY "from", "until", statement'
+        )
+    ]
+    lines, tail = _exactly(graph, terms, lines, conditions, passing, {match.row.id for match in found})
+    listing = _block(f"SELECT DISTINCT {_COLUMNS} WHERE", lines, tail)
+    if counted:
+        return _block(f"SELECT (COUNT(DISTINCT ?{counted}) AS ?count) WHERE", [listing])
+    return listing
+
+
+def sample(base: str, attribute: Attribute, statements: Iterable[str]) -> str:
+    return _block(f"SELECT {_COLUMNS} WHERE", [_listed(statements), *_patterns(base, [attribute])])
+
+
+def node(base: str, attribute: Attribute) -> str:
+    is_plain = re.fullmatch(r"\w+", attribute.name, re.ASCII)
+    return f"attribute:{attribute.name}" if is_plain else f"<{local_iri(base, 'attribute', attribute.name)}>"
+
+
+def _exactly(
+    graph: Graph,
+    terms: Terms,
+    lines: list[str],
+    conditions: list[_Condition],
+    passing: list[int],
+    wanted: set[int],
+) -> tuple[list[str], str]:
+    """The query's lines and its tail, such that it gives the wanted terms and not just those that pass."""
+    tail = "\nORDER BY " + " ".join(f"?{each}" for each in _ORDER)
+    missing, surplus = sorted(wanted.difference(passing)), [each for each in passing if each not in wanted]
+    filters = [
+        f"# {_plain(each.comment)}\nFILTER({each.written('sparql', ' && ', _OR)})" for each in conditions
+    ]
+    if not (missing or surplus):
+        return lines + filters, tail
+    is_by_place = terms.choice or any(each.kind in ("next", "previous") for each in terms.relations)
+    is_by_total = isinstance(terms.choice, Measure)
+    places = [place for place, each in enumerate(passing) if each in wanted]
+    is_mirrored = any(each.symmetric for each in terms.attributes) and not terms.sides()
+    is_run = places and not missing and places[-1] - places[0] == len(places) - 1
+    if is_by_place and is_run and not (is_by_total or is_mirrored):
+        behind, ahead = places[0], len(passing) - 1 - places[-1]
+        if ahead < behind:
+            tail = "\nORDER BY " + " ".join(f"DESC(?{each})" for each in _ORDER)
+        skipped = min(behind, ahead)
+        return lines + filters, f"{tail}\nLIMIT {len(places)}" + f" OFFSET {skipped}" * bool(skipped)
+    if not (is_by_place or is_mirrored) and len(surplus) <= _FEW and (conditions or not missing):
+        if missing:
+            tests = _AND.join(f"({each.written('sparql', ' && ', _OR)})" for each in conditions)
+            comment = _plain("; ".join(each.comment for each in conditions))
+            filters = [
+                f"# {comment}. The listed terms fit by their estimates, or have no end.",
+                f"FILTER({tests}{_OR}?term IN ({_nodes(graph.statements(missing), ', ')}))",
+            ]
+        if surplus:
+            filters += [
+                "# These do not count.",
+                f"FILTER(?term NOT IN ({_nodes(graph.statements(surplus), ', ')}))",
+            ]
+        return lines + filters, tail
+    why = "totals" if is_by_total else "dates, limits and estimates"
+    listed = _listed(graph.statements(sorted(wanted)))
+    return [f"# The terms that were chosen by their {why}.", listed, *lines], tail
+
+
+def _within(comment: str, edge: str, spans: Iterable[Span]) -> _Condition:
+    options = []
+    for span in spans:
+        for each in (START, END) if edge == CHANGE else (edge,):
+            since, until = ("from", "until") if each == HELD else (each, each)
+            tests = [_Test(since, "<=", span.last)] * span.has_end + [
+                _Test(until, ">=", span.first)
+            ] * span.has_start
+            options.append(tests)
+    return _Condition(comment, options)
+
+
+def _counted_from(graph: Graph, terms: Terms, place: int, anchors: list[TermRow]) -> _Condition:
+    relation = terms.relations[place]
+    names = ", ".join(dict.fromkeys(graph.label(anchor.value) for anchor in anchors))
+    times = [anchor.dating(relation.anchor_edge, graph.today.last) for anchor in anchors]
+    times = [time.whole_years() if relation.by_year else time for time in times]
+    spans = [(time.likely or time.known).widest for time in times]
+    if relation.kind == "during":
+        return _within(f"at the time of {names}", relation.edge, spans)
+    variable = "from" if relation.edge == HELD else relation.edge
+    ids = ", ".join(str(anchor.id) for anchor in anchors)
+    column = "from" if relation.anchor_edge == HELD else relation.anchor_edge
+    days = graph.select(
+        f'"{column}"', relation.anchor.attributes, {}, f'id IN ({ids}) AND "{column}" NOT NULL'
+    )
+    word, operator = ("before", "<") if relation.kind in ("before", "previous") else ("after", ">")
+    return _Condition(f"{word} {names}", [[_Test(variable, operator, day)] for (day,) in days])
+
+
+def _patterns(base: str, attributes: Sequence[Attribute]) -> list[str]:
+    nodes = ", ".join(node(base, each) for each in attributes)
+    shapes = list(dict.fromkeys(shape for each in attributes for shape in _shapes(each)))
+    return [
+        "\nUNION ".join(f"{{ {each} }}" for each in shapes) if shapes[1:] else shapes[0],
+        # With the attribute in the triple itself, an engine may start there, and read every term.
+        f"?term tfwin:attribute ?attribute FILTER(?attribute IN ({nodes}))",
+        *_DETAILS,
+    ]
+
+
+def _shapes(attribute: Attribute) -> list[str]:
+    claim, first = attribute.wikidata.property, attribute.wikidata.subject
+    if attribute.is_office:
+        return ["?office wdt:P1001 ?entity . ?term ps:P39 ?office . ?value p:P39 ?term ."]
+    sides = (first, opposite(first)) if attribute.symmetric else (first,)
+    return [f"?{side} p:{claim} ?term . ?term ps:{claim} ?{opposite(side)} ." for side in sides]
+
+
+def _values(side: str, items: Iterable[tuple[str, str]]) -> str:
+    iris, labels = zip(*items, strict=True)
+    return f"VALUES ?{side} {{ {_nodes(iris)} }}  # {_plain(', '.join(labels))}"
+
+
+def _listed(statements: Iterable[str]) -> str:
+    return f"VALUES ?term {{ {_nodes(statements)} }}"
+
+
+def _nodes(iris: Iterable[str], separator: str = " ") -> str:
+    text = separator.join(f"<{iri}>" for iri in iris)
+    return re.sub(rf"<{re.escape(PREFIXES['wd'])}(Q\d+)>", r"wd:\1", text)
+
+
+def _plain(comment: str) -> str:
+    """Only letters reach a comment: SPARQL reads escapes before it reads comments."""
+    return re.sub(r"[^\w .,;'-]+", " ", comment)
+
+
+def _block(head: str, lines: Iterable[str], tail: str = "") -> str:
+    body = "\n".join(f"  {line}" for each in lines for line in each.split("\n"))
+    return f"{head} {{\n{body}\n}}{tail}"

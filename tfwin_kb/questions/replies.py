@@ -1,289 +1,300 @@
-"""Running a question's query, and saying what it found and what it could not see."""
+"""From a question's meaning to its answers, their certainty, and a text that says what is not known."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from tfwin_kb.english.grammar import abridged, capitalised, counted, joined, with_article
-from tfwin_kb.questions import phrasing, queries
+from tfwin_kb.english.grammar import capitalised, counted, joined, ordinal, with_article
+from tfwin_kb.questions import cautions, lexicon, measuring, ordering, phrasing, queries, rows
+from tfwin_kb.questions.deciding import decide
 from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.matching import Matcher
 from tfwin_kb.questions.meaning import (
+    ATTRIBUTE,
+    CHANGE,
     END,
     ENTITY,
-    HELD,
     START,
     TERM,
     VALUE,
     Measure,
     Order,
     Question,
-    Relation,
     Terms,
-    has_many_at_once,
 )
-from tfwin_kb.questions.periods import spoken
-from tfwin_kb.questions.phrasing import described
-from tfwin_kb.time.dates import YEAR, Date
+from tfwin_kb.questions.phrasing import SPOKEN, described, some
+from tfwin_kb.questions.relating import grouped, parts_of
+from tfwin_kb.questions.rows import Degree, Match, TermRow
+from tfwin_kb.questions.telling import HEDGES, Entry, Teller
+from tfwin_kb.time.spans import Span
 
-Found = dict[str, Any]
-_SPOKEN = 6
-_DATES_IN = {START: (START,), END: (END,), "span": (START, END), "length": (START, END)}
 _SILENT = "The graph does not say"
 
 
 class Reply:
-    def __init__(self, graph: Graph, question: Question) -> None:
-        self.graph, self.question, self.terms = graph, question, question.terms
-        self.caveats: list[str] = []
-        self.sparql = queries.listing(graph, self.terms)
-        self.found = self._matches()
-        ways = {"count": self._count, "length": self._length, "truth": self._truth}
+    """`most` limits the terms that are given in full, and `omitted` counts the rest."""
+
+    def __init__(self, graph: Graph, question: Question, most: int | None) -> None:
+        self.graph, self.question, self.terms, self.most = graph, question, question.terms, most
+        self.matcher, self.teller = Matcher(graph), Teller(graph, self.terms)
+        self.caveats, self.omitted = list(question.remarks), 0
+        self.found = self.matcher.matches(self.terms)
+        if question.is_about_the_leader:
+            self._keep_leaders()
+        if question.wanted in (START, END, "span", "length"):
+            guessed = (
+                each.at_most(Degree.PROBABLE) if each.row.flags & rows.GUESSED else each
+                for each in self.found
+            )
+            self.found = list(guessed)
+        self.degree = _overall(self.found)
+        ways = {"count": self._count, "length": self._lengths, "truth": self._truth, "rank": self._rank}
         self.answers, statement = ways.get(question.wanted, self._listing)()
-        self.text = " ".join([capitalised(statement), *dict.fromkeys([*self.caveats, *self._cautions()])])
-        self.notes = list(self._omissions())
+        if not self.answers:
+            self.degree = Degree.POSSIBLE
+        self.caveats += cautions.of_answer(self.teller, question, self.found, bool(self.answers))
+        self.text = " ".join([capitalised(statement), *dict.fromkeys(self.caveats)])
+        self.notes = list(cautions.omissions(graph, self.terms, self.found, bool(self.answers)))
+        self.query = queries.selecting(graph, self.terms, self.found, question.counted)
 
-    def _matches(self) -> list[Found]:
-        found: dict[tuple[object, ...], Found] = {}
-        for row in self.graph.select(self.sparql):
-            term = self.graph.term(row)
-            # A marriage may be stated from both sides.
-            term = found.setdefault(
-                (term["attribute"], row[ENTITY], row[VALUE], term[START], term[END]), term
+    def _keep_leaders(self) -> None:
+        """Where a president and a prime minister both fit "leader", one answers and the other is named."""
+        others = []
+        for entity, own in grouped(self.found, lambda match: match.row.entity).items():
+            if len(names := {match.row.attribute for match in own}) > 1:
+                label = self.graph.label(entity)  # type: ignore[arg-type]
+                first = min(
+                    sorted(names), key=lambda name: lexicon.precedence(self.graph.attributes[name], label)
+                )
+                others += [match.row for match in own if match.row.attribute != first]
+        if others:
+            self.caveats.append(f"The office that leads is given. Besides, {self.teller.sentences(others)}.")
+            left_out = {row.id for row in others}
+            self.found = [match for match in self.found if match.row.id not in left_out]
+
+    def _entries(self, matches: Sequence[Match]) -> list[Entry]:
+        shown = matches[: self.most]
+        self.omitted += len(matches) - len(shown)
+        return list(map(self.teller.entry, shown))
+
+    def _listing(self) -> tuple[list[Entry], str]:
+        wanted, found, teller = self.question.wanted, self.found, self.teller
+        if not found:
+            return [], self._silence()
+        if self.question.with_length:
+            self.caveats.append(capitalised(self._lengths()[1]))
+            self.omitted = 0
+        if wanted in (VALUE, ENTITY):
+            if isinstance(self.terms.choice, Measure) or any(
+                each.edge == CHANGE for each in self.terms.timings
+            ):
+                return self._once_each()
+            answers = [{"answer": entry[wanted], **entry} for entry in self._entries(found)]
+            self._count_both_ways(answers)
+            said = some([teller.brief(match, wanted) for match in found[:SPOKEN]], total=len(found))
+            return answers, f"{described(self.terms)}: {said}."
+        pairs = [
+            (self._plain(match.row), entry) for match, entry in zip(found, self._entries(found), strict=False)
+        ]
+        answers = [{"answer": plain, **entry} for plain, entry in pairs if plain]
+        if wanted in (START, END):
+            return (
+                answers,
+                f"{some([teller.event(match, wanted) for match in found[:SPOKEN]], '; ', len(found))}.",
             )
-            for period in self.terms.periods:
-                if period.edge == HELD:
-                    self._mark(term, *period.limits())
-            for number, relation in enumerate(self.terms.relations, 1):
-                self._relate(term, relation, self.graph.term(row | {TERM: row[f"anchor{number}"]}))
-        return list(found.values())
+        if not answers:
+            return [], f"{_SILENT} when{self._hint(_rows(found))}"
+        return answers, f"{HEDGES[self.degree]}{teller.sentences(_rows(found))}."
 
-    def _relate(self, term: Found, relation: Relation, anchor: Found) -> None:
-        if relation.kind in ("next", "previous"):
-            self.caveats += _gap(*((anchor, term) if relation.kind == "next" else (term, anchor)))
-        elif relation.kind == "during":
-            first, last = _span(anchor, relation.anchor_edge)
-            if relation.anchor_edge == HELD and _is_presumed(anchor, _span(term, relation.edge)[0]):
-                term["presumed"] = True
-                self._presume(anchor)
-            if relation.edge == HELD:
-                self._mark(term, first, last if anchor[END] or relation.anchor_edge != HELD else None)
-
-    def _mark(self, term: Found, first: Date | None, last: Date | None) -> None:
-        term["boundary"] |= _is_boundary(term, first, last)
-        if _is_presumed(term, first):
-            term["presumed"] = True
-            self._presume(term)
-
-    def _presume(self, term: Found) -> None:
-        if len(self.caveats) < _SPOKEN:
-            self.caveats.append(
-                f"The graph lacks the end of the term from {_span(term)[0]}; this presumes that it still ran."
-            )
-
-    def _listing(self) -> tuple[list[Found], str]:
+    def _plain(self, row: TermRow) -> str | None:
         wanted = self.question.wanted
+        if wanted == "span":
+            return self.teller.term(row)["when"].removeprefix("from ") if row.flags & rows.DATED else None
+        return self.teller.position(row) if wanted == "position" else self.teller.date_of(row, wanted)
+
+    def _once_each(self) -> tuple[list[Entry], str]:
+        """A total, or a change, is of several terms, and its entity or value is named once."""
+        wanted = self.question.wanted
+        groups = list(grouped(self.found, lambda match: getattr(match.row, wanted)).values())
+        groups.sort(key=lambda own: -max(match.overall for match in own))
+        self.omitted += sum(map(len, groups[self.most :])) if self.most else 0
+        answers = []
+        for own in groups[: self.most]:
+            best = self.teller.entry(max(own, key=lambda match: match.overall))
+            answers.append({"answer": best[wanted], **best, "terms": self._entries(own)})
+        self.degree = _overall([max(own, key=lambda match: match.overall) for own in groups])
+        said = some([self._total(own) for own in groups[:SPOKEN]], total=len(groups))
+        return answers, f"{described(self.terms)}: {said}."
+
+    def _total(self, own: list[Match]) -> str:
+        choice, wanted = self.terms.choice, self.question.wanted
+        if not isinstance(choice, Measure):
+            return self.teller.change(own)
+        label = self.graph.label(getattr(own[0].row, wanted))
+        said = f"{HEDGES[own[0].overall]}{label} ({counted(len(own), 'term')})"
+        said = said if own[1:] else self.teller.brief(own[0], wanted)
+        if choice.quantity != "years":
+            return said
+        total = measuring.years(_rows(own), measuring.days_of(self.terms.timings))
+        return f"{said}, with {_length(total)}"
+
+    def _count_both_ways(self, answers: list[Entry]) -> None:
+        """Where someone came back to the office, "the 44th" may mean either of two."""
+        order, first = self.terms.choice, self.found[0].row
+        if not (isinstance(order, Order) and ordering.may_count_returns(self.terms, order)):
+            return
+        line = [
+            each.row for each in self.matcher.rivals(self.terms, []) if _office(each.row) == _office(first)
+        ]
+        by_term = ordering.counts_returns(self.terms, order)
+        ranked = ordering.ranks(self.terms, order, line, self.graph.today.first, not by_term)
+        others = [row for rank, row in ranked if rank == order.rank]
+        if {row.value for row in others} != {
+            each.row.value for each in self.found if _office(each.row) == _office(first)
+        }:
+            names = joined([self.teller.brief(Match(row), VALUE) for row in others]) or "nobody"
+            self.caveats.append(
+                f"That {_COUNTINGS[by_term]}. If one {_COUNTINGS[not by_term]}, it is {names}."
+            )
+            answers[0]["counted_otherwise"] = [self.teller.entry(Match(row)) for row in others]
+
+    def _rank(self) -> tuple[list[Entry], str]:
+        answers, said = [], []
+        for own in grouped(self.found, lambda match: _office(match.row)).values():
+            row = own[0].row
+            terms = Terms((self.graph.attributes[row.attribute],), (self.graph.item(row.entity),))
+            order, line = Order("first", VALUE, terms, rank=2), self.matcher.matches(terms)
+            by_term, ids = ordering.counts_returns(terms, order), {match.row.id: match for match in own}
+            usual, other = (
+                [(n, each) for n, each in ordering.ranks(terms, order, _rows(line), 0, way) if each.id in ids]
+                for way in (by_term, not by_term)
+            )
+            for rank, each in usual:
+                degrees = ordering.chosen(terms, replace(order, rank=rank), line, 0)
+                self.degree = min(self.degree, degree := degrees.get(each.id, Degree.PERHAPS))
+                answers.append({"answer": ordinal(rank), **self.teller.entry(ids[each.id].at_most(degree))})
+            numbers, others = (joined([ordinal(rank) for rank, _ in each]) for each in (usual, other))
+            if usual:
+                said.append(
+                    f"{self.graph.label(row.value)} is the {numbers} {self.teller.position(row)} in the graph"
+                )
+            if numbers != others:
+                self.caveats.append(
+                    f"That {_COUNTINGS[by_term]}. If one {_COUNTINGS[not by_term]}: the {others}."
+                )
+        return answers, f"{'; '.join(said)}." if answers else self._silence()
+
+    def _count(self) -> tuple[list[Entry], str]:
+        part = self.question.counted
         if not self.found:
             return [], self._silence()
-        answers = [{"answer": plain, **term} for term in self.found if (plain := self._plain(term))]
-        if self.question.with_length:
-            self.caveats.append(capitalised(self._lengths(queries.measuring(self.graph, self.terms))[1]))
-        if wanted in (VALUE, ENTITY) and isinstance(self.terms.choice, Measure):
-            return self._winners(answers)
-        if wanted in (VALUE, ENTITY):
-            return answers, f"{described(self.terms)}: {_some([self._brief(term) for term in self.found])}."
-        if wanted in (START, END):
-            return answers, f"{_some([self._event(term, wanted) for term in self.found], '; ')}."
-        if not answers:
-            return [], f"{_SILENT} when{self._hint(self.found)}"
-        return answers, f"{self._sentences(self.found)}."
-
-    def _winners(self, answers: list[Found]) -> tuple[list[Found], str]:
-        """A total is of several terms, and its owner is named once."""
-        owned = defaultdict(list)
-        for answer in answers:
-            owned[answer[f"{self.question.wanted}_iri"]].append(answer)
-        said = [
-            f"{terms[0]['answer']} ({counted(len(terms), 'term')})" if terms[1:] else self._brief(terms[0])
-            for terms in owned.values()
-        ]
-        winners = [terms[0] | {"terms": terms} for terms in owned.values()]
-        return winners, f"{described(self.terms)}: {_some(said)}."
-
-    def _count(self) -> tuple[list[Found], str]:
-        part = self.question.counted
-        self.sparql = queries.counting(self.graph, self.terms, part)
-        rows = self.graph.select(self.sparql)
-        if not rows:
-            return [], self._silence()
-        number = int(rows[0]["count"])
-        noun = {TERM: "term", VALUE: "holder", ENTITY: self.terms.attributes[0].entity.lower()}[part]
         if part == TERM:
+            self.found = [match for match in self.found if not match.row.flags & rows.REPEAT] or self.found
             self.caveats.append("Successive mandates may stand as one term.")
-        statement = f"{described(self.terms)}: the graph has {counted(number, noun)}."
-        return [{"answer": number, "terms": self.found}], statement
+        if any(match.row.flags & rows.INFERRED for match in self.found):
+            self.degree = min(self.degree, Degree.PROBABLE)
+            self.caveats.append("The documents may not name them all.")
+        number = measuring.count(_rows(self.found), part)
+        noun = {TERM: "term", VALUE: "holder", ENTITY: self.terms.attributes[0].entity_type.noun}[part]
+        sure = [match.row for match in self.found if match.overall == Degree.SURE]
+        doubt = number - (measuring.count(sure, part) if sure else 0)
+        statement = f"{described(self.terms)}: the graph has {counted(number, noun)}"
+        answer = {"answer": number, "certainty": self.degree.certainty, "terms": self._entries(self.found)}
+        return [answer], statement + f", {doubt:,} of them not sure" * bool(doubt) + "."
 
-    def _length(self) -> tuple[list[Found], str]:
-        self.sparql = queries.measuring(self.graph, self.terms)
-        return self._lengths(self.sparql)
-
-    def _lengths(self, sparql: str) -> tuple[list[Found], str]:
-        answers, said, by_pair = [], [], defaultdict(list)
-        for term in self.found:
-            attribute = self.graph.attribute_iri(self.graph.attributes[term["attribute"]])
-            by_pair[attribute, term["entity_iri"], term["value_iri"]].append(term)
-        for row in self.graph.select(sparql):
-            terms, years = by_pair[row["attribute"], row[ENTITY], row[VALUE]], float(row["years"])
-            is_open = not all(term[START] and term[END] for term in terms)
-            length = phrasing.length(years, is_open)
-            answers.append({"answer": length, "years": years, "at_least": is_open, "terms": terms})
-            when = joined([phrasing.dates(term) for term in terms])
-            said.append(f"{self._claim(terms[0])} for {length}, {when}")
+    def _lengths(self) -> tuple[list[Entry], str]:
+        answers, said = [], []
+        is_whole = self.question.wanted != "length" or not self.terms.values
+        days = Span() if is_whole and not self.terms.choice else measuring.days_of(self.terms.timings)
+        pairs = list(
+            grouped(self.found, lambda match: parts_of((ATTRIBUTE, ENTITY, VALUE))(match.row)).values()
+        )
+        self.omitted += sum(map(len, pairs[self.most :])) if self.most else 0
+        for own in pairs[: self.most]:
+            total, degree = measuring.years(_rows(own), days), _overall(own)
+            is_estimate = total.most > 0 and not total.least
+            if is_estimate:  # an open term is presumed to have run until today
+                total = measuring.years(_rows(own), days & Span(last=self.graph.today.last))
+                degree = min(degree, Degree.PROBABLE)
+                if not total.likely or own[0].row.flags & rows.INFERRED:
+                    continue
+            is_open = total.least < total.most and not is_estimate
+            years = total.likely if is_estimate else total.least
+            plain = "about " * is_estimate + phrasing.length(years, is_open)
+            self.degree = min(self.degree, degree)
+            answers.append(
+                {
+                    "answer": plain,
+                    "years": round(years, 2),
+                    "at_least": is_open,
+                    "certainty": degree.certainty,
+                }
+                | {"estimated_years": round(total.likely, 2), "terms": self._entries(own)}
+            )
+            when = self.teller.times(_rows(own))
+            within = "".join(f" {each.text}" for each in self.terms.timings if days != Span())
+            said.append(
+                f"{HEDGES[degree]}{self.teller.claim(own[0].row)} for {_length(total)}{within}, {when}"
+            )
         if answers:
-            return answers, f"{_some(said, '; ')}."
-        return [], f"{_SILENT} for how long{self._hint(self.found)}" if self.found else self._silence()
+            return answers, f"{some(said, '; ', len(said) + len(pairs[self.most :]) * bool(self.most))}."
+        return [], f"{_SILENT} for how long{self._hint(_rows(self.found))}" if self.found else self._silence()
 
-    def _truth(self) -> tuple[list[Found], str]:
-        self.sparql = queries.deciding(self.graph, self.question)
-        rows = self.graph.select(self.sparql)
-        terms = self.found or self._context()
-        if not rows:
-            return [], _SILENT + self._hint(terms)
-        hedge = "presumably " if self.found and all(term["presumed"] for term in self.found) else ""
-        answer = rows[0]["answer"]
-        return [{"answer": answer, "terms": terms}], f"{hedge}{answer}: {self._sentences(terms)}."
+    def _truth(self) -> tuple[list[Entry], str]:
+        answer, self.degree, reasons = decide(self.graph, self.question, self.found)
+        matches = self.found or list(map(Match, dict.fromkeys(self._context() + reasons[:SPOKEN])))
+        if not answer:
+            return [], _SILENT + self._hint(_rows(matches))
+        entry = {"answer": answer, "certainty": self.degree.certainty, "terms": self._entries(matches)}
+        return [entry], f"{HEDGES[self.degree]}{answer}: {self.teller.sentences(_rows(matches))}."
 
-    def _context(self) -> list[Found]:
+    def _context(self) -> list[TermRow]:
         """The terms that bear on a claim which the graph does not hold."""
         terms = self.terms
         nearby = [terms.bare()] * bool(terms.values) + terms.anchors()
-        found = [term for each in nearby for term in self._look_up(each)]
+        found = [match for each in nearby for match in self.matcher.matches(each)]
         if terms.values and not found:
-            found = self._look_up(Terms(terms.attributes, values=terms.values))
-        if terms.values and terms.entities and (terms.periods or terms.choice):
-            found += self._look_up(replace(terms, values=()))[:_SPOKEN]
-        return list({term["statement"]: term for term in found}.values())
-
-    def _look_up(self, terms: Terms) -> list[Found]:
-        return [self.graph.term(row) for row in self.graph.select(queries.listing(self.graph, terms))]
+            found = self.matcher.matches(Terms(tuple(self.graph.attributes.values()), values=terms.values))
+        if terms.values and terms.entities and (terms.timings or terms.choice):
+            found += self.matcher.matches(replace(terms, values=()))[:SPOKEN]
+        return _rows(found)
 
     def _silence(self) -> str:
         terms = self.terms
         sought = described(terms) if terms.values else with_article(described(terms))
-        statement = f"{_SILENT}: it has no term of {sought}"
-        unended = []
-        if terms.periods and (terms.entities or terms.values):
-            last = terms.periods[0].last
-            unended = [term for term in self._look_up(replace(terms.bare(), has_ended=False)) if term[START]]
-            unended = [term for term in unended if not last or Date.from_iso(term[START]).compare(last) <= 0]
-        return statement + self._hint(unended[-1:])
+        return f"{_SILENT}: it has no term of {sought}" + self._hint(cautions.nearest(self.matcher, terms))
 
-    def _hint(self, terms: list[Found]) -> str:
-        return f". It says only that {self._sentences(terms)}." if terms else "."
-
-    def _cautions(self) -> Iterator[str]:
-        choice = self.terms.choice
-        if self.answers and (edges := dict.fromkeys(term[VALUE] for term in self.found if term["boundary"])):
-            yield f"For {_some(list(edges))}, the term may begin or end about then: that is a boundary."
-        cited = [term for answer in self.answers for term in answer.get("terms", [answer])]
-        if disputed := dict.fromkeys(term[VALUE] for term in cited if term["verdict"] == "contradicted"):
-            yield f"Wikidata contradicts the term of {_some(list(disputed))}."
-        for edge in _DATES_IN.get(self.question.wanted, ()):
-            guessed = [term for term in cited if _is_guessed(term, edge)]
-            if ranges := [f"{term[f'{edge}_earliest']} to {term[f'{edge}_latest']}" for term in guessed]:
-                yield f"The {edge} is an estimate, in the range {_some(ranges)}."
-        is_current = self.terms.has_ended is False or (isinstance(choice, Order) and choice.kind == "current")
-        if self.answers and self.found and is_current:
-            yield "That is the latest that the graph knows; it does not say what holds today."
-
-    def _omissions(self) -> Iterator[str]:
-        terms, choice = self.terms, self.terms.choice
-        if self.answers and choice and not terms.values:
-            yield "Only the terms in the graph were compared."
-        is_by_length = isinstance(choice, Measure) and choice.quantity == "years"
-        is_timed = terms.periods or terms.relations or isinstance(choice, Order) or is_by_length
-        if is_timed and (terms.entities or terms.values):
-            shown = {term["statement"] for term in self.found}
-            rows = self.graph.select(queries.undated(self.graph, terms.bare(), lacking_either=is_by_length))
-            if undated := [row["valueLabel"] for row in rows if row[TERM] not in shown]:
-                yield f"The graph lacks the dates to judge a term of {_some(undated)}."
-
-    def _plain(self, term: Found) -> str | None:
-        wanted = self.question.wanted
-        if wanted == "span":
-            is_dated = _since(term) or term[END] or term["end_earliest"]
-            return phrasing.dates(term).removeprefix("from ") if is_dated else None
-        return self._position(term) if wanted == "position" else term[wanted]
-
-    def _position(self, term: Found) -> str:
-        return f"{self.graph.attributes[term['attribute']].noun} of {term[ENTITY]}"
-
-    def _claim(self, term: Found) -> str:
-        position = self._position(term)
-        if has_many_at_once(self.graph.attributes[term["attribute"]]):
-            position = with_article(position)
-        return f"{term[VALUE]} was {position}"
-
-    def _event(self, term: Found, edge: str) -> str:
-        event = f"{term[VALUE]} {'became' if edge == START else 'ceased to be'} {self._position(term)}"
-        if term[edge]:
-            return f"{event} {spoken(term[edge])}"
-        return f"the graph does not say when {event} ({phrasing.dates(term)})"
-
-    def _brief(self, term: Found) -> str:
-        wanted = self.question.wanted
-        other = VALUE if wanted == ENTITY else ENTITY
-        details = [
-            self.graph.attributes[term["attribute"]].noun if len(self.terms.attributes) > 1 else "",
-            term[other] if len(self.terms.named(other)) != 1 else "",
-            phrasing.dates(term),
-        ]
-        return f"{term[wanted]} ({', '.join(filter(None, details))})"
-
-    def _sentences(self, terms: list[Found]) -> str:
-        spans = defaultdict(list)
-        for term in terms:
-            spans[self._claim(term)].append(phrasing.dates(term))
-        return _some([f"{claim} {joined(when)}" for claim, when in spans.items()], "; ")
+    def _hint(self, terms: list[TermRow]) -> str:
+        return f". It says only that {self.teller.sentences(terms)}." if terms else "."
 
 
-def _some(phrases: list[str], separator: str = "") -> str:
-    shown = abridged(phrases, _SPOKEN)
-    return separator.join(shown) if separator else joined(shown)
+_COUNTINGS = {
+    True: "gives a new number to someone who returns to the office",
+    False: "counts each person once",
+}
 
 
-def _since(term: Found) -> str | None:
-    return term[START] or term["start_latest"]
+def _rows(matches: Sequence[Match]) -> list[TermRow]:
+    return [match.row for match in matches]
 
 
-def _span(term: Found, edge: str = HELD) -> tuple[Date, Date]:
-    dates = (_since(term), term[END] or term["end_earliest"]) if edge == HELD else (term[edge],)
-    known = [Date.from_iso(date) for date in dates if date]
-    return known[0], known[-1]
+def _office(row: TermRow) -> tuple[str, int]:
+    return row.attribute, row.entity
 
 
-def _is_guessed(term: Found, edge: str) -> bool:
-    """Whether a boundary's range spans more than one year."""
-    earliest, latest = term[f"{edge}_earliest"], term[f"{edge}_latest"]
-    return bool(term[edge] and earliest and latest and earliest[:4] != latest[:4])
+def _overall(matches: Sequence[Match]) -> Degree:
+    """Sure if all are, and probable if at least one is."""
+    degrees = {match.overall for match in matches}
+    return (
+        Degree.SURE
+        if degrees == {Degree.SURE}
+        else min(max(degrees, default=Degree.POSSIBLE), Degree.PROBABLE)
+    )
 
 
-def _is_presumed(term: Found, date: Date | None) -> bool:
-    """Whether a term reaches a date only if it went on past all that the graph says of it."""
-    return bool(date and not term[END] and _span(term)[1].compare(date) < 0)
-
-
-def _is_boundary(term: Found, first: Date | None, last: Date | None) -> bool:
-    """Whether the term meets the time only where it starts or ends, as far as its dates are known."""
-    start = term[START] and (term["start_latest"] or term[START])
-    end = term[END] and (term["end_earliest"] or term[END])
-    starts_then = start and last and Date.from_iso(start).compare(last) >= 0
-    return bool(starts_then or (end and first and Date.from_iso(end).compare(first) <= 0))
-
-
-def _gap(earlier: Found, later: Found) -> list[str]:
-    left, came = _span(earlier)[1], _span(later)[0]
-    months = 12 * (came.year - left.year) + came.month - left.month
-    # Tables of whole years give the handover year to the successor, so one year apart is no gap.
-    is_gap = came.year - left.year > 1 if YEAR in (left.precision, came.precision) else months > 1
-    return [f"The graph has a gap from {left} to {came}, so it may lack a term in between."] * is_gap
+def _length(total: measuring.Total) -> str:
+    if not total.least and total.likely:
+        return f"an estimated {phrasing.length(total.likely, False)}"
+    text = phrasing.length(total.least, total.least < total.most)
+    return text + f" (an estimated {phrasing.length(total.likely, False)})" * (
+        total.likely - total.least > 0.5
+    )

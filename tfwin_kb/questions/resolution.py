@@ -6,18 +6,17 @@ from typing import NamedTuple
 from tfwin_kb.english.grammar import abridged, joined, with_article
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import fold
+from tfwin_kb.names import Fit, fold, significant_words
 from tfwin_kb.questions.clauses import Clause
 from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, Terms, is_symmetric, opposite
-from tfwin_kb.questions.naming import MISSPELT, Candidate
+from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, Terms, opposite
+from tfwin_kb.questions.naming import Candidate
 from tfwin_kb.questions.tokens import Token
 
 _LISTED_CANDIDATES = 10
-_SAME_TYPES = {"TEAM", "ORGANIZATION"}
 
 
-class _Mention(NamedTuple):
+class _Name(NamedTuple):
     token: Token
     side: str  # where the grammar puts it, if it says
     is_firm: bool = False
@@ -25,12 +24,7 @@ class _Mention(NamedTuple):
 
 def sides_of_type(token: Token, attribute: Attribute) -> list[str]:
     """The sides to which a word such as "country" may refer."""
-    kind = token.entry.kind
-    return [
-        side
-        for side in (VALUE, ENTITY)
-        if getattr(attribute, side) == kind or {getattr(attribute, side), kind} == _SAME_TYPES
-    ]
+    return [side for side in (VALUE, ENTITY) if getattr(attribute, side) in token.entry.types]
 
 
 def named_attributes(graph: Graph, clause: Clause) -> list[Attribute] | None:
@@ -58,7 +52,7 @@ def likely_attributes(graph: Graph, clause: Clause, inherited: Sequence[Attribut
         each for each in known if all(sides_of_type(token, each) for token in clause.all("type"))
     ] or known
     if clause.all("who", "whose"):
-        known = [each for each in known if "PERSON" in (each.entity, each.value)] or known
+        known = [each for each in known if each.entity_type.is_person or each.value_type.is_person] or known
     if not clause.all("name") and any(link.keeps_attribute for link in clause.links):
         return list(inherited) or known  # the anchor will tell
 
@@ -71,14 +65,15 @@ def likely_attributes(graph: Graph, clause: Clause, inherited: Sequence[Attribut
     for attributes in (inherited, known):
         if fitting := [*filter(has_terms, attributes)]:
             # Nobody who asks what someone held means a marriage.
-            return [each for each in fitting if each.value == "PERSON" != each.entity] or fitting
+            posts = [each for each in fitting if each.value_type.is_person and not each.entity_type.is_person]
+            return posts or fitting
     return list(inherited) or known
 
 
 def _nearest_attributes(name: Token, attributes: Sequence[Attribute]) -> set[str]:
     """The attributes of a name's nearest candidates, among those that have terms of the given ones."""
     given = {attribute.name for attribute in attributes}
-    options = [(distance, {each for each, _ in item.roles}) for distance, item in name.candidates]
+    options = [(distance, {each for each, _ in item.sides}) for distance, item in name.candidates]
     options = [each for each in options if each[1] & given] or options
     least = min(distance for distance, _ in options)
     return {each for distance, names in options if distance == least for each in names}
@@ -92,10 +87,10 @@ def resolve(
     graph: Graph, clause: Clause, attributes: Sequence[Attribute], context: Terms | None, notes: list[str]
 ) -> Terms:
     """A clause's terms, by its names alone. `context` is the clause that this one places in time."""
-    mentions = _mentions(clause)
+    given = _names_in(clause)
     fitting = {}
     for attribute in attributes:
-        placed = _placed(mentions, attribute, context)
+        placed = _placed(given, attribute, context)
         if all(placed) and all(sides_of_type(token, attribute) for token in clause.all("type")):
             fitting[attribute] = placed
     if not fitting:
@@ -104,19 +99,19 @@ def resolve(
         raise QuestionError(f"{words} cannot stand there in a question about {with_article(nouns)}")
     pools = [
         _pool([each for placed in fitting.values() for each in placed[n]], list(fitting))
-        for n in range(len(mentions))
+        for n in range(len(given))
     ]
     named: dict[str, list[Item]] = {ENTITY: [], VALUE: []}
-    for place, (mention, pool) in enumerate(zip(mentions, pools, strict=True)):
+    for place, (name, pool) in enumerate(zip(given, pools, strict=True)):
         others = [each for n, other in enumerate(pools) if n != place for each in other]
         others += [(ENTITY, Candidate(0, item)) for item in (context.entities if context else ())]
-        side, item = _chosen(graph, mention.token, pool, others, list(fitting))
-        if item in named[side] and mention.token.text and side == VALUE:
+        side, item = _chosen(graph, name.token, pool, others, list(fitting))
+        if item in named[side] and name.token.text and side == VALUE:
             # Two parts of a name that do not make it up together: "George" and "W. Bush".
             raise QuestionError(f"the graph has {item.label}, but not under the name in the question")
         named[side].append(item)
-        if mention.token.text not in (fold(item.label), ""):
-            notes.append(f'Read "{mention.token.text}" as {item.label}.')
+        if name.token.text not in (fold(item.label), ""):
+            notes.append(f'Read "{name.token.text}" as {item.label}.')
     entities, values = (tuple(dict.fromkeys(named[side])) for side in (ENTITY, VALUE))
     kept = [
         each
@@ -124,7 +119,7 @@ def resolve(
         if all(getattr(each, side) in item.types for side in named for item in named[side])
     ]
     for side in (VALUE, ENTITY):
-        kept = [each for each in kept if all((each.name, side) in item.roles for item in named[side])] or kept
+        kept = [each for each in kept if all((each.name, side) in item.sides for item in named[side])] or kept
     if not kept:
         raise QuestionError(f"{joined([item.label for item in entities + values])} do not go together")
     return Terms(tuple(kept), entities, values)
@@ -133,17 +128,17 @@ def resolve(
 _Placed = tuple[str, Candidate]
 
 
-def _placed(mentions: list[_Mention], attribute: Attribute, context: Terms | None) -> list[list[_Placed]]:
+def _placed(given: list[_Name], attribute: Attribute, context: Terms | None) -> list[list[_Placed]]:
     """Each name's candidates that have the type of one of the attribute's sides."""
     placed = []
-    for place, mention in enumerate(mentions):
-        sides = [mention.side] if mention.is_firm else [ENTITY, VALUE]
+    for place, name in enumerate(given):
+        sides = [name.side] if name.is_firm else [ENTITY, VALUE]
         if attribute.entity == attribute.value:
-            sides = [_side_among_equals(mentions, place, attribute, context)]
+            sides = [_side_among_equals(given, place, attribute, context)]
         placed.append(
             [
                 (side, each)
-                for each in mention.token.candidates
+                for each in name.token.candidates
                 for side in sides
                 if getattr(attribute, side) in each.item.types
             ]
@@ -151,27 +146,25 @@ def _placed(mentions: list[_Mention], attribute: Attribute, context: Terms | Non
     return placed
 
 
-def _side_among_equals(
-    mentions: list[_Mention], place: int, attribute: Attribute, context: Terms | None
-) -> str:
-    if context and attribute in context.attributes and len(mentions) == 1 and not mentions[0].side:
+def _side_among_equals(given: list[_Name], place: int, attribute: Attribute, context: Terms | None) -> str:
+    if context and attribute in context.attributes and len(given) == 1 and not given[0].side:
         return VALUE if context.entities else ENTITY  # "X's wife before Y"
-    if is_symmetric(attribute):
-        owner = next((n for n, mention in enumerate(mentions) if mention.is_firm), 0)
-        return ENTITY if place == owner else VALUE
-    stated = [mention.side for mention in mentions if mention.side]
-    return mentions[place].side or (opposite(stated[0]) if stated else VALUE)
+    if attribute.symmetric:
+        firm = next((n for n, name in enumerate(given) if name.is_firm), 0)
+        return ENTITY if place == firm else VALUE
+    stated = [name.side for name in given if name.side]
+    return given[place].side or (opposite(stated[0]) if stated else VALUE)
 
 
 def _pool(placed: list[_Placed], attributes: list[Attribute]) -> list[_Placed]:
     """The nearest candidates. Unless the name is misspelt, those with such terms come first."""
     least = min(candidate.distance for _, candidate in placed)
     nearest = list(dict.fromkeys(each for each in placed if each[1].distance == least))
-    if least >= MISSPELT:
+    if least >= Fit.MISSPELT:
         return nearest
 
     def has_terms(each: _Placed) -> bool:
-        return any((attribute.name, each[0]) in each[1].item.roles for attribute in attributes)
+        return any((attribute.name, each[0]) in each[1].item.sides for attribute in attributes)
 
     return [*filter(has_terms, nearest)] or nearest
 
@@ -188,8 +181,14 @@ def _chosen(
         )
 
     options = [(side, candidate.item) for side, candidate in pool]
-    if len(options) > 1 and pool[0][1].distance < MISSPELT:
+    if len(options) > 1 and pool[0][1].distance < Fit.MISSPELT:
         options = [each for each in options if fits_others(*each)] or options
+        # One word is a surname sooner than a given name.
+        options = [
+            each
+            for each in options
+            if each[1].is_person and significant_words(each[1].label)[-1:] == [token.text]
+        ] or options
     labels = sorted(item.label for item in {item for _, item in options})
     if len(labels) > 1:
         meant = joined(abridged(labels, _LISTED_CANDIDATES), "or")
@@ -197,7 +196,7 @@ def _chosen(
     return options[0]
 
 
-def _mentions(clause: Clause) -> list[_Mention]:
+def _names_in(clause: Clause) -> list[_Name]:
     found = []
     padded = [Token(""), Token(""), *clause.tokens, Token(""), Token("")]
     for place, token in enumerate(padded):
@@ -206,17 +205,17 @@ def _mentions(clause: Clause) -> list[_Mention]:
         earlier, before, after = padded[place - 2], padded[place - 1], padded[place + 1 : place + 3]
         is_passive = any(each.kind == "by" for each in clause.tokens)
         if before.kind == "by":
-            found.append(_Mention(token, VALUE, True))
+            found.append(_Name(token, VALUE, True))
         elif _is_verb(before, padded[: place - 1]) or (
             before.kind in ("of", "to", "with", "preposition") and earlier.entry.forms - {"tenure"}
         ):
-            found.append(_Mention(token, ENTITY, True))
+            found.append(_Name(token, ENTITY, True))
         elif is_passive or (
             after[0].kind == "possessive" and "noun" in _next_role(padded[place:]).entry.forms
         ):
-            found.append(_Mention(token, ENTITY, after[0].kind == "possessive" and not is_passive))
+            found.append(_Name(token, ENTITY, after[0].kind == "possessive" and not is_passive))
         else:
-            found.append(_Mention(token, ""))
+            found.append(_Name(token, ""))
     return found
 
 

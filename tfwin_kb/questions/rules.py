@@ -8,15 +8,15 @@ from tfwin_kb.questions import lexicon
 from tfwin_kb.questions.tokens import Token
 
 _CLASSES = {
-    "ASKING": "who whose what where when how_long how_many how_often",
+    "ASKING": "who whose what where when how_long how_many how_often which_number",
     "AUXILIARY": "be be_now do do_now have",
     "SEQUENCE": "succeed precede successor predecessor after before",
     "OVERLAP": "during under alongside same_year",
-    "VERB": "hold start end come",
+    "VERB": "hold start end come change",
     "NOUN": "role type anyone everyone term tenure office it",
     "SMALL": "of to by from with preposition",
 }
-_KINDS = [*lexicon.kinds(), "name", "period", "number", "ordinal", "role", "type", "comma"]
+_KINDS = [*lexicon.kinds(), "name", "period", "number", "ordinal", "comma"]
 # One character for each kind, so that a place in the text is a place among the tokens.
 _LETTERS = {kind: chr(0x80 + number) for number, kind in enumerate(_KINDS)}
 

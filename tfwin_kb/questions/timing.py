@@ -9,6 +9,7 @@ from tfwin_kb.questions import choices
 from tfwin_kb.questions.clauses import Clause, Link
 from tfwin_kb.questions.meaning import (
     ATTRIBUTE,
+    CHANGE,
     END,
     ENTITY,
     HELD,
@@ -16,12 +17,12 @@ from tfwin_kb.questions.meaning import (
     TERM,
     VALUE,
     Order,
-    Period,
     Relation,
     Terms,
+    Timing,
     has_many_at_once,
 )
-from tfwin_kb.questions.periods import spoken
+from tfwin_kb.time.periods import spoken
 
 
 class _Reading(NamedTuple):
@@ -41,6 +42,8 @@ class _Reading(NamedTuple):
 
 def wanted_edge(clause: Clause, terms: Terms) -> str:
     """What "when" asks for: the start, the end or the span."""
+    if clause.all(CHANGE):
+        return START
     edges = _spoken_edges(clause, terms)
     edges |= {
         edge for edge, words in ((START, "since|from"), (END, "until|to")) if clause.find(f"(?:{words}) when")
@@ -63,9 +66,14 @@ def placed_in_time(
         raise QuestionError("the question speaks of both a start and an end, without saying when")
     reading = _Reading(clause, terms, wanted, is_many, free.pop() if free else HELD)
     periods = [_period(period, edge, reading) for period, edge in dated]
+    if clause.all(CHANGE) and wanted != START:
+        if clause.links or [period.edge for period in periods] != [CHANGE]:
+            raise QuestionError("say in which period the changes are sought")
+        if wanted == "count" and not clause.find("how_many type"):  # each change is one term's start
+            periods = [periods[0]._replace(edge=START)]
     bounded = [period.edge for period in periods if period.first and period.last]
     if len(bounded) > len(set(bounded)):
-        raise QuestionError("ask about one time at a time")
+        raise QuestionError("ask about one time at a time, or give one range")
     relations = [
         (_in_sequence if link.kind in ("before", "after") else _overlapping)(reading, link, anchor)
         for link, anchor in zip(clause.links, anchors, strict=True)
@@ -79,25 +87,25 @@ def placed_in_time(
         # The date of a handover is that on which the later term starts.
         periods = [periods[0]._replace(edge=START)]
         if relations[0].kind == "previous":
-            later = replace(relations[0].anchor, periods=(*relations[0].anchor.periods, periods.pop()))
+            later = replace(relations[0].anchor, timings=(*relations[0].anchor.timings, periods.pop()))
             relations = [replace(relations[0], anchor=later)]
-    placed = replace(terms, periods=tuple(periods), relations=tuple(relations))
+    placed = replace(terms, timings=tuple(periods), relations=tuple(relations))
     return placed, HELD if relations else reading.edge
 
 
 def require_a_line(terms: Terms) -> None:
     if attribute := next(filter(has_many_at_once, terms.attributes), None):
-        entity, values = with_article(attribute.entity.lower()), plural(attribute.noun)
+        entity, values = with_article(attribute.entity_type.noun), plural(attribute.noun)
         raise QuestionError(f"{entity} has many {values} at once, in no order of succession")
 
 
-def _edges(clause: Clause) -> tuple[list[tuple[Period, str]], set[str]]:
+def _edges(clause: Clause) -> tuple[list[tuple[Timing, str]], set[str]]:
     """Each period with the edge that it dates, and the edges that have no date."""
-    dated: list[tuple[Period, str]] = []
+    dated: list[tuple[Timing, str]] = []
     free: list[str] = []
     is_state = clause.all("be", "be_now", "hold")  # "was married" is no wedding
     for token in clause.tokens:
-        edge = token.kind if token.kind in (START, END) else token.entry.edge
+        edge = token.kind if token.kind in (START, END, CHANGE) else token.entry.edge
         if edge and not (is_state and token.entry.edge == START) and edge not in free[-1:]:
             free.append(edge)
         elif token.period:
@@ -111,7 +119,7 @@ def _spoken_edges(clause: Clause, terms: Terms) -> set[str]:
     return free or {edge for _, edge in dated if edge != HELD and terms.values}
 
 
-def _period(period: Period, edge: str, reading: _Reading) -> Period:
+def _period(period: Timing, edge: str, reading: _Reading) -> Timing:
     preposition = period.preposition
     if edge == HELD:
         if preposition == "from to" and reading.wanted == "truth":
@@ -137,8 +145,8 @@ def _anchor_edge(link: Link, anchor: Terms) -> str:
 
 
 def _is_anonymous(anchor: Terms) -> bool:
-    """Whether an anchor leaves its holder to the main clause: "before Chelsea", "while at Chelsea"."""
-    return not (anchor.values or anchor.choice or anchor.relations or anchor.periods)
+    """Whether an anchor leaves its value to the main clause: "before Chelsea", "while at Chelsea"."""
+    return not (anchor.values or anchor.choice or anchor.relations or anchor.timings)
 
 
 def _overlapping(reading: _Reading, link: Link, anchor: Terms) -> Relation:
@@ -152,6 +160,12 @@ def _overlapping(reading: _Reading, link: Link, anchor: Terms) -> Relation:
         and reading.wanted != ENTITY
         and (set(terms.attributes).isdisjoint(anchor.attributes) or anchor_edge != HELD)
     )
+    is_one_office = set(terms.attributes) <= set(anchor.attributes) and not (
+        terms.values or link.kind == "same_year"
+    )
+    if (reading.edge, anchor_edge) == (START, END) and is_one_office and anchor.values and not terms.entities:
+        # "Who took over when X left?" There may have been days in between.
+        return Relation("next", anchor, (ENTITY, ATTRIBUTE))
     shared: tuple[str, ...] = ()
     if _is_anonymous(anchor):
         shared = (VALUE,)

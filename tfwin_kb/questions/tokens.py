@@ -7,13 +7,13 @@ from itertools import takewhile
 
 from tfwin_kb import names
 from tfwin_kb.errors import QuestionError
-from tfwin_kb.questions import lexicon
 from tfwin_kb.questions.graph import Graph
 from tfwin_kb.questions.lexicon import Entry
-from tfwin_kb.questions.meaning import Period
-from tfwin_kb.questions.name_index import NameIndex
+from tfwin_kb.questions.meaning import Timing
 from tfwin_kb.questions.naming import Candidate, Names
-from tfwin_kb.questions.periods import read_period
+from tfwin_kb.time.grammar import DateError
+from tfwin_kb.time.periods import is_date_word, read_period
+from tfwin_kb.time.words import NUMBERS, ORDINALS
 
 _LONGEST_PHRASE = 12
 _PIECE = re.compile(
@@ -22,6 +22,13 @@ _PIECE = re.compile(
     r"|(?P<apostrophe>(?<=s)['’](?=\s))|(?P<sign>[<>=≠≤≥~−]\s*\d|(?<=\d{4})\+|(?<!\S)-\d)|(?:[^\W_]|[\u0300-\u036f])+"
 )
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
+_NUMBERS = {word: number for number, word in enumerate(NUMBERS, 1)}
+_ORDINALS = {
+    f"{word[:-1]}ieth" if number % 10 == 0 else f"{word.split()[0]} {ORDINALS[number % 10 - 1]}": number
+    for word, number in _NUMBERS.items()
+    if number >= 20
+} | {word: number for number, word in enumerate(ORDINALS, 1)}
+_CONTRACTED = ("whos", "whats", "whens", "wheres")
 # A name that is not given whole neither begins nor ends with one of these.
 _LIGHT = frozenset({"filler", "of", "to", "and", "preposition", "possessive", "be", "be_now", "do", "do_now"})
 _BEFORE_A_NAME = frozenset(
@@ -35,17 +42,17 @@ class Token:
     text: str = ""
     entry: Entry = Entry("")  # noqa: RUF009
     number: int = 0
-    period: Period | None = None
+    period: Timing | None = None
     candidates: tuple[Candidate, ...] = ()
 
 
 class Reader:
     """Reads one question. `notes` tells of the slips that it mended."""
 
-    def __init__(self, question: str, graph: Graph, index: NameIndex) -> None:
-        self.phrases = lexicon.phrases(graph.attributes)
-        self.vocabulary = {word for phrase in self.phrases for word in phrase.split()}
-        self.names = Names(graph, index, self.phrases)
+    def __init__(self, question: str, graph: Graph) -> None:
+        self.phrases, self.today = graph.phrases, graph.today
+        self.vocabulary = set(" ".join([*self.phrases, *_NUMBERS, *_ORDINALS]).split())
+        self.names = Names(graph)
         self.notes: list[str] = []
         self.words: list[str] = []
         self.commas: set[int] = set()
@@ -68,7 +75,7 @@ class Reader:
         is_subject = (before and before.kind in _BEFORE_A_NAME) or (
             not place and after and after.kind in _LIGHT
         )
-        return bool(is_subject) and entry.kind in ("office", "term", "tenure")
+        return bool(is_subject) and entry.kind in ("office", "term", "tenure", "title", "refused")
 
     def _split(self, question: str) -> None:
         for piece in _PIECE.finditer(question):
@@ -83,7 +90,10 @@ class Reader:
             elif words := names.words(piece[0]):
                 if self.words and piece[0].istitle():
                     self.capitalised.add(len(self.words))
-                self.words += [words[0][:-1], "s"] if words[0] in ("whos", "whats") else words
+                if words[0] in ("st", "nd", "rd", "th") and self.words and self.words[-1].isdigit():
+                    self.words[-1] += words[0]
+                else:
+                    self.words += [words[0][:-1], "s"] if words[0] in _CONTRACTED else words
 
     def _tokens(self, surname: int | None) -> list[Token]:
         tokens: list[Token] = []
@@ -102,7 +112,7 @@ class Reader:
 
     def _longest(self, place: int) -> tuple[list[Token], int]:
         words = self.words[place : place + _LONGEST_PHRASE]
-        options = [self._period(place), self._phrase(words), self._number(words[0]), self._name(words)]
+        options = [self._period(place), self._phrase(words), self._number(words), self._name(words)]
         tokens, length = max(options, key=lambda option: option[1])
         following = self.words[place + length : place + length + 1]
         # A slip may hide a longer phrase or name: "prime minster", "Vicente Foxx".
@@ -118,8 +128,12 @@ class Reader:
         return tokens, length
 
     def _period(self, place: int) -> tuple[list[Token], int]:
-        period, length = read_period(self.words[place:]) or (None, 0)
-        return [Token("period", " ".join(self.words[place : place + length]), period=period)], length
+        try:
+            period, length = read_period(self.words[place:], self.today) or (None, 0)
+        except DateError as error:
+            raise QuestionError(str(error)) from None
+        text = " ".join(self.words[place : place + length])
+        return [Token("period", text, period=period and Timing(*period))], length
 
     def _phrase(self, words: Sequence[str]) -> tuple[list[Token], int]:
         for length in range(len(words), 0, -1):
@@ -129,16 +143,17 @@ class Reader:
         return [], 0
 
     @staticmethod
-    def _number(word: str) -> tuple[list[Token], int]:
+    def _number(words: Sequence[str]) -> tuple[list[Token], int]:
+        word = words[0]
         if word in _TIMES:
-            return [Token("number", word, number=_TIMES[word]), Token("term", word)], 1
-        for kind, spelled, suffix in (
-            ("number", lexicon.NUMBERS, ""),
-            ("ordinal", lexicon.ORDINALS, "(?:st|nd|rd|th)"),
-        ):
-            digits = re.fullmatch(rf"([1-9][0-9]{{0,2}}){suffix}", word)
-            if digits or word in spelled:
-                return [Token(kind, word, number=int(digits[1]) if digits else spelled.index(word) + 1)], 1
+            return [Token("number", word, number=_TIMES[word]), Token("term", "times")], 1
+        # Any letters of an ending will do: "16h", "2th". But "80s" is a decade.
+        if digits := re.fullmatch(r"([1-9][0-9]{0,2})([tndrh]|[stndrh]{2})?", word):
+            return [Token("ordinal" if digits[2] else "number", word, number=int(digits[1]))], 1
+        for text in (" ".join(words[:2]), word):
+            for kind, numbers in (("number", _NUMBERS), ("ordinal", _ORDINALS)):
+                if text in numbers:
+                    return [Token(kind, text, number=numbers[text])], len(text.split())
         return [], 0
 
     def _name(self, words: Sequence[str]) -> tuple[list[Token], int]:
@@ -168,32 +183,32 @@ class Reader:
     def _may_be_part(self, span: Sequence[str]) -> bool:
         ends = [span[-1], *(span[:1] if len(span[0]) > 1 else ())]
         is_light = any(word in self.phrases and self.phrases[word].kind in _LIGHT for word in ends)
-        return not is_light and not all(word in self.phrases for word in span)
+        return not is_light and not all(word in self.phrases or word.isdigit() for word in span)
 
     def _is_known(self, word: str) -> bool:
-        return (
-            word in self.vocabulary
-            or not word.isalpha()
-            or bool(self._number(word)[1])
-            or self.names.knows(word)
-        )
+        return word in self.vocabulary or not word.isalpha() or word in _TIMES or self.names.knows(word)
 
     def _mend(self, place: int) -> bool:
         """Replace a misspelt common word, if it can be meant for only one."""
         word = self.words[place] if place < len(self.words) else ""
         if place in self.capitalised and len(word) < 6:  # more likely a name that the graph lacks
             return False
-        if self._is_known(word) or read_period([word, "2000"]) or read_period([word]):
+        if self._is_known(word) or is_date_word(word):
             return False
         close = sorted(each for each in self.vocabulary if each[0] == word[0] and _is_slip(word, each))
         # Of "succeded", both "succeeded" and "succeed" would do; a transposition beats any other slip.
         close = [each for each in close if sorted(each) == sorted(word)] or close
         close = [each for each in close if len(each) > len(word)] or close
-        if len({self.phrases[each].kind if each in self.phrases else each for each in close}) != 1:
+        # A word that the question can use beats one for which it would be refused.
+        close = [each for each in close if self._kind(each) not in ("title", "refused")] or close
+        if len(set(map(self._kind, close))) != 1:
             return False
         self.words[place] = close[0]
         self.notes.append(f'Read "{word}" as "{close[0]}".')
         return True
+
+    def _kind(self, word: str) -> str:
+        return self.phrases[word].kind if word in self.phrases else word
 
     def _unknown(self, place: int) -> QuestionError:
         first = last = place

@@ -1,0 +1,141 @@
+"""Totals: how long terms lasted, how many there were, and whose total is the greatest."""
+
+import math
+import operator
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from tfwin_kb.questions import rows
+from tfwin_kb.questions.meaning import ATTRIBUTE, HELD, TERM, Measure, Timing
+from tfwin_kb.questions.relating import grouped, parts_of
+from tfwin_kb.questions.rows import Degree, Match, TermRow
+from tfwin_kb.time.calendar import DAYS_IN_YEAR
+from tfwin_kb.time.spans import Span
+
+_TESTS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+_STATED = rows.HAS_START | rows.HAS_END
+
+
+class Total(NamedTuple):
+    """Where every start and end is stated, the three are equal."""
+
+    least: float
+    likely: float
+    most: float
+
+
+def days_of(timings: Iterable[Timing]) -> Span:
+    """The days that count towards a length."""
+    days = Span()
+    for timing in timings:
+        if timing.edge == HELD:
+            days &= Span.between(timing.first, timing.last)
+    return days
+
+
+def years(terms: Sequence[TermRow], days: Span) -> Total:
+    """How long the terms lasted within these days. A term within another counts once."""
+    if len(terms) == 1:
+        return _years(terms[0], days)
+    lengths = [_years(row, days) for row in terms if not row.flags & rows.REPEAT] or [_years(terms[0], days)]
+    return Total(*(round(sum(column), 9) for column in zip(*lengths, strict=True)))
+
+
+def _years(row: TermRow, days: Span) -> Total:
+    is_inside = days.first <= row.likely_start_from and row.likely_end_from <= days.last
+    is_stated = row.flags & _STATED == _STATED
+    if is_inside and is_stated:
+        return Total(row.years, row.years, row.years)
+    if not row.flags & rows.DATED:
+        return Total(0, 0, math.inf)
+
+    def length(first: int, last: int) -> float:
+        return (
+            max((Span(first, last) & Span(days.first, days.last + days.has_end)).length - 1, 0) / DAYS_IN_YEAR
+        )
+
+    if is_stated:
+        exact = length(row.likely_start_from, row.likely_end_from)
+        return Total(exact, exact, exact)
+    least = row.years if is_inside else min(length(row.latest_start, row.earliest_end), row.years)
+    until = max(row.likely.end.middle, row.presumed_until if days.has_end else row.earliest_end)
+    likely = max(length(row.likely.start.middle, until), least)
+    return Total(least, likely, max(length(row.earliest_start, row.latest_end), likely))
+
+
+def chosen(measure: Measure, rivals: list[Match], others: list[Match]) -> dict[int, Degree]:
+    """The ids of the terms whose total passes the test. `others` are those that it is compared with."""
+    groups, totals = _totals(measure, rivals)
+    if measure.test in ("most", "least"):
+        degrees = _ranked(measure, totals)
+    else:
+        limits = _totals(measure, others)[1].values() if measure.than else [Total(*[measure.number] * 3)]
+        limit = max(limits, key=lambda total: total.likely, default=Total(0, math.nan, math.inf))
+        degrees = {key: _compared(measure, total, limit) for key, total in totals.items()}
+    return {
+        row.id: min(degree, Degree.PROBABLE) if row.flags & rows.GUESSED else degree
+        for key, degree in degrees.items()
+        if degree
+        for row in groups[key]
+    }
+
+
+def _totals(
+    measure: Measure, matches: list[Match]
+) -> tuple[dict[Hashable, list[TermRow]], dict[Hashable, Total]]:
+    groups = grouped([match.row for match in matches], parts_of((*measure.per, ATTRIBUTE)))
+    if measure.quantity == "years":
+        days = days_of(measure.rivals.timings)
+        return groups, {key: years(terms, days) for key, terms in groups.items()}
+    counts = {key: count(terms, measure.quantity) for key, terms in groups.items()}
+    return groups, {key: Total(number, number, number) for key, number in counts.items()}
+
+
+def count(terms: Sequence[TermRow], part: str) -> int:
+    if len(terms) == 1:
+        return 1
+    if part == TERM:
+        return sum(not row.flags & rows.REPEAT for row in terms) or len(terms)
+    return len(set(map(operator.attrgetter(part), terms)))
+
+
+def _ranked(measure: Measure, totals: dict[Hashable, Total]) -> dict[Hashable, Degree]:
+    is_most = measure.test == "most"
+    # A term whose start or end may be anywhere cannot be shown to be short.
+    usable = {key: each for key, each in totals.items() if (each.likely if is_most else each.most < math.inf)}
+    amounts = sorted({total.likely for total in usable.values()}, reverse=is_most)
+    if len(amounts) < measure.number:
+        return {}
+    amount = amounts[measure.number - 1]
+    winners = {key: total for key, total in usable.items() if total.likely == amount}
+    behind = [
+        total
+        for key, total in totals.items()
+        if key not in winners and (key not in usable or (total.likely < amount) == is_most)
+    ]
+    if is_most:
+        threat = max((total.most for total in behind), default=0)
+        return {key: _sure_if(total.least >= threat) for key, total in winners.items()}
+    threat = min((total.least for total in behind), default=math.inf)
+    return {key: _sure_if(total.most <= threat) for key, total in winners.items()}
+
+
+def _sure_if(is_proven: bool) -> Degree:
+    return Degree.SURE if is_proven else Degree.PROBABLE
+
+
+def _compared(measure: Measure, total: Total, limit: Total) -> Degree:
+    if measure.test == "=":  # "for six years" is meant to the nearest year
+        if total.least > limit.likely + 0.5 or total.most < limit.likely - 0.5:
+            return Degree.IMPOSSIBLE
+        is_near = total.most < math.inf and abs(total.likely - limit.likely) <= 0.5
+        return _sure_if(total.least == total.most) if is_near else Degree.POSSIBLE
+    test, is_more = _TESTS[measure.test], measure.test[0] == ">"
+    weakest, strongest, shorter = (total.least, limit.most), (total.most, limit.least), limit
+    if not is_more:
+        weakest, strongest, shorter = strongest, weakest, total
+    if test(*weakest):
+        return Degree.SURE
+    if test(total.likely, limit.likely) and shorter.most < math.inf:
+        return Degree.PROBABLE
+    return Degree.POSSIBLE if test(*strongest) else Degree.IMPOSSIBLE

@@ -1,0 +1,130 @@
+"""Questions as people type them, brought to the tokens that the grammar expects."""
+
+from dataclasses import replace
+
+from tfwin_kb.errors import QuestionError
+from tfwin_kb.questions.lexicon import Entry
+from tfwin_kb.questions.rules import find, retagged, without
+from tfwin_kb.questions.tokens import Token
+
+# Phrases that stand for two tokens.
+_EXPANSIONS = {
+    "at_start": ("during", "start"),
+    "at_end": ("during", "end"),
+    "first_year": ("when", "start"),
+    "last_year": ("when", "end"),
+    "first_start": ("first", "start"),
+    "last_end": ("last", "end"),
+}
+
+
+def tidied(read: list[Token]) -> list[Token]:
+    """Drop the fillers, and settle the words whose kind depends on their neighbours."""
+    tokens: list[Token] = []
+    for token in read:
+        is_about_a_year = token.kind in ("first_year", "last_year")
+        if token.kind == "refused" or (
+            is_about_a_year
+            and not find("^(?:(?:what|when) (?:be|be_now|possessive) | list)? (?:role? name)? $", tokens)
+        ):
+            raise QuestionError(f'"{token.text}" asks for something that terms and their dates do not tell')
+        is_passive = token.entry.edge or token.kind in ("installed", "ousted", "shot")
+        if is_passive and tokens and tokens[-1].text in ("get", "gets", "got", "getting"):
+            got = tokens.pop()  # "got divorced" is no start
+            tokens += [] if token.entry.edge else [replace(got, kind="be")]
+        if token.kind != "filler":
+            tokens += [replace(token, kind=kind) for kind in _EXPANSIONS.get(token.kind, [token.kind])]
+    tokens = _titles(_said_once(without("^(comma+) | (comma+)$", tokens)))
+    tokens = _numbers(_causes(tokens))
+    tokens = retagged("(during) $", tokens, "", only="at the time")
+    tokens = retagged("NOUN (installed) (?=name)", tokens, "", only="named")
+    tokens = retagged("^(type)", tokens, "list", only="state")
+    tokens = retagged("(whether) (?=before|after)", tokens, "directly")
+    tokens = retagged("(preposition) (?=number|anyone)", tokens, "more_than", only="over")
+    tokens = retagged("(under) (?=number|anyone)", tokens, "less_than")
+    tokens = retagged("(?:term|tenure|role) (preposition) $", tokens, "end", only="over")
+    tokens = retagged("^(?:what (?:be|be_now|possessive) | list) (same_year)", tokens, "when")
+    tokens = retagged("^(same_year) (?=(?:(?!ASKING|comma).)* $)", tokens, "when")
+    tokens = retagged(
+        "(?:be|be_now|hold|start) (?:name|pronoun|role|SMALL|first|last|ordinal)* (installed)",
+        tokens,
+        "start",
+    )
+    tokens = retagged("(new) (?=name? role .* period)", tokens, "start")
+    tokens = retagged("(?:be_now|possessive|^) (?:name possessive?)? (new) (?=name? role)", tokens, "now")
+    tokens = retagged("(previous) (?=name? role (?:(?!SEQUENCE|OVERLAP).)* $)", tokens, "penultimate")
+    if find("period", tokens):  # "the current president in 2011" was typed then
+        tokens = [each for each in tokens if each.kind != "now" or each.text in ("still", "incumbent")]
+    if found := find("(start) (name) place", tokens):
+        tokens = [*found[0], replace(found[1][0], kind="succeed"), *found[2], *found[3]]
+    if found := find("(number|anyone) (?:years|when) (after|before|period)", tokens):
+        _, (amount,), (time,), _ = found
+        if not time.period or time.period.preposition in ("before", "after"):
+            raise QuestionError(f'a time cannot be counted as "{amount.text}" years before or after another')
+    return tokens
+
+
+def _said_once(tokens: list[Token]) -> list[Token]:
+    """Drop what is said twice: "the first first president", "the current leader today"."""
+    kept: list[Token] = []
+    for token in tokens:
+        is_echo = kept and token.text == kept[-1].text and token.kind == kept[-1].kind != "name"
+        if not (is_echo or (token.kind == "now" and find("now", kept))):
+            kept.append(token)
+        elif token.text == "still":
+            kept = [*without("(now)", kept), token]
+    return kept
+
+
+def _titles(tokens: list[Token]) -> list[Token]:
+    """Drop the words that only say what a name is: "Senator Kerry", "the state of Ohio"."""
+    kept = []
+    for place, token in enumerate(tokens):
+        before, after = tokens[:place], tokens[place + 1 :]
+        if token.kind == "title":
+            if not (after and any(each.item.is_person for each in after[0].candidates)):
+                raise QuestionError(f'no attribute of this graph goes with "{token.text}"')
+            continue
+        if token.kind == "type" and not token.entry.is_plural and not find("(?:what|how_many) $", before):
+            named = find("^of? (name)", after) if find("(?:SMALL|^) $", before) else None
+            if after and "noun" in after[0].entry.forms:  # "Ohio's first state governor"
+                named = find("(name)", tokens)
+            elif not named and find("(?:SMALL|role) name $", before):  # "governor of Washington state"
+                named = find("(name) $", before)
+            if named and (fitting := [c for c in named[1][0].candidates if c.item.types & token.entry.types]):
+                kept.append(replace(token, kind="filler", candidates=tuple(fitting)))
+                continue
+        kept.append(token)
+    return without("(filler of?)", [_narrowed(token, kept) for token in kept])
+
+
+def _narrowed(name: Token, tokens: list[Token]) -> Token:
+    """A name, with only the candidates that a dropped word such as "state" allows."""
+    allowed = {each for token in tokens if token.kind == "filler" for each in token.candidates}
+    fitting = tuple(each for each in name.candidates if each in allowed)
+    return replace(name, candidates=fitting) if fitting else name
+
+
+def _causes(tokens: list[Token]) -> list[Token]:
+    """ "Was ousted" and "was shot" are ends, like "died". Who ousted whom, the graph does not tell."""
+    tokens = [
+        replace(each, kind="ousted", entry=Entry("", event="dies")) if each.kind == "shot" else each
+        for each in tokens
+    ]
+    tokens = retagged(
+        "(?:be|be_now|hold) (?:name|pronoun|role|SMALL|first|last|ordinal)* (ousted)", tokens, "end"
+    )
+    if found := find("(ousted)", tokens):
+        raise QuestionError(f'"{found[1][0].text}" is not understood here')
+    return tokens
+
+
+def _numbers(tokens: list[Token]) -> list[Token]:
+    """Read "the 13 president" and "president number 13" as ordinals."""
+    if found := find("(role (?:SMALL name)?)? numbered (number)", tokens):
+        ordinal = replace(found[2][0], kind="ordinal")
+        tokens = [*found[0], ordinal, *found[1], *found[3]]
+    found = find("(?<!first|last|more_than|at_least|less_than|at_most) (number) (name? role)", tokens)
+    if found and not found[2][-1].entry.is_plural and "noun" in found[2][-1].entry.forms:
+        tokens = [*found[0], replace(found[1][0], kind="ordinal"), *found[2], *found[3]]
+    return tokens
