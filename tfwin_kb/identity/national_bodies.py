@@ -69,6 +69,7 @@ class NationalBodies:
 
         asked = seen.tally(chosen, seen.entity)
         seen.entity[chosen] = asked.spread([full_name(*row) for row in asked.rows])
+        seen.value[chosen & (seen.entity == NOTHING)] = NOTHING
 
     def _open(self) -> np.ndarray:
         seen = self._seen
