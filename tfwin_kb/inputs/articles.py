@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import lines
-from tfwin_kb.inputs.records import Record
+from tfwin_kb.inputs.records import Block
 from tfwin_kb.inputs.sources import Source
 
 _ITEMS = ("item", "entry", "article", "document", "doc", "record")
@@ -30,7 +30,7 @@ _DATES_IN_PATH = (
 )
 
 
-def feed(source: Source) -> Iterator[tuple[int, int, Record]]:
+def feed(source: Source) -> Iterator[Block]:
     """Any XML file whose items hold their fields as elements. The file names its own encoding."""
     parser: Any = ElementTree.XMLPullParser(("start", "end"))
     above, number = [], 0
@@ -48,7 +48,7 @@ def feed(source: Source) -> Iterator[tuple[int, int, Record]]:
                         if field.get("rel", "alternate") == "alternate"
                     }
                     number += 1
-                    yield number, sum(map(len, record.values())), record
+                    yield Block([record], [number], sum(map(len, record.values())))
                     for parent in above[-1:]:  # so that memory does not grow with the file
                         parent.remove(element)
         parser.close()
@@ -66,7 +66,7 @@ def parse_page(source: Source) -> Any:
     return page
 
 
-def web_page(source: Source) -> Iterator[tuple[int, int, Record]]:
+def web_page(source: Source) -> Iterator[Block]:
     page = parse_page(source)
 
     def first(selector: str, attribute: str) -> str:
@@ -77,15 +77,16 @@ def web_page(source: Source) -> Iterator[tuple[int, int, Record]]:
     )
     page.strip_tags(["script"])
     text = "\n\n".join(node.text() for node in page.css("article p") or page.css("p"))
-    yield 1, len(text), {
+    record = {
         "title": next((node.text() for node in page.css("h1") or page.css("title")), ""),
         "date": first(_PUBLISHED, "content") or (in_script[1] if in_script else ""),
         "url": first('link[rel="canonical"]', "href") or first('meta[property="og:url"]', "content"),
         "text": text,
-    }  # fmt: skip
+    }
+    yield Block([record], [1], len(text))
 
 
-def plain_text(source: Source, date: str) -> Iterator[tuple[int, int, Record]]:
+def plain_text(source: Source, date: str) -> Iterator[Block]:
     """One article. It may begin with lines such as "Date: ...", or with its title above an empty line."""
     text, record = _whole_text(source).lstrip(), {}
     if heading := _HEADING.match(text):
@@ -94,7 +95,7 @@ def plain_text(source: Source, date: str) -> Iterator[tuple[int, int, Record]]:
         text = text[heading.end() :].removeprefix("---\n")
     elif title := re.match(r"(?:# )?(.{0,200}[^.\s]) *\n\n(?=\s*\S)", text):
         record, text = {"title": title[1]}, text[title.end() :]
-    yield 1, len(text), {"date": record.pop("published", date), **record, "text": text}
+    yield Block([{"date": record.pop("published", date), **record, "text": text}], [1], len(text))
 
 
 def date_in_path(name: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +12,7 @@ from tfwin_kb.inputs.rows import Column, Rows
 from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, shown
 from tfwin_kb.time.cells import NO_END, ORDERS, read_plain
 from tfwin_kb.time.columns import without_time_of_day
+from tfwin_kb.time.dates import Date
 from tfwin_kb.time.grammar import DateError
 
 
@@ -41,9 +42,11 @@ class DateReader:
 
     def _iso(self, spelling: str) -> str:
         readings = _readings(spelling)
+        if len(readings) == 2 and readings["dmy"] == readings["mdy"]:
+            return readings["dmy"]
         if self._given_order and self._given_order not in readings:
             raise DateError(f"is no date in the order {self._given_order}, which was asked for")
-        if self._given_order or len(set(readings.values())) == 1:
+        if self._given_order or len(readings) == 1:
             return readings[self._given_order or min(readings)]
         if len(self._shown_orders) == 1:
             return readings[min(self._shown_orders)]
@@ -66,11 +69,12 @@ class DateReader:
         return examples
 
 
+@lru_cache(maxsize=2**16)
 def _readings(spelling: str) -> dict[str, str]:
     """The date in each order of day and month that gives one. There is at least one."""
-    with suppress(DateError):
-        if spelling[:4].isdigit():  # the usual case, in which the order means nothing
-            return dict.fromkeys(ORDERS, str(read_plain(spelling, None) or ""))
+    with suppress(ValueError):
+        if Date.from_iso(spelling).year:  # the usual case
+            return dict.fromkeys(ORDERS, spelling)
     readings = {}
     for order in ORDERS:
         with suppress(DateError):

@@ -9,7 +9,8 @@ from functools import partial
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import articles, grids, lines
 from tfwin_kb.inputs.delimited import DelimitedSheet, ImpliedHeader, Row
-from tfwin_kb.inputs.records import RecordSheet, json_sheet
+from tfwin_kb.inputs.json_files import json_sheet
+from tfwin_kb.inputs.records import RecordSheet
 from tfwin_kb.inputs.sheet import HeaderScore, Sheet
 from tfwin_kb.inputs.sources import Source
 from tfwin_kb.inputs.typed import PARQUET, ParquetSheet
@@ -24,7 +25,7 @@ _HTML = re.compile(
     rb"\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body|table|div|meta)\b", re.IGNORECASE
 )
 _XML = re.compile(rb"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
-_TEXT_NAME = re.compile(r"\.(?:txt|text|md)(?:\.(?:gz|zstd?|bz2|xz))?$", re.IGNORECASE)
+TEXT_NAME = re.compile(r"\.(?:txt|text|md)(?:\.(?:gz|zstd?|bz2|xz))?$", re.IGNORECASE)
 # Prose has a space after its commas and semicolons, and no tab between its words.
 _TABLE_LINE = re.compile(r"\S *\t+\S|[;|]\S|[^\d\s],[\w$]|\d,[^\W\d]|, ?\d{4}, ?(?:\d{4})?,")
 
@@ -45,7 +46,7 @@ def open_sheets(
     if source.encoding or head[:1] == b"\xef":
         head = next(source.utf8(lines.HEAD_BYTES))
     if _JSON.match(head):
-        return [(source, json_sheet(source, head, score))]
+        return [(source, json_sheet(source, score))]
     if _HTML.match(head):
         page = articles.parse_page(source)
         if tables := page.css("table.wikitable") or (len(page.css("p")) < 3 and page.css("table")):
@@ -53,7 +54,7 @@ def open_sheets(
         return [(source, RecordSheet(source, articles.web_page))]
     if _XML.match(head):
         return [(source, RecordSheet(source, articles.feed))]
-    if name and _TEXT_NAME.search(source.file_names[0]) and _is_prose(head, score):
+    if name and TEXT_NAME.search(source.file_names[0]) and _is_prose(head, score):
         return [(source, RecordSheet(source, partial(articles.plain_text, date=articles.date_in_path(name))))]
     return [(source, DelimitedSheet(source, score, implied))]
 

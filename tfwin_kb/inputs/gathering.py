@@ -5,6 +5,7 @@ import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +15,12 @@ import pyarrow as pa
 from tfwin_kb import progress, tables
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import articles, documents, facts, observations, sources
-from tfwin_kb.inputs.formats import open_sheets
+from tfwin_kb.inputs.formats import TEXT_NAME, open_sheets
 from tfwin_kb.inputs.options import ReadOptions
 from tfwin_kb.inputs.records import RecordSheet
-from tfwin_kb.inputs.sheet import NAMED_FAULTS, Sheet, listed, match, shown
+from tfwin_kb.inputs.sheet import NAMED_FAULTS, Sheet, bare, key, listed, match, shown
 from tfwin_kb.inputs.typed import FrameSheet
+from tfwin_kb.inputs.usual_names import DOCUMENTS, FACTS
 
 logger = logging.getLogger(__name__)
 
@@ -165,6 +167,8 @@ def _sheets(item: Input, options: ReadOptions) -> Iterator[_Opened]:
 
 def _recognise(header: tuple[str, ...], options: ReadOptions) -> tuple[str, int]:
     """The kind of input that has this header, if any, and how many of its columns are known."""
+    if _known_keys(*options.chosen_columns.values()).isdisjoint([*map(key, header), *map(bare, header)]):
+        return "", 0  # the usual case for a row of data, which is spared the rest
     text = match(header, documents.roles(header, options))
     fact = match(header, facts.roles(header, options))
     has_names = "value" in fact and ("entity" in fact or bool(options.entity))
@@ -182,6 +186,11 @@ def _recognise(header: tuple[str, ...], options: ReadOptions) -> tuple[str, int]
     if has_names or ("value" in fact and (has_times or "term" in fact)):
         return "facts", len(fact)
     return ("documents", len(text)) if documents.is_header(text) and "value" not in fact else ("", 0)
+
+
+@cache
+def _known_keys(*chosen: str) -> set[str]:
+    return set(map(key, chain(chosen, *DOCUMENTS.values(), *FACTS.values())))
 
 
 def _implied_header(cells: Sequence[str]) -> tuple[str, ...] | None:
@@ -204,7 +213,9 @@ def _digest(opened: _Opened) -> str:
         # Unpacking a corpus twice is slow, and a repeated document counts once in any case.
         content = opened.origin.sha256(unpack=opened.kind != "documents")
         # The same words under another day's folder are another document.
-        date = articles.date_in_path(opened.name) if opened.container and opened.sheet.unit != "line" else ""
+        date = (
+            articles.date_in_path(opened.name) if opened.container and TEXT_NAME.search(opened.name) else ""
+        )
         return hashlib.sha256(f"{content} {date}".encode()).hexdigest() if date else content
     digest = hashlib.sha256(repr(list(opened.origin.columns)).encode())
     for _, column in opened.origin.items():

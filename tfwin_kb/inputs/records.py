@@ -1,43 +1,34 @@
-"""Formats that hold records rather than rows, such as JSON. A nested key is named `meta.date`."""
+"""Formats that hold records rather than rows, such as JSON and feeds. A nested key is named `meta.date`."""
 
-import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
-from itertools import chain, islice
-from typing import Any
+from functools import lru_cache
+from itertools import chain, islice, repeat
+from typing import Any, NamedTuple
 
-import ijson  # type: ignore[import-untyped]
-import orjson
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import lines
-from tfwin_kb.inputs.sheet import (
-    LINE,
-    HeaderScore,
-    Roles,
-    Sheet,
-    Tally,
-    bare,
-    claims,
-    key,
-    located,
-    match,
-    shown,
-)
+from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, Tally, bare, claims, key, located, match, shown
 from tfwin_kb.inputs.sources import Source
 
 Record = dict[str, Any]
-# A file's records, each with its number and roughly its size. What is no record comes as the cause, in words.
-Reader = Callable[[Source], Iterator[tuple[int, int, Record | str]]]
 
+
+class Block(NamedTuple):
+    records: list[Any]  # in place of one that cannot be read stands a ValueError
+    numbers: Sequence[int]
+    size: int  # roughly, in bytes
+
+
+Reader = Callable[[Source], Iterator[Block]]
+
+DEEPEST = 4  # levels of keys
 _HEAD_RECORDS = 100
-_HEAD_EVENTS = 20_000
-_DEEPEST = 4  # levels of keys
 _FILE = 2**40  # a row's LINE counts the files of its sheet in this unit
-_WHOLE_LINES = re.compile(rb"\s*\{.*\}\s*(?:\n|\Z)|.*\n\s*\{.*\}[ \r]*\n\s*\{")
+_OPTIONAL = ("id", "url", "title", "summary", "other text")  # a document can do without these
 
 
 class RecordSheet(Sheet):
@@ -45,12 +36,12 @@ class RecordSheet(Sheet):
 
     def __init__(self, source: Source, reader: Reader, unit: str = "record") -> None:
         self.name, self.unit, self._files = str(source), unit, [(source, reader)]
-        head = list(islice(reader(source), _HEAD_RECORDS))
+        head = list(islice(chain.from_iterable(block.records for block in reader(source)), _HEAD_RECORDS))
         self.is_single = len(head) == 1
         # Only the kinds of record are kept, since a corpus may have very many files.
-        self._shapes = {_shared(keys_of(record)): None for *_, record in head if isinstance(record, dict)}
+        self._shapes = {_shared(keys_of(record)): None for record in head if isinstance(record, dict)}
         if head and not self._shapes:
-            raise self.error(str(head[0][2]), head[0][0])
+            raise self.error(_cause(head[0]), 1)
         self.header = _shared(tuple(dict.fromkeys(chain(*self._shapes))))
 
     def join(self, other: "RecordSheet", name: str) -> None:
@@ -67,68 +58,24 @@ class RecordSheet(Sheet):
         return located(self.name, self.unit, line, cause)
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
-        numbers, records, waiting = [], [], 0
-        for file, (source, reader) in enumerate(self._files):
-            for number, size, record in reader(source):
-                if isinstance(record, str):
-                    tally.unreadable(file * _FILE + number, record)
-                    continue
-                numbers.append(file * _FILE + number)
-                records.append(record)
-                if (waiting := waiting + size) >= lines.BLOCK_BYTES // 2:
-                    yield self._table(records, numbers, roles, tally)
-                    numbers, records, waiting = [], [], 0
-        if records:
-            yield self._table(records, numbers, roles, tally)
-
-    def _table(self, records: list[Record], numbers: list[int], roles: Roles, tally: Tally) -> pa.Table:
-        found = _columns(records, {key(name) for names in roles.values() for name in names})
-        names, table = sorted(found), dict[str, list[Any]]()
         # A key that stands beside a better one means something else: a crawl's time is no missing date.
         rivals = {
             (role, shape[place])
             for shape in self._shapes
-            for best in [match(shape, roles)]
-            for role, place in claims(shape, roles)
-            if best.get(role) != place
+            for role, place in set(claims(shape, roles)) - match(shape, roles).items()
         }
-        faults: dict[int, str] = {}
-        for role, place in claims(names, roles):
-            if (role, names[place]) not in rivals:
-                cells = found[names[place]]
-                if role in table:
-                    cells = [
-                        cell if cell not in (None, "") else other
-                        for cell, other in zip(table[role], cells, strict=True)
-                    ]
-                table[role] = cells
-        columns = {role: _texts(cells, role, faults) for role, cells in table.items()}
-        for row, cause in faults.items():
-            tally.unreadable(numbers[row], cause)
-        rows = pa.table({**columns, LINE: pa.array(numbers, pa.int64())})
-        return rows.filter([row not in faults for row in range(len(rows))]) if faults else rows
+        numbers, records, size = list[int](), [], 0
+        for file, (source, reader) in enumerate(self._files):
+            for block in reader(source):
+                numbers += (file * _FILE + number for number in block.numbers) if file else block.numbers
+                records += block.records
+                if (size := size + block.size) >= lines.BLOCK_BYTES // 2:
+                    yield _table(records, numbers, roles, rivals, tally)
+                    numbers, records, size = [], [], 0
+        yield _table(records, numbers, roles, rivals, tally)
 
 
-def json_sheet(source: Source, head: bytes, score: HeaderScore) -> RecordSheet:
-    """JSON Lines, an array, one object, or a service's reply that has the records under some key."""
-    if b"\n" not in head.strip() and len(head) >= lines.HEAD_BYTES // 2:
-        head = next(source.utf8(lines.BLOCK_BYTES * 4))  # the first line is long
-    if _WHOLE_LINES.match(head):
-        values = (
-            each for *_, each in islice(_lines(source, (), lines.HEAD_BYTES), 3) if isinstance(each, dict)
-        )
-        path = _records_in(next(values, {}), score)[1]
-        return RecordSheet(source, partial(_lines, path=path), "line")
-    if len(head) < lines.HEAD_BYTES // 2 and isinstance(value := _parse(head), dict | list):
-        return RecordSheet(source, partial(_whole, path=_records_in(value, score)[1]))
-    start = ijson.ObjectBuilder()
-    with suppress(ijson.JSONError, UnicodeError):  # the reader names the fault
-        for event in islice(ijson.basic_parse(ijson.from_iter(source.utf8(2**14))), _HEAD_EVENTS):
-            start.event(*event)
-    return RecordSheet(source, partial(_streamed, path=_records_in(getattr(start, "value", {}), score)[1]))
-
-
-def keys_of(record: Record, depth: int = _DEEPEST) -> tuple[str, ...]:
+def keys_of(record: Record, depth: int = DEEPEST) -> tuple[str, ...]:
     names: list[str] = []
     for name, value in record.items():
         is_nested = depth and isinstance(value, dict)
@@ -141,90 +88,28 @@ def _shared(shape: tuple[str, ...]) -> tuple[str, ...]:
     return shape
 
 
-def _records_in(value: Any, score: HeaderScore, depth: int = _DEEPEST) -> tuple[float, tuple[str, ...]]:
-    """How well the best records within a value are recognised, and the way to them. "item" enters a list."""
-    best: tuple[float, tuple[str, ...]] = (-1, ())
-    inner: Sequence[tuple[str, Any]] = (
-        [("item", each) for each in value[:3]] if isinstance(value, list) else ()
-    )
-    if isinstance(value, dict):
-        best, inner = (score(keys_of(value)), ()), list(value.items())
-    for name, each in inner if depth else ():
-        known, path = _records_in(each, score, depth - 1) if isinstance(each, list | dict) else (-1, ())
-        # Where nothing is recognised, a list of objects is still the likeliest, and its keys are shown.
-        known += 0.5 * (known == 0 and "item" in (name, *path))
-        if known > best[0] and "item" in (name, *path):
-            best = known, (name, *path)
-    return best
+def _table(
+    records: list[Any], numbers: list[int], roles: Roles, rivals: set[tuple[str, str]], tally: Tally
+) -> pa.Table:
+    faults: dict[int, str] = {}
+    if set(map(type, records)) != {dict}:
+        faults = {row: _cause(record) for row, record in enumerate(records) if not isinstance(record, dict)}
+        records = [{} if row in faults else record for row, record in enumerate(records)]
+    found = _columns(records, {key(name) for names in roles.values() for name in names})
+    names, columns = sorted(found), dict[str, pa.Array]()
+    for role, place in claims(names, roles):
+        if (role, names[place]) not in rivals:
+            better = columns.get(role)
+            cells = _texts(found[names[place]], role, faults if better is None else {})
+            columns[role] = cells if better is None else pc.if_else(pc.equal(better, ""), cells, better)
+    for row, cause in faults.items():
+        tally.unreadable(numbers[row], cause)
+    rows = pa.table({**columns, LINE: pa.array(numbers, pa.int64())})
+    return rows.filter([row not in faults for row in range(len(rows))]) if faults else rows
 
 
-def _follow(value: Any, path: Sequence[str]) -> list[Record | str]:
-    values = [value]
-    for step in path:
-        if step == "item":
-            values = [item for each in values for item in (each if isinstance(each, list) else [each])]
-        else:
-            values = [
-                each.get(step, f"there is no {step!r}") if isinstance(each, dict) else each for each in values
-            ]
-    return [each if isinstance(each, dict | str) else "a JSON object was expected" for each in values]
-
-
-def _parse(text: bytes) -> Any:
-    """The value, or the cause in words."""
-    with suppress(orjson.JSONDecodeError):
-        return orjson.loads(text)
-    try:
-        return json.loads(text, strict=False)  # which also takes NaN, raw tabs and halves of surrogate pairs
-    except json.JSONDecodeError as error:
-        return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
-    except (RecursionError, ValueError):
-        return "the JSON nests too deeply, or has an endless number"
-
-
-def _lines(
-    source: Source, path: Sequence[str], size: int | None = None
-) -> Iterator[tuple[int, int, Record | str]]:
-    for first_line, data in lines.blocks(source, size or lines.BLOCK_BYTES // 8):
-        for line, text in enumerate(data.split(b"\n"), first_line):
-            try:
-                value = orjson.loads(text)
-            except orjson.JSONDecodeError:
-                if not text.strip():
-                    continue
-                value = _parse(text)
-            if type(value) is dict and not path:
-                yield line, len(text), value
-            else:
-                records = _follow(value, path)
-                yield from ((line, len(text) // len(records), record) for record in records)
-
-
-def _whole(source: Source, path: Sequence[str]) -> Iterator[tuple[int, int, Record | str]]:
-    text = b"".join(source.utf8(lines.HEAD_BYTES))
-    records = _follow(_parse(text), path)
-    return ((number, len(text) // len(records), record) for number, record in enumerate(records, 1))
-
-
-def _streamed(source: Source, path: Sequence[str]) -> Iterator[tuple[int, int, Record | str]]:
-    unclaimed = number = 0
-
-    def chunks() -> Iterator[bytes]:
-        nonlocal unclaimed
-        for chunk in source.utf8(lines.HEAD_BYTES):
-            unclaimed += len(chunk)
-            yield chunk
-
-    try:
-        values = ijson.items(ijson.from_iter(chunks()), ".".join(path), multiple_values=True)
-        for number, value in enumerate(values, 1):
-            yield number, unclaimed, _follow(value, ())[0]
-            unclaimed = 0
-    except (ijson.JSONError, UnicodeError) as error:
-        words = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
-        cause = " ".join(" ".join(words.split("\n")[:2]).split())
-        advice = "; if its encoding is not UTF-8, name it with --encoding" * ("utf" in cause.lower())
-        raise InputError(source, f"not valid JSON after {number:,} record(s) ({cause}){advice}") from None
+def _cause(value: object) -> str:
+    return str(value) if isinstance(value, ValueError) else "a JSON object was expected"
 
 
 def _columns(records: Sequence[Record], wanted: set[str], prefix: str = "") -> dict[str, list[Any]]:
@@ -234,8 +119,8 @@ def _columns(records: Sequence[Record], wanted: set[str], prefix: str = "") -> d
         full = prefix + name
         is_wanted = key(full) in wanted or bare(full) in wanted
         if is_wanted or bare(f"{full}.x") == "x" or any(each.startswith(key(full)) for each in wanted):
-            cells = [record.get(name) for record in records]
-            if dict in set(map(type, cells)) and prefix.count(".") < _DEEPEST:
+            cells = list(map(dict.get, records, repeat(name)))
+            if dict in set(map(type, cells)) and prefix.count(".") < DEEPEST:
                 inner = _columns([cell if type(cell) is dict else {} for cell in cells], wanted, f"{full}.")
                 columns |= inner
                 if any(bare(each) == bare(full) for each in inner):
@@ -253,7 +138,7 @@ def _texts(cells: list[Any], role: str, faults: dict[int, str]) -> pa.Array:
         if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
             value = "\n\n".join(value)
         elif isinstance(value, list | dict):
-            if role not in ("id", "url", "title", "summary", "other text"):  # a document can do without these
+            if role not in _OPTIONAL:
                 faults[row] = f"{shown(role)} holds a list or an object; it must be text or a number"
             value = None
         elif isinstance(value, float) and value.is_integer():

@@ -1,7 +1,6 @@
 """A date that stands alone: in a cell, or in an option."""
 
 import re
-from functools import lru_cache
 
 from tfwin_kb.time import grammar
 from tfwin_kb.time.dates import Date
@@ -59,7 +58,6 @@ def split_range(text: str) -> tuple[str, str]:
     return start, end
 
 
-@lru_cache(maxsize=2**16)
 def read_plain(text: str, order: str | None) -> Date | None:
     """Like `read_date`, for lower-case text without a time of day. An error's message lacks its subject."""
     text = _FOOTNOTES.sub("", text) or text
