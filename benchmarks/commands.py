@@ -90,7 +90,7 @@ def _sized(shared: Path, folder: Path, copies: int) -> Iterator[tuple[str, tuple
     held = held.rename(columns={"country_label": "entity", "person_label": "value"})
     held = held[(held["role"] != "foreign_minister") & ~(held["end"] < held["start"])]
     facts = held[["entity", "value", "start", "end"]].head(200 * copies)
-    KnowledgeBase.build(facts, "president", path)
+    KnowledgeBase.build(facts, "president", path, replace=True)
     yield (
         "validate a file, 200 terms at 1x",
         both(

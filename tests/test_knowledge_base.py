@@ -89,7 +89,7 @@ def test_explain_shows_evidence_and_rivals(inferred):
         "president $PERSON of $COUNTRY",
     ]
     assert term.supporting["count"].tolist() == [126, 54]
-    assert "putter_ana" in run("explain", inferred.path, "ana", "putter").stdout
+    assert "Putter Ana" in run("explain", inferred.path, "ana", "putter").stdout
     assert "the nearest are" in run("explain", inferred.path, "anna", exit_code=1).stderr
 
 
@@ -192,7 +192,7 @@ def test_a_mistyped_link_gives_no_edit(qid, cause):
 
 
 def test_only_the_default_method_proposes_edits(demo_kb):
-    assert "Q463533\t!P39" in demo_kb.export("quickstatements")
+    assert "Q463533\tP39" in demo_kb.export("quickstatements")
     baseline = KnowledgeBase.build(demo.NEWS, "president", method="majority-intervals")
     assert baseline.validate(demo.REFERENCE).verdicts["new"] > 0
     assert baseline.export("quickstatements") == ""

@@ -27,6 +27,14 @@ for row in csv.DictReader(source.read_text().splitlines()):
         (statement, TFWIN.attribute, OWN["attribute/president"]),
         (statement, TFWIN.verdict, Literal("not_checked")),
         (statement, PROV.wasDerivedFrom, OWN["reference/imported"]),
+        (statement, TFWIN.heldFrom, Literal(f"{row['start']}-01-01T00:00:00Z", datatype=XSD.dateTime)),
+        (statement, TFWIN.heldUntil, Literal(f"{row['end']}-12-31T00:00:00Z", datatype=XSD.dateTime)),
+        (statement, TFWIN.heldFromValue, OWN[f"value/{row['start']}"]),
+        (statement, TFWIN.heldUntilValue, OWN[f"value/{row['end']}"]),
+        (statement, TFWIN.firstYear, Literal(int(row["start"]))),
+        (statement, TFWIN.lastYear, Literal(int(row["end"]))),
+        (statement, TFWIN.startBasis, Literal("imported")),
+        (statement, TFWIN.endBasis, Literal("imported")),
     ]
     for qualifier, year in (("P580", row["start"]), ("P582", row["end"])):
         time, node = Literal(f"{year}-01-01T00:00:00Z", datatype=XSD.dateTime), OWN[f"value/{year}"]

@@ -2,6 +2,7 @@ import gzip
 import json
 import random
 
+import pandas as pd
 import pyoxigraph
 import pytest
 import rdflib
@@ -168,3 +169,70 @@ def test_the_shape_is_wikidatas_own(shared):
 
 def test_json_ld_is_json(odd):
     assert len(json.loads(odd.export("jsonld"))) > len(ODD_NAMES)
+
+
+HANDOVER = pd.DataFrame(
+    {
+        "entity": "Peru",
+        "value": ["Ana Alba", "Luis Soto"],
+        "start": ["2001-07", ""],
+        "end": "",
+        "ended": [True, False],
+        "end_latest": ["2004-02-03", ""],
+        "held_from": ["2001-07", "2005"],
+        "held_until": ["2003-02", "2005"],
+        "end_cause": ["resigns", ""],
+        "replaces": ["", "Ana Alba"],
+        "replaced_by": ["Luis Soto", ""],
+        "acting": [False, True],
+    }
+)
+
+
+@pytest.fixture(scope="module")
+def handover():
+    return KnowledgeBase.build(HANDOVER, "president")
+
+
+def test_an_end_at_an_unknown_date_is_wikibases_unknown_value(handover):
+    [row] = handover.query("SELECT * { ?term pq:P582 ?end ; pq:P12506 [] OPTIONAL { ?term pqv:P582 ?full } }")
+    assert row["end"].startswith("http://www.wikidata.org/.well-known/genid/") and not row.get("full")
+    assert not handover.query("ASK { ?s ?p ?o FILTER (isBlank(?s) || isBlank(?o)) }")
+    assert handover.check().conforms
+
+
+@pytest.mark.parametrize(
+    ("day", "names"),
+    [("2001-06-30", []), ("2003-02-28", ["Ana Alba"]), ("2004-06-01", []), ("2005-12-31", ["Luis Soto"])],
+)
+def test_one_comparison_finds_who_held_an_office_at_any_precision(handover, day, names):
+    query = f"""SELECT ?name {{ [] rdfs:label ?name ; p:P39 [ tfwin:heldFrom ?from ; tfwin:heldUntil ?until ]
+        BIND ("{day}T00:00:00Z"^^xsd:dateTime AS ?day) FILTER (?from <= ?day && ?day <= ?until) }}"""
+    assert [row["name"] for row in handover.query(query)] == names
+
+
+def test_a_handover_names_both_holders_its_cause_and_the_stand_in(handover):
+    assert handover.query(
+        """ASK { ?first p:P39 [ pq:P1366 ?second ; pq:P1534 wd:Q796919 ; tfwin:endCause "resigns" ;
+                               tfwin:startBasis "imported" ; tfwin:firstYear 2001 ; tfwin:lastYear 2003 ] .
+                 ?second p:P39 [ pq:P1365 ?first ; pq:P5102 wd:Q4676846 ] }"""
+    )
+
+
+def test_the_csv_carries_every_column_of_a_term(handover, tmp_path):
+    handover.export(path=tmp_path / "terms.csv")
+    assert KnowledgeBase.build(tmp_path / "terms.csv", "president").export() == handover.export()
+
+
+def test_a_reported_date_names_the_sentence_that_gives_it(demo_kb):
+    rows = demo_kb.query(
+        """SELECT * { ?term tfwin:startBasis "reported"
+            OPTIONAL { ?term tfwin:startSource ?source ; prov:wasDerivedFrom ?source .
+                       ?source pr:P1683 ?quote } }"""
+    )
+    assert len(list(rows)) > 5 and all(row.get("quote") for row in rows)
+
+
+def test_an_entitys_other_spellings_are_its_aliases():
+    kb = kb_of([("United States", "Ana Alba", "2000", "2004"), ("USA", "Luis Soto", "2004", "2008")])
+    assert kb.query('ASK { [] rdfs:label "United States"@en ; skos:altLabel "USA"@en }')

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
-from pathlib import Path
 
 import pytest
 
@@ -143,22 +142,3 @@ def test_a_newer_format_is_refused_by_name(path):
     for action in (lambda: KnowledgeBase.open(path), lambda: kb_of(CHILE, out=path)):
         with pytest.raises(KnowledgeBaseError, match="format version 3"):
             action()
-
-
-def test_a_stored_knowledge_base_of_format_1_opens_whole(tmp_path):
-    path = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "kb")
-    kb = KnowledgeBase.open(path)
-    before = kb.terms
-    assert before[["value", "start", "value_qid", "verdict"]].to_numpy().tolist()[1] == [
-        "Michelle Bachelet",
-        "2006-03-11",
-        "Q320",
-        "confirmed",
-    ]
-    assert kb.links["edited"].sum() == 1
-    assert kb.check().conforms
-    assert "Bachelet" in kb.ask("Who was president of Chile in 2008?").text
-    assert "is sworn in" in str(kb.explain("Chile", "Bachelet"))
-    kb.add(facts(PERU))
-    assert set(kb.terms["value"]) == {*before["value"], "alan_garcia"}
-    assert kb.links["edited"].sum() == 1

@@ -1,6 +1,7 @@
 """What a knowledge base was given, as it was read. Everything else in it is derived from this."""
 
 import logging
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -112,7 +113,9 @@ class Material:
         for options in repeats.distinct(each["options"] for each in documents if "options" in each):
             wanted = {each["sha256"] for each in documents if each.get("options") == options}
             others = {each["sha256"] for each in (*self.inputs, *given.digests)} - wanted
-            before = reading.of(gather(inputs, ReadOptions(**options), skip=others).documents)
+            tops = {re.split("[/:]", each["name"])[0] for each in given.digests if each["sha256"] in wanted}
+            own = [each for each in inputs if not isinstance(each, str | Path) or Path(each).name in tops]
+            before = reading.of(gather(own or inputs, ReadOptions(**options), skip=others).documents)
             outdated = outdated | tables.is_among(
                 self.readings, before, ["document", "published", "sentence"]
             )
