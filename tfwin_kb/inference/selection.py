@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import tables
+from tfwin_kb import english, tables
+from tfwin_kb.english.titles import OCCUPATION, OFFICE
 from tfwin_kb.inference.groups import Members
 from tfwin_kb.inference.wording import Says, read_wording, role_in
 from tfwin_kb.mapping import Attribute
@@ -24,6 +25,7 @@ class Selection:
     entity: np.ndarray  # its place in `names`
     value: np.ndarray
     names_attribute: np.ndarray  # the observation has one of the attribute's titles, or is a seed
+    has_other_title: np.ndarray  # an office or an occupation that is not the attribute's
     says: np.ndarray
     event: np.ndarray  # as text
 
@@ -43,7 +45,9 @@ def select(
     row, entity, value, naming = (np.concatenate(each) for each in zip(*parts, strict=True))
     attribute = np.repeat(np.arange(len(parts)), [len(part[0]) for part in parts])
     says, event = _readings(observations, table, row, naming)
-    return Selection(table.names, attribute, row, entity, value, naming, says, event)
+    is_title = [english.kind_of_role(role) in (OFFICE, OCCUPATION) for role in table.roles.tolist()]
+    other_title = np.array(is_title, bool)[table.role[row]] & ~naming
+    return Selection(table.names, attribute, row, entity, value, naming, other_title, says, event)
 
 
 def codes(column: pd.Series) -> np.ndarray:

@@ -39,7 +39,8 @@ _LINKS = frozenset({"'s", "'", ",", "of", "the", "a", "as", "is", "was", "has", 
 
 @lru_cache(maxsize=1 << 16)
 def tokens_of(pattern: str) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(pattern))
+    # The TFWIN authors write an ordinal as a number.
+    return tuple(_TOKEN.findall(pattern.replace("$digit", "$ordinal")))
 
 
 def is_placed(pattern: str) -> bool:
@@ -109,7 +110,7 @@ def role_in(pattern: str) -> str:
 
 def _titles(tokens: tuple[str, ...]) -> list[tuple[int, int]]:
     """The stretches of words that make up a title, as in "former minister of finance"."""
-    parts = [token in english.words(*_TITLE_WORDS) for token in tokens]
+    parts = [token in english.words(*_TITLE_WORDS) or token == "$ordinal" for token in tokens]
     for place in range(1, len(tokens) - 1):
         if tokens[place] in ("of", "for") and tokens[place + 1] in english.words("portfolio", "body"):
             parts[place] = parts[place - 1]

@@ -11,8 +11,9 @@ class Constants:
     # Who is real
     named_odds: float = 10.0  # that a pair is real, from one observation with the attribute's title
     placed_share: float = 0.5  # of those odds, where the sentence does not name the entity
-    fame: float = 0.1  # how far each observation in another role makes a stray one likelier
-    least_precision: float = 0.75  # from which a learned pattern speaks for a pair
+    fame: float = 0.5  # how far each observation in another role makes a stray one likelier
+    least_precision: float = 0.45  # from which a learned pattern speaks for a pair
+    recurrence: float = 0.5  # the power of their number by which such patterns add up
     burst_post: float = 0.5  # n observations of one time count as n to this power
     burst_tag: float = 0.5
     pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
@@ -24,7 +25,7 @@ class Constants:
     steadiness_post: float = 3.0  # the negative binomial's shape, for a year's sightings
     steadiness_tag: float = 0.3
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
-    tag_reliability: float = 0.33  # of a date in the text, until it is learned
+    tag_reliability: float = 0.6  # of a date in the text, until it is learned
     lasting: float = 3.0  # the score of lasting until the documents were written, for "has ruled"
     present: float = 0.2  # the share of that for a plain title, where the documents' dates are not known
     written: float = 0.7  # the quantile of the dates in the text at which those documents are put
@@ -44,7 +45,7 @@ class Constants:
 
     # Terms
     length_days: float = 1500.0  # of a term, until it is learned
-    term_odds: float = 1.0
+    term_odds: float = 2.5
     direct: float = 3.0  # a direct handover, against one through holders who are never named
     comeback: float = 0.0048  # a term of someone who was seen in office before
     reach: float = 0.62  # the quantile of each boundary that is its estimate, counted outwards

@@ -46,6 +46,7 @@ class Evidence:
     says: np.ndarray
     event: np.ndarray  # its place in EVENTS
     names_attribute: np.ndarray
+    has_other_title: np.ndarray
     is_placed: np.ndarray
     is_quoted: np.ndarray  # it comes with its sentence
     is_reported: np.ndarray  # a reader found its start or end in the sentence
@@ -118,6 +119,7 @@ def gather(
         "is_placed": np.array([is_placed(each) for each in pattern.cat.categories], bool)[codes(pattern)],
         "is_reported": (rows["edge"] != "").to_numpy(),
         "is_quoted": (rows["sentence"] != "").to_numpy(),
+        "has_other_title": selection.has_other_title,
         "is_acting": (rows["context"] == "acting").to_numpy(),
         "is_joint": (rows["context"] == "joint").to_numpy(),
         "is_planned": first > published,

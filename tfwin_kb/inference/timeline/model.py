@@ -127,7 +127,9 @@ class Model:
         base = np.where(widths > 0, np.log(prior), -np.inf)
         is_earlier = middles < self.main_term[0][pairs, None] - _COMEBACK_DAYS
         is_later = middles > self.main_term[1][pairs, None] + _COMEBACK_DAYS
-        enter = base + np.log(constants.term_odds) + np.log(constants.comeback) * is_later
+        # Where terms are long, a short one is no reason to doubt a pair that is real.
+        odds = constants.term_odds * (1 + 1 / (self.hazard[pairs, None] * constants.length_days)) ** 2 / 4
+        enter = base + np.log(odds) + np.log(constants.comeback) * is_later
         leave = base + np.log(constants.comeback) * is_earlier
         return (
             enter + reported(START) - gained(self.steps.latest_start[steps] + 1) + paid,

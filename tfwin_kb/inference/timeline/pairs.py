@@ -21,30 +21,34 @@ class Pairs(NamedTuple):
 
 
 def weigh_pairs(evidence: Evidence, constants: Constants) -> Pairs:
-    """odds = Σ odds of the rows that vouch / (1 + fame · the other rows), with bursts damped."""
-    is_claim = (evidence.says != Says.SEEKS) & (evidence.says != Says.OTHER)
+    """odds = (the odds of the titled rows + those of the untitled) / (1 + fame · the rows in other roles)."""
+    is_claim = (evidence.says != Says.SEEKS) & (evidence.says != Says.OTHER) & ~evidence.has_other_title
     named = evidence.names_attribute & is_claim
-    odds = constants.named_odds * np.where(evidence.is_placed, constants.placed_share, 1) * named
-    precision = _precision(evidence, _chance(_odds(evidence, odds, constants)), named, constants)
-    learned = precision[evidence.source]
-    is_learned = is_claim & ~named & (learned >= constants.least_precision)
-    odds = np.where(is_learned, np.minimum(ratio(learned, 1 - learned), constants.named_odds), odds)
-    total = _odds(evidence, odds, constants)
-    return Pairs(_under_invariants(evidence, total), _chance(total), precision, odds > 0)
+    time, times = numbered(evidence.pair, evidence.first, named, is_claim)
+    count = evidence.count * ~evidence.is_echo
+    total = np.bincount(time, count)
+    amount = count * ratio(damped(total, evidence.signal[times], constants), total)[time]
+
+    def summed(by_row: np.ndarray) -> np.ndarray:
+        return np.bincount(evidence.pair, amount * by_row)
+
+    titled = constants.named_odds * summed(named * np.where(evidence.is_placed, constants.placed_share, 1))
+    precision = _precision(
+        evidence, _chance(titled / (1 + constants.fame * summed(~is_claim))), named, constants
+    )
+    # Without the title a pair is about as likely as its patterns are precise, however often they recur.
+    learned, is_untitled = precision[evidence.source], is_claim & ~named & ~evidence.is_quoted
+    mean = ratio(summed(is_untitled * learned), summed(is_untitled))
+    untitled = (
+        mean / (1 - mean) * summed(is_untitled) ** constants.recurrence * (mean >= constants.least_precision)
+    )
+    odds = (titled + untitled) / (1 + constants.fame * summed(~is_claim + is_untitled * (1 - learned) ** 4))
+    vouches = named | (is_untitled & (learned >= constants.least_precision))
+    return Pairs(_under_invariants(evidence, odds), _chance(odds), precision, vouches)
 
 
 def _chance(odds: np.ndarray) -> np.ndarray:
     return odds / (1 + odds)
-
-
-def _odds(evidence: Evidence, odds: np.ndarray, constants: Constants) -> np.ndarray:
-    count = evidence.count * ~evidence.is_echo
-    time, times = numbered(evidence.pair, evidence.first, odds > 0)
-    total = np.bincount(time, count)
-    amount = damped(total, evidence.signal[times], constants)
-    support, others = ratio(np.bincount(time, count * odds), total) * amount, (odds[times] == 0) * amount
-    pair = evidence.pair[times]
-    return np.bincount(pair, support) / (1 + constants.fame * np.bincount(pair, others))
 
 
 def _precision(evidence: Evidence, chance: np.ndarray, named: np.ndarray, constants: Constants) -> np.ndarray:
