@@ -10,6 +10,7 @@ _SECOND_QUESTION = "when|how_long|what|where|end|until|SMALL (?:when|what|how_lo
 # Each pattern's group is a word that is left without a part to play.
 _STRAYS = (
     "(than|together|directly|next|previous|both|new|installed|place|numbered)",
+    "(?<!number|anyone|most) (apart)",
     "(?<!name) (or)",
     "(or) (?!SMALL? name)",
     "^(?:(?!end|when).)* (from) (?!when|how_many)",
@@ -91,7 +92,12 @@ def _wanted_side(clause: Clause, terms: Terms, word: Token) -> str:
         is_entity = not terms.entities and (terms.values or is_where or clause.find("SMALL what"))
         side = ENTITY if is_entity else VALUE
     is_person = all(side_type(each, side).is_person for each in terms.attributes)
-    if terms.named(side) or (word.kind == "where" and is_person):
+    is_place = all(side_type(each, side).is_place for each in terms.attributes)
+    if (
+        terms.named(side)
+        or (word.kind == "where" and is_person)
+        or (word.kind == "who" and is_place and terms.values)
+    ):
         raise QuestionError(f'it is not clear what "{word.text or "the question"}" asks for')
     return side
 
@@ -109,18 +115,24 @@ def counted(clause: Clause, terms: Terms) -> str:
     return part
 
 
-def is_about_the_present(clause: Clause, asked: str) -> bool:
-    """Whether the present tense is all that says when: "Who is the president of France?"."""
-    if asked not in (VALUE, ENTITY, "truth") or clause.links or choices.chooses(clause):
+def is_about_the_present(clause: Clause, terms: Terms, asked: str) -> bool:
+    """Whether the present tense, or the lack of any, is all that says when: "Who is president of France?"."""
+    if clause.links or choices.chooses(clause) or clause.all("period", "all", "former", "change"):
         return False
-    if clause.all("period", "all", "former", "be", "do", START, END, "change") or clause.find(
-        "(?:have|possessive) hold"
-    ):
+    if asked in (START, END, "length"):  # "When did the president take office?"
+        is_ongoing = asked == START or clause.find("be_now | do_now | have .* hold")
+        return bool(is_ongoing and terms.entities) and not (terms.values or is_plural(clause))
+    if asked not in (VALUE, ENTITY, "truth") or clause.all("be", "do", START, END):
+        return False
+    if clause.find("(?:have|possessive) hold"):
         return False
     verb = clause.find("(?:who|type) (role|hold)")
     if verb and verb[1][0].entry.is_plural:
         return "verb" in verb[1][0].entry.forms or verb[1][0].kind == "hold"
-    return bool(clause.find("be_now | do_now | ^(?:who|what) possessive")) and not is_plural(clause)
+    is_bare = asked == VALUE and not (clause.find("VERB|have") or clause.has_form("verb") or terms.values)
+    return bool(is_bare or clause.find("be_now | do_now | ^(?:who|what) possessive")) and not is_plural(
+        clause
+    )
 
 
 def is_plural(clause: Clause) -> bool:
@@ -141,7 +153,7 @@ def check_topic(clause: Clause, terms: Terms, asked: str) -> None:
             and terms.attributes[0].entity_type.is_place
             and clause.find("(?:start|end) name $")
         )
-        is_clear = not is_journey
+        is_clear = not is_journey or any(token.entry.event for token in clause.tokens)
     else:
         is_clear = bool(clause.all("who", "whose") or asked == "count") and bool(
             clause.find("VERB|office|term|type .* period")

@@ -80,7 +80,7 @@ def omissions(graph: Graph, terms: Terms, found: Sequence[Match], is_answered: b
 
 def nearest(matcher: Matcher, terms: Terms) -> list[TermRow]:
     """What to say where nothing fits: the terms on either side of the time, or the anchors."""
-    anchors = [match.row for each in terms.anchors() for match in matcher.matches(each)]
+    anchors = [row for each in matcher.compared(terms) for row in each]
     if anchors or not terms.sides() or terms == terms.bare():
         return anchors
     own = [match.row for match in matcher.matches(terms.bare())]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions.clauses import Clause
-from tfwin_kb.questions.meaning import ENTITY, HELD, TERM, VALUE, Measure, Order, Terms
+from tfwin_kb.questions.meaning import ENTITY, HELD, SPELL, TERM, VALUE, Measure, Order, Terms
 from tfwin_kb.questions.resolution import sides_of_type
 from tfwin_kb.questions.tokens import Token
 
@@ -33,7 +33,7 @@ def chooses(clause: Clause) -> bool:
 
 
 def measures(clause: Clause) -> bool:
-    return bool(clause.all(*_MEASURES) or _single(clause) or clause.find("number (?:term|years)"))
+    return bool(clause.all(*_MEASURES) or _single(clause) or clause.find("number apart? (?:term|years)"))
 
 
 def compared_with(terms: Terms, kind: str, other: Terms) -> Measure:
@@ -51,7 +51,7 @@ def counted_part(tokens: list[Token], terms: Terms) -> str:
             return TERM
         if token.kind in ("anyone", "everyone", "to") or "noun" in token.entry.forms:
             return VALUE
-        if token.kind not in ("name", "possessive", "all", "former", "other", "of", "hold"):
+        if token.kind not in ("name", "possessive", "all", "former", "other", "of", "hold", "apart"):
             break
     return ""
 
@@ -68,6 +68,7 @@ def read_choice(clause: Clause, terms: Terms, wanted: str, edge: str) -> Order |
     if kind := _DIRECTIONS.get(kinds):
         rank = 2 if kinds == ("penultimate",) else number
         return _order(clause, terms, wanted, part, Order(kind, "", terms, rank, "number" in kinds, edge))
+    quantity = SPELL if part == TERM and clause.all("apart") else part
     match kinds:
         case ["longest" | "shortest"] | ["ordinal", "longest" | "shortest"]:
             test = "most" if kinds[-1] == "longest" else "least"
@@ -77,13 +78,13 @@ def read_choice(clause: Clause, terms: Terms, wanted: str, edge: str) -> Order |
             return Measure("years", _lengths_per(clause, terms, wanted), rivals, test, number)
         case ["most" | "fewest"] | ["ordinal", "most" | "fewest"] if part:
             per, test = _per(part, wanted), "most" if kinds[-1] == "most" else "least"
-            return Measure(part, per, _rivals(terms, wanted, per[-1]), test, number)
+            return Measure(quantity, per, _rivals(terms, wanted, per[-1]), test, number)
         case [*comparison, "number"] if comparison in ([], *([each] for each in _COMPARISONS)):
             test = _COMPARISONS.get(kinds[0], "=")
             if rest and rest[0].text in ("year", "years"):
                 return Measure("years", _PAIR, terms, test, number)
             if part == TERM or (part and comparison):
-                return Measure(part, _per(part, wanted), terms, test, number)
+                return Measure(quantity, _per(part, wanted), terms, test, number)
     raise QuestionError(f'"{" ".join(token.text for token in words)}" is not understood here')
 
 
@@ -106,6 +107,9 @@ def _order(clause: Clause, terms: Terms, wanted: str, part: str, order: Order) -
         among = ENTITY if len(terms.entities) > 1 and wanted == ENTITY else VALUE
         if part == TERM and (order.rank > 1 or not terms.entities):
             raise QuestionError("say whose term is meant")
+    elif part == VALUE and order.kind == "first" and order.rank > 1 and not order.up_to:
+        # "When did X become the 16th president?" sets X against the others.
+        return replace(order, among=VALUE, rivals=_rivals(terms, "truth", VALUE))
     elif part == ENTITY or (wanted == ENTITY and part != TERM):
         among = ENTITY
     else:

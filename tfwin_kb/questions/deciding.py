@@ -48,7 +48,7 @@ def _by_dates(graph: Graph, terms: Terms) -> Decision:
     if not terms.values or terms == terms.bare() or is_beyond_dates:
         return _UNKNOWN
     own = graph.rows(terms.attributes, terms.sides())
-    anchors = [[match.row for match in matcher.matches(each)] for each in terms.anchors()]
+    anchors = matcher.compared(terms)
     if terms.is_current and own:
         return _is_over(matcher, terms, own)
     reasons = own + [row for each in anchors for row in each]

@@ -169,6 +169,8 @@ def _english() -> dict[str, Entry]:
     }
     for words, kind in classes.items():
         found |= {fold(phrase): Entry(kind) for phrase in english.words(words)}
+    # "Female" and "socialist" narrow a question, and must not pass for slips or surnames.
+    found |= {word: Entry("refused") for word in english.words("epithet") if " " not in word}
     for each in english.handovers():
         if each.event == "elected":  # a vote may come months before the term, and the graph has no votes
             found[each.text] = Entry("refused")

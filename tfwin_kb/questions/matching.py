@@ -47,6 +47,19 @@ class Matcher:
         is_open = side == VALUE or rivals.sides() or not found
         return self._unchosen(rivals, {} if is_open else {side: {match.row.entity for match in found}})
 
+    def anchors(self, terms: Terms, sides: Sides) -> list[list[Match]]:
+        """For each relation, the terms that it counts from. `sides` are those of the description itself."""
+        return [
+            self.matches(each.anchor, {side: sides[side] for side in each.shared if side in sides})
+            for each in terms.relations
+        ]
+
+    def compared(self, terms: Terms) -> list[list[TermRow]]:
+        """The terms of each other description with which these are compared."""
+        than = terms.choice.than if isinstance(terms.choice, Measure) else None
+        others = self.anchors(terms, terms.sides()) + ([self.matches(than)] if than else [])
+        return [[match.row for match in each] for each in others]
+
     def _holds_today(self, row: TermRow) -> Degree:
         """The latest term is given even where the graph cannot tell that it still runs."""
         if not row.flags & (rows.DATED | rows.ENDED | rows.INFERRED):
@@ -56,14 +69,10 @@ class Matcher:
 
     def _unchosen(self, terms: Terms, within: Sides) -> list[Match]:
         sides = {**within, **terms.sides()}
-        anchors = []
-        for relation in terms.relations:
-            shared = [side for side in relation.shared if side in (ENTITY, VALUE)]
-            anchors.append(
-                self.matches(relation.anchor, {side: sides[side] for side in shared if side in sides})
-            )
-            for side in shared:
-                sides.setdefault(side, {getattr(anchor.row, side) for anchor in anchors[-1]})
+        anchors = self.anchors(terms, sides)
+        for relation, others in zip(terms.relations, anchors, strict=True):
+            for side in {ENTITY, VALUE}.intersection(relation.shared):
+                sides.setdefault(side, {getattr(anchor.row, side) for anchor in others})
         found = list(map(Match, self._rows(terms, sides)))
         for timing in terms.timings:
             found = list(self._timed(found, timing))

@@ -11,6 +11,7 @@ from tfwin_kb.time.dates import Date
 
 # The parts of a term.
 ENTITY, VALUE, TERM, ATTRIBUTE = "entity", "value", "term", "attribute"
+SPELL = "spell"  # terms of one pair with no break between them
 # What a time bears on: a term's whole span, one of its edges, or either edge where the value changes.
 HELD, START, END, CHANGE = "held", "start", "end", "change"
 
@@ -113,11 +114,6 @@ class Terms:
     def bare(self) -> Terms:
         """The same names, whatever the time."""
         return Terms(self.attributes, self.entities, self.values, self.role)
-
-    def anchors(self) -> list[Terms]:
-        """The other terms with which these are compared."""
-        than = self.choice.than if isinstance(self.choice, Measure) else None
-        return [relation.anchor for relation in self.relations] + ([than] if than else [])
 
     def obeys(self, invariant: str) -> bool:
         return all(attribute.obeys(invariant) for attribute in self.attributes)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from tfwin_kb.questions import rows
-from tfwin_kb.questions.meaning import ATTRIBUTE, HELD, TERM, Measure, Timing
+from tfwin_kb.questions.meaning import ATTRIBUTE, HELD, SPELL, TERM, Measure, Timing
 from tfwin_kb.questions.relating import grouped, parts_of
 from tfwin_kb.questions.rows import Degree, Match, TermRow
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
@@ -67,7 +67,7 @@ def chosen(measure: Measure, rivals: list[Match], others: list[Match]) -> dict[i
     """The ids of the terms whose total passes the test. `others` are those that it is compared with."""
     groups, totals = _totals(measure, rivals)
     if measure.test in ("most", "least"):
-        degrees = _ranked(measure, totals)
+        degrees = _ranked(measure, totals, groups)
     else:
         limits = _totals(measure, others)[1].values() if measure.than else [Total(*[measure.number] * 3)]
         limit = max(limits, key=lambda total: total.likely, default=Total(0, math.nan, math.inf))
@@ -94,12 +94,15 @@ def _totals(
 def count(terms: Sequence[TermRow], part: str) -> int:
     if len(terms) == 1:
         return 1
-    if part == TERM:
-        return sum(not row.flags & rows.REPEAT for row in terms) or len(terms)
+    if part in (TERM, SPELL):
+        uncounted = rows.REPEAT | rows.CONTINUES * (part == SPELL)
+        return sum(not row.flags & uncounted for row in terms) or 1
     return len(set(map(operator.attrgetter(part), terms)))
 
 
-def _ranked(measure: Measure, totals: dict[Hashable, Total]) -> dict[Hashable, Degree]:
+def _ranked(
+    measure: Measure, totals: dict[Hashable, Total], groups: dict[Hashable, list[TermRow]]
+) -> dict[Hashable, Degree]:
     is_most = measure.test == "most"
     # A term whose start or end may be anywhere cannot be shown to be short.
     usable = {key: each for key, each in totals.items() if (each.likely if is_most else each.most < math.inf)}
@@ -114,10 +117,17 @@ def _ranked(measure: Measure, totals: dict[Hashable, Total]) -> dict[Hashable, D
         if key not in winners and (key not in usable or (total.likely < amount) == is_most)
     ]
     if is_most:
-        threat = max((total.most for total in behind), default=0)
-        return {key: _sure_if(total.least >= threat) for key, total in winners.items()}
-    threat = min((total.least for total in behind), default=math.inf)
-    return {key: _sure_if(total.most <= threat) for key, total in winners.items()}
+        threat = max((total.most for total in behind), default=-math.inf)
+        leads = {key: total.least - threat for key, total in winners.items()}
+    else:
+        threat = min((total.least for total in behind), default=math.inf)
+        leads = {key: threat - total.most for key, total in winners.items()}
+    # Dates in whole years settle neither a tie nor a narrow lead.
+    vagueness = max(row.likely.start.length for key in winners for row in groups[key]) - 1
+    margin = vagueness / DAYS_IN_YEAR if measure.quantity == "years" else 0
+    return {
+        key: _sure_if(lead >= margin and not (margin and len(winners) > 1)) for key, lead in leads.items()
+    }
 
 
 def _sure_if(is_proven: bool) -> Degree:

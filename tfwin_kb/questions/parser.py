@@ -22,13 +22,13 @@ from tfwin_kb.questions.meaning import (
     Timing,
     has_many_at_once,
 )
-from tfwin_kb.questions.rules import without
+from tfwin_kb.questions.rules import retagged, without
 from tfwin_kb.questions.tokens import Token
 
 
 def parse(tokens: list[Token], graph: Graph, notes: list[str]) -> Question:
     """The tokens are tidied ones. `notes` receives a line for each name or title that is read as another."""
-    as_of = [token for token in tokens if token.period and token.period.preposition == "as of"]
+    as_of = [token for token in tokens if token.kind == "as_of"]
     if as_of[1:]:
         raise QuestionError('the question says "as of" twice')
     clause, closing = structure([token for token in tokens if token not in as_of])
@@ -47,11 +47,14 @@ class _Parser:
         if wanted in (START, END) and closing.all("when"):
             wanted = "span"
         if as_of and not _looks_back(clause, wanted):
+            clause.tokens = [each for each in clause.tokens if each.kind != "now"]
             clause.tokens.append(Token("period", period=as_of._replace(preposition="in")))
             as_of = None
+        elif as_of:  # who was current then is the last up to then
+            clause.tokens = retagged("(now)", clause.tokens, "last")
         is_about_today = bool(clause.all("now")) and not clause.all("period") and not clause.links
-        if not as_of and asking.is_about_the_present(clause, wanted):
-            clause.tokens.append(Token("now", "now"))
+        if asking.is_about_the_present(clause, terms, wanted):
+            clause.tokens.append(Token("last" if as_of else "now", "now"))
         counted = asking.counted(clause, terms) if wanted == "count" else ""
         is_part_of_term = terms.values and (clause.all(START, END) or clause.links)
         if wanted == "length" and (
@@ -98,7 +101,12 @@ class _Parser:
             common = tuple(attribute for attribute in terms.attributes if attribute in anchor.attributes)
             if link.kind in ("before", "after") and not terms.values:
                 common = tuple(each for each in common if not has_many_at_once(each)) or common
-            if common and link.keeps_attribute and not (terms.values and terms.values == anchor.values):
+            is_one_career = terms.values and (terms.values == anchor.values or timing.is_anonymous(anchor))
+            if (
+                common
+                and link.keeps_attribute
+                and not (is_one_career and (named or anchor.values or not anchor.entities))
+            ):
                 terms = replace(terms, attributes=common)
             if not (named or clause.all("name") or link.keeps_attribute or link.kind == "under"):
                 terms = replace(terms, attributes=anchor.attributes)  # no other office was spoken of
@@ -127,9 +135,10 @@ class _Parser:
 
     def _anchor(self, link: Link, context: Terms, main: Clause) -> Terms:
         clause = link.anchor
-        if stray := clause.find("(ASKING|whether|list)"):
+        if stray := clause.find("(ASKING|whether|list|^and|^or)"):
             raise QuestionError(f'"{stray[1][0].text}" is not understood here')
-        if link.kind == "under":
+        is_at_home = link.kind == "during" and not (context.entities or context.values or clause.all("role"))
+        if link.kind == "under" or is_at_home:
             clause.tokens = [
                 people.as_colleague(self.graph, each, context.attributes) for each in clause.tokens
             ]
@@ -137,8 +146,9 @@ class _Parser:
         inherits = link.keeps_attribute or is_handover or not clause.all("name")
         terms, anchors = self._names(clause, context, context.attributes if inherits else ())
         if link.kind == "under":  # in the years in which X led, not those in which X was a deputy
-            leading = tuple(each for each in terms.attributes if lexicon.precedence(each, "") < math.inf)
-            terms = replace(terms, attributes=leading or terms.attributes)
+            others = tuple(each for each in terms.attributes if each not in context.attributes)
+            leading = tuple(each for each in others if lexicon.precedence(each, "") < math.inf)
+            terms = replace(terms, attributes=leading or others or terms.attributes)
         terms = replace(terms, end_cause=self._anchors_cause(link, main))
         is_described = (
             clause.links or choices.chooses(clause) or (clause.all("period") and clause.find("NOUN"))

@@ -34,7 +34,7 @@ _LINKS = {
     "next": "next after",
 }
 _TESTS = {">": "more than ", ">=": "at least ", "<": "less than ", "<=": "at most ", "=": ""}
-_COUNTED = {"years": "year", "term": "term", "value": "holder", "entity": "place"}
+_COUNTED = {"years": "year", "term": "term", "spell": "separate term", "value": "holder", "entity": "place"}
 
 
 def some(phrases: Sequence[str], separator: str = "", total: int | None = None) -> str:

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from tfwin_kb.questions import rows
-from tfwin_kb.questions.meaning import ATTRIBUTE, END, HELD, START, VALUE, Relation, Terms, opposite
+from tfwin_kb.questions.meaning import ATTRIBUTE, END, ENTITY, HELD, START, TERM, VALUE, Relation, Terms
 from tfwin_kb.questions.rows import Dating, Degree, Extent, Match, TermRow
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import Span
@@ -29,7 +29,7 @@ def grouped(items: Iterable[_Each], key: Callable[[_Each], Hashable]) -> dict[Ha
 
 
 def parts_of(parts: Iterable[str]) -> Callable[[TermRow], Hashable]:
-    names = ["id" if part == "term" else part for part in parts]
+    names = ["id" if part == TERM else part for part in parts]
     return attrgetter(*names) if names else lambda _: None
 
 
@@ -76,7 +76,7 @@ def adjacent(
 ) -> Iterator[Match]:
     """The terms that come just after an anchor, or just before. `line` holds every term that could."""
     is_next, by_id = relation.kind == "next", {anchor.row.id: anchor for anchor in anchors}
-    differing = attrgetter(opposite(relation.shared[0]))
+    differing = _unshared(relation)
     # In an office the index has settled the order. In a career, the term that ended first came first.
     turn = attrgetter("turn", "likely_end_to") if VALUE in relation.shared else attrgetter("turn")
     wanted = {match.row.id for match in found} | set(by_id)
@@ -109,9 +109,9 @@ def related(
     terms: Terms, relation: Relation, found: list[Match], anchors: list[Match], horizon: int
 ) -> Iterator[Match]:
     """The terms that run during an anchor, before one or after one."""
-    shared, differing = parts_of(relation.shared), attrgetter("id")
+    shared, differing = parts_of(relation.shared), parts_of([TERM])
     if relation.shared and (ATTRIBUTE in relation.shared or terms.attributes == relation.anchor.attributes):
-        differing = attrgetter(opposite(relation.shared[0]))
+        differing = _unshared(relation)
     kind = _Overlaps if relation.kind == "during" else _Sequence
     groups = {
         key: kind(relation, group, differing, horizon)
@@ -120,6 +120,11 @@ def related(
     for match in found:
         if (group := groups.get(shared(match.row))) and (best := group.best(match)):
             yield best
+
+
+def _unshared(relation: Relation) -> Callable[[TermRow], Hashable]:
+    """What a term must not have in common with its anchor: nobody succeeds herself."""
+    return parts_of((ENTITY, ATTRIBUTE) if VALUE in relation.shared else (VALUE,))
 
 
 def _anchored(match: Match, anchor: Match, degree: Degree) -> Match:
@@ -132,7 +137,7 @@ class _Overlaps:
     """Anchors by their first days, so that those which a term may meet are found by bisection."""
 
     def __init__(
-        self, relation: Relation, anchors: list[Match], differing: Callable[[TermRow], int], horizon: int
+        self, relation: Relation, anchors: list[Match], differing: Callable[[TermRow], Hashable], horizon: int
     ) -> None:
         self.relation, self.differing, self.horizon = relation, differing, horizon
         times = [(anchor.row.dating(relation.anchor_edge, horizon), anchor) for anchor in anchors]
@@ -191,7 +196,7 @@ class _Sequence:
     """The anchors that are easiest to come before, or after."""
 
     def __init__(
-        self, relation: Relation, anchors: list[Match], differing: Callable[[TermRow], int], horizon: int
+        self, relation: Relation, anchors: list[Match], differing: Callable[[TermRow], Hashable], horizon: int
     ) -> None:
         self.relation, self.differing, self.horizon = relation, differing, horizon
         ordered = sorted(anchors, key=lambda anchor: anchor.row.turn, reverse=relation.kind == "after")

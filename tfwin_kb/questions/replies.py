@@ -202,7 +202,7 @@ class Reply:
         return [answer], statement + f", {doubt:,} of them not sure" * bool(doubt) + "."
 
     def _lengths(self) -> tuple[list[Entry], str]:
-        answers, said = [], []
+        answers, said, until_today = [], [], Span(last=self.graph.today.last)
         is_whole = self.question.wanted != "length" or not self.terms.values
         days = Span() if is_whole and not self.terms.choice else measuring.days_of(self.terms.timings)
         pairs = list(
@@ -210,13 +210,14 @@ class Reply:
         )
         self.omitted += sum(map(len, pairs[self.most :])) if self.most else 0
         for own in pairs[: self.most]:
-            total, degree = measuring.years(_rows(own), days), _overall(own)
+            # An open term is presumed to have run until today.
+            total = measuring.years(_rows(own), days)
+            if total.least < total.most:
+                total = total._replace(likely=measuring.years(_rows(own), days & until_today).likely)
             is_estimate = total.most > 0 and not total.least
-            if is_estimate:  # an open term is presumed to have run until today
-                total = measuring.years(_rows(own), days & Span(last=self.graph.today.last))
-                degree = min(degree, Degree.PROBABLE)
-                if not total.likely or own[0].row.flags & rows.INFERRED:
-                    continue
+            if is_estimate and (not total.likely or own[0].row.flags & rows.INFERRED):
+                continue
+            degree = min(_overall(own), Degree.PROBABLE) if is_estimate else _overall(own)
             is_open = total.least < total.most and not is_estimate
             years = total.likely if is_estimate else total.least
             plain = "about " * is_estimate + phrasing.length(years, is_open)
@@ -250,13 +251,12 @@ class Reply:
     def _context(self) -> list[TermRow]:
         """The terms that bear on a claim which the graph does not hold."""
         terms = self.terms
-        nearby = [terms.bare()] * bool(terms.values) + terms.anchors()
-        found = [match for each in nearby for match in self.matcher.matches(each)]
-        if terms.values and not found:
-            found = self.matcher.matches(Terms(tuple(self.graph.attributes.values()), values=terms.values))
+        own = self.matcher.matches(terms.bare()) if terms.values else []
+        if terms.values and not own:
+            own = self.matcher.matches(Terms(tuple(self.graph.attributes.values()), values=terms.values))
         if terms.values and terms.entities and (terms.timings or terms.choice):
-            found += self.matcher.matches(replace(terms, values=()))[:SPOKEN]
-        return _rows(found)
+            own += self.matcher.matches(replace(terms, values=()))[:SPOKEN]
+        return _rows(own) + [row for each in self.matcher.compared(terms) for row in each]
 
     def _silence(self) -> str:
         terms = self.terms

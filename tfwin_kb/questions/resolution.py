@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tfwin_kb.english.grammar import abridged, joined, with_article
+from tfwin_kb.english.grammar import abridged, joined, plural, with_article
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import Fit, fold, significant_words
@@ -98,8 +98,8 @@ def resolve(
         words = joined([f'"{token.text}"' for token in clause.all("name", "type")])
         raise QuestionError(f"{words} cannot stand there in a question about {with_article(nouns)}")
     pools = [
-        _pool([each for placed in fitting.values() for each in placed[n]], list(fitting))
-        for n in range(len(given))
+        _pool(name.token, [each for placed in fitting.values() for each in placed[n]], list(fitting))
+        for n, name in enumerate(given)
     ]
     named: dict[str, list[Item]] = {ENTITY: [], VALUE: []}
     for place, (name, pool) in enumerate(zip(given, pools, strict=True)):
@@ -120,9 +120,16 @@ def resolve(
     ]
     for side in (VALUE, ENTITY):
         kept = [each for each in kept if all((each.name, side) in item.sides for item in named[side])] or kept
+    for token in clause.all("type"):  # a country is a "state" only where no state is meant
+        kept = [each for each in kept if token.text in _own_nouns(each)] or kept
     if not kept:
         raise QuestionError(f"{joined([item.label for item in entities + values])} do not go together")
     return Terms(tuple(kept), entities, values)
+
+
+def _own_nouns(attribute: Attribute) -> set[str]:
+    nouns = (attribute.entity_type.noun, attribute.value_type.noun)
+    return {*nouns, *map(plural, nouns)}
 
 
 _Placed = tuple[str, Candidate]
@@ -156,7 +163,7 @@ def _side_among_equals(given: list[_Name], place: int, attribute: Attribute, con
     return given[place].side or (opposite(stated[0]) if stated else VALUE)
 
 
-def _pool(placed: list[_Placed], attributes: list[Attribute]) -> list[_Placed]:
+def _pool(token: Token, placed: list[_Placed], attributes: list[Attribute]) -> list[_Placed]:
     """The nearest candidates. Unless the name is misspelt, those with such terms come first."""
     least = min(candidate.distance for _, candidate in placed)
     nearest = list(dict.fromkeys(each for each in placed if each[1].distance == least))
@@ -166,7 +173,10 @@ def _pool(placed: list[_Placed], attributes: list[Attribute]) -> list[_Placed]:
     def has_terms(each: _Placed) -> bool:
         return any((attribute.name, each[0]) in each[1].item.sides for attribute in attributes)
 
-    return [*filter(has_terms, nearest)] or nearest
+    # One person may stand under a short name in one office, and under a fuller one in another.
+    fuller = [each for each in placed if each[1].distance < Fit.MISSPELT and each[1].item.is_person]
+    fuller = list(dict.fromkeys(fuller)) if " " in token.text else []
+    return [*filter(has_terms, nearest)] or [*filter(has_terms, fuller)] or nearest
 
 
 def _chosen(

@@ -16,7 +16,7 @@ _CLASSES = {
     "NOUN": "role type anyone everyone term tenure office it",
     "SMALL": "of to by from with preposition",
 }
-_KINDS = [*lexicon.kinds(), "name", "period", "number", "ordinal", "comma"]
+_KINDS = [*lexicon.kinds(), "name", "period", "as_of", "number", "ordinal", "comma"]
 # One character for each kind, so that a place in the text is a place among the tokens.
 _LETTERS = {kind: chr(0x80 + number) for number, kind in enumerate(_KINDS)}
 

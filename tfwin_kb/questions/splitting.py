@@ -20,6 +20,8 @@ def splits(tokens: list[Token]) -> Iterator[list[list[Token]]]:
         yield [whole[1], whole[2]]
     if found := find(f"({_ORDER}) and ({_ORDER}) (?=name? role)", tokens):
         yield _each(found)
+    if found := find("(SEQUENCE) and (SEQUENCE)", tokens):
+        yield _each(found)
     if not find(_TIMED, tokens):
         return
     if found := find("(role) and (role)", tokens):

@@ -38,6 +38,14 @@ def tidied(read: list[Token]) -> list[Token]:
     tokens = _numbers(_causes(tokens))
     tokens = retagged("(during) $", tokens, "", only="at the time")
     tokens = retagged("NOUN (installed) (?=name)", tokens, "", only="named")
+    tokens = retagged("(?:name|role|possessive) (list) $", tokens, "", only="name")
+    # "Who succeeded X after he resigned?" says the same twice.
+    said_twice = (
+        "succeed (?:role|name)+ (?:SMALL role)? ((?:after|when|during|preposition) pronoun be? end hold?) $"
+    )
+    tokens = without(said_twice, tokens)
+    tokens = retagged("(former) (?=number)", tokens, "last", only="past")
+    tokens = _superior(tokens)
     tokens = retagged("^(type)", tokens, "list", only="state")
     tokens = retagged("(whether) (?=before|after)", tokens, "directly")
     tokens = retagged("(preposition) (?=number|anyone)", tokens, "more_than", only="over")
@@ -46,7 +54,7 @@ def tidied(read: list[Token]) -> list[Token]:
     tokens = retagged("^(?:what (?:be|be_now|possessive) | list) (same_year)", tokens, "when")
     tokens = retagged("^(same_year) (?=(?:(?!ASKING|comma).)* $)", tokens, "when")
     tokens = retagged(
-        "(?:be|be_now|hold|start) (?:name|pronoun|role|SMALL|first|last|ordinal)* (installed)",
+        "(?:be|be_now|hold|start) (?:name|pronoun|role|SMALL|first|last|ordinal|now)* (installed)",
         tokens,
         "start",
     )
@@ -117,6 +125,14 @@ def _causes(tokens: list[Token]) -> list[Token]:
     if found := find("(ousted)", tokens):
         raise QuestionError(f'"{found[1][0].text}" is not understood here')
     return tokens
+
+
+def _superior(tokens: list[Token]) -> list[Token]:
+    """Read "Which president did X serve under?" as "Which president served alongside X?"."""
+    found = find("^(under?) (what role) do (name) hold (under?) $", tokens)
+    if not found or len(found[1] + found[4]) != 1:
+        return tokens
+    return [*found[2], *found[1], *found[4], *found[3]]
 
 
 def _numbers(tokens: list[Token]) -> list[Token]:

@@ -144,7 +144,7 @@ def _anchor_edge(link: Link, anchor: Terms) -> str:
     return edges.pop() if edges else HELD
 
 
-def _is_anonymous(anchor: Terms) -> bool:
+def is_anonymous(anchor: Terms) -> bool:
     """Whether an anchor leaves its value to the main clause: "before Chelsea", "while at Chelsea"."""
     return not (anchor.values or anchor.choice or anchor.relations or anchor.timings)
 
@@ -167,7 +167,7 @@ def _overlapping(reading: _Reading, link: Link, anchor: Terms) -> Relation:
         # "Who took over when X left?" There may have been days in between.
         return Relation("next", anchor, (ENTITY, ATTRIBUTE))
     shared: tuple[str, ...] = ()
-    if _is_anonymous(anchor):
+    if is_anonymous(anchor):
         shared = (VALUE,)
     elif is_same_type and (is_implied or link.kind in ("under", "alongside")):
         shared = (ENTITY,)
@@ -178,7 +178,7 @@ def _in_sequence(reading: _Reading, link: Link, anchor: Terms) -> Relation:
     clause, terms, wanted, _, edge = reading
     is_before, anchor_edge = link.kind == "before", _anchor_edge(link, anchor)
     facing_edge = START if is_before else END
-    is_one_career = bool(terms.values) and (anchor.values == terms.values or _is_anonymous(anchor))
+    is_one_career = bool(terms.values) and (anchor.values == terms.values or is_anonymous(anchor))
     is_elsewhere = terms.entities and anchor.entities and terms.entities != anchor.entities
     is_one_line = is_one_career or not (is_elsewhere or set(terms.attributes).isdisjoint(anchor.attributes))
     shared: tuple[str, ...] = (VALUE,) if is_one_career else (ENTITY, ATTRIBUTE)

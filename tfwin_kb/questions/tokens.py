@@ -19,8 +19,10 @@ _LONGEST_PHRASE = 12
 _PIECE = re.compile(
     r"(?P<date>(?<!\w)(?:\d{4}(?:[-/.]\d\d?){1,2}|(?:\d\d?[-/.]){1,2}\d{4})(?!\w))"
     r"|(?P<dash>(?<=\d)\s*(?:[-–—]+|\.\.+)\s*(?=\d))|(?P<comma>[,;:?])|(?P<ampersand>&)"
+    r"|(?P<hash>(?:#|(?<!\w)[Nn]o\.? ?)(?=\d{1,3}(?!\w)))"
     r"|(?P<apostrophe>(?<=s)['’](?=\s))|(?P<sign>[<>=≠≤≥~−]\s*\d|(?<=\d{4})\+|(?<!\S)-\d)|(?:[^\W_]|[\u0300-\u036f])+"
 )
+_SIGNS = {"dash": "to", "ampersand": "&", "apostrophe": "s", "hash": "number"}
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _NUMBERS = {word: number for number, word in enumerate(NUMBERS, 1)}
 _ORDINALS = {
@@ -58,6 +60,11 @@ class Reader:
         self.commas: set[int] = set()
         self.capitalised: set[int] = set()
         self._split(question)
+        # In "last year, as of 2018" the year is 2017.
+        for place in range(len(self.words)):
+            period = self._period(place)[0][0].period if self.words[place] == "as" else None
+            if period and period.preposition == "as of" and period.last:
+                self.today = period.last.last_day()
 
     def readings(self) -> Iterator[list[Token]]:
         """Those in which a common word, such as Jobs or Long, is a surname; last, the plain one."""
@@ -75,7 +82,9 @@ class Reader:
         is_subject = (before and before.kind in _BEFORE_A_NAME) or (
             not place and after and after.kind in _LIGHT
         )
-        return bool(is_subject) and entry.kind in ("office", "term", "tenure", "title", "refused")
+        if entry.kind == "title" and after and after.kind in ("of", "preposition"):  # "king of Spain"
+            return False
+        return bool(is_subject) and entry.kind in ("office", "term", "tenure", "title")
 
     def _split(self, question: str) -> None:
         for piece in _PIECE.finditer(question):
@@ -84,9 +93,7 @@ class Reader:
             if piece["comma"]:
                 self.commas.add(len(self.words))
             elif piece.lastgroup:
-                self.words.append(
-                    {"dash": "to", "ampersand": "&", "apostrophe": "s"}.get(piece.lastgroup, piece[0])
-                )
+                self.words.append(_SIGNS.get(piece.lastgroup, piece[0]))
             elif words := names.words(piece[0]):
                 if self.words and piece[0].istitle():
                     self.capitalised.add(len(self.words))
@@ -133,7 +140,8 @@ class Reader:
         except DateError as error:
             raise QuestionError(str(error)) from None
         text = " ".join(self.words[place : place + length])
-        return [Token("period", text, period=period and Timing(*period))], length
+        kind = "as_of" if period and period.preposition == "as of" else "period"
+        return [Token(kind, text, period=period and Timing(*period))], length
 
     def _phrase(self, words: Sequence[str]) -> tuple[list[Token], int]:
         for length in range(len(words), 0, -1):
@@ -164,6 +172,10 @@ class Reader:
             found = self.names.exact(span) + (self.names.partial(span) if self._may_be_part(span) else [])
             if found:
                 return [Token("name", " ".join(span), candidates=tuple(found))], length
+            if length > 1 and span[-1] in self.phrases:  # "the united state"
+                found = self.names.exact([*span[:-1], f"{span[-1]}s"])
+                if found and span[0] not in self.phrases:
+                    return [Token("name", " ".join(span), candidates=tuple(found))], length
             # A possessive without its apostrophe: "mexicos president".
             if span[-1].endswith("s") and len(span[-1]) > 3 and not self._is_known(span[-1]):
                 span[-1] = span[-1][:-1]
