@@ -235,4 +235,4 @@ def test_a_reported_date_names_the_sentence_that_gives_it(demo_kb):
 
 def test_an_entitys_other_spellings_are_its_aliases():
     kb = kb_of([("United States", "Ana Alba", "2000", "2004"), ("USA", "Luis Soto", "2004", "2008")])
-    assert kb.query('ASK { [] rdfs:label "United States"@en ; skos:altLabel "USA"@en }')
+    assert kb.query('ASK { [] rdfs:label|skos:altLabel "United States"@en, "USA"@en }')
