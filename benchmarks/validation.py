@@ -2,6 +2,7 @@
 
 import gzip
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
@@ -45,29 +46,37 @@ def quality(shared: Path) -> dict[str, tuple[int, int]]:
     }
 
 
-def costs(shared: Path, sources: dict[str, object]) -> list[list[object]]:
-    """Whole processes on TFWIN's own output, without the cache and with it."""
-    rows, verdicts = [], []
-    with scratch() as folder:
-        kb = KnowledgeBase.build(shared / TFWIN_TERMS, "president", folder / "kb")
-        for name, source in sources.items():
-            row: list[object] = [name, len(kb.terms)]
-            for options in (["--refresh"], []):
-                spent = cost([*COMMAND, "validate", kb.path, "--wikidata", source, *options])
-                row += [kb.snapshot().manifest["validation"]["requests"], spent.seconds, spent.megabytes]
-            verdicts.append(kb.terms[["verdict", "verdict_note", "value_qid"]])
-            rows.append([*row, verdicts[-1].equals(verdicts[0])])
-    return rows
+def measured(kb: KnowledgeBase, source: object) -> tuple[list[object], pd.DataFrame]:
+    """The cost of a whole process without the cache and with it, and the verdicts that it gives."""
+    row: list[object] = []
+    for options in (["--refresh"], []):
+        spent = cost([*COMMAND, "validate", kb.path, "--wikidata", source, *options])
+        row += [kb.snapshot().manifest["validation"]["requests"], spent.seconds, spent.megabytes]
+    return row, kb.terms[["verdict", "verdict_note", "entity_qid", "office_qid", "value_qid"]]
+
+
+def costs(shared: Path, kb: KnowledgeBase) -> Iterator[list[object]]:
+    """From the file, and from each server before and after the graph itself is pushed there."""
+    row, expected = measured(kb, shared / SLICE)
+    yield ["file", *row, True]
+    turtle = gzip.decompress((shared / SLICE).read_bytes())
+    for name, start in (("Oxigraph", servers.oxigraph), ("Virtuoso", servers.virtuoso)):
+        with start() as server:
+            account = {graph_store.USER: server.user, graph_store.PASSWORD: server.password}
+            with mock.patch.dict(os.environ, account):
+                push.push(turtle, server.store_url, "urn:example:slice")
+                for state in (name, f"{name}, with our graph"):
+                    row, verdicts = measured(kb, server.query_url)
+                    yield [state, *row, verdicts.equals(expected)]
+                    kb.push(server.store_url, replace=True)
 
 
 def main(shared: Path) -> None:
     print(table(["measure", "count", "of"], [(name, *counts) for name, counts in quality(shared).items()]))
-    with servers.oxigraph(shared / SLICE) as oxigraph, servers.virtuoso() as virtuoso:
-        with mock.patch.dict(os.environ, {graph_store.USER: virtuoso.user, graph_store.PASSWORD: virtuoso.password}):
-            push.push(gzip.decompress((shared / SLICE).read_bytes()), virtuoso.store_url, "urn:example:slice")
-        sources = {"file": shared / SLICE, "Oxigraph": oxigraph.query_url, "Virtuoso": virtuoso.query_url}
-        header = ["source", "terms", "requests", "s", "MB", "requests again", "s", "MB", "same verdicts"]
-        print(f"\n{table(header, costs(shared, sources))}")
+    with scratch() as folder:
+        kb = KnowledgeBase.build(shared / TFWIN_TERMS, "president", folder / "kb")
+        header = [f"{len(kb.terms):,} terms", "requests", "s", "MB", "again", "s", "MB", "same verdicts"]
+        print(f"\n{table(header, list(costs(shared, kb)))}")
 
 
 if __name__ == "__main__":

@@ -95,6 +95,16 @@ def test_wikidatas_limits_contradict_only_the_time_between_them(wikidata, chile)
     ]
 
 
+def test_a_missing_end_bears_out_a_long_rule_but_not_any(wikidata):
+    _, office = wikidata.republic("Chile")
+    wikidata.holder("Pedro Montt", office, ("1950", "1960"))
+    wikidata.holder("Carlos Ibáñez", office, ("1960", ""))
+    assert [verdict(wikidata, "carlos_ibanez", "1970", last) for last in ("1980", "1999")] == [
+        "confirmed",
+        "new",
+    ]
+
+
 def test_the_day_of_a_handover_is_free(wikidata, chile):
     days = ["2010-03-11", "2010-03-12"]
     assert [verdict(wikidata, "michelle_bachelet", day, day) for day in days] == ["new", "contradicted"]

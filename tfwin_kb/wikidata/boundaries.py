@@ -27,7 +27,7 @@ class Boundary:
         limits = Span.between(self.earliest, self.latest)
         if not self.date:
             return limits
-        stated = Span.of(self.date) | Span.of(self.julian or self.date)
+        stated = Span.of(self.date) | Span.of(self.julian) if self.julian else Span.of(self.date)
         return stated & limits if stated.overlaps(limits) else stated
 
     def __str__(self) -> str:

@@ -52,14 +52,16 @@ def compare(
         return _without_time(ours, own)
     if matched := closest(ours, own):
         return matched
+    near = [each for each in own if ours.meets(each.dates, _LONGEST_YEAR)]
     if rivals := rivals_then(ours, others):
-        return Verdict(CONTRADICTED, f"Wikidata has {describe(rivals, items)}")
-    for near in own:
-        if ours.meets(near.dates, _LONGEST_YEAR):
-            if ours.meets(near.dates) and not any(_distances(ours, near.ending, near.dates)):
-                note = f"Wikidata has this holder {near.dates}, which says too little of our dates"
-                return Verdict(NEW, note, UNCLEAR)
-            return Verdict(DATES_DIFFER, f"Wikidata has {near.dates}")
+        verdict = Verdict(CONTRADICTED, f"Wikidata has {describe(rivals, items)}")
+        return verdict.adding(f"it has this holder {near[0].dates}") if near else verdict
+    for each in near:
+        if ours.meets(each.dates) and not any(_distances(ours, _whole(each))):
+            note = f"Wikidata has this holder {each.dates}, which says too little of our dates"
+            return Verdict(NEW, note, UNCLEAR)
+    if near:
+        return Verdict(DATES_DIFFER, f"Wikidata has {near[0].dates}")
     if any(not each.dates.first for each in own):
         return Verdict(NEW, "Wikidata has this holder, but without dates")
     if own:
@@ -102,7 +104,7 @@ def closest(ours: Boundaries, own: Sequence[Mandate]) -> Verdict | None:
         theirs = as_one(readings)
         if not ours.meets(theirs.dates, SLACK_DAYS):
             continue
-        distances = _distances(ours, theirs, theirs.dates)
+        distances = _distances(ours, theirs)
         furthest, compared = max(distances), _compared_sides(ours, theirs.dates)
         if furthest == _Distance.FURTHER and not ours.overlaps(theirs.dates):
             continue  # they only touch
@@ -147,9 +149,14 @@ def _sure_days(mandate: Mandate, ours: Boundaries) -> Span:
     return dates.sure
 
 
+def _whole(mandate: Mandate) -> Reading:
+    """What all of a mandate's statements say together."""
+    return replace(mandate.ending, record=mandate.main.record, dates=mandate.dates)
+
+
 def _stretches(own: Sequence[Mandate]) -> Iterator[Sequence[Reading]]:
     """Each run of consecutive mandates and each part of one, as all properties tell them and as each does."""
-    together = [replace(each.ending, record=each.main.record, dates=each.dates) for each in own]
+    together = list(map(_whole, own))
     # A copy that lacks a date which another has would agree with anything.
     complete = [
         copy
@@ -165,12 +172,11 @@ def _stretches(own: Sequence[Mandate]) -> Iterator[Sequence[Reading]]:
                     yield run[first : last + 1]
 
 
-def _distances(ours: Boundaries, ending: Reading, theirs: Boundaries) -> tuple[_Distance, _Distance]:
+def _distances(ours: Boundaries, theirs: Reading) -> tuple[_Distance, _Distance]:
     """For the start and the end. A side of which one knows nothing comes out as SAME."""
-    never_ends = ours.ended and ending.record.endless and ending.ongoing
-    return _distance(ours.start, theirs.start), _Distance.FURTHER if never_ends else _distance(
-        ours.end, theirs.end
-    )
+    never_ends = ours.ended and theirs.record.endless and theirs.ongoing
+    at_end = _Distance.FURTHER if never_ends else _distance(ours.end, theirs.dates.end)
+    return _distance(ours.start, theirs.dates.start), at_end
 
 
 def _distance(ours: Boundary, theirs: Boundary) -> _Distance:
@@ -197,12 +203,10 @@ def _compared_sides(ours: Boundaries, theirs: Boundaries) -> int:
 def _bears_out(ours: Boundaries, theirs: Reading) -> bool:
     """Whether Wikidata has the value in office from our first date to our last."""
     start, end = theirs.dates.start, theirs.dates.end
-    first, last = start.date or start.latest, end.date or end.earliest
-    if theirs.ongoing or theirs.succeeded:
-        last = theirs.dates.until
-    if not (first or last):
+    first = start.date or start.latest or end.date or end.earliest
+    if not first:
         return False
-    held = Span.between(first or end.date or end.earliest or last, last or first).widened(SLACK_DAYS)
+    held = Span.between(first, end.date or theirs.presumed_until or end.earliest or first).widened(SLACK_DAYS)
     return held.overlaps(Span.of(ours.first)) and held.overlaps(Span.of(ours.last))
 
 

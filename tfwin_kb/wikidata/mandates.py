@@ -23,7 +23,7 @@ class Reading:
     record: Record
     dates: Boundaries
     ongoing: bool = False  # it has no end, and nothing shows that it ended
-    succeeded: bool = False  # it has no end, and another's mandate starts within a likely time
+    presumed_until: Date | None = None  # for want of an end: how long it is taken to have run
 
     @property
     def incumbent(self) -> bool:
@@ -146,14 +146,18 @@ def _read(record: Record, rivals: Sequence[Record], value: Item | None, today: D
     limits = successors + [Date(year) for year in last_years if year >= known_until.year]
     # An end that is unknown, or vaguer than a year, is still an end.
     unended = record.endless or QUALIFIERS["end"] in record.missing
+    longest = Date(known_until.year + LONGEST_LIKELY_TERM)
     if limits:
         limit = min(limits, key=lambda date: date.first)
-        succeeded = unended and limit in successors and limit.year - known_until.year <= LONGEST_LIKELY_TERM
-        return Reading(record, replace(dates, end=replace(end, latest=limit), until=limit), False, succeeded)
+        presumed = limit if unended and limit in successors and limit.year <= longest.year else None
+        return Reading(record, replace(dates, end=replace(end, latest=limit), until=limit), False, presumed)
     until = max(today, known_until)
     dates = replace(dates, end=Boundary(earliest=until) if record.endless else end, until=until)
     lasts = record.preferred or record.endless or bool(value and HUMAN not in value[INSTANCE_OF])
-    return Reading(record, dates, unended and (lasts or today.year - known_until.year <= LONGEST_LIKELY_TERM))
+    if unended and (lasts or today.year <= longest.year):
+        return Reading(record, dates, ongoing=True, presumed_until=until)
+    # The last holder that a list of successive ones knows may well be a long-serving one.
+    return Reading(record, dates, presumed_until=longest if unended and len(rivals) > 1 else None)
 
 
 def _of_one_value(readings: Sequence[Reading]) -> list[Mandate]:

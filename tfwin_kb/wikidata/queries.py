@@ -143,14 +143,14 @@ def statements(topic: str, link: str, batch: int) -> Query:
     `link` goes from `?key` through `?statement` to the `?other` item.
     """
     found = f"{link} {_OF_WIKIDATA} "
-    simple = ["rdf:type", "wikibase:rank", "ps:P39"]
+    simple = ["wikibase:rank", "ps:P39"]
     simple += [f"pq:{name}" for name in (*TIME_QUALIFIERS, *ROLE_QUALIFIERS)]
     full = _any_of(f"pqv:{name}" for name in TIME_QUALIFIERS)
     time = f"{found}?statement ?predicate ?node . ?node wikibase:timeValue ?value"
-    # Rows that say nothing are most of an answer, so they are left out.
-    usual = "wikibase:Statement, wikibase:BestRank"
+    no_values = ", ".join(f"wdno:{QUALIFIERS[side]}" for side in ("start", "end"))
     branches = (
-        Branch(f"{found}?statement ?predicate ?value . FILTER(?value NOT IN ({usual})) {_any_of(simple)}"),
+        Branch(f"{found}?statement ?predicate ?value . {_any_of(simple)}"),
+        _giving("no value", f"{found}?statement a ?value . FILTER(?value IN ({no_values}))"),
         Branch(f"{time} ; wikibase:timePrecision ?precision . {full}"),
         Branch(f"{time} ; wikibase:timeCalendarModel ?calendar . FILTER(?calendar != wd:{GREGORIAN}) {full}"),
         _giving("sameAs", f"{found}?other owl:sameAs ?value ."),

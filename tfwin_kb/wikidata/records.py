@@ -85,7 +85,7 @@ def _record(route: Route, about: str, iri: str, other: str, facts: _Facts) -> Re
     def values(*names: str) -> set[str]:
         return {row["value"] for name in names for row in facts.get(name, ())}
 
-    no_value = {kind.removeprefix(PREFIXES["wdno"]) for kind in values(f"{PREFIXES['rdf']}type")}
+    no_value = {kind.removeprefix(PREFIXES["wdno"]) for kind in values("no value")}
     ranks = {rank.removeprefix(PREFIXES["wikibase"]) for rank in values(f"{PREFIXES['wikibase']}rank")}
     return Record(
         statement=iri.rpartition("/")[2].replace("-", "$", 1),

@@ -55,7 +55,7 @@ def validate(
     """
     sources, now = open_sources(source), datetime.now(UTC)
     surveys = _surveys(statements, attributes, links, Date(now.year, now.month, now.day))
-    with closing(Cache(cache, sources[0].identity, refresh)) as answers:
+    with closing(Cache(cache, " ".join(each.identity for each in sources), refresh)) as answers:
         client = Client(sources, answers)
         results = client.run([judge(survey) for survey in surveys])
     finished = [(survey, given) for survey, given in zip(surveys, results, strict=True) if given is not None]
