@@ -57,6 +57,9 @@ def test_a_shipped_mapping_wins():
         ("COUNTRY", "colonel", "Peru"),
         ("COUNTRY", "strongman", "Peru"),
         ("COUNTRY", "leader", "Peru"),
+        ("COUNTRY", "young leader", "Peru"),
+        ("COUNTRY", "deputy minister", "Peru"),
+        ("ORGANIZATION", "committee chair", "Acme"),
         ("COUNTRY", "mayor", "Peru"),
         ("TEAM", "pitcher", "Mud Hens"),
         ("PERSON", "wife", "Ann Lee"),
@@ -64,6 +67,14 @@ def test_a_shipped_mapping_wins():
 )
 def test_what_is_no_office_is_left_out(tenure):
     assert names(tenure) == []
+
+
+def test_a_discovered_office_leaves_a_shipped_ones_holders_alone():
+    party, other = discover(
+        observed(("ORGANIZATION", "leader", "Likud"), ("ORGANIZATION", "leader", "Hamas"))
+    )
+    assert (party.name, other.name) == ("party_leader", "leader")
+    assert other.claims("leader", "Hamas") and not other.claims("leader", "Likud")
 
 
 def test_a_rare_title_is_left_out():

@@ -13,6 +13,7 @@ from tfwin_kb.mapping import Attribute
 # A title is an office of the corpus once this many documents give it to holders who are each named twice.
 LEAST_DOCUMENTS = 4
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "to", "in"})
+_NEED_COMPLEMENT = frozenset({"minister", "secretary", "ambassador"})
 _KEY = ["entity_type", "role", "entity", "value"]
 
 
@@ -46,7 +47,8 @@ def discover(observations: pd.DataFrame, shipped: Sequence[Attribute] | None = N
             found.append(attribute)
     others = sorted(_offices(tenures[~taken]), key=_precedence)
     names = {each.name for each in shipped}
-    return found + sorted((_attribute(office, names) for office in others), key=lambda each: each.name)
+    discovered = (_attribute(each, names, _left_to(shipped, each, tenures[taken])) for each in others)
+    return found + sorted(discovered, key=lambda each: each.name)
 
 
 def offices(stored: Stored, top: int | None = None) -> pd.DataFrame:
@@ -99,11 +101,14 @@ def _offices(tenures: pd.DataFrame) -> Iterable[_Office]:
 
 def _office_of(kind: EntityType, role: str) -> str:
     """What the wordings of one office share; "" for a role that is no office of such an entity."""
-    if kind.is_person or not english.is_office(role) or not kind.has_title(role):
+    words = role.split()
+    # A "committee chair" or a mere "minister" holds an office that the text does not name.
+    of_a_part = len(words) > 1 and words[-1] == "chair" and words[0] not in english.words("lesser")
+    unnamed = kind.is_country and words[-1] in _NEED_COMPLEMENT and set(words[:-1]) <= english.words("lesser")
+    ministerial = english.gathered(role) != role
+    if not kind.has_office(role) or of_a_part or unnamed or (ministerial and not kind.is_place):
         return ""
-    if role in kind.descriptions:
-        return ""
-    return english.gathered(role) if kind.is_place else role
+    return english.gathered(role)
 
 
 def _precedence(office: _Office) -> tuple[bool, int, str, str]:
@@ -111,7 +116,22 @@ def _precedence(office: _Office) -> tuple[bool, int, str, str]:
     return not office.kind.is_country, -office.holders, office.kind.name, office.roles[0]
 
 
-def _attribute(office: _Office, names: set[str]) -> Attribute:
+def _left_to(shipped: Sequence[Attribute], office: _Office, taken: pd.DataFrame) -> list[str]:
+    """Exclusions that leave to the shipped attributes what they claim: a party's leader, Germany's chancellor."""
+    exclusions = []
+    for role in office.roles:
+        rivals = [each for each in shipped if each.entity == office.kind.name and role in each.roles]
+        entities = {entity for each in rivals for entity in each.entities}
+        if not entities:
+            entities = set(
+                taken["entity"][(taken["entity_type"] == office.kind.name) & (taken["role"] == role)]
+            )
+        if entities:
+            exclusions.append(f"{role} ({', '.join(sorted(entities))})")
+    return exclusions
+
+
+def _attribute(office: _Office, names: set[str], exclusions: list[str]) -> Attribute:
     """The attribute for an office, under a name that is not among `names`, which it then joins."""
     title = office.roles[0]
     choices = (title, f"{office.kind.noun} {title}", f"other {office.kind.noun} {title}")
@@ -124,6 +144,7 @@ def _attribute(office: _Office, names: set[str]) -> Attribute:
             "entity": office.kind.name,
             "value": entity_types.person().name,
             "titles": office.roles,
+            "exclusions": exclusions,
             "wikidata": {"offices": [f"{_capitalised(each)} of {{entity}}" for each in wordings]},
             "wording": {"nouns": office.roles},
         }

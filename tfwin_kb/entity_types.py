@@ -46,7 +46,7 @@ class EntityType:
     shared_titles: tuple[
         str, ...
     ] = ()  # titles that it has too; they only choose among a name's listed types
-    descriptions: tuple[str, ...] = ()  # titles that only describe, and are no office of the type: "leader"
+    descriptions: tuple[str, ...] = ()  # head words of titles that only describe, unless listed above
     introducers: tuple[str, ...] = ()  # nouns that stand before such a name: "capital"
     names: tuple[str, ...] = ()  # "United Nations = UN = U.N.": a name, then its other spellings
     national_names: tuple[str, ...] = ()  # the same for names that recur in many countries: "Senate"
@@ -76,6 +76,13 @@ class EntityType:
     def has_title(self, role: str) -> bool:
         """Whether an entity of the type can have a role, such as "deputy finance minister"."""
         return any(f" {role}".endswith(f" {title}") or title == head_of(role) for title in self._roles)
+
+    def has_office(self, role: str) -> bool:
+        """Whether a role is a post that such an entity fills, and not a description such as "rebel leader"."""
+        describes = head_of(role) in self.descriptions and (
+            role in self.descriptions or role not in self._roles
+        )
+        return english.is_office(role) and self.has_title(role) and not describes
 
     def covers(self, name: str) -> bool:
         """Whether a name is listed, or has one of the head words."""

@@ -126,9 +126,7 @@ def cite(weighed: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFrame:
     totals = totals.groupby(["term", "pattern"], as_index=False)[["count", "weight"]].sum()
     totals = totals.assign(weight=totals["weight"].round(6))
     totals = totals.sort_values(["term", "weight", "pattern"], ascending=[True, False, True])
-    sentences = _best_sentences(
-        best[quoted], statements
-    )
+    sentences = _best_sentences(best[quoted], statements)
     return tables.concat([sentences, totals.groupby("term").head(_CITED_PATTERNS)], tables.REFERENCES)
 
 

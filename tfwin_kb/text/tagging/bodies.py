@@ -166,6 +166,7 @@ class Bodies:
         word |= self._titles_in_names(word, titles) & ~self._taken
         word |= self._numbers_in_names(word, titles)
         word |= self._links(word) & before(word) & after(word)
+        word |= self._complements(word)
         word |= (
             words.hyphenated
             & before(word)
@@ -202,7 +203,9 @@ class Bodies:
         for _ in range(_LONGEST_PORTFOLIO + 2):
             ministry |= (common | words.conjunction & before(common)) & after(ministry & words.inner)
         # "Republican House Speaker"
-        ends_before_title = self._known.where((words.title | words.qualifier)[self._known.end])
+        ends_before_title = self._known.where(
+            (words.title | words.qualifier)[self._known.end] & (self._known.end - self._known.start == 1)
+        )
         leads |= ministry | (
             words.qualifier & ~words.portfolio & after(words.marked(ends_before_title.start))
         )
@@ -250,8 +253,37 @@ class Bodies:
         inside = (
             among("in") & before(words.telling & ~self._listed & ~words.legal) & after(after(words.legal))
         )
+        # "People's Party", "Ohio's Democratic Party"
+        of_towns = words.marked(self._known.end[self._gazetteer.is_town[self._known.spelling]])
+        national = words.marked(self._known.start[self._gazetteer.is_national[self._known.spelling]])
+        owner = before(words.tokens.has(lx.COMMON) & ordinary & ~words.head & ~words.portfolio)
+        inside |= words.possessive & (owner | (of_towns & after(national)))
         coordinated |= inside | self._fixed_pairs(word)
         return named_for | before_legal_form | coordinated | foreign | raised | among("&", "*", "+", "/")
+
+    def _complements(self, word: np.ndarray) -> np.ndarray:
+        """What completes a name after "president of": "Doctors for Peace and Justice", "Gun Makers of Ohio"."""
+        words, among = self._words, self._words.tokens.among
+        named = words.telling & ~words.function & ~self._taken
+        # A title may end such a name, if no one's name follows it.
+        named &= ~words.title | ~after(words.capital | words.of) & ~before(
+            words.conjunction & before(words.title)
+        )
+        small = among("of", "for") | (among("to", "in", "on", "and") & after(~self._listed & ~words.upper))
+        link = small & before(~self._listed & ~words.legal & ~words.ticker) & after(named)
+        link &= ~words.conjunction | after(~words.title) & before(~words.head) & ~after(
+            after(words.possessive)
+        )
+        link &= ~among("to", "in", "on") | after(words.tokens.has(lx.COMMON | lx.PORTFOLIO))
+        owner = words.of & before(words.title)
+        places = np.flatnonzero(word & (before(owner) | before(words.the & before(owner))))
+        found = np.zeros(len(words), bool)
+        for _ in range(_LONGEST_NAME):
+            linked = link[places + 1]
+            found[places[linked] + 1] = found[places[linked] + 2] = True
+            places = places + 1 + linked
+            places = places[(word[places] | linked) & words.inner[places]]
+        return found
 
     def _fixed_pairs(self, word: np.ndarray) -> np.ndarray:
         """The "and" of "Bray and Dorn", in a text that never has either word without the other."""

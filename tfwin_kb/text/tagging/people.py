@@ -134,7 +134,13 @@ def _ordinary_words_as_names(words: Words, word: np.ndarray) -> np.ndarray:
     lone = before(word & ~(before(word) & words.inner) & (words.given | words.titled)) | before(
         words.initial & follows
     )
-    plain = words.telling & ~words.function & ~words.upper & ~words.legal & ~after(words.of)
+    plain = (
+        words.telling
+        & ~words.function
+        & ~words.upper
+        & ~words.legal
+        & ~after(words.of | words.tokens.among(":"))
+    )
     introduced = before(words.titled & words.given) | ~has(lx.HEAD | lx.THING)
     first_name = before(words.given | words.initial) | ~(words.title | words.qualifier)
     found |= lone & plain & is_last & introduced & first_name
