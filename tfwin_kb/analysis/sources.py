@@ -28,6 +28,6 @@ def quotations(references: pd.DataFrame) -> dict[str, list[Quotation]]:
     found: dict[str, list[Quotation]] = {}
     for row in records(references[references["sentence"] != ""].sort_values("published", kind="stable")):
         dated = " and ".join(f"the {side}" for side in ("start", "end") if row.get(f"gives_{side}"))
-        cells = [row[name] for name in Quotation._fields[:-1]]
-        found.setdefault(row["term"], []).append(Quotation(*cells, dated and f"dates {dated}"))
+        cells = [*(row[name] for name in Quotation._fields[:-1]), dated and f"dates {dated}"]
+        found.setdefault(row["term"], []).append(Quotation._make(cells))
     return found

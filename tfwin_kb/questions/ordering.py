@@ -68,7 +68,7 @@ def _is_within(terms: Terms, order: Order) -> bool:
     return order.among == VALUE and len(terms.values) < 2 and is_named
 
 
-def _key(terms: Terms, order: Order) -> Callable[[TermRow], object]:
+def _key(terms: Terms, order: Order) -> Callable[[TermRow], int | tuple[int, ...]]:
     if order.edge == END:
         return attrgetter("likely_end_to")
     is_line = order.among != VALUE or (

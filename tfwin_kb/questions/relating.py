@@ -17,11 +17,12 @@ from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import Span
 
 _Each = TypeVar("_Each")
+_Key = TypeVar("_Key", bound=Hashable)
 # Days between two terms: so few that the handover is sure, and so many that a term may well be missing.
 _HANDOVER, _VACANCY = 62, 2 * DAYS_IN_YEAR
 
 
-def grouped(items: Iterable[_Each], key: Callable[[_Each], Hashable]) -> dict[Hashable, list[_Each]]:
+def grouped(items: Iterable[_Each], key: Callable[[_Each], _Key]) -> dict[_Key, list[_Each]]:
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

@@ -61,7 +61,7 @@ class Reply:
         others = []
         for entity, own in grouped(self.found, lambda match: match.row.entity).items():
             if len(names := {match.row.attribute for match in own}) > 1:
-                label = self.graph.label(entity)  # type: ignore[arg-type]
+                label = self.graph.label(entity)
                 first = min(
                     sorted(names), key=lambda name: lexicon.precedence(self.graph.attributes[name], label)
                 )

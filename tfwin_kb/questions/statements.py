@@ -11,6 +11,7 @@ from tfwin_kb.questions import rows
 from tfwin_kb.questions.meaning import ENTITY
 from tfwin_kb.questions.placing import Dates, Placed
 from tfwin_kb.rdf import vocabulary
+from tfwin_kb.rdf.store import matching
 from tfwin_kb.rdf.vocabulary import NEIGHBOURS, PREFIXES, QUALIFIERS, SURE_SPAN, local_iri
 from tfwin_kb.time.dates import Date
 
@@ -50,8 +51,8 @@ class Statements:
 
     def pairs(self, predicate: str) -> Iterator[tuple[str, str]]:
         """The subject and object of each triple with this predicate."""
-        quads = self.store.quads_for_pattern(None, NamedNode(_iri(predicate)), None)
-        return ((quad.subject.value, quad.object.value) for quad in quads)  # type: ignore[union-attr]
+        quads = matching(self.store, None, NamedNode(_iri(predicate)))
+        return ((quad.subject.value, quad.object.value) for quad in quads)
 
     def all(self, items: dict[str, int]) -> list[Placed]:
         """Every statement, and the mirror image of each that holds both ways. `items` gets their numbers."""
@@ -64,7 +65,7 @@ class Statements:
         jurisdictions, causes = dict(self.pairs("wdt:P1001")), dict(self.pairs(_TEXTS["end_cause"]))
         replaced = dict(self.pairs(f"pq:{NEIGHBOURS['replaces']}"))
         dates, flags = self._all_dates(), self._all_flags()
-        undated = Dates(*[None] * len(_DATES), 0, 0)  # type: ignore[call-arg, arg-type]
+        undated = Dates._make([None] * len(_DATES) + [0, 0])
         terms, mirrored = [], []
         for statement, node in sorted(self.pairs("tfwin:attribute")):
             attribute, target = by_iri[node], objects[statement]
@@ -166,5 +167,5 @@ class Statements:
         )
 
     def _about(self, iri: str) -> Iterator[tuple[str, str]]:
-        quads = self.store.quads_for_pattern(NamedNode(iri), None, None)
-        return ((quad.predicate.value, quad.object.value) for quad in quads)  # type: ignore[union-attr]
+        quads = matching(self.store, NamedNode(iri), None)
+        return ((quad.predicate.value, quad.object.value) for quad in quads)

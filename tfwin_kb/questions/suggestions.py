@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from pyoxigraph import QuerySolutions, Store
+from pyoxigraph import Store
 
 from tfwin_kb.english.grammar import plural
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.questions import queries
+from tfwin_kb.rdf.store import select
 from tfwin_kb.rdf.vocabulary import prefixes
 
 _ATTRIBUTES = 3
@@ -16,10 +17,12 @@ def examples(store: Store, attributes: Mapping[str, Attribute], base: str) -> li
     """A few questions that this graph can answer."""
     found: list[str] = []
     for attribute in list(attributes.values())[:_ATTRIBUTES]:
-        some = _select(
-            store, base, f"SELECT ?term {{ ?term tfwin:attribute {queries.node(base, attribute)} }} LIMIT 20"
+        some = select(
+            store,
+            f"SELECT ?term {{ ?term tfwin:attribute {queries.node(base, attribute)} }} LIMIT 20",
+            prefixes(base),
         )
-        rows = _select(store, base, queries.sample(base, attribute, [row["term"] for row in some]))
+        rows = select(store, queries.sample(base, attribute, [row["term"] for row in some]), prefixes(base))
         if not rows:
             continue
         row = max(rows, key=lambda row: ("from" in row or "start" in row, "end" in row, row["valueLabel"]))
@@ -35,10 +38,3 @@ def examples(store: Store, attributes: Mapping[str, Attribute], base: str) -> li
         ]
         found += questions[: 1 if found else None]
     return found
-
-
-def _select(store: Store, base: str, query: str) -> list[dict[str, str]]:
-    solutions = store.query(query, prefixes=prefixes(base))
-    assert isinstance(solutions, QuerySolutions)
-    names = [variable.value for variable in solutions.variables]
-    return [{name: row[name].value for name in names if row[name] is not None} for row in solutions]

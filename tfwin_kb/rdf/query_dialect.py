@@ -11,6 +11,7 @@ from pyoxigraph import Literal, NamedNode, Store
 from tfwin_kb.errors import QueryError
 from tfwin_kb.rdf import query_dates
 from tfwin_kb.rdf.query_text import Token, closings
+from tfwin_kb.rdf.store import matching
 from tfwin_kb.rdf.vocabulary import PREFIXES
 
 _WIKIBASE, _WIKIDATA = PREFIXES["wikibase"], PREFIXES["wd"].removesuffix("entity/")
@@ -69,8 +70,8 @@ def _iri(node: Any) -> str:
 
 def _text_of(store: Store, ending: str, node: Any) -> Literal | None:
     """An item's label, aliases or description. Without a label it shows its id, as on Wikidata."""
-    quads = store.quads_for_pattern(node, NamedNode(_LABELS[ending]), None) if _iri(node) else ()
-    if texts := sorted(quad.object.value for quad in quads):  # type: ignore[union-attr]
+    quads = matching(store, node, NamedNode(_LABELS[ending])) if _iri(node) else ()
+    if texts := sorted(quad.object.value for quad in quads):
         return Literal(", ".join(texts), language="en")
     return Literal(node.value.removeprefix(PREFIXES["wd"])) if ending == "Label" else None
 

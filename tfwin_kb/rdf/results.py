@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any, cast
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _XSD = PREFIXES["xsd"]
-_PYTHON_TYPES = {
+_PYTHON_TYPES: dict[str, Callable[[str], Any]] = {
     f"{_XSD}integer": int,
     f"{_XSD}decimal": float,
     f"{_XSD}double": float,
@@ -156,6 +156,6 @@ def _python(node: Any) -> Any:
     if not isinstance(node, Literal):
         return None if node is None else getattr(node, "value", str(node))
     try:
-        return _PYTHON_TYPES.get(node.datatype.value, str)(node.value)  # type: ignore[operator]
+        return _PYTHON_TYPES.get(node.datatype.value, str)(node.value)
     except ValueError:
         return node.value

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import pyshacl
 import rdflib
-from pyoxigraph import NamedNode, Store, Variable
+from pyoxigraph import NamedNode, Store
 from rdflib.namespace import SH
 
 from tfwin_kb.english.grammar import counted
+from tfwin_kb.rdf.store import select
 from tfwin_kb.rdf.vocabulary import PREFIXES
 from tfwin_kb.resources import SHAPES
 from tfwin_kb.terminal import printable
-from tfwin_kb.time.dates import Date
+from tfwin_kb.time.dates import DAY, Date
 
 _COUNT = """SELECT (COUNT(DISTINCT ?statement) AS ?count) WHERE {
     { ?statement a wikibase:Statement } UNION { ?statement wikibase:rank|tfwin:attribute|pq:P580|pq:P582 [] }
@@ -68,25 +69,25 @@ def check(store: Store) -> Report:
         )
         shape = str(results.value(result, SH.sourceShape)).partition("#")[2]
         violations.add(Violation(printable(f"{_describe(store, node)} {fault}."), str(node), shape))
-    [[count]] = store.query(_COUNT, prefixes=PREFIXES)  # type: ignore[misc]
-    return Report(int(count.value), sorted(violations))
+    [total] = select(store, _COUNT, PREFIXES)
+    return Report(int(total["count"]), sorted(violations))
 
 
 def _describe(store: Store, iri: str) -> str:
     """A statement as `“Vicente Fox, President of Mexico, 2000 to 2006”`."""
     try:
-        bound = {Variable("statement"): NamedNode(iri)}
+        statement = NamedNode(iri)
     except ValueError:
         return "A blank node"
-    for row in store.query(_DESCRIPTION, prefixes=PREFIXES, substitutions=bound):  # type: ignore[arg-type,union-attr]
-        names = [(row[f"{side}Label"] or row[side]).value for side in ("subject", "object")]
-        dates = [_date(row[edge], row[f"{edge}Precision"]) for edge in ("start", "end")]
+    for row in select(store, _DESCRIPTION, PREFIXES, statement=statement):
+        names = [row.get(f"{side}Label", row[side]) for side in ("subject", "object")]
+        dates = [_date(row.get(edge, ""), row.get(f"{edge}Precision")) for edge in ("start", "end")]
         return f"“{', '.join(names)}, {' to '.join(dates)}”"
     return f"<{iri}>"
 
 
-def _date(time: object, precision: object) -> str:
+def _date(time: str, precision: str | None) -> str:
     try:
-        return str(Date.from_time_value(time.value, int(precision.value) if precision else 11))  # type: ignore[attr-defined]
-    except (AttributeError, ValueError):
+        return str(Date.from_time_value(time, int(precision or DAY)))
+    except ValueError:
         return "?"

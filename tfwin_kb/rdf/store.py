@@ -1,15 +1,39 @@
 """The Oxigraph store that answers queries. On disk it is only a cache of the graph."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import IO, Any, cast
 
-from pyoxigraph import Quad, RdfFormat, Store, parse
+from pyoxigraph import BlankNode, NamedNode, Quad, QuerySolutions, RdfFormat, Store, Variable, parse
 
 from tfwin_kb.errors import InputError
 
 _LATEST, _SOURCE = "latest", "graph.ttl.z"
 _MOST_CHANGED = 0.1  # the share of statements past which a bulk load beats removing triples one by one
+
+
+def select(
+    store: Store, query: str, prefixes: Mapping[str, str] | None = None, **bound: NamedNode
+) -> list[dict[str, str]]:
+    """The rows of one of our own SELECT queries, as text. Every blank node is "_:"."""
+    given: dict[Variable, Any] = {Variable(name): node for name, node in bound.items()}
+    solutions = store.query(query, prefixes=dict(prefixes or {}), substitutions=given)
+    assert isinstance(solutions, QuerySolutions)
+    names = [variable.value for variable in solutions.variables]
+    return [
+        {
+            name: "_:" if isinstance(node, BlankNode) else node.value
+            for name, node in zip(names, solution, strict=True)
+            if node is not None
+        }
+        for solution in solutions
+    ]
+
+
+def matching(store: Store, subject: NamedNode | None, predicate: NamedNode | None) -> Iterator[Any]:
+    """The quads that fit. Our graphs quote no triples, so every node in them has a `value`."""
+    return store.quads_for_pattern(subject, predicate, None)
 
 
 def in_memory(turtle: bytes) -> Store:
@@ -28,7 +52,9 @@ def from_file(path: Path) -> Store:
     store = Store()
     try:
         with gzip.open(path) if zipped else path.open("rb") as file:
-            store.bulk_load(file, syntax or RdfFormat.TURTLE, base_iri=path.resolve().as_uri())  # type: ignore[arg-type]
+            store.bulk_load(
+                cast(IO[bytes], file), syntax or RdfFormat.TURTLE, base_iri=path.resolve().as_uri()
+            )
     except SyntaxError as error:
         raise InputError(path, f"not valid {syntax or 'Turtle'}: {error.msg}", error.lineno) from None
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:

@@ -126,8 +126,9 @@ def score_dates(matched: Matched, years: tuple[int, int] | None = None) -> DateS
     judgements = {place: found for place in order if (found := judge.judge(terms[place], claimed[place]))}
     places = sorted(judgements)
     columns = pd.DataFrame([judgements[place] for place in places], columns=list(_JUDGEMENT))
+    columns = columns.astype(_JUDGEMENT)
     judged = matched.terms.iloc[places]
-    judged = judged.assign(**{name: columns[name].astype(kind).array for name, kind in _JUDGEMENT.items()})
+    judged = judged.assign(**{name: columns[name].array for name in _JUDGEMENT})
 
     sure = judged["confidence"].fillna(1) >= SURE
     dates = judged[["start_right", "end_right"]]

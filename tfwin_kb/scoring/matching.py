@@ -171,7 +171,7 @@ def _value_keys(terms: pd.DataFrame, truth: pd.DataFrame, known: Mapping[str, At
 def _completed(rows: pd.DataFrame) -> pd.DataFrame:
     """With every column of a term, and its own others."""
     conformed = tables.conform(rows, tables.TERMS).set_axis(rows.index)
-    return rows.assign(**{name: conformed[name].array for name in conformed})
+    return rows.assign(**{name: conformed[name].array for name in conformed.columns})
 
 
 def _key(name: str) -> str:

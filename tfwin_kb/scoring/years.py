@@ -80,8 +80,8 @@ def score_years(
     holders = Scores.of(int(is_true.sum()), len(our_pairs), int(is_found.sum()), len(true_pairs))
     if not truth["first_year"].any() or (len(held) and not held["first_year"].any()):
         nothing = _by_year(held.head(0), 0, 0).assign(right=False, found=False)
-        errors = _errors({UNLISTED: our_pairs[~is_true], MISSED: true_pairs[~is_found]})
-        return YearScores(None, None, holders, None, _curve(nothing, 1), errors, _count(nothing, nothing))
+        faults = _errors({UNLISTED: our_pairs[~is_true], MISSED: true_pairs[~is_found]})
+        return YearScores(None, None, holders, None, _curve(nothing, 1), faults, _count(nothing, nothing))
 
     first, last = years or (1, int(truth["last_year"].max()))
     if not shared_handover:  # such a truth brings its own estimate of how long an open term has run

@@ -126,7 +126,7 @@ def term(request: Request, catalog: Catalog) -> Context | RedirectResponse:
     asked, snapshot = request.query_params, catalog.snapshot
     found = catalog.term(request.path_params["term"])
     if found is None or "entity" not in asked:
-        return _moved(request, catalog, found and term_address(found))
+        return _moved(request, catalog, term_address(found) if found else None)
     office = catalog.terms_of("entity", found["entity_id"])
     office = office[office["attribute"] == found["attribute"]]
     beside = office[office["value_id"] == found["value_id"]].index.union(_neighbours(office, found["term"]))

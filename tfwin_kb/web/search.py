@@ -75,7 +75,8 @@ class Search:
 
     @cached_property
     def _index(self) -> NameIndex:
-        snapshot, entries = self._snapshot, []
+        snapshot = self._snapshot
+        entries: list[tuple[str, str, names.Style]] = []
         for side in SIDES:
             keyed = self._terms.assign(key=f"{side} " + self._terms[f"{side}_id"])
             entries += spelled(keyed, side, "key", snapshot.table("spellings"), snapshot.attributes)

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import requests
 from pyoxigraph import NamedNode
-from requests.auth import HTTPDigestAuth
+from requests.auth import HTTPBasicAuth, HTTPDigestAuth
 
 from tfwin_kb.errors import ServiceError
 from tfwin_kb.terminal import printable
@@ -54,7 +54,7 @@ class StoredGraph:
             self._send("HEAD")
             if not self._session.auth:
                 self._refuse_plain_http()
-                self._session.auth = (os.fsencode(self._user), os.fsencode(self._password))  # type: ignore[assignment]
+                self._session.auth = HTTPBasicAuth(os.fsencode(self._user), os.fsencode(self._password))
         return self
 
     def __exit__(self, *_: object) -> None:

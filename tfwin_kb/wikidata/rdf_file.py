@@ -4,10 +4,10 @@ import hashlib
 from functools import cached_property
 from pathlib import Path
 
-from pyoxigraph import BlankNode, Store
+from pyoxigraph import Store
 
 from tfwin_kb.errors import InputError
-from tfwin_kb.rdf.store import from_file
+from tfwin_kb.rdf.store import from_file, select
 from tfwin_kb.wikidata.source import Row
 
 
@@ -23,16 +23,7 @@ class RdfFile:
 
     def select(self, query: str) -> list[Row]:
         self.requests += 1
-        solutions = self._store.query(query)
-        names = [variable.value for variable in solutions.variables]  # type: ignore[union-attr]
-        return [
-            {
-                name: "_:" if isinstance(term, BlankNode) else term.value
-                for name, term in zip(names, solution, strict=True)
-                if term is not None
-            }
-            for solution in solutions  # type: ignore[union-attr]
-        ]
+        return select(self._store, query)
 
     @cached_property
     def _store(self) -> Store:
