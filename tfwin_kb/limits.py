@@ -16,3 +16,7 @@ ARCHIVE_FILES = 100_000
 
 def megabytes(size: int) -> str:
     return f"{size // MEGABYTE} MB"
+
+
+def exceeded(what: str, size: int) -> str:
+    return f"{what} is longer than {megabytes(size)}, which is the limit"

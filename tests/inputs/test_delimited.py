@@ -95,7 +95,7 @@ def test_a_row_that_does_not_fit_is_refused(saved, refusal, content, line):
     assert "cell(s) where the table has" in error.cause
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 3), ("utf-16", 1), ("utf-16-le", 3)])
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 3), ("utf-16", 1), ("utf-16-le", 1)])
 def test_other_encodings_are_read_once_they_are_named(saved, refusal, terms, small_blocks, encoding, line):
     error = refusal(saved(CLEAN.encode(encoding)))
     assert error.line == line

@@ -104,7 +104,7 @@ def test_json_values_of_mixed_types(saved, documents, small_blocks):
         ('{"text": "cut', "not valid JSON"),
         ("null", "a JSON object was expected"),
         ('{"text": "a"} {"text": "b"}', "not valid JSON"),
-        ('{"text": {"a": 1}}', "'text' holds a list or an object"),
+        ('{"text": [{"a": 1}]}', "'text' holds a list or an object"),
         ('{"text": "a", "date": "soon"}', "the date 'soon'"),
         ('{"text": ' + "[" * 100_000, "nests too deeply"),
     ],

@@ -7,7 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tfwin_kb import spreadsheet, tables
-from tfwin_kb.inputs import ReadOptions, gather, write_observations
+from tfwin_kb.inputs import ReadOptions, gather
+from tfwin_kb.text.saving import write_observations
 
 HEADER = "RANKPATTERN\tPATTERN\tENTITYPOS\tVALUEPOS\tRANKENTITYVALUETM\tENTITY\tVALUE\tTM\tCOUNT\n"
 ROW = "1\t$YEAR $LOCATION.COUNTRY president $PERSON\t1\t3\t1\tmexico\tvicente_fox\t2003\t12\n"

@@ -1,14 +1,13 @@
 """Articles in RSS and Atom feeds, in web pages and in plain text, as records."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import lines
-from tfwin_kb.inputs.records import Block
+from tfwin_kb.inputs.records import Records
 from tfwin_kb.inputs.sources import Source
 
 _ITEMS = ("item", "entry", "article", "document", "doc", "record")
@@ -30,28 +29,19 @@ _DATES_IN_PATH = (
 )
 
 
-def feed(source: Source) -> Iterator[Block]:
+def feed(source: Source) -> Records:
     """Any XML file whose items hold their fields as elements. The file names its own encoding."""
-    parser: Any = ElementTree.XMLPullParser(("start", "end"))
-    above, number = [], 0
+    number = 0
     try:
-        for chunk in source.chunks(lines.HEAD_BYTES):
-            parser.feed(chunk)
-            for event, element in parser.read_events():
-                if event == "start":
-                    above.append(element)
-                elif _local(above.pop()) in _ITEMS and len(element):
-                    fields = (each for each in element if not each.tag.startswith(_MEDIA))
-                    record = {
-                        _local(field): field.get("href") or "".join(field.itertext())
-                        for field in fields
-                        if field.get("rel", "alternate") == "alternate"
-                    }
-                    number += 1
-                    yield Block([record], [number], sum(map(len, record.values())))
-                    for parent in above[-1:]:  # so that memory does not grow with the file
-                        parent.remove(element)
-        parser.close()
+        for _, element in ElementTree.iterparse(source.open()):
+            if _local(element) in _ITEMS and len(element):
+                record = {
+                    _local(field): field.get("href") or "".join(field.itertext())
+                    for field in element
+                    if field.get("rel", "alternate") == "alternate" and not field.tag.startswith(_MEDIA)
+                }
+                yield (number := number + 1), record, sum(map(len, record.values()))
+                element.clear()
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(source, f"not well-formed XML ({error})") from None
     if not number:
@@ -66,7 +56,7 @@ def parse_page(source: Source) -> Any:
     return page
 
 
-def web_page(source: Source) -> Iterator[Block]:
+def web_page(source: Source) -> Records:
     page = parse_page(source)
 
     def first(selector: str, attribute: str) -> str:
@@ -83,10 +73,10 @@ def web_page(source: Source) -> Iterator[Block]:
         "url": first('link[rel="canonical"]', "href") or first('meta[property="og:url"]', "content"),
         "text": text,
     }
-    yield Block([record], [1], len(text))
+    yield 1, record, len(text)
 
 
-def plain_text(source: Source, date: str) -> Iterator[Block]:
+def plain_text(source: Source, date: str) -> Records:
     """One article. It may begin with lines such as "Date: ...", or with its title above an empty line."""
     text, record = _whole_text(source).lstrip(), {}
     if heading := _HEADING.match(text):
@@ -95,7 +85,7 @@ def plain_text(source: Source, date: str) -> Iterator[Block]:
         text = text[heading.end() :].removeprefix("---\n")
     elif title := re.match(r"(?:# )?(.{0,200}[^.\s]) *\n\n(?=\s*\S)", text):
         record, text = {"title": title[1]}, text[title.end() :]
-    yield Block([{"date": record.pop("published", date), **record, "text": text}], [1], len(text))
+    yield 1, {"date": record.pop("published", date), **record, "text": text}, len(text)
 
 
 def date_in_path(name: str) -> str:
@@ -105,12 +95,11 @@ def date_in_path(name: str) -> str:
 
 
 def _whole_text(source: Source) -> str:
-    data = bytearray()
-    for _, block in lines.blocks(source, lines.HEAD_BYTES):
-        data += block
-        if len(data) > limits.LINE_BYTES:
-            raise InputError(source, f"it is longer than {limits.megabytes(limits.LINE_BYTES)}, the limit")
-    return data.decode()
+    text = lines.Text(source)
+    whole = text.read(limits.LINE_BYTES, whole_lines=False)
+    if text.read(1, whole_lines=False):
+        raise InputError(source, limits.exceeded("it", limits.LINE_BYTES))
+    return whole
 
 
 def _local(element: ElementTree.Element) -> str:

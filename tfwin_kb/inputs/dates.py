@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
-import numpy as np
+import pandas as pd
 import pyarrow as pa
 
-from tfwin_kb.inputs.rows import Column, Rows
+from tfwin_kb.inputs.rows import Rows, categorical
 from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, shown
 from tfwin_kb.time.cells import NO_END, ORDERS, read_plain
 from tfwin_kb.time.columns import without_time_of_day
@@ -22,23 +21,21 @@ class DateReader:
     def __init__(self, sheet: Sheet, roles: Roles, date_roles: Sequence[str], order: str | None) -> None:
         self._sheet, self._roles, self._date_roles, self._given_order = sheet, roles, date_roles, order
 
-    def read(self, column: Column) -> Column:
+    def read(self, rows: Rows, role: str, cells: pd.Series | None = None) -> pd.Series:
         """Empty where there is no date, and where the cell is faulty."""
-        codes, spellings = without_time_of_day(column.values)
-        dates, causes = [], {}
-        for place, spelling in enumerate(spellings):
+        cells = rows.column(role) if cells is None else cells
+        codes, spellings = without_time_of_day(pa.array(cells.cat.categories, pa.string()))
+        # Timestamps seldom repeat, so each day is read once, and quoted as it was first written.
+        written = dict(zip(codes[::-1].tolist(), cells.cat.categories[::-1].tolist(), strict=True))
+        quoted = {spelling: written[code] for code, spelling in enumerate(spellings)}
+
+        def parse(spelling: str) -> str:
             try:
-                dates.append("" if column.role == "end" and spelling in NO_END else self._iso(spelling))
+                return "" if role == "end" and spelling in NO_END else self._iso(spelling)
             except DateError as error:
-                dates.append("")
-                causes[place] = str(error)
-        if causes:
-            by_row = codes[column.codes]
-            column.rows.refuse(
-                np.isin(by_row, list(causes)),
-                lambda row: f"the {column.role} {shown(column.cell(row))} {causes[by_row[row]]}",
-            )
-        return replace(column, values=pa.array(dates, pa.string()).take(codes))
+                raise DateError(f"{shown(quoted[spelling])} {error}") from None
+
+        return rows.parsed(role, parse, "", categorical(codes[cells.cat.codes], spellings))
 
     def _iso(self, spelling: str) -> str:
         readings = _readings(spelling)
@@ -62,7 +59,7 @@ class DateReader:
         examples: dict[str, str] = {}
         for batch in self._sheet.batches(self._roles, Tally(), prose="text" in self._roles):
             for role in self._date_roles:
-                for spelling in without_time_of_day(Rows(self._sheet, batch).column(role).values)[1]:
+                for spelling in without_time_of_day(Rows(self._sheet, batch).cells(role))[1]:
                     with suppress(DateError):  # it is named when its own row is read
                         if len(readings := _readings(spelling)) == 1:
                             examples.setdefault(min(readings), spelling)

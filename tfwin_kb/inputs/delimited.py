@@ -1,19 +1,21 @@
 """Delimited text: CSV with commas, semicolons or bars, and tab-separated files.
 
-Arrow reads every block that is standard CSV. Files that people type also hold uneven rows, and quotes that
-are plain text (`"Weird Al" Yankovic`, or one that never closes). Such a block is split by `_Splitter`, so
-that a stray quote cannot swallow the rows after it.
+Arrow reads a block without quoted cells, and the `csv` module any other. People also type quotes that are
+plain text (`"Weird Al" Yankovic`, or one that never closes); such a quote must not swallow the rows after it.
 """
 
+import csv
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from contextlib import suppress
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
+from pyarrow import csv as arrow_csv
 
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
@@ -24,44 +26,15 @@ from tfwin_kb.inputs.sources import Source
 ImpliedHeader = Callable[[Sequence[str]], tuple[str, ...] | None]  # of a format without one, given a row
 
 _HEAD_LINES = 50
-_IDLE = "empty row(s) or repeated header(s)"
+csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_BYTES))
 
 
-class _Splitter:
-    def __init__(self, delimiter: str, row_cells: int = 0) -> None:
-        """A quote is plain text if its line and the next each have `row_cells` cells. With 0 it never is."""
-        self.delimiter, self.row_cells, mark = delimiter, row_cells, re.escape(delimiter)
-        self._quoted = re.compile(rf' *"([^"]*+(?:""[^"]*+)*+)(?:" *[{mark}\n]|(\Z))')
-        self._plain = re.compile(rf"([^{mark}\n]*)[{mark}\n]")
-
-    def rows(self, text: str, final: bool) -> Iterator[tuple[list[str], int]]:
-        """Each row's cells, and where it ends. A quote that is still open waits, unless the text is final."""
-        at, cells = 0, []
-        while at < len(text):
-            cell = self._quoted.match(text, at)
-            if cell and "\n" in cell[1] and self._would_swallow(text, at):
-                cell = None
-            if cell and cell[2] is not None and not final:
-                return
-            if cell and cell[2] is None:
-                cells.append(cell[1].replace('""', '"'))
-            else:
-                cell = next(self._plain.finditer(text, at))
-                cells.append(cell[1])
-            at = cell.end()
-            if text[at - 1] == "\n":
-                yield cells, at
-                cells = []
-
-    def _would_swallow(self, text: str, at: int) -> bool:
-        two = islice(re.compile("[^\n]+").finditer(text, text.rfind("\n", 0, at) + 1), 2)
-        return (
-            self.row_cells > 1
-            and sum(each[0].count(self.delimiter) >= self.row_cells - 1 for each in two) == 2
-        )
-
-
-_SPLITTERS = [_Splitter(delimiter) for delimiter in "\t,;|"]
+def _cells(line: str, delimiter: str) -> list[str]:
+    """One line's cells. A quote is plain text unless it encloses a whole cell."""
+    found = re.findall(
+        rf' *"((?:[^"]|"")*+)" *[{delimiter}\n]|([^{delimiter}\n]*)[{delimiter}\n]', f"{line}\n"
+    )
+    return [plain or quoted.replace('""', '"') for quoted, plain in found]
 
 
 class Row(NamedTuple):
@@ -77,11 +50,11 @@ class Row(NamedTuple):
     @classmethod
     def of(cls, text: str, line: int, score: HeaderScore, implied: ImpliedHeader) -> "Row":
         rows = []
-        for splitter in [each for each in _SPLITTERS if each.delimiter in text] or _SPLITTERS[:1]:
-            cells = tuple(map(str.strip, next(splitter.rows(f"{text[: lines.HEAD_BYTES]}\n", True))[0]))
+        for delimiter in [each for each in "\t,;|" if each in text] or "\t":
+            cells = tuple(map(str.strip, _cells(text[: lines.HEAD_BYTES], delimiter)))
             header = implied(cells) or ()
             known = 0 if header and any(cell[:1].isdigit() for cell in cells) else score(cells)
-            rows.append(cls(known, header, sum(map(bool, cells)), cells, splitter.delimiter, line))
+            rows.append(cls(known, header, sum(map(bool, cells)), cells, delimiter, line))
         return max(rows, key=lambda row: (row.known, bool(row.implied), row.filled))
 
     @property
@@ -94,14 +67,8 @@ class DelimitedSheet(Sheet):
 
     def __init__(self, source: Source, score: HeaderScore, implied: ImpliedHeader) -> None:
         self.name, self._source, self.unit = str(source), source, "row" if source.part else "line"
-        numbered = (
-            (line, text)
-            for first, data in lines.blocks(source, lines.HEAD_BYTES)
-            if data.strip()
-            for line, text in enumerate(data.decode().split("\n"), first)
-        )
-        filled = islice((each for each in numbered if each[1].strip()), _HEAD_LINES)
-        head = [row for line, text in filled if (row := Row.of(text, line, score, implied)).filled]
+        first_lines = islice(lines.Text(source), _HEAD_LINES)
+        head = [row for line, text in first_lines if (row := Row.of(text, line, score, implied)).filled]
         if not head:
             raise InputError(source, "the file is empty")
         top, self.header, self._first_line = _find_top(head, score)
@@ -111,72 +78,81 @@ class DelimitedSheet(Sheet):
         self._titles = [row.delimiter.join(filter(None, row.cells)) for row in head if row.line < top.line]
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
-        places, rest, line = self.places(roles), b"", self._first_line
+        places, text = self.places(roles), lines.Text(self._source)
         if self._titles:
-            tally.skipped[f"line(s) above the table, starting with {shown(self._titles[0])}"] += len(
+            tally.skipped[f"line(s) above the table, starting with {shown(self._titles[0])}"] = len(
                 self._titles
             )
-        # In running text, lines with as many commas as a row are chance.
-        splitter = _Splitter(self._delimiter, 0 if prose and self._delimiter != "\t" else len(self.header))
-        for first_line, block in chain(lines.blocks(self._source), [(line, None)]):
-            if block and first_line < self._first_line:
-                block = b"".join(block.split(b"\n", self._first_line - first_line)[-1:])
-            data = rest + (block or b"")
-            read = self._standard(data, line, places, splitter) if block else None
-            table, cut, line = read or self._uneven(data, line, places, splitter, tally, prose, block is None)
-            if len(rest := data[cut:]) > limits.LINE_BYTES:
-                limit = limits.megabytes(limits.LINE_BYTES)
-                raise self.error(f"a quote in this row is not closed within {limit}, the limit", line)
-            if len(table):
-                rows = self._data_rows(table, places)
-                tally.skipped[_IDLE] += len(table) - len(rows)
-                yield rows
-
-    def _standard(
-        self, data: bytes, line: int, places: dict[str, int], splitter: _Splitter
-    ) -> tuple[pa.Table, int, int] | None:
-        """The whole rows of standard CSV, and the offset and the line at which the rest begins."""
-        text, quote = np.frombuffer(data, "uint8"), ord('"')
-        ends = np.flatnonzero(text == lines.NEWLINE)
-        quotes = np.flatnonzero(text == quote) if quote in data else ends[:0]
-        closing = np.flatnonzero(np.searchsorted(quotes, ends) % 2 == 0)  # the lines on which rows end
-        outside = np.concatenate([text[quotes[0::2] - 1], text[quotes[1::2] + 1]])
-        is_standard = (
-            (outside == ord(self._delimiter)) | (outside == lines.NEWLINE) | (outside == quote)
-        ).all()
-        if not (is_standard and len(closing)) or (splitter.row_cells and len(closing) < len(ends)):
-            return None
-        cut, names = int(ends[closing[-1]]) + 1, list(map(str, range(len(self.header))))
-        wanted = dict.fromkeys((names[place] for place in places.values()), pa.string())
-        try:
-            table = csv.read_csv(
-                pa.BufferReader(memoryview(data)[:cut]),
-                csv.ReadOptions(use_threads=False, block_size=cut + 1, column_names=names),
-                csv.ParseOptions(
-                    delimiter=self._delimiter, newlines_in_values=True, ignore_empty_lines=False
-                ),
-                csv.ConvertOptions(check_utf8=False, column_types=wanted, include_columns=list(wanted)),
+        for _ in range(1, self._first_line):
+            text.read()
+        while (line := text.line) and (block := text.read(lines.BLOCK_BYTES)):
+            table = self._unquoted(block, line, places) or self._table(
+                self._rows(block, line, text, prose), places, tally, prose
             )
-        except pa.ArrowInvalid:
-            return None
-        columns = [*table.columns[: len(places)], line + np.r_[0, closing[:-1] + 1]]
-        return pa.table(columns, names=[*places, LINE]), cut, line + int(closing[-1]) + 1
+            # Empty rows, and the headers of files that were joined end to end.
+            idle = table
+            for role, place in places.items():
+                idle = idle.filter(
+                    pc.is_in(pc.utf8_trim_whitespace(idle[role]), pa.array(["", self.header[place]]))
+                )
+            tally.skipped["empty row(s) or repeated header(s)"] += len(idle)
+            yield table.filter(pc.invert(pc.is_in(table[LINE], idle[LINE]))) if len(idle) else table
 
-    def _uneven(
-        self,
-        data: bytes,
-        line: int,
-        places: dict[str, int],
-        splitter: _Splitter,
-        tally: Tally,
-        prose: bool,
-        final: bool,
-    ) -> tuple[pa.Table, int, int]:
-        """The same for any other text. Rows may differ in their empty last cells."""
-        text, start, width = data.decode(), 0, len(self.header)
+    def _unquoted(self, block: str, line: int, places: dict[str, int]) -> pa.Table | None:
+        """None if a cell is quoted or a row is uneven."""
+        names = list(map(str, range(len(self.header))))
+        wanted = {names[place]: pa.string() for place in places.values()}
+        if not re.search(rf'"(?<![^{self._delimiter}\n ]")', block):
+            with suppress(pa.ArrowInvalid):
+                table = arrow_csv.read_csv(
+                    pa.BufferReader(block.encode()),
+                    arrow_csv.ReadOptions(use_threads=False, column_names=names),
+                    arrow_csv.ParseOptions(
+                        delimiter=self._delimiter, quote_char=False, ignore_empty_lines=False
+                    ),
+                    arrow_csv.ConvertOptions(column_types=wanted, include_columns=list(wanted)),
+                )
+                return pa.table(
+                    [*table.columns[: len(places)], line + np.arange(len(table))], [*places, LINE]
+                )
+        return None
+
+    def _rows(self, block: str, line: int, text: lines.Text, prose: bool) -> Iterator[tuple[int, list[str]]]:
+        """The rows that begin in the block. A quoted cell may run on into the rest of the text."""
+        waiting, taken = deque(re.findall(r".*\n|.+", block)), list[str]()
+
+        def feed() -> Iterator[str]:
+            size = 0
+            while following := waiting.popleft() if waiting else text.read():
+                if (size := size + len(following)) > limits.LINE_BYTES:
+                    limit = limits.megabytes(limits.LINE_BYTES)
+                    raise self.error(f"a quote in this row is not closed within {limit}, the limit", line)
+                taken.append(following)
+                yield following
+
+        # In running text, lines with as many commas as a row are chance.
+        marks = 0 if prose and self._delimiter != "\t" else len(self.header) - 1
+        while waiting:
+            try:
+                cells = next(
+                    csv.reader(feed(), delimiter=self._delimiter, skipinitialspace=True, strict=True)
+                )
+            except csv.Error:
+                cells = None
+            two = islice(filter(str.strip, taken), 2) if marks and len(taken) > 1 else ()
+            if cells is None or sum(each.count(self._delimiter) >= marks for each in two) == 2:
+                waiting.extendleft(taken[:0:-1])
+                cells, taken[1:] = _cells(taken[0].removesuffix("\n"), self._delimiter), []
+            yield line, cells
+            line, taken[:] = line + len(taken), []
+
+    def _table(
+        self, rows: Iterator[tuple[int, list[str]]], places: dict[str, int], tally: Tally, prose: bool
+    ) -> pa.Table:
+        """Rows may differ in their empty last cells."""
+        width, kept = len(self.header), {}
         names = [places[role] for role in ("entity", "value") if role in places]
-        rows: dict[int, list[str]] = {}
-        for cells, end in splitter.rows(text, final):
+        for line, cells in rows:
             padded = cells + [""] * (width - len(cells))
             # A short row may be the rest of some unquoted prose, or have a date where it lost a name.
             is_broken = len(cells) < width and (
@@ -190,24 +166,11 @@ class DelimitedSheet(Sheet):
                     line, f"the row has {len(cells)} cell(s) where the table has {width}; {advice}"
                 )
             else:
-                rows[line] = padded
-            start, line = end, line + text.count("\n", start, end)
+                kept[line] = padded
         columns = {
-            role: pa.array([row[at] for row in rows.values()], pa.string()) for role, at in places.items()
+            role: pa.array([row[at] for row in kept.values()], pa.string()) for role, at in places.items()
         }
-        return pa.table({**columns, LINE: pa.array(rows, pa.int64())}), len(text[:start].encode()), line
-
-    def _data_rows(self, table: pa.Table, places: dict[str, int]) -> pa.Table:
-        """Without empty rows, and without the headers of files that were joined end to end."""
-        idle = np.arange(len(table))
-        for role, place in places.items():
-            cells = pc.utf8_trim_whitespace(
-                table[role] if len(idle) == len(table) else table[role].take(idle)
-            )
-            idle = idle[pc.is_in(cells, pa.array(["", self.header[place]])).to_numpy()]
-            if not len(idle):
-                return table
-        return table.filter(np.isin(np.arange(len(table)), idle, invert=True))
+        return pa.table({**columns, LINE: pa.array(kept, pa.int64())})
 
 
 def _find_top(head: list[Row], score: HeaderScore) -> tuple[Row, tuple[str, ...], int]:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from tfwin_kb import limits
 from tfwin_kb.inputs.dates import DateReader
 from tfwin_kb.inputs.lines import BLOCK_BYTES
 from tfwin_kb.inputs.options import DOCUMENT_COLUMNS, ReadOptions
-from tfwin_kb.inputs.rows import Column, Rows
+from tfwin_kb.inputs.rows import Rows, unread_column
 from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, match, shown, with_chosen
 from tfwin_kb.inputs.usual_names import DOCUMENTS
 
@@ -62,18 +61,17 @@ def _read(sheet: Sheet, options: ReadOptions) -> Iterator[pa.Table]:
     if "text" not in match(sheet.header, wanted):
         _check_no_text_unread(sheet, wanted)
     dates = DateReader(sheet, wanted, ["date"], options.date_order)
-    for batch in sheet.batches(wanted, tally, prose=True):
+    for batch in filter(len, sheet.batches(wanted, tally, prose=True)):
         rows = Rows(sheet, batch, tally)
         columns = {role: rows.cells(role) for role in ("id", "title", "url", "text")}
         for role in filter(rows.__contains__, ("other text", "summary")):
             columns["text"] = pc.if_else(pc.equal(columns["text"], ""), rows.cells(role), columns["text"])
         lengths = pc.binary_length(columns["text"]).to_numpy()
         if lengths.max(initial=0) > limits.DOCUMENT_BYTES:
-            limit = limits.megabytes(limits.DOCUMENT_BYTES)
-            cause = f"the document is longer than {limit}, which is the limit"
+            cause = limits.exceeded("the document", limits.DOCUMENT_BYTES)
             raise sheet.error(cause, rows.line(int(lengths.argmax())))
-        date = dates.read(_date_cells(rows))
-        documents = pa.table({**columns, "date": date.values.take(date.codes)}).select(DOCUMENT_COLUMNS)
+        date = pa.array(dates.read(rows, "date", _date_cells(rows))).cast(pa.string())
+        documents = pa.table({**columns, "date": date}).select(DOCUMENT_COLUMNS)
         if not lengths.all():
             documents = documents.filter(pc.or_(lengths > 0, pc.not_equal(columns["title"], "")))
             tally.skipped["row(s) without text"] += len(rows) - len(documents)
@@ -89,7 +87,7 @@ def _read(sheet: Sheet, options: ReadOptions) -> Iterator[pa.Table]:
         logger.warning("%s: no document has a date; %s", sheet.name, advice)
 
 
-def _date_cells(rows: Rows) -> Column:
+def _date_cells(rows: Rows) -> pd.Series:
     """The date; or, where that lacks a year, the columns year, month and day."""
     if "year" not in rows or ("date" in rows and "month" not in rows):
         return rows.column("date" if "date" in rows else "year")
@@ -99,21 +97,22 @@ def _date_cells(rows: Rows) -> Column:
         parts[2] = pc.replace_substring_regex(parts[2], r"^.*:.*$", "")
     plain = (pc.replace_substring_regex(part, r"(?i)\.0+$|^(?:nan?|null|none)$", "") for part in parts)
     joined = pc.utf8_rtrim(pc.binary_join_element_wise(*plain, "-"), "-")
-    cells = pc.if_else(pc.match_substring_regex(date, r"\d{4}"), date, joined).dictionary_encode()
-    return Column(rows, "date", cells.indices.to_numpy(), cells.dictionary)
+    return pc.if_else(pc.match_substring_regex(date, r"\d{4}"), date, joined).dictionary_encode().to_pandas()
 
 
 def _check_no_text_unread(sheet: Sheet, wanted: Roles) -> None:
     """Titles and summaries alone are read only where no other column holds the articles."""
-    others = sheet.other_columns(wanted)
-    for batch in islice(sheet.batches(others, Tally(), prose=True), bool(others)):
-        for name in others.keys() & batch.column_names:
-            cells = Rows(sheet, batch).cells(name) if not pa.types.is_nested(batch[name].type) else None
-            is_long = cells and pc.mean(pc.binary_length(cells)).as_py() > _LEAST_PROSE
-            if is_long and pc.mean(pc.match_substring_regex(cells, r"^[^\[{].* the .*\. ")).as_py() > 0.5:
-                raise sheet.error(
-                    f"no column is known as the text; if it is {shown(name)}, pass --column text={name}"
-                )
+
+    def holds_prose(cells: pa.Array) -> bool:
+        is_long = pc.mean(pc.binary_length(cells)).as_py() > _LEAST_PROSE
+        return bool(
+            is_long and pc.mean(pc.match_substring_regex(cells, r"^[^\[{].* the .*\. ")).as_py() > 0.5
+        )
+
+    if name := unread_column(sheet, wanted, holds_prose, prose=True):
+        raise sheet.error(
+            f"no column is known as the text; if it is {shown(name)}, pass --column text={name}"
+        )
     logger.info("%s: has no column of full text, so its titles and summaries are read", sheet.name)
 
 

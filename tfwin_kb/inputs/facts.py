@@ -1,17 +1,15 @@
 """Fact files: TFWIN's four columns, and tables of terms with a header."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from tfwin_kb import english, tables
 from tfwin_kb.inputs.dates import DateReader
 from tfwin_kb.inputs.options import ReadOptions
-from tfwin_kb.inputs.rows import TOLERATED, Rows
+from tfwin_kb.inputs.rows import TOLERATED, Rows, as_fraction, as_name, check_no_dates_unread
 from tfwin_kb.inputs.sheet import Roles, Sheet, bare, match, shown, with_chosen
 from tfwin_kb.inputs.usual_names import ENTITIES, FACTS, VALUES
 from tfwin_kb.time import cells, columns
@@ -32,13 +30,13 @@ _BASES = (tables.REPORTED, tables.SUCCESSION, tables.IMPORTED, tables.CORRECTED)
 _NO, _YES = ("false", "no", "n", "f", "0"), ("true", "yes", "y", "t", "1")
 
 _DATE_LIKE = re.compile(r"0|.{0,20}\b\d{3}.{0,30}")
-_ITEM = r"^<?(?:https?://www\.wikidata\.org/(?:entity|wiki)/|wd:)?(Q[1-9]\d*)>?$"
-_UNKNOWN_VALUE = r"^(?:<?https?://www\.wikidata\.org/\.well-known/genid/|_:|t\d+$).*"
-_LITERAL = r'^"(.*)"(?:@[\w-]+|\^\^\S+)$'  # as SPARQL's TSV writes it
+_ITEM = re.compile(r"<?(?:https?://www\.wikidata\.org/(?:entity|wiki)/|wd:)?(Q[1-9]\d*)>?")
+_UNKNOWN_VALUE = re.compile(r"^(?:<?https?://www\.wikidata\.org/\.well-known/genid/|_:|t\d+$).*")
+_LITERAL = re.compile(r'^"(.*)"(?:@[\w-]+|\^\^\S+)$')  # as SPARQL's TSV writes it
 # Footnotes and the years of a life, as encyclopedias add them to a name.
 _LIFE = r"\((?:(?:c\. ?)?\d{4} ?[-–] ?\d{0,4}|(?:born|b\.).\d{4})\)"
-_REMARKS = rf"(?:[\s\pZ]*(?:\[[^\]]{{1,12}}\]|{_LIFE}|[†‡]))+$"
-_VACANT = r"(?i)^(?:(?:office|post|position|seat) )?(?:vacant|abolished)\b.{0,60}$"
+_REMARKS = re.compile(rf"(?<=\S)(?:\s*(?:\[[^\]]{{1,12}}\]|{_LIFE}|[†‡])){{1,9}}$")
+_VACANT = r"(?i)(?:(?:office|post|position|seat) )?(?:vacant|abolished)\b.{0,60}$"
 
 
 def roles(header: Sequence[str], options: ReadOptions) -> Roles:
@@ -71,20 +69,20 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     wanted = roles(sheet.header, options)
     _check_names(sheet, wanted, options)
     rows = Rows.read(sheet, wanted)
-    vacant = rows.column("value").matches(_VACANT)
-    rows.leave_out(vacant, "row(s) of a vacancy")
+    rows.bad |= (vacant := rows.column("value").str.match(_VACANT).to_numpy())
+    rows.tally.skipped["row(s) of a vacancy"] += int(vacant.sum())
     terms = pd.DataFrame(index=range(len(rows)))
     for role in ("entity", "value", "office"):
         terms[role], terms[f"{role}_qid"] = _names(rows, role, options.entity if role == "entity" else None)
     terms["office"] = terms["office"].replace("", _title(sheet.header[sheet.places(wanted)["value"]]))
     _add_dates(terms, rows, wanted, options)
     for role in ("attribute", "replaces", "replaced_by"):
-        terms[role] = rows.column(role).edited(r"^<?https?://.*", "").strings()
+        terms[role] = rows.column(role).str.replace(r"^<?https?://.*", "", regex=True)
     for role, words in (("start_basis", _BASES), ("end_basis", _BASES), ("end_cause", tables.EVENTS)):
-        terms[role] = rows.column(role).strings().where(rows.column(role).is_one_of(words), "")
+        terms[role] = rows.column(role).str.lower().where(_is_one_of(rows, role, words), "")
     for role in ("acting", "joint"):
-        terms[role] = rows.column(role).is_one_of([*_YES, role, "x"])
-    terms["confidence"] = rows.column("confidence").fractions()
+        terms[role] = _is_one_of(rows, role, [*_YES, role, "x"])
+    terms["confidence"] = rows.parsed("confidence", as_fraction, np.nan)
     rows.tally.settle(sheet, TOLERATED)
     return tables.conform(terms[~rows.bad].reset_index(drop=True), FACT_COLUMNS)
 
@@ -121,50 +119,60 @@ def _check_names(sheet: Sheet, wanted: Roles, options: ReadOptions) -> None:
             )
 
 
+def _is_one_of(rows: Rows, role: str, words: Collection[str]) -> np.ndarray:
+    return rows.parsed(role, lambda cell: cell.lower() in words).to_numpy(bool)
+
+
+def _plain(cell: str) -> str:
+    return _REMARKS.sub("", _LITERAL.sub(r"\1", cell))
+
+
+def _item(cell: str) -> str:
+    return found[1] if (found := _ITEM.fullmatch(cell)) else ""
+
+
 def _names(rows: Rows, role: str, otherwise: str | None) -> tuple[pd.Series, pd.Series]:
     """A role's names, and its items where the table gives them."""
-    column = rows.column(role).edited(_LITERAL, r"\1").edited(rf"^(.+?){_REMARKS}", r"\1").plain_spaces()
-    if otherwise and role not in rows:
-        column = replace(column, values=pa.array([otherwise.strip()]))
-    names = (column if role == "office" else column.names()).strings()
-    own = rows.column(f"{role}_qid")
-    items = own.edited(_ITEM, r"\1").strings().where(own.matches(_ITEM), "")
-    is_item = column.matches(_ITEM) & (f"{role} label" in rows or column.matches(":"))
-    items = column.edited(_ITEM, r"\1").strings().where(is_item, items)
-    labels = rows.column(f"{role} label").edited(_LITERAL, r"\1").plain_spaces().strings()
-    return labels.where(labels != "", items).where(is_item, names), items
+    given = (otherwise or "").strip() * (role not in rows)
+    names = rows.parsed(
+        role, lambda cell: _plain(cell) if role == "office" else as_name(given or _plain(cell))
+    )
+    items = rows.parsed(role, lambda cell: _item(cell) * (f"{role} label" in rows or ":" in cell)).astype(
+        "str"
+    )
+    labels = rows.parsed(f"{role} label", lambda cell: _plain(cell) and as_name(_plain(cell))).astype("str")
+    own = rows.parsed(f"{role}_qid", _item).astype("str")
+    return labels.where(labels != "", items).where(items != "", names.astype("str")), items.where(
+        items != "", own
+    )
 
 
 def _add_dates(terms: pd.DataFrame, rows: Rows, wanted: Roles, options: ReadOptions) -> None:
-    written = {role: rows.column(role).edited(_LITERAL, r"\1") for role in _DATES}
-    ended = rows.column("ended")
-    if "end" not in rows and not ended.is_one_of([*_YES, *_NO, *cells.MISSING]).all():
-        written["end"] = replace(ended, role="end")  # ours says whether; other people's says when
+    written = {role: rows.parsed(role, lambda cell: _LITERAL.sub(r"\1", cell)) for role in _DATES}
+    if "end" not in rows and not _is_one_of(rows, "ended", [*_YES, *_NO, *cells.MISSING]).all():
+        written["end"] = rows.column("ended")  # ours says whether; other people's says when
     elif "start" not in rows and "end" not in rows and "term" in rows and "held_from" not in rows:
-        term = rows.column("term")
-        ends = zip(*map(cells.split_range, term.values.to_pylist()), strict=True)
-        for role, texts in zip(("start", "end"), ends, strict=True):
-            written[role] = replace(term, role=role, values=pa.array(texts))
+        written["start"] = rows.parsed("term", lambda cell: cells.split_range(cell)[0])
+        written["end"] = rows.parsed("term", lambda cell: cells.split_range(cell)[1])
     elif lacking := [role for role in ("start", "end") if role not in rows]:
-        rows.check_no_dates_unread(wanted, *lacking)
+        check_no_dates_unread(rows.sheet, wanted, *lacking)
     reader = DateReader(rows.sheet, wanted, [*_DATES, "ended"], options.date_order)
     for role, column in written.items():
-        terms[role] = reader.read(column.edited(_UNKNOWN_VALUE, "")).strings()
-    from_wikidata = rows.column("value").matches("wikidata.org/|^wd:") | ("value label" in rows)
+        known = rows.parsed(role, lambda cell: _UNKNOWN_VALUE.sub("", cell), "", column)
+        terms[role] = reader.read(rows, role, known).astype("str")
+    from_wikidata = rows.column("value").str.contains("wikidata.org/|^wd:") | ("value label" in rows)
     for role, estimate in (("start", "first_year"), ("end", "last_year")):
         year, month, day = columns.parse(terms[role])
         # Wikidata writes a year as its first of January.
-        is_year = from_wikidata & written[role].matches("-01-01T00:00:00Z$")
-        precision = rows.column(f"{role} precision").whole_numbers(0, 14, missing=0)
+        is_year = from_wikidata & written[role].str.endswith("-01-01T00:00:00Z")
+        precision = rows.whole_numbers(f"{role} precision", 0, 14, missing=0)
         precision = np.where(precision > 0, precision, np.where(is_year, YEAR, DAY))
         terms[role] = columns.iso_of(
             year * (precision >= YEAR), month * (precision > YEAR), day * (precision >= DAY)
         )
-        given = rows.column(estimate).whole_numbers(-9999, 9999, missing=0)
-        terms[estimate] = np.where(
-            (given != 0) & (year != 0), year, given
-        )  # someone may have edited the date
-    terms["ended"] = ended.is_one_of(_YES) | written["end"].matches(_UNKNOWN_VALUE)
+        given = rows.whole_numbers(estimate, -9999, 9999, missing=0)
+        terms[estimate] = np.where((given != 0) & (year != 0), year, given)  # the date may have been edited
+    terms["ended"] = _is_one_of(rows, "ended", _YES) | written["end"].str.match(_UNKNOWN_VALUE.pattern)
     for first, last in _RANGES:
         _check_order(terms, rows, first, last)
 

@@ -20,11 +20,9 @@ logger = logging.getLogger(__name__)
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNREAD = re.compile(rb"WARC/1|%PDF-|7z\xbc\xaf|Rar!|.{257}ustar", re.DOTALL)
 # Comments may come first, so that they are named as the fault instead of making the file look like CSV.
-_JSON = re.compile(rb'\s*+(?:(?:#|//|```).*+\s*+)*+(?:\[\s*)*\{\s*["}]')
-_HTML = re.compile(
-    rb"\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body|table|div|meta)\b", re.IGNORECASE
-)
-_XML = re.compile(rb"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
+_JSON = re.compile(r'\s*+(?:(?:#|//|```).*+\s*+)*+(?:\[\s*)*\{\s*["}]')
+_HTML = re.compile(r"(?i)\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body|table|div|meta)\b")
+_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
 TEXT_NAME = re.compile(r"\.(?:txt|text|md)(?:\.(?:gz|zstd?|bz2|xz))?$", re.IGNORECASE)
 # Prose has a space after its commas and semicolons, and no tab between its words.
 _TABLE_LINE = re.compile(r"\S *\t+\S|[;|]\S|[^\d\s],[\w$]|\d,[^\W\d]|, ?\d{4}, ?(?:\d{4})?,")
@@ -34,7 +32,7 @@ def open_sheets(
     source: Source, score: HeaderScore, implied: ImpliedHeader = lambda _: None, name: str = ""
 ) -> list[tuple[Source, Sheet]]:
     """The file's tables, each with its own bytes. `name` is its path within the input, which may date it."""
-    head = next(source.chunks(lines.HEAD_BYTES), b"")
+    head = source.open().read(lines.HEAD_BYTES)
     if head.startswith(PARQUET):
         return [(source, ParquetSheet(source))]
     if head.startswith(_WORKBOOK):
@@ -43,24 +41,23 @@ def open_sheets(
         raise InputError(
             source, "tar, 7z, RAR, WARC and PDF files are not read; unpack it, or extract its text"
         )
-    if source.encoding or head[:1] == b"\xef":
-        head = next(source.utf8(lines.HEAD_BYTES))
-    if _JSON.match(head):
+    if _XML.match(head) and not _HTML.match(head.decode(errors="ignore")):  # it names its own encoding
+        return [(source, RecordSheet(source, articles.feed))]
+    text = lines.Text(source).read(lines.HEAD_BYTES, whole_lines=False)
+    if _JSON.match(text):
         return [(source, json_sheet(source, score))]
-    if _HTML.match(head):
+    if _HTML.match(text):
         page = articles.parse_page(source)
         if tables := page.css("table.wikitable") or (len(page.css("p")) < 3 and page.css("table")):
             return _recognised(source, grids.page_tables(source, tables), score, implied)
         return [(source, RecordSheet(source, articles.web_page))]
-    if _XML.match(head):
-        return [(source, RecordSheet(source, articles.feed))]
-    if name and TEXT_NAME.search(source.file_names[0]) and _is_prose(head, score):
+    if name and TEXT_NAME.search(source.file_names[0]) and _is_prose(text, score):
         return [(source, RecordSheet(source, partial(articles.plain_text, date=articles.date_in_path(name))))]
     return [(source, DelimitedSheet(source, score, implied))]
 
 
-def _is_prose(head: bytes, score: HeaderScore) -> bool:
-    top = [line for line in head.decode(errors="replace").splitlines()[:60] if line.strip()]
+def _is_prose(head: str, score: HeaderScore) -> bool:
+    top = [line for line in head.splitlines()[:60] if line.strip()]
     if not top or 2 * sum(bool(_TABLE_LINE.search(line[:300])) for line in top) >= len(top):
         return False
     return not any(Row.of(line, 0, score, lambda _: None).known > place for place, line in enumerate(top[:2]))

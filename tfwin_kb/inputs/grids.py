@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from tfwin_kb import limits
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs.sources import Source
 
@@ -16,7 +15,7 @@ from tfwin_kb.inputs.sources import Source
 def worksheets(source: Source) -> Iterator[Source]:
     from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
-    content = io.BytesIO(b"".join(source.chunks(limits.MEGABYTE)))
+    content = io.BytesIO(source.open().read())
     try:
         if zipfile.is_zipfile(content):
             source.check_expansion(sum(member.file_size for member in zipfile.ZipFile(content).infolist()))
@@ -73,7 +72,6 @@ def _as_csv(source: Source, part: str, rows: list[list[Any]]) -> Source:
     for number, row in enumerate(rows):
         cells = [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
         is_top = number < 10 and all(isinstance(cell, str) and len(cell) < 60 for cell in cells)
-        writer.writerow(
-            [" ".join(str(cell).split()) for cell in cells] if is_top else cells
-        )  # a header has one line
+        # A header has one line.
+        writer.writerow([" ".join(str(cell).split()) for cell in cells] if is_top else cells)
     return replace(source, encoding="utf-8", part=part, content=text.getvalue().encode(errors="replace"))

@@ -1,11 +1,8 @@
-"""A text file as blocks of whole lines."""
+"""A file's text, checked as it is read."""
 
 import codecs
+import io
 from collections.abc import Iterator
-from itertools import chain
-
-import numpy as np
-import pyarrow as pa
 
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
@@ -13,42 +10,45 @@ from tfwin_kb.inputs.sources import Source
 
 BLOCK_BYTES = 2 * limits.MEGABYTE
 HEAD_BYTES = 2**16
-NEWLINE = ord("\n")
+
+# Bytes that do not decode become NUL, which no text holds, so that the error can name their line.
+codecs.register_error("tfwin-nul", lambda error: ("\0", getattr(error, "end", 0)))
 
 
-def blocks(source: Source, size: int | None = None) -> Iterator[tuple[int, bytes]]:
-    """Valid UTF-8 in which every line ends with a line feed, each with the number of its first line."""
-    rest, line = bytearray(), 1
-    for chunk in chain(source.utf8(size or BLOCK_BYTES), [b""]):
-        if chunk and b"\n" not in chunk and b"\r" not in chunk and len(rest) <= limits.LINE_BYTES:
-            rest += chunk
-            continue
-        data = b"".join([rest, b"\n" if rest and not chunk else chunk])
-        # A carriage return at the very end may be half of a line end.
-        cut = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
-        data, rest = data[:cut], bytearray(data[cut:])
-        if b"\r" in data:
-            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        if codecs.BOM_UTF8[:1] in data:  # files joined end to end keep their marks
-            data = data.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
-        if max(data.find(b"\n"), len(rest)) > limits.LINE_BYTES:
-            limit = limits.megabytes(limits.LINE_BYTES)
-            raise InputError(source, f"the line is longer than {limit}, which is the limit", line)
-        if data:
-            check_text(source, data, line)
-            yield line, data
-            line += int(np.count_nonzero(np.frombuffer(data, "uint8") == NEWLINE))
+class Text:
+    """Every line end is a line feed, and byte-order marks are dropped, also those of joined files."""
 
+    def __init__(self, source: Source) -> None:
+        self._source, self._file = (
+            source,
+            io.TextIOWrapper(source.open(), source.encoding or "utf-8", "tfwin-nul"),
+        )
+        self.line = 1  # the number of the next line
 
-def check_text(source: Source, data: bytes, first_line: int = 1) -> None:
-    try:
-        pa.array([data], pa.binary()).cast(pa.string())  # several times as fast as decoding
-        fault = data.find(b"\0")
-    except pa.ArrowInvalid:
-        fault = len(data.decode(errors="replace").partition("\ufffd")[0].encode())
-    if fault >= 0:
-        advice = 'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
-        if not source.encoding:
-            advice += ", or name its encoding, as in --encoding windows-1252 or --encoding utf-16"
-        line = first_line + data.count(b"\n", 0, fault)
-        raise InputError(source, f"not {source.encoding or 'UTF-8'} text; {advice}", line)
+    def read(self, size: int = 0, *, whole_lines: bool = True) -> str:
+        """So many characters and the rest of their last line; without a size, one line. Empty at the end."""
+        try:
+            text = self._file.read(size)
+            rest = self._file.readline(limits.LINE_BYTES + 1) if whole_lines else ""
+        except UnicodeError:  # UTF-16 without its mark
+            text, rest = "\0", ""
+        if len(rest) + len(text) - text.rfind("\n") - 1 > limits.LINE_BYTES:
+            raise InputError(
+                self._source, limits.exceeded("the line", limits.LINE_BYTES), self.line + text.count("\n")
+            )
+        text = (text + rest).removeprefix("\ufeff").replace("\n\ufeff", "\n")
+        if "\0" in text:
+            advice = 'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
+            if not self._source.encoding:
+                advice += ", or name its encoding, as in --encoding windows-1252 or --encoding utf-16"
+            line = self.line + text.count("\n", 0, text.index("\0"))
+            raise InputError(self._source, f"not {self._source.encoding or 'UTF-8'} text; {advice}", line)
+        self.line += text.count("\n")
+        return text
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank, each with its number."""
+        while (first := self.line) and (block := self.read(HEAD_BYTES)):
+            yield from (
+                each for each in enumerate(block.split("\n"), first) if each[1] and not each[1].isspace()
+            )

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from typing import IO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tfwin_kb import patterns, spreadsheet, tables
+from tfwin_kb import tables
 from tfwin_kb.inputs.dates import DateReader
 from tfwin_kb.inputs.options import ReadOptions
 from tfwin_kb.inputs.pattern_spellings import read_patterns
-from tfwin_kb.inputs.rows import TOLERATED, Rows
+from tfwin_kb.inputs.rows import TOLERATED, Rows, as_name, check_no_dates_unread
 from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, key, shown, with_chosen
 from tfwin_kb.time import calendar
 
@@ -85,22 +84,20 @@ def read(sheet: Sheet, signal: str | None, options: ReadOptions) -> pd.DataFrame
         sheet.is_spreadsheet = False  # in TFWIN's format, a leading apostrophe is a token
     rows = Rows.read(sheet, wanted)
     if "year" not in rows:
-        rows.check_no_dates_unread(wanted, "year")
+        check_no_dates_unread(sheet, wanted, "year")
     columns = {
         **read_patterns(rows),
-        **{role: rows.column(role).names().plain_spaces().categories() for role in ("entity", "value")},
+        **{role: rows.parsed(role, as_name) for role in ("entity", "value")},
         **_times(rows),
-        **{role: rows.column(role).categories() for role in _TEXTS if role in rows},
-        "published": DateReader(sheet, wanted, ["published"], options.date_order)
-        .read(rows.column("published"))
-        .categories(),
-        "signal": rows.column("signal").choices({"": signal} if signal else _SIGNALS),
+        **{role: rows.column(role) for role in _TEXTS if role in rows},
+        "published": DateReader(sheet, wanted, ["published"], options.date_order).read(rows, "published"),
+        "signal": _chosen(rows, "signal", {"": signal} if signal else _SIGNALS),
         **{
-            role: rows.column(role).choices({word: word for word in ("", *words)})
+            role: _chosen(rows, role, {word: word for word in ("", *words)})
             for role, words in _CHOICES.items()
         },
-        "slack": rows.column("slack").whole_numbers(0, 2**15 - 1, missing=0),
-        "count": rows.column("count").whole_numbers(1, _MOST_COUNT, None if "count" in rows else 1),
+        "slack": rows.whole_numbers("slack", 0, 2**15 - 1, missing=0),
+        "count": rows.whole_numbers("count", 1, _MOST_COUNT, None if "count" in rows else 1),
     }
     rows.tally.settle(sheet, TOLERATED)
     observations = tables.conform(pd.DataFrame(columns, copy=False), tables.OBSERVATIONS)
@@ -114,40 +111,22 @@ def read(sheet: Sheet, signal: str | None, options: ReadOptions) -> pd.DataFrame
     return observations[~rows.bad].reset_index(drop=True) if rows.bad.any() else observations
 
 
-def write_observations(observations: pd.DataFrame, binary_file: IO[bytes], name_signal: bool = False) -> None:
-    """Write TFWIN's nine columns, ranked by count; and a tenth for the signal, if asked or needed."""
-    tenth = ["signal"] * (name_signal or observations["signal"].nunique() > 1)
-    typed_pattern = ["pattern", "entity_type", "value_type"]
-    keys = {
-        name: tables.tidy_categories(observations[name])
-        for name in (*typed_pattern, "entity", "value", *tenth)
-    }
-    summed = observations["count"].groupby([*keys.values(), observations["year"]], observed=True).sum()
-    summed.index.names = [*keys, "year"]
-    rows = summed.reset_index()
-    by_pattern = rows.groupby(typed_pattern, observed=True)
-    totals = by_pattern["count"].sum()
-    numbers = by_pattern.ngroup().to_numpy()
-    positions = np.array([patterns.positions(*each) for each in totals.index], "int64").reshape(-1, 2)
-    rows = rows.assign(
-        rank=totals.rank(method="first", ascending=False).to_numpy("int64")[numbers],
-        entity_position=positions[numbers, 0],
-        value_position=positions[numbers, 1],
-    ).sort_values(["rank", "count"], ascending=[True, False], kind="stable")
-    rows["tuple_rank"] = rows.groupby("rank").cumcount() + 1
-    order = ["rank", "pattern", "entity_position", "value_position"]
-    order += ["tuple_rank", "entity", "value", "year", "count", *tenth]
-    binary_file.write("\t".join([*TFWIN_HEADER, *map(str.upper, tenth)]).encode() + b"\n")
-    cells = [spreadsheet.as_text(spreadsheet.as_arrow(rows[name])) for name in order]
-    spreadsheet.write_lines(cells, "\t", binary_file)
+def _chosen(rows: Rows, role: str, meanings: dict[str, str]) -> pd.Series:
+    def meaning(cell: str) -> str:
+        if cell.lower() not in meanings:
+            raise ValueError(
+                f"is {shown(cell)}; it must be {' or '.join(sorted({*meanings.values()} - {''}))}"
+            )
+        return meanings[cell.lower()]
+
+    return rows.parsed(role, meaning)
 
 
 def _times(rows: Rows) -> dict[str, np.ndarray]:
-    years = rows.column("year")
-    year = years.whole_numbers(0, 9999, missing=0)
-    rows.refuse((year > 0) & (year < 100), lambda row: f"the year {shown(years.cell(row))} lacks its century")
-    month = rows.column("month").whole_numbers(0, 12, missing=0)
-    day = rows.column("day").whole_numbers(0, 31, missing=0)
+    year, month, day = (
+        rows.whole_numbers(role, 0, most, 0) for role, most in (("year", 9999), ("month", 12), ("day", 31))
+    )
+    rows.refuse((year > 0) & (year < 100), lambda row: f"the year '{year[row]}' lacks its century")
     if month.any() or day.any():
         length = calendar.month_length(year.astype("int64"), np.maximum(month, 1).astype("int64"))
         rows.refuse(

@@ -4,50 +4,40 @@ import re
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from tfwin_kb import entity_types, patterns
-from tfwin_kb.inputs.rows import Rows, categorical
+from tfwin_kb.inputs.rows import Rows, as_name, categorical
 from tfwin_kb.inputs.sheet import shown
 
 _TOKEN = re.compile(r"\S+", re.ASCII)  # a no-break space stays inside its token, as in TFWIN's files
 _LAST_POSITION = 1023
 
 
-def read_patterns(rows: Rows) -> dict[str, pd.Categorical]:
+def read_patterns(rows: Rows) -> dict[str, pd.Series]:
     """The columns pattern, entity_type and value_type. Each distinct pattern is spelled once."""
-    written, sides = rows.column("pattern").names(), ("entity", "value")
-    if "entity position" in rows or "value position" in rows:
-        keys = [rows.column(f"{side} position").whole_numbers(0, _LAST_POSITION) for side in sides]
-        types = None
-    else:
-        columns = [rows.column(f"{side}_type") for side in sides]
-        keys, types = [each.codes for each in columns], [each.values.to_pylist() for each in columns]
-    codes, firsts = _distinct_rows(written.codes, *keys)
-    texts = written.values.take(written.codes[firsts]).to_pylist()
+    sides, is_placed = ("entity", "value"), "entity position" in rows or "value position" in rows
+    written = pd.DataFrame({"pattern": rows.parsed("pattern", lambda cell: as_name(cell) and cell)})
+    for side in sides:
+        written[side] = (
+            rows.whole_numbers(f"{side} position", 0, _LAST_POSITION)
+            if is_placed
+            else rows.column(f"{side}_type")
+        )
+    codes = written.groupby(list(written), sort=False).ngroup().to_numpy()
     spelled, causes = [], {}
-    for row, text, entity, value in zip(
-        firsts, texts, *(each[firsts].tolist() for each in keys), strict=True
-    ):
+    for code, (text, *slots) in enumerate(written[~pd.Index(codes).duplicated()].to_numpy().tolist()):
         tokens = _TOKEN.findall(text)
         try:
-            places = _find_slots(tokens, types[0][entity], types[1][value]) if types else (entity, value)
-            spelled.append(_spell(tokens, *places))
+            spelled.append(_spell(tokens, *(slots if is_placed else _find_slots(tokens, *slots))))
         except ValueError as error:
-            causes[codes[row]] = f"in the pattern {shown(text)}, {error}"
+            causes[code] = f"in the pattern {shown(text)}, {error}"
             spelled.append(("", "", ""))
-    if causes:
-        rows.refuse(np.isin(codes, list(causes)), lambda row: causes[codes[row]])
+    rows.refuse(np.isin(codes, list(causes)), lambda row: causes[codes[row]])
+    columns = zip(*spelled or [("", "", "")], strict=True)
     return {
-        role: categorical(codes, pa.array([each[place] for each in spelled], pa.string()))
-        for place, role in enumerate(("pattern", "entity_type", "value_type"))
+        role: categorical(codes, cells)
+        for role, cells in zip(("pattern", "entity_type", "value_type"), columns, strict=True)
     }
-
-
-def _distinct_rows(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each row of some small numbers, the same for equal rows; and each number's first row."""
-    codes, _ = pd.factorize(np.ravel_multi_index(columns, [int(each.max(initial=0)) + 1 for each in columns]))
-    return codes, np.flatnonzero(~pd.Index(codes).duplicated())
 
 
 def _spell(tokens: list[str], entity: int, value: int) -> tuple[str, str, str]:

@@ -111,12 +111,9 @@ class Sheet(ABC):
         return {name: [name] for name in once if self.header.index(name) not in used}
 
     def error(self, cause: str, line: int | None = None) -> InputError:
-        return located(self.name, self.unit, line, cause)
-
-
-def located(name: object, unit: str, number: int | None, cause: str) -> InputError:
-    is_line = unit == "line" or number is None
-    return InputError(name, cause, number) if is_line else InputError(f"{name}, {unit} {number}", cause)
+        if self.unit == "line" or line is None:
+            return InputError(self.name, cause, line)
+        return InputError(f"{self.name}, {self.unit} {line}", cause)
 
 
 @dataclass

@@ -1,9 +1,9 @@
 """The files behind a path: folders walked, archives opened, and their bytes within the limits."""
 
 import bz2
-import codecs
 import gzip
 import hashlib
+import io
 import logging
 import lzma
 import os
@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePath
 from typing import Any, NoReturn
 
 import pyarrow as pa
@@ -31,24 +31,29 @@ _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_PACKED = r"gz|zip|zst|zstd|bz2|xz"
-_DATA = re.compile(
-    rf"[^.]*|.*\.(?:csv|tsv|tab|txt|dat|json|jsonl|ndjson|jl|parquet|pq|{_PACKED})", re.I | re.S
-)
+_DATA = re.compile(r"(?is)[^.]*|.*\.(?:[ct]sv|tab|txt|dat|jsonl?|ndjson|jl|parquet|pq|gz|zip|zstd?|bz2|xz)")
 # These are as often notes or pages that merely lie beside the data.
 MAYBE_DATA = re.compile(r".*\.(?:xlsx|xlsm|xls|ods|xml|rss|atom|html?|md)", re.I | re.S)
 _NOT_DATA = re.compile(r"(readme|licen[cs]e|_success|_metadata|_common_metadata)(\.\w+)?$|~\$", re.IGNORECASE)
 _FEW_MEMBERS = 200
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    NotImplementedError,
-    UnicodeError,
-    OSError,
-)
+_CHUNK = 2**16
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError, OSError)
+
+
+class _Stream(io.RawIOBase):
+    """Chunks of bytes as a file, for the libraries that read one."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._chunk = chunks, io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if not (size := self._chunk.readinto(buffer)):
+            self._chunk = io.BytesIO(next(self._chunks, b""))
+        return size or self._chunk.readinto(buffer)
 
 
 @dataclass(frozen=True)
@@ -63,37 +68,20 @@ class Source:
     content: bytes = b""  # of the part
 
     def __str__(self) -> str:
-        return ":".join(
-            filter(None, [str(self.path), self.member.filename if self.member else "", self.part])
-        )
+        return ":".join(filter(None, [str(self.path), getattr(self.member, "filename", ""), self.part]))
 
     @property
     def file_names(self) -> list[str]:
         """Its own name, then its archive's."""
-        return [PurePosixPath(self.member.filename).name, self.path.name] if self.member else [self.path.name]
+        return [PurePath(self.member.filename).name, self.path.name] if self.member else [self.path.name]
 
     def sha256(self, *, unpack: bool) -> str:
-        digest = hashlib.sha256()
-        for chunk in self.chunks(limits.MEGABYTE // 8, unpack=unpack):
-            digest.update(chunk)
-        return digest.hexdigest()
+        return hashlib.file_digest(self.open(unpack=unpack), "sha256").hexdigest()
 
-    def utf8(self, size: int) -> Iterator[bytes]:
-        """Its text in UTF-8, not yet checked, without the byte-order mark."""
-        chunks = self.chunks(size)
-        if self.encoding and codecs.lookup(self.encoding).name != "utf-8":
-            chunks = codecs.iterencode(codecs.iterdecode(chunks, self.encoding), "utf-8")
-        try:
-            yield next(chunks, b"").removeprefix(codecs.BOM_UTF8)
-            yield from chunks
-        except UnicodeError as error:
-            raise InputError(self, f"it is not {self.encoding} text ({error})") from None
+    def open(self, *, unpack: bool = True) -> io.BufferedReader:
+        return io.BufferedReader(io.BytesIO(self.content) if self.part else _Stream(self._chunks(unpack)))
 
-    def chunks(self, size: int, *, unpack: bool = True) -> Iterator[bytes]:
-        """The unpacked bytes, `size` at a time."""
-        if self.part:
-            yield from (self.content[start : start + size] for start in range(0, len(self.content), size))
-            return
+    def _chunks(self, unpack: bool) -> Iterator[bytes]:
         with _naming_damage(self), ExitStack() as stack:
             stored: Any
             if self.member:
@@ -103,17 +91,15 @@ class Source:
                 stored = stack.enter_context(self.path.open("rb"))
             magic = stored.peek(8) if unpack else b""
             unpacker = next((each for start, each in _UNPACKERS.items() if magic.startswith(start)), None)
-            if not unpacker:
-                yield from iter(partial(stored.read, size), b"")
-                return
-            zipped = self.member.compress_size / self.member.file_size if self.member else 1
+            zipped = self.member.compress_size / (self.member.file_size or 1) if self.member else 1
             unpacked, held = 0, []
-            for chunk in iter(partial(unpacker(stored).read, size), b""):
+            for chunk in iter(partial((unpacker(stored) if unpacker else stored).read, _CHUNK), b""):
                 packed, unpacked = int(stored.tell() * zipped), unpacked + len(chunk)
-                self.check_expansion(unpacked, packed)
                 # What looks like a bomb is held back, so that it is refused before any work is spent on it.
                 held.append(chunk)
-                if unpacked <= packed * limits.ARCHIVE_EXPANSION:
+                if unpacker and unpacked > packed * limits.ARCHIVE_EXPANSION:
+                    self.check_expansion(unpacked, packed)
+                else:
                     yield from held
                     held = []
             yield from held
@@ -133,8 +119,7 @@ class Source:
 
 def sources(path: Path, encoding: str | None = None) -> Iterator[Source]:
     """The data files that a path stands for, in sorted order."""
-    for file in _files(path):
-        yield from _unzipped(file, encoding)
+    return (source for file in _files(path) for source in _unzipped(file, encoding))
 
 
 def _files(path: Path) -> list[Path]:
@@ -156,8 +141,7 @@ def _files(path: Path) -> list[Path]:
         visited.add(real)
         folders[:] = sorted(name for name in folders if not _is_hidden(name))
         found += [Path(folder, name) for name in names if not _is_hidden(name)]
-    found.sort(key=lambda file: file.parts)
-    files = [file for place in _data_places(path, found) for file in _files(found[place])]
+    files = [file for name in _data_files(path, list(map(str, sorted(found)))) for file in _files(Path(name))]
     # Cluster jobs leave empty parts.
     filled = [file for file in files if file.stat().st_size] or files
     if len(filled) < len(files):
@@ -182,45 +166,40 @@ def _unzipped(file: Path, encoding: str | None) -> list[Source]:
     if len(members) > limits.ARCHIVE_FILES:
         raise InputError(file, f"it holds more than {limits.ARCHIVE_FILES:,} files, which is the limit")
     Source(file).check_expansion(sum(member.file_size for member in members))
-    members = [
-        each for each in members if not (each.is_dir() or any(map(_is_hidden, each.filename.split("/"))))
-    ]
-    members.sort(key=lambda member: member.filename)
-    if len(members) <= _FEW_MEMBERS:  # a folder may hold more archives than can be open at once
+    by_name = {each.filename: each for each in members if not each.is_dir()}
+    names = sorted(name for name in by_name if not any(map(_is_hidden, name.split("/"))))
+    if len(names) <= _FEW_MEMBERS:  # a folder may hold more archives than can be open at once
         archive.close()
         archive = None
-    members = [
-        members[place] for place in _data_places(file, [PurePosixPath(each.filename) for each in members])
-    ]
-    for member in members:
+    found = {
+        Source(file, encoding, by_name[name], archive): by_name[name] for name in _data_files(file, names)
+    }
+    for source, member in found.items():
         if member.flag_bits & 1:
-            raise InputError(Source(file, None, member), "it is encrypted; unpack it first")
+            raise InputError(source, "it is encrypted; unpack it first")
         # zipfile unpacks the other methods without a bound on memory.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(
-                Source(file, None, member), "it is packed by another method than deflate; unpack it first"
-            )
-    return [Source(file, encoding, member, archive) for member in members]
+            raise InputError(source, "it is packed by another method than deflate; unpack it first")
+    return list(found)
 
 
 def _is_hidden(name: str) -> bool:
     return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
 
 
-def _data_places(container: Path, paths: Sequence[PurePath]) -> list[int]:
-    places, others = [], []
-    for place, name in enumerate(path.name for path in paths):
-        if (_DATA.fullmatch(name) or MAYBE_DATA.fullmatch(name)) and not _NOT_DATA.match(name):
-            places.append(place)
-        else:
-            others.append(name)
-    if not places:
+def _data_files(container: Path, paths: Sequence[str]) -> list[str]:
+    data, others = list[str](), list[str]()
+    for path in paths:
+        name = PurePath(path).name
+        is_data = (_DATA.fullmatch(name) or MAYBE_DATA.fullmatch(name)) and not _NOT_DATA.match(name)
+        (data if is_data else others).append(path if is_data else name)
+    if not data:
         raise InputError(container, "it holds no JSON, CSV, text, XML, HTML or Parquet file, and no workbook")
     if others:
         logger.warning(
             "%s: skipped %d file(s) not named as data, such as %s", container, len(others), others[0]
         )
-    return places
+    return data
 
 
 def _refuse_folder(error: OSError) -> NoReturn:

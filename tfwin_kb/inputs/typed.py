@@ -1,10 +1,9 @@
 """Tables whose columns have types: Parquet files and DataFrames."""
 
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -87,13 +86,11 @@ class ParquetSheet(Sheet):
     def _open(self) -> Iterator[Callable[..., Any]]:
         from pyarrow.parquet import ParquetFile
 
-        with ExitStack() as stack:
-            stream: IO[bytes] = stack.enter_context(self._source.path.open("rb"))
-            if stream.read(4) != PARQUET:  # it is packed, and Parquet is read from its end
-                stream = stack.enter_context(tempfile.TemporaryFile())
-                stream.writelines(self._source.chunks(BLOCK_BYTES))
+        with self._source.path.open("rb") as file:
+            # Parquet is read from its end, so a packed file is unpacked first.
+            whole = file if file.read(4) == PARQUET else pa.BufferReader(self._source.open().read())
             try:
-                yield partial(ParquetFile, stream, buffer_size=BLOCK_BYTES, pre_buffer=False)
+                yield partial(ParquetFile, whole, buffer_size=BLOCK_BYTES, pre_buffer=False)
             except (pa.ArrowException, OSError, UnicodeError) as error:
                 raise self.error(f"the Parquet file is damaged or cut short ({error})") from None
 
