@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from tfwin_kb.assembly import exports
 from tfwin_kb.assembly.versions import newest
@@ -43,8 +43,12 @@ class _Table:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, kb: KnowledgeBase | None, owner: type) -> pd.DataFrame:
-        return self if kb is None else kb.snapshot().table(self.name)  # type: ignore[return-value]
+    @overload
+    def __get__(self, kb: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, kb: KnowledgeBase, owner: type) -> pd.DataFrame: ...
+    def __get__(self, kb: KnowledgeBase | None, owner: type) -> Self | pd.DataFrame:
+        return self if kb is None else kb.snapshot().table(self.name)
 
 
 class KnowledgeBase:

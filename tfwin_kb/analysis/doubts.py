@@ -1,6 +1,6 @@
 """The signs that a term may be wrong. Each rule looks at all terms, and gives doubts about some."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import combinations, pairwise
@@ -57,7 +57,8 @@ class Graph:
     def documents(self) -> dict[str, int]:
         """How many documents each term cites. A term cites only its best few."""
         references = self.snapshot.table("references")
-        return references[references["sentence"] != ""].groupby("term")["document"].nunique().to_dict()  # type: ignore[return-value]
+        cited = references[references["sentence"] != ""].drop_duplicates(["term", "document"])
+        return Counter(cited["term"].tolist())
 
     def grouped(self, key: Callable[[Row], Hashable]) -> Iterator[list[Row]]:
         groups: dict[Hashable, list[Row]] = defaultdict(list)

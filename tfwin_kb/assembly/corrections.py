@@ -42,7 +42,7 @@ class Correction:
     note: str = ""
 
     @classmethod
-    def from_cells(cls, cells: Mapping[str, Any]) -> Self:
+    def from_cells(cls, cells: Mapping[Any, Any]) -> Self:
         """Check what was typed. Raises ValueError with the cause."""
         typed = {name: " ".join(str(cells.get(name) or "").split()) for name in _COLUMNS}
         action = typed["action"].lower()
@@ -101,7 +101,7 @@ def read(path: Path) -> list[Correction]:
     corrections = []
     for row in read_rows(path, dict.fromkeys(_COLUMNS, ()), ["action"]).to_dict("records"):
         try:
-            corrections.append(Correction.from_cells(row))  # type: ignore[arg-type]
+            corrections.append(Correction.from_cells(row))
         except ValueError as error:
             raise InputError(path, str(error), row["line"]) from None
     return corrections

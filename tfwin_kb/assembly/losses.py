@@ -64,7 +64,7 @@ def _content_lost(old: Snapshot, new: Material) -> list[str]:
     quoted = readings["sentence"] != ""
     sentences = readings.loc[quoted, ["published", "sentence"]].drop_duplicates()
     lost = []
-    if unread := int((~tables.is_among(sentences, new.readings, list(sentences))).sum()):
+    if unread := int((~tables.is_among(sentences, new.readings, list(sentences.columns))).sum()):
         lost.append(counted(unread, "sentence"))
     if not repeats.holds(new.readings, readings[~quoted], _OBSERVED, "count"):
         lost.append("observations")

@@ -52,7 +52,7 @@ def without_contained_files(
 
     A later file of the same name may also have higher counts, as when it was made again from more text.
     """
-    rows = {str(name): places for name, places in readings.groupby("input").indices.items() if name}
+    rows = {str(name): np.asarray(at) for name, at in readings.groupby("input").indices.items() if name}
     if len(rows) < 2:
         return readings
     contained: set[str] = set()

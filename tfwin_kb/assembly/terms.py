@@ -35,7 +35,7 @@ def completed(terms: pd.DataFrame) -> pd.DataFrame:
         ended=terms["ended"] | (end != ""),
         held_from=held_from,
         held_until=held_until,
-        **{name: terms[name].mask(terms[name] == 0, years[name].astype("int16")) for name in years},
+        **{name: terms[name].mask(terms[name] == 0, years[name].astype("int16")) for name in years.columns},
     )
 
 
@@ -46,7 +46,7 @@ def distinct_facts(facts: pd.DataFrame) -> pd.DataFrame:
     """
     repeated = facts.duplicated(PAIR, keep=False)
     rows = facts[repeated].sort_values(list(tables.TERMS))
-    detail = sum(rows[name].str.len() for name in ("start", "end"))
+    detail = rows["start"].str.len() + rows["end"].str.len()
     filled = (rows[[name for name, kind in tables.TERMS.items() if kind == "str"]] != "").sum(axis=1)
     rows = rows.iloc[np.lexsort((-filled, -detail))]
     kept, covered = [], set()

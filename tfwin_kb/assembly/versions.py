@@ -80,8 +80,12 @@ class Version1(Snapshot):
     def _turtle(self) -> bytes:
         from tfwin_kb.rdf.turtle import Contents, write_turtle
 
-        tables = map(self.table, ("terms", "references", "spellings", "joined", "corrections"))
-        write_turtle(file := io.BytesIO(), Contents(*tables, self.attributes, self.settings.base))  # type: ignore[call-arg]
+        terms, references, spellings = map(self.table, ("terms", "references", "spellings"))
+        joined, corrections, file = self.table("joined"), self.table("corrections"), io.BytesIO()
+        write_turtle(
+            file,
+            Contents(terms, references, spellings, joined, corrections, self.attributes, self.settings.base),
+        )
         return file.getvalue()
 
     def _load(self, name: str) -> pd.DataFrame:

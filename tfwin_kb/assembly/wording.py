@@ -12,7 +12,7 @@ def change_table(changes: pd.DataFrame) -> str:
     shown = changes[["change", "attribute", "entity", "value", "start", "end", "start_before", "end_before"]]
     for end, ended in (("end", "ended"), ("end_before", "ended_before")):
         shown = shown.assign(**{end: shown[end].mask((shown[end] == "") & changes[ended], "unknown")})
-    return table(list(shown), shown.itertuples(index=False))
+    return table(list(shown.columns), shown.itertuples(index=False))
 
 
 def handovers(changes: pd.DataFrame) -> str:

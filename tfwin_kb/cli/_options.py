@@ -16,9 +16,8 @@ attributes = click.option(
     "--attribute",
     "attributes",
     multiple=True,
-    required=True,
     metavar="NAME|FILE",
-    help="What to find: a shipped attribute such as president, or your own mapping. May be repeated.",
+    help="What to find: a shipped attribute or your own mapping. May be repeated.  [default: every office]",
 )
 attribute = click.option("--attribute", metavar="NAME", help="One of the knowledge base's attributes.")
 signal = click.option(

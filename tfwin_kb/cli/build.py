@@ -11,13 +11,7 @@ from tfwin_kb.settings import COUNTS, METHODS, Settings
 
 @click.command(context_settings={"show_default": True})
 @_options.inputs
-@click.option(
-    "--attribute",
-    "attributes",
-    multiple=True,
-    metavar="NAME|FILE",
-    help="What to find: a shipped attribute or your own mapping. May be repeated.  [default: every office]",
-)
+@_options.attributes
 @click.option("--out", required=True, type=_options.PATH, metavar="KB", help="The folder to write.")
 @replace
 @click.option("--method", type=click.Choice(METHODS), default=Settings.method, help="How terms are inferred.")

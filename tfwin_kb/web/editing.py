@@ -68,7 +68,7 @@ class Editor:
         return next((each for each in reversed(list(self._notices.values())) if each.undo), None)
 
     def decide(self, form: Form) -> Notice:
-        actions = {
+        actions: dict[str, Callable[[Form], Notice]] = {
             "accept": self._accept,
             "reject": self._reject,
             "same": partial(self._compare, self._kb.same),
@@ -90,8 +90,8 @@ class Editor:
         return notice
 
     def _accept(self, form: Form) -> Notice:
-        dates = {side: form.get(side, "").strip() or None for side in ("start", "end")}
-        return self._saved(self._kb.accept(**self._meant(form), **dates))
+        start, end = (form.get(edge, "").strip() for edge in ("start", "end"))
+        return self._saved(self._kb.accept(**self._meant(form), start=start, end=end))
 
     def _reject(self, form: Form) -> Notice:
         return self._saved(self._kb.reject(**self._meant(form)))
