@@ -82,7 +82,7 @@ def test_a_mandate_within_a_tenure_is_counted_once():
         [("peru", "ana_alba", *years) for years in (("1990", "2000"), ("1990", "1995"), ("2005", "2006"))]
     )
     assert plain(kb, "How long was Alba president?") == "11 years"
-    assert plain(kb, "How many terms did Alba serve?") == "2"
+    assert plain(kb, "How many times did Alba serve?") == "2"
 
 
 def test_a_graph_of_one_entity_needs_no_word_on_which():

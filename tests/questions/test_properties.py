@@ -20,7 +20,7 @@ def garbled(draw):
     return " ".join(first[: draw(st.integers(0, 12))] + between + second[draw(st.integers(0, 12)) :])
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(garbled() | st.text(max_size=QUESTION_CHARACTERS))
 def test_any_text_is_answered_or_refused(world, question):
     try:

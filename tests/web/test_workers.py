@@ -83,7 +83,7 @@ def test_each_new_version_is_seen_without_a_restart(tmp_path):
         assert server.query(NAMES).names == HOLDERS
         assert "Michelle Bachelet" in server.get("/search", q="bachelet").text
 
-        kb_of([("mexico", "vicente_fox", "2000", "2006")], out=kb.path)
+        kb_of([("mexico", "vicente_fox", "2000", "2006")], out=kb.path, replace=True)
         assert server.query(NAMES).names == ["Vicente Fox"]
         assert "Michelle Bachelet" not in server.get("/search", q="bachelet").text
 

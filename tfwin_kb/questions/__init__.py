@@ -1,4 +1,8 @@
-"""Questions in English: words to tokens, tokens to clauses, clauses to a meaning, and that to an answer."""
+"""Questions in English.
+
+`parsing` turns the words into a `meaning.Question`, `matching` finds the terms that fit it in the `index`,
+and `replying` puts them into words. A new wording is most often one more phrase in lexicon.txt.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,16 +12,16 @@ from pyoxigraph import Store
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.limits import QUESTION_CHARACTERS
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions import queries
 from tfwin_kb.questions.answers import Answer
-from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.index.graph import Graph
 from tfwin_kb.questions.meaning import Question
-from tfwin_kb.questions.parser import parse
-from tfwin_kb.questions.replies import Reply
-from tfwin_kb.questions.splitting import splits
+from tfwin_kb.questions.parsing.parser import parse
+from tfwin_kb.questions.parsing.splitting import splits
+from tfwin_kb.questions.parsing.tidying import tidied
+from tfwin_kb.questions.parsing.tokens import Reader, Token
+from tfwin_kb.questions.replying import queries
+from tfwin_kb.questions.replying.replies import Reply
 from tfwin_kb.questions.suggestions import examples
-from tfwin_kb.questions.tidying import tidied
-from tfwin_kb.questions.tokens import Reader, Token
 from tfwin_kb.terminal import printable
 
 __all__ = ["Answer", "answer", "examples"]

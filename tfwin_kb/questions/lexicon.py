@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from tfwin_kb.english.events import UNDERGOES
 from tfwin_kb.english.grammar import plural
 from tfwin_kb.english.vocabulary import PARTICIPLE, PRESENT
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import countries, fold
+from tfwin_kb.names import fold
 from tfwin_kb.questions.meaning import END, START
 from tfwin_kb.resources import data_lines
 
@@ -75,27 +74,6 @@ def phrases(attributes: Mapping[str, Attribute]) -> dict[str, Entry]:
 def kinds() -> list[str]:
     listed = (line.partition(":")[0] for line in _lines())
     return sorted({*listed, "role", "type", "title", "ousted", "acting"})
-
-
-def is_numbered_by_term(attribute: Attribute) -> bool:
-    return english.role(attribute.noun) in english.words("numbered_by_term")
-
-
-def precedence(attribute: Attribute, entity_label: str) -> float:
-    """Of an entity's offices, the one with the lowest number leads it. Infinite for one that never does."""
-    roles, order = (
-        set(map(english.role, attribute.wording.nouns)),
-        [each.text for each in english.phrases("leading")],
-    )
-    if roles & english.words("head_of_government") and countries.canonical(entity_label) in _parliamentary():
-        return -1
-    return min((order.index(role) for role in roles if role in order), default=float("inf"))
-
-
-@cache
-def _parliamentary() -> set[str]:
-    lines = data_lines(Path(__file__).with_name("parliamentary.txt"))
-    return {countries.canonical(name) or name for line in lines for name in line.split(", ")}
 
 
 def _wording(attribute: Attribute) -> Iterator[tuple[str, Entry]]:

@@ -70,6 +70,7 @@ class Order:
     rank: int = 1
     up_to: bool = False  # "the first three", not "the third"
     edge: str = HELD
+    of_mandates: bool = False  # "her second term", which one statement may join to her first
 
 
 @dataclass(frozen=True)
@@ -131,4 +132,5 @@ class Question:
     with_length: bool = False  # "..., and for how long?"
     is_about_today: bool = False
     is_about_the_leader: bool = False  # of several offices that lead an entity, only the highest is meant
+    counts_mandates: bool = False  # "how many terms", unlike "how many times"
     remarks: tuple[str, ...] = ()  # where the question was read as another, which the answer must say

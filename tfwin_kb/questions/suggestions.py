@@ -6,7 +6,7 @@ from pyoxigraph import Store
 
 from tfwin_kb.english.grammar import plural
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions import queries
+from tfwin_kb.questions.replying import queries
 from tfwin_kb.rdf.store import select
 from tfwin_kb.rdf.vocabulary import prefixes
 

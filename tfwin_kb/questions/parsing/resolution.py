@@ -7,11 +7,11 @@ from tfwin_kb.english.grammar import abridged, joined, plural, with_article
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import Fit, fold, significant_words
-from tfwin_kb.questions.clauses import Clause
-from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.index.graph import Graph
 from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, Terms, opposite
-from tfwin_kb.questions.naming import Candidate
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing.candidates import Candidate
+from tfwin_kb.questions.parsing.clauses import Clause
+from tfwin_kb.questions.parsing.tokens import Token
 
 _LISTED_CANDIDATES = 10
 
@@ -106,6 +106,8 @@ def resolve(
         others = [each for n, other in enumerate(pools) if n != place for each in other]
         others += [(ENTITY, Candidate(0, item)) for item in (context.entities if context else ())]
         side, item = _chosen(graph, name.token, pool, others, list(fitting))
+        if name.token.generation and len({each.item for _, each in pool}) == 1:
+            raise QuestionError(f'the graph does not say whether {item.label} is "{name.token.generation}"')
         if item in named[side] and name.token.text and side == VALUE:
             # Two parts of a name that do not make it up together: "George" and "W. Bush".
             raise QuestionError(f"the graph has {item.label}, but not under the name in the question")
@@ -194,16 +196,38 @@ def _chosen(
     if len(options) > 1 and pool[0][1].distance < Fit.MISSPELT:
         options = [each for each in options if fits_others(*each)] or options
         # One word is a surname sooner than a given name.
-        options = [
-            each
-            for each in options
-            if each[1].is_person and significant_words(each[1].label)[-1:] == [token.text]
-        ] or options
+        options = [each for each in options if _is_surname(token.text, each[1])] or options
+        options = [each for each in options if _is_at_home(graph, each[1])] or options
+        options = _by_generation(graph, token, options, attributes)
     labels = sorted(item.label for item in {item for _, item in options})
     if len(labels) > 1:
         meant = joined(abridged(labels, _LISTED_CANDIDATES), "or")
         raise QuestionError(f'"{token.text}" may mean {meant}')
     return options[0]
+
+
+def _is_surname(word: str, item: Item) -> bool:
+    return item.is_person and word in significant_words(item.label)[-1:]
+
+
+def _is_at_home(graph: Graph, item: Item) -> bool:
+    """In a graph about the United States, "the Senate" is the "Senate of the United States"."""
+    home = graph.home
+    return home is not None and item.label.endswith((f" of {home.label}", f" of the {home.label}"))
+
+
+def _by_generation(
+    graph: Graph, token: Token, options: list[tuple[str, Item]], attributes: list[Attribute]
+) -> list[tuple[str, Item]]:
+    """Of two namesakes in one office, "senior" is the one who held it first."""
+    if not token.generation or len(options) != 2:
+        return options
+    terms = graph.rows(attributes, {VALUE: [item.number for _, item in options]})
+    first_names = {significant_words(item.label)[0] for _, item in options}
+    offices = [{row.entity for row in terms if row.value == item.number} for _, item in options]
+    if len(first_names) > 1 or offices[0].isdisjoint(offices[1]):
+        return options
+    return [each for each in options if (each[1].number == terms[0].value) == (token.generation == "senior")]
 
 
 def _names_in(clause: Clause) -> list[_Name]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tfwin_kb.english.grammar import joined, with_article
-from tfwin_kb.questions import phrasing, rows
-from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.graph import Graph
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow
 from tfwin_kb.questions.meaning import END, ENTITY, START, VALUE, Terms, has_many_at_once, opposite
-from tfwin_kb.questions.rows import Degree, Match, TermRow
+from tfwin_kb.questions.replying import phrasing
 from tfwin_kb.time.periods import spoken
 
 Entry = dict[str, Any]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tfwin_kb.questions.clauses import without_closing
-from tfwin_kb.questions.rules import find
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing.clauses import without_closing
+from tfwin_kb.questions.parsing.patterns import find
+from tfwin_kb.questions.parsing.tokens import Token
 
 _ORDER = "(?:first|last|ordinal|now|penultimate)"
 _OFFICE = f"{_ORDER}? name? role (?:SMALL name)? period?"

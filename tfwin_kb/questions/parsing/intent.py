@@ -1,26 +1,27 @@
 """What a main clause asks for, and the checks that it asks nothing more."""
 
 from tfwin_kb.errors import QuestionError
-from tfwin_kb.questions import choices, timing
-from tfwin_kb.questions.clauses import Clause
 from tfwin_kb.questions.meaning import END, ENTITY, START, TERM, VALUE, Order, Terms, side_type
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing import choices, times
+from tfwin_kb.questions.parsing.clauses import Clause
+from tfwin_kb.questions.parsing.tokens import Token
 
 _SECOND_QUESTION = "when|how_long|what|where|end|until|SMALL (?:when|what|how_long)"
 # Each pattern's group is a word that is left without a part to play.
 _STRAYS = (
-    "(than|together|directly|next|previous|both|new|installed|place|numbered)",
-    "(?<!number|anyone|most) (apart)",
-    "(?<!name) (or)",
+    "(than|together|directly|next|previous|both|new|installed|place|numbered|senior|junior)",
+    "(?<!number|anyone|most) (apart)",  # "the non-consecutive president"
+    "(?<!name) (or)",  # "president or prime minister"
     "(or) (?!SMALL? name)",
-    "^(?:(?!end|when).)* (from) (?!when|how_many)",
-    "(since|until|between) (?!when)",
-    f"name (and) (?!SMALL? name|start|{_SECOND_QUESTION})",
-    f"role (and) (?!{_SECOND_QUESTION})",
-    "(?:who|whose) .* (who|how_many|how_often)",
+    "^(?:(?!end|when).)* (from) (?!when|how_many)",  # "the president from Texas"
+    "(since|until|between) (?!when)",  # with no date after it
+    f"name (and) (?!SMALL? name|start|{_SECOND_QUESTION})",  # "who led Chile and served longest"
+    f"role (and) (?!{_SECOND_QUESTION})",  # "who was president and prime minister"
+    "(?:who|whose) .* (who|how_many|how_often)",  # "who succeeded whom"
     "how_many .* (who|what|when|how_many|how_long|longest|shortest|most|fewest)",
     "name (list)",
-    "come (to)",
+    "come (to)",  # "when did Fox come to Chile"
+    "(independent) (?!name)",  # "the independent president"
 )
 
 
@@ -55,7 +56,7 @@ def wanted(clause: Clause, terms: Terms) -> str:
         )
     )
     if word.kind == "when" or is_about_a_term:
-        return timing.wanted_edge(clause, terms)
+        return times.wanted_edge(clause, terms)
     is_statement = not word.kind and terms.values and not clause.all("list", "type", "office", "or")
     if is_statement and (terms.entities or clause.all("period") or clause.links):
         return "truth" if clause.all("role", "hold", START, END) or clause.links else "position"
@@ -161,6 +162,35 @@ def check_topic(clause: Clause, terms: Terms, asked: str) -> None:
         is_clear = is_clear and bool(terms.entities or clause.all("period") or choices.measures(clause))
     if not is_clear:
         raise QuestionError("the question does not say which attribute it is about")
+
+
+def refuse_rules(clause: Clause, terms: Terms, asked: str) -> None:
+    """ "How long does the president serve?" is about the office's rules, and not about its latest holder."""
+    if terms.values or clause.links or clause.all("period") or choices.chooses(clause):
+        return
+    is_present = clause.all("do_now") or (asked == "length" and clause.all("be_now"))
+    is_about_rules = is_present and asked in (START, END, "span", "length")
+    if is_about_rules or clause.find("^what do_now .* do_now $ | ^what be_now .* called"):
+        raise QuestionError("the graph has the holders of an office, and not its rules, duties or titles")
+
+
+def check_length(clause: Clause, terms: Terms) -> None:
+    """Refuse "How long after X did Y start?" and "How long was X president under Y?"."""
+    is_part_of_term = terms.values and (clause.all(START, END) or clause.links)
+    if is_part_of_term or clause.links[1:] or (clause.links and clause.find("how_long $")):
+        raise QuestionError("only the length of whole terms, or of those in a period, can be given")
+
+
+def lacks_an_entity(clause: Clause, terms: Terms, asked: str) -> bool:
+    """Whether one holder is asked for, with nothing to say of what: "Who was president in 2005?"."""
+    is_placed = terms.entities or terms.values or clause.links or clause.all(START, END)
+    return not (is_placed or asked in ("count", ENTITY) or is_plural(clause) or choices.measures(clause))
+
+
+def speaks_of_mandates(clause: Clause) -> bool:
+    """A "term" is one mandate, whereas a "time" or a "stint" runs until the holder leaves."""
+    is_apart = clause.all("apart") or any(token.text == "separate" for token in clause.tokens)
+    return not is_apart and any(token.text.startswith(("term", "mandate")) for token in clause.all("term"))
 
 
 def check_lists(clause: Clause, terms: Terms, asked: str) -> None:

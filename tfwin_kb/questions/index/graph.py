@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from pyoxigraph import Store
 
+from tfwin_kb import entity_types
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions import index, rows
+from tfwin_kb.questions.index import database, rows
+from tfwin_kb.questions.index.rows import TermRow
+from tfwin_kb.questions.index.statements import Statements
 from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, side_type
-from tfwin_kb.questions.rows import TermRow
-from tfwin_kb.questions.statements import Statements
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.spans import Span
 
@@ -20,13 +21,14 @@ from tfwin_kb.time.spans import Span
 Sides = Mapping[str, Collection[int]]
 
 _COLUMNS = ", ".join(TermRow._fields)
+_HOME_LEAD = 3
 
 
 class Graph:
     def __init__(self, store: Store, attributes: Mapping[str, Attribute], base: str, cache_: Path) -> None:
         self.attributes, self.base = attributes, base
         self._statements = Statements(store, attributes, base)
-        loaded = index.load(self._statements, cache_)
+        loaded = database.load(self._statements, cache_)
         self.names, self.phrases, self._database = loaded.names, loaded.phrases, loaded.database
         self.today = Date.today()
         self.item, self.named = cache(self._item), cache(self._named)
@@ -54,6 +56,15 @@ class Graph:
     def entities(self, attribute: Attribute, most: int = -1) -> list[Item]:
         sql = "SELECT DISTINCT entity FROM terms WHERE attribute = ? LIMIT ?"
         return [self.item(number) for (number,) in self._database.execute(sql, (attribute.name, most))]
+
+    @cached_property
+    def home(self) -> Item | None:
+        """The country that the graph is plainly about, if one has several times the offices of any other."""
+        offices = [each for each in self.attributes.values() if each.entity_type == entity_types.country()]
+        rest = "1 GROUP BY entity ORDER BY 2 DESC LIMIT 2"
+        counts = self.select("entity, count(DISTINCT attribute)", offices, {}, rest)
+        is_plain = len(counts) == 2 and counts[0][1] >= _HOME_LEAD * counts[1][1]
+        return self.item(counts[0][0]) if is_plain else None
 
     def share_a_term(self, attribute: Attribute, value: Item, entity: Item) -> bool:
         return bool(

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_VALUE_AT_A_TIME, Attribute
-from tfwin_kb.questions import rows
+from tfwin_kb.questions.index import rows
 from tfwin_kb.questions.meaning import ENTITY, VALUE
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.dates import Date

@@ -7,8 +7,8 @@ by whom") to one order: subject, link, anchor.
 from dataclasses import dataclass, field, replace
 
 from tfwin_kb.errors import QuestionError
-from tfwin_kb.questions.rules import find, is_a, without
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing.patterns import find, is_a, without
+from tfwin_kb.questions.parsing.tokens import Token
 
 _DEEPEST = 3
 

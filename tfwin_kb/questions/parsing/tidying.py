@@ -1,11 +1,12 @@
 """Questions as people type them, brought to the tokens that the grammar expects."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions.lexicon import Entry
-from tfwin_kb.questions.rules import find, retagged, without
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing.patterns import find, retagged, without
+from tfwin_kb.questions.parsing.tokens import Token
 
 # Phrases that stand for two tokens.
 _EXPANSIONS = {
@@ -18,15 +19,78 @@ _EXPANSIONS = {
 }
 
 
+class _Retag(NamedTuple):
+    """The pattern's group becomes a token of another kind, or is dropped if there is none."""
+
+    example: str
+    pattern: str
+    kind: str
+    only: str = ""  # the word that the group must be
+
+
+# In the order in which they apply.
+_RETAGS = (
+    _Retag("the president called Fox", "(called) (?=.)", ""),
+    _Retag("who led France at the time", "(during) $", "", only="at the time"),
+    _Retag("a president named Fox", "NOUN (installed) (?=name)", "", only="named"),
+    _Retag("the president's name", "(?:name|role|possessive) (list) $", "", only="name"),
+    _Retag(
+        "who succeeded Fox after he resigned",
+        "succeed (?:role|name)+ (?:SMALL role)? ((?:after|when|during|preposition) pronoun be? end hold?) $",
+        "",
+    ),
+    _Retag("the past three presidents", "(former) (?=number)", "last", only="past"),
+    _Retag("state the presidents of Chile", "^(type)", "list", only="state"),
+    _Retag("right after Fox", "(whether) (?=before|after)", "directly"),
+    _Retag("over ten years", "(preposition) (?=number|anyone)", "more_than", only="over"),
+    _Retag("under ten years", "(under) (?=number|anyone)", "less_than"),
+    _Retag("when was his term over", "(?:term|tenure|role) (preposition) $", "end", only="over"),
+    _Retag(
+        "what was the year that Fox left", "^(?:what (?:be|be_now|possessive) | list) (same_year)", "when"
+    ),
+    _Retag("the year that Fox left", "^(same_year) (?=(?:(?!ASKING|comma).)* $)", "when"),
+    _Retag(
+        "when was Fox sworn in",
+        "(?:be|be_now|hold|start) (?:name|pronoun|role|SMALL|first|last|ordinal|now)* (installed)",
+        "start",
+    ),
+    _Retag("the new president in 2006", "(new) (?=name? role .* period)", "start"),
+    _Retag(
+        "who is the new president",
+        "(?:be_now|possessive|^) (?:name possessive?)? (new) (?=name? role)",
+        "now",
+    ),
+    _Retag("the previous president", "(previous) (?=name? role (?:(?!SEQUENCE|OVERLAP).)* $)", "penultimate"),
+)
+
+
 def tidied(read: list[Token]) -> list[Token]:
     """Drop the fillers, and settle the words whose kind depends on their neighbours."""
+    tokens = without("^(comma+) | (comma+)$", _without_fillers(read))
+    for step in (_said_once, _titles, _causes, _numbers, _generations, _superior):
+        tokens = step(tokens)
+    for rule in _RETAGS:
+        tokens = retagged(rule.pattern, tokens, rule.kind, rule.only)
+    if find("period", tokens):  # "the current president in 2011" was typed in 2011
+        tokens = [each for each in tokens if each.kind != "now" or each.text in ("still", "incumbent")]
+    if found := find("(start) (name) place", tokens):  # "took Fox's place"
+        tokens = [*found[0], replace(found[1][0], kind="succeed"), *found[2], *found[3]]
+    if found := find("(number|anyone) (?:years|when) (after|before|period)", tokens):  # "two years after Fox"
+        _, (amount,), (time,), _ = found
+        if not time.period or time.period.preposition in ("before", "after"):
+            raise QuestionError(f'a time cannot be counted as "{amount.text}" years before or after another')
+    return tokens
+
+
+def _without_fillers(read: list[Token]) -> list[Token]:
+    """Also refuse the words that ask for more than terms, and expand the phrases that stand for two."""
     tokens: list[Token] = []
     for token in read:
-        is_about_a_year = token.kind in ("first_year", "last_year")
-        if token.kind == "refused" or (
-            is_about_a_year
-            and not find("^(?:(?:what|when) (?:be|be_now|possessive) | list)? (?:role? name)? $", tokens)
-        ):
+        # "What was Fox's first year?" asks for a date, and "Who served in Fox's first year?" does not.
+        is_misplaced = token.kind in ("first_year", "last_year") and not find(
+            "^(?:(?:what|when) (?:be|be_now|possessive) | list)? (?:role? name)? $", tokens
+        )
+        if token.kind == "refused" or is_misplaced:
             raise QuestionError(f'"{token.text}" asks for something that terms and their dates do not tell')
         is_passive = token.entry.edge or token.kind in ("installed", "ousted", "shot")
         if is_passive and tokens and tokens[-1].text in ("get", "gets", "got", "getting"):
@@ -34,41 +98,6 @@ def tidied(read: list[Token]) -> list[Token]:
             tokens += [] if token.entry.edge else [replace(got, kind="be")]
         if token.kind != "filler":
             tokens += [replace(token, kind=kind) for kind in _EXPANSIONS.get(token.kind, [token.kind])]
-    tokens = _titles(_said_once(without("^(comma+) | (comma+)$", tokens)))
-    tokens = _numbers(_causes(tokens))
-    tokens = retagged("(during) $", tokens, "", only="at the time")
-    tokens = retagged("NOUN (installed) (?=name)", tokens, "", only="named")
-    tokens = retagged("(?:name|role|possessive) (list) $", tokens, "", only="name")
-    # "Who succeeded X after he resigned?" says the same twice.
-    said_twice = (
-        "succeed (?:role|name)+ (?:SMALL role)? ((?:after|when|during|preposition) pronoun be? end hold?) $"
-    )
-    tokens = without(said_twice, tokens)
-    tokens = retagged("(former) (?=number)", tokens, "last", only="past")
-    tokens = _superior(tokens)
-    tokens = retagged("^(type)", tokens, "list", only="state")
-    tokens = retagged("(whether) (?=before|after)", tokens, "directly")
-    tokens = retagged("(preposition) (?=number|anyone)", tokens, "more_than", only="over")
-    tokens = retagged("(under) (?=number|anyone)", tokens, "less_than")
-    tokens = retagged("(?:term|tenure|role) (preposition) $", tokens, "end", only="over")
-    tokens = retagged("^(?:what (?:be|be_now|possessive) | list) (same_year)", tokens, "when")
-    tokens = retagged("^(same_year) (?=(?:(?!ASKING|comma).)* $)", tokens, "when")
-    tokens = retagged(
-        "(?:be|be_now|hold|start) (?:name|pronoun|role|SMALL|first|last|ordinal|now)* (installed)",
-        tokens,
-        "start",
-    )
-    tokens = retagged("(new) (?=name? role .* period)", tokens, "start")
-    tokens = retagged("(?:be_now|possessive|^) (?:name possessive?)? (new) (?=name? role)", tokens, "now")
-    tokens = retagged("(previous) (?=name? role (?:(?!SEQUENCE|OVERLAP).)* $)", tokens, "penultimate")
-    if find("period", tokens):  # "the current president in 2011" was typed then
-        tokens = [each for each in tokens if each.kind != "now" or each.text in ("still", "incumbent")]
-    if found := find("(start) (name) place", tokens):
-        tokens = [*found[0], replace(found[1][0], kind="succeed"), *found[2], *found[3]]
-    if found := find("(number|anyone) (?:years|when) (after|before|period)", tokens):
-        _, (amount,), (time,), _ = found
-        if not time.period or time.period.preposition in ("before", "after"):
-            raise QuestionError(f'a time cannot be counted as "{amount.text}" years before or after another')
     return tokens
 
 
@@ -124,6 +153,13 @@ def _causes(tokens: list[Token]) -> list[Token]:
     )
     if found := find("(ousted)", tokens):
         raise QuestionError(f'"{found[1][0].text}" is not understood here')
+    return tokens
+
+
+def _generations(tokens: list[Token]) -> list[Token]:
+    """Make "senior" or "junior" part of the name before it."""
+    while found := find("(name) (senior|junior)", tokens):
+        tokens = [*found[0], replace(found[1][0], generation=found[2][0].kind), *found[3]]
     return tokens
 
 

@@ -1,19 +1,19 @@
 """From clauses to a question's meaning. Each token must play a part, or the question is refused."""
 
-import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tfwin_kb import english
 from tfwin_kb.english.grammar import capitalised, joined
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import ONE_VALUE_AT_A_TIME, Attribute
-from tfwin_kb.questions import asking, choices, lexicon, people, resolution, timing
-from tfwin_kb.questions.clauses import Clause, Link, structure
-from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions import offices
+from tfwin_kb.questions.index.graph import Graph
 from tfwin_kb.questions.meaning import (
     END,
     ENTITY,
     START,
+    TERM,
     VALUE,
     Item,
     Order,
@@ -22,8 +22,10 @@ from tfwin_kb.questions.meaning import (
     Timing,
     has_many_at_once,
 )
-from tfwin_kb.questions.rules import retagged, without
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing import choices, companions, intent, resolution, times
+from tfwin_kb.questions.parsing.clauses import Clause, Link, structure
+from tfwin_kb.questions.parsing.patterns import retagged, without
+from tfwin_kb.questions.parsing.tokens import Token
 
 
 def parse(tokens: list[Token], graph: Graph, notes: list[str]) -> Question:
@@ -42,43 +44,39 @@ class _Parser:
 
     def question(self, clause: Clause, closing: Clause, as_of: Timing | None) -> Question:
         terms, anchors = self._names(clause, None, ())
-        wanted = asking.wanted(clause, terms)
-        asking.check_topic(clause, terms, wanted)
-        if wanted in (START, END) and closing.all("when"):
+        wanted = intent.wanted(clause, terms)
+        intent.check_topic(clause, terms, wanted)
+        intent.refuse_rules(clause, terms, wanted)
+        self.remarks += _assumptions(clause)
+        if wanted in (START, END) and closing.all("when"):  # "When did X start, and until when?"
             wanted = "span"
-        if as_of and not _looks_back(clause, wanted):
-            clause.tokens = [each for each in clause.tokens if each.kind != "now"]
-            clause.tokens.append(Token("period", period=as_of._replace(preposition="in")))
-            as_of = None
-        elif as_of:  # who was current then is the last up to then
-            clause.tokens = retagged("(now)", clause.tokens, "last")
+        cut_off = _place_as_of(clause, wanted, as_of) if as_of else None
         is_about_today = bool(clause.all("now")) and not clause.all("period") and not clause.links
-        if asking.is_about_the_present(clause, terms, wanted):
-            clause.tokens.append(Token("last" if as_of else "now", "now"))
-        counted = asking.counted(clause, terms) if wanted == "count" else ""
-        is_part_of_term = terms.values and (clause.all(START, END) or clause.links)
-        if wanted == "length" and (
-            is_part_of_term or clause.links[1:] or (clause.links and clause.find("how_long $"))
-        ):
-            raise QuestionError("only the length of whole terms, or of those in a period, can be given")
-        is_unplaced = not (terms.entities or terms.values or clause.links or clause.all(START, END))
-        if (
-            is_unplaced
-            and wanted not in ("count", ENTITY)
-            and not asking.is_plural(clause)
-            and not choices.measures(clause)
-        ):
-            terms = replace(terms, entities=self._only_entity(terms))  # "Who was president in 2005?"
+        if wanted == END and clause.find("when do_now") and not choices.chooses(clause):
+            terms = replace(terms, has_ended=False)  # "When does her term end?"
+        if intent.is_about_the_present(clause, terms, wanted):
+            clause.tokens.append(Token("last" if cut_off else "now", "now"))
+        counted = intent.counted(clause, terms) if wanted == "count" else ""
+        if wanted == "length":
+            intent.check_length(clause, terms)
+        if intent.lacks_an_entity(clause, terms, wanted):
+            terms = replace(terms, entities=self._only_entity(terms))
         roles = clause.all("role")
         is_about_the_leader = wanted == VALUE and bool(roles) and all(each.entry.is_leading for each in roles)
         terms = replace(terms, end_cause=_cause(clause, terms))
-        terms = self._described(clause, terms, anchors, wanted, as_of and as_of._replace(first=None))
+        terms = self._described(clause, terms, anchors, wanted, cut_off)
         if wanted == "span" and terms.relations and clause.links[0].is_verb and not clause.all("hold"):
             wanted = START if terms.relations[0].kind == "next" else END  # "When did X succeed Y?"
-        asking.check_lists(clause, terms, wanted)
-        with_length = bool(clause.all("how_long") or closing.all("how_long"))
+        intent.check_lists(clause, terms, wanted)
         return Question(
-            wanted, terms, counted, with_length, is_about_today, is_about_the_leader, tuple(self.remarks)
+            wanted,
+            terms,
+            counted,
+            with_length=bool(clause.all("how_long") or closing.all("how_long")),
+            is_about_today=is_about_today,
+            is_about_the_leader=is_about_the_leader,
+            counts_mandates=counted == TERM and intent.speaks_of_mandates(clause),
+            remarks=tuple(self.remarks),
         )
 
     def _names(
@@ -87,10 +85,10 @@ class _Parser:
         """What a clause names, and its anchors in full. `context` is the clause whose anchor this is."""
         named = resolution.named_attributes(self.graph, clause)
         if named and all(link.kind == "during" for link in clause.links):
-            people.link_companion(self.graph, clause, named)
-        asking.refuse_strays(clause)
+            companions.link_companion(self.graph, clause, named)
+        intent.refuse_strays(clause)
         if context:
-            people.refer(clause, context)
+            companions.refer(clause, context)
         attributes = named or resolution.likely_attributes(self.graph, clause, inherited)
         terms = resolution.resolve(self.graph, clause, attributes, context, self.notes)
         terms = replace(terms, role=self._local_title(clause, terms), is_acting=bool(clause.all("acting")))
@@ -101,7 +99,7 @@ class _Parser:
             common = tuple(attribute for attribute in terms.attributes if attribute in anchor.attributes)
             if link.kind in ("before", "after") and not terms.values:
                 common = tuple(each for each in common if not has_many_at_once(each)) or common
-            is_one_career = terms.values and (terms.values == anchor.values or timing.is_anonymous(anchor))
+            is_one_career = terms.values and (terms.values == anchor.values or times.is_anonymous(anchor))
             if (
                 common
                 and link.keeps_attribute
@@ -140,16 +138,16 @@ class _Parser:
         is_at_home = link.kind == "during" and not (context.entities or context.values or clause.all("role"))
         if link.kind == "under" or is_at_home:
             clause.tokens = [
-                people.as_colleague(self.graph, each, context.attributes) for each in clause.tokens
+                companions.as_colleague(self.graph, each, context.attributes) for each in clause.tokens
             ]
         is_handover = main.all(START) and clause.all(END) and not (context.entities or context.values)
         inherits = link.keeps_attribute or is_handover or not clause.all("name")
         terms, anchors = self._names(clause, context, context.attributes if inherits else ())
         if link.kind == "under":  # in the years in which X led, not those in which X was a deputy
             others = tuple(each for each in terms.attributes if each not in context.attributes)
-            leading = tuple(each for each in others if lexicon.precedence(each, "") < math.inf)
+            leading = tuple(each for each in others if offices.leads(each))
             terms = replace(terms, attributes=leading or others or terms.attributes)
-        terms = replace(terms, end_cause=self._anchors_cause(link, main))
+        terms = replace(terms, end_cause=self._anchors_cause(link, main, context))
         is_described = (
             clause.links or choices.chooses(clause) or (clause.all("period") and clause.find("NOUN"))
         )
@@ -167,14 +165,16 @@ class _Parser:
             clause.tokens = [token for token in clause.tokens if token.kind != "period"]
         return self._described(clause, terms, anchors, "anchor")
 
-    def _anchors_cause(self, link: Link, main: Clause) -> str:
+    def _anchors_cause(self, link: Link, main: Clause, context: Terms) -> str:
         """A death is the end of a term where the question shows that it came in office, or the graph does."""
         verb = next((each for each in link.anchor.all(END) if each.entry.event in ("dies", "removed")), None)
         if not verb:
             return ""
         is_succession = link.kind in ("before", "after") or bool(main.all(START))
         is_in_office = link.anchor.find("end hold") or any(each.kind == "under" for each in main.links)
-        if verb.entry.event == "dies" and not (is_succession or is_in_office):
+        # "Who was vice president when X died?" asks for X's own deputy.
+        is_deputy = main.all("role") and not context.entities and offices.is_deputy(context.attributes[0])
+        if verb.entry.event == "dies" and not (is_succession or is_in_office or is_deputy):
             return "dies"
         self.remarks.append(
             f'"{capitalised(verb.text)}" is read as the end of the term, whatever its cause'
@@ -191,8 +191,8 @@ class _Parser:
             if choices.chooses(clause) or clause.all("period", START, END, "former"):
                 raise QuestionError("only whole terms can be compared by length")
             return replace(terms, choice=choices.compared_with(terms, clause.links[0].kind, anchors[0]))
-        is_many = wanted == "count" or asking.is_plural(clause)
-        terms, edge = timing.placed_in_time(clause, terms, anchors, wanted, is_many)
+        is_many = wanted == "count" or intent.is_plural(clause)
+        terms, edge = times.placed_in_time(clause, terms, anchors, wanted, is_many)
         if until:
             terms = replace(terms, timings=(*terms.timings, until))
         if clause.all("former") and not (terms.values and clause.find("former name? role name")):
@@ -205,13 +205,17 @@ class _Parser:
             return replace(terms, has_ended=True) if edge == END else terms
         choice = choices.read_choice(clause, terms, wanted, edge)
         if isinstance(choice, Order):
+            # However a tenure is divided, its first mandate starts with it and its last ends with it.
+            is_outer = choice.rank == 1 and wanted == (START if choice.kind == "first" else END)
+            if choice.among == TERM and choice.kind != "current" and not is_outer:
+                choice = replace(choice, of_mandates=intent.speaks_of_mandates(clause))
             return self._ordered(terms, choice, wanted, is_many or clause.has_form("verb"))
         return replace(terms, choice=choice)
 
     def _ordered(self, terms: Terms, order: Order, wanted: str, may_be_several: bool) -> Terms:
         is_named = bool(terms.entities or terms.values)
         if order.rank > 1 and order.among == VALUE:
-            timing.require_a_line(terms)
+            times.require_a_line(terms)
         if order.kind == "current":
             is_one_of_many = order.among == VALUE and not terms.obeys(ONE_VALUE_AT_A_TIME)
             if wanted == "truth":
@@ -238,8 +242,33 @@ class _Parser:
         }
         if len(entities) == 1:
             return tuple(entities)
+        home = self.graph.home
+        if home and self.graph.rows(terms.attributes, {ENTITY: [home.number]}):
+            self.remarks.append(f"The question is read as one about {home.label}, as most offices are.")
+            return (home,)
         kinds = sorted({attribute.entity_type.noun for attribute in terms.attributes})
         raise QuestionError(f"say which {' or '.join(kinds)} is meant")
+
+
+def _assumptions(clause: Clause) -> Iterator[str]:
+    """What the answer must say of words that are read in one of two ways, or passed over."""
+    if clause.all("independent"):
+        yield "The graph has no dates of independence, so all its terms count."
+    is_the_last = clause.find("^who be last name? role") and clause.all("last")[0].text == "last"
+    if is_the_last and not (clause.links or clause.all("period") or intent.is_plural(clause)):
+        yield '"Last" is read as the latest; "previous" gives the one before.'
+
+
+def _place_as_of(clause: Clause, wanted: str, as_of: Timing) -> Timing | None:
+    """Make "as of" the clause's own time, or else return it as the time after which no term counts."""
+    if _looks_back(clause, wanted):
+        clause.tokens = retagged("(now)", clause.tokens, "last")  # current then, so last up to then
+        return as_of._replace(first=None)
+    clause.tokens = [
+        *without("(now)", clause.tokens),
+        Token("period", period=as_of._replace(preposition="in")),
+    ]
+    return None
 
 
 def _looks_back(clause: Clause, wanted: str) -> bool:

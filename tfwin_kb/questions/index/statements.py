@@ -7,9 +7,9 @@ from typing import Any
 from pyoxigraph import NamedNode, Store
 
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions import rows
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.spans import Dates, Placed
 from tfwin_kb.questions.meaning import ENTITY
-from tfwin_kb.questions.placing import Dates, Placed
 from tfwin_kb.rdf import vocabulary
 from tfwin_kb.rdf.store import matching
 from tfwin_kb.rdf.vocabulary import NEIGHBOURS, PREFIXES, QUALIFIERS, SURE_SPAN, local_iri

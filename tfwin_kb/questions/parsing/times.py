@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from tfwin_kb.english.grammar import plural, with_article
 from tfwin_kb.errors import QuestionError
-from tfwin_kb.questions import choices
-from tfwin_kb.questions.clauses import Clause, Link
 from tfwin_kb.questions.meaning import (
     ATTRIBUTE,
     CHANGE,
@@ -22,6 +20,8 @@ from tfwin_kb.questions.meaning import (
     Timing,
     has_many_at_once,
 )
+from tfwin_kb.questions.parsing import choices
+from tfwin_kb.questions.parsing.clauses import Clause, Link
 from tfwin_kb.time.periods import spoken
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from tfwin_kb.questions import measuring, ordering, relating, rows
-from tfwin_kb.questions.graph import Graph, Sides
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.graph import Graph, Sides
+from tfwin_kb.questions.index.rows import Dating, Degree, Match, TermRow
+from tfwin_kb.questions.matching import ranks, relations, totals
 from tfwin_kb.questions.meaning import CHANGE, END, ENTITY, HELD, START, VALUE, Measure, Order, Terms, Timing
-from tfwin_kb.questions.rows import Dating, Degree, Match, TermRow
 from tfwin_kb.time.dates import YEAR
 from tfwin_kb.time.spans import Span
 
@@ -28,10 +29,10 @@ class Matcher:
             return found
         rivals = self.rivals(terms, found)
         if isinstance(choice, Order):
-            degrees = ordering.chosen(terms, choice, rivals, self.graph.today.first)
+            degrees = ranks.chosen(terms, choice, rivals, self.graph.today.first)
         else:
             others = self.matches(choice.than) if choice.than else []
-            degrees = measuring.chosen(choice, rivals, others)
+            degrees = totals.chosen(choice, rivals, others)
         kept = (match.at_most(degrees[match.row.id]) for match in found if match.row.id in degrees)
         return [match for match in kept if match.degree >= self.least]
 
@@ -65,7 +66,7 @@ class Matcher:
         if not row.flags & (rows.DATED | rows.ENDED | rows.INFERRED):
             return Degree.PROBABLE
         today = Dating.of(Timing(self.graph.today, self.graph.today, "in", ""))
-        return max(relating.meets(row, HELD, today, self.horizon), Degree.PERHAPS)
+        return max(relations.meets(row, HELD, today, self.horizon), Degree.PERHAPS)
 
     def _unchosen(self, terms: Terms, within: Sides) -> list[Match]:
         sides = {**within, **terms.sides()}
@@ -81,9 +82,9 @@ class Matcher:
                 side = relation.shared[0]
                 everyone = {side: {getattr(anchor.row, side) for anchor in others}}
                 line = self.graph.rows({*terms.attributes, *relation.anchor.attributes}, everyone)
-                related = relating.adjacent(relation, found, others, line)
+                related = relations.adjacent(relation, found, others, line)
             else:
-                related = relating.related(terms, relation, found, others, self.horizon)
+                related = relations.related(terms, relation, found, others, self.horizon)
             found = [match for match in related if match.degree >= self.least]
         return found
 
@@ -109,12 +110,12 @@ class Matcher:
         time, opening, closing = Dating.of(timing), Span.of(timing.first), Span.of(timing.last)
         for match in found:
             row = match.row
-            degrees = [relating.meets(row, edge, time, self.horizon) for edge in _edges(row, timing.edge)]
+            degrees = [relations.meets(row, edge, time, self.horizon) for edge in _edges(row, timing.edge)]
             degree = max(degrees, default=Degree.IMPOSSIBLE)
             if degree < self.least:
                 continue
             if timing.edge == HELD:
-                match = relating.marked(match, time.known, opening, closing)
+                match = relations.marked(match, time.known, opening, closing)
             yield match.at_most(degree)
 
 

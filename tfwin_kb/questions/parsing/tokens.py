@@ -7,10 +7,10 @@ from itertools import takewhile
 
 from tfwin_kb import names
 from tfwin_kb.errors import QuestionError
-from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.index.graph import Graph
 from tfwin_kb.questions.lexicon import Entry
 from tfwin_kb.questions.meaning import Timing
-from tfwin_kb.questions.naming import Candidate, Names
+from tfwin_kb.questions.parsing.candidates import Candidate, Names
 from tfwin_kb.time.grammar import DateError
 from tfwin_kb.time.periods import is_date_word, read_period
 from tfwin_kb.time.words import NUMBERS, ORDINALS
@@ -46,6 +46,7 @@ class Token:
     number: int = 0
     period: Timing | None = None
     candidates: tuple[Candidate, ...] = ()
+    generation: str = ""  # "senior" or "junior", after a name whose label lacks it
 
 
 class Reader:
@@ -132,7 +133,15 @@ class Reader:
             tokens, length = self._misspelt_name(words, length) or (tokens, length)
         if not length:
             raise self._unknown(place)
-        return tokens, length
+        return self._short_of_a_title(words, length) or (tokens, length)
+
+    def _short_of_a_title(self, words: Sequence[str], length: int) -> tuple[list[Token], int] | None:
+        """A name leaves a title its first word: "Senate majority leader" is not of a "Senate Majority"."""
+        for cut in range(1, length):
+            title, title_length = self._phrase(words[cut:])
+            if cut + title_length > length and title[0].kind == "role" and self._name(words[:cut])[1] == cut:
+                return self._name(words[:cut])
+        return None
 
     def _period(self, place: int) -> tuple[list[Token], int]:
         try:

@@ -10,9 +10,9 @@ from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from tfwin_kb.questions import rows
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.rows import Dating, Degree, Extent, Match, TermRow
 from tfwin_kb.questions.meaning import ATTRIBUTE, END, ENTITY, HELD, START, TERM, VALUE, Relation, Terms
-from tfwin_kb.questions.rows import Dating, Degree, Extent, Match, TermRow
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import Span
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from tfwin_kb.english.grammar import counted, joined, ordinal
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions import rows
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.rows import TermRow
 from tfwin_kb.questions.meaning import (
     CHANGE,
     END,
@@ -18,7 +19,6 @@ from tfwin_kb.questions.meaning import (
     Terms,
     has_many_at_once,
 )
-from tfwin_kb.questions.rows import TermRow
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.periods import spoken
 from tfwin_kb.time.spans import Span
@@ -31,7 +31,7 @@ _LINKS = {
     "before": "before",
     "after": "after",
     "previous": "just before",
-    "next": "next after",
+    "next": "just after",
 }
 _TESTS = {">": "more than ", ">=": "at least ", "<": "less than ", "<=": "at most ", "=": ""}
 _COUNTED = {"years": "year", "term": "term", "spell": "separate term", "value": "holder", "entity": "place"}
@@ -95,7 +95,7 @@ def between(term: Mapping[str, Any], row: TermRow, edge: str) -> str:
     given = [term[f"{edge}_earliest"], term[f"{edge}_latest"]]
     is_given = [bool(text) and Span.of(text)[side] == span[side] for side, text in enumerate(given)]
     first, last = (given[side] if is_given[side] else Date.from_day(span[side]) for side in (0, 1))
-    return f"between {first} and {last}"
+    return spoken(first) if str(first) == str(last) else f"between {first} and {last}"
 
 
 def length(years: float, is_open: bool) -> str:
@@ -119,14 +119,18 @@ def described(terms: Terms) -> str:
         f"of {joined(entities)}" if entities else "",
         _CAUSES[terms.end_cause],
         *(_EDGES[timing.edge] + timing.text for timing in terms.timings),
-        joined([_relation(each) for each in terms.relations]),
+        joined([_relation(each, terms) for each in terms.relations]),
         f"({_order(order)} term)" if order and order.among == TERM else "",
         _measure(terms.choice) if isinstance(terms.choice, Measure) else "",
     ]
     return " ".join(filter(None, parts))
 
 
-def _relation(relation: Relation) -> str:
+def _relation(relation: Relation, terms: Terms) -> str:
+    other = relation.anchor
+    is_plain = other.values and other == other.bare() and other.attributes == terms.attributes
+    if is_plain and not terms.values and relation.kind != "during" and relation.anchor_edge == HELD:
+        return f"{_EDGES[relation.edge]}{_LINKS[relation.kind]} {other.values[0].label}"
     anchor = {HELD: "the term of", START: "the start of", END: "the end of"}[relation.anchor_edge]
     link = _LINKS[relation.kind]
     if relation.kind == "during" and relation.anchor_edge != HELD:

@@ -5,10 +5,10 @@ import operator
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from tfwin_kb.questions import rows
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow
+from tfwin_kb.questions.matching.relations import grouped, parts_of
 from tfwin_kb.questions.meaning import ATTRIBUTE, HELD, SPELL, TERM, Measure, Timing
-from tfwin_kb.questions.relating import grouped, parts_of
-from tfwin_kb.questions.rows import Degree, Match, TermRow
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import Span
 
@@ -38,7 +38,9 @@ def years(terms: Sequence[TermRow], days: Span) -> Total:
     if len(terms) == 1:
         return _years(terms[0], days)
     lengths = [_years(row, days) for row in terms if not row.flags & rows.REPEAT] or [_years(terms[0], days)]
-    return Total(*(round(sum(column), 9) for column in zip(*lengths, strict=True)))
+    # Estimates of successive terms may overlap, and must not add up to more than the period has.
+    most = days.length / DAYS_IN_YEAR if days.has_start and days.has_end else math.inf
+    return Total(*(round(min(sum(column), most), 9) for column in zip(*lengths, strict=True)))
 
 
 def _years(row: TermRow, days: Span) -> Total:

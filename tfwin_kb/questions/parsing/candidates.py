@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tfwin_kb import entity_types
 from tfwin_kb.names import LEGAL_FORMS, Fit, Match, countries, words
-from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.index.graph import Graph
 from tfwin_kb.questions.meaning import Item
 from tfwin_kb.rdf.vocabulary import local_iri
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
-from tfwin_kb.questions import rows
-from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.matching import Matcher
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.graph import Graph
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow
+from tfwin_kb.questions.matching.matcher import Matcher
 from tfwin_kb.questions.meaning import ENTITY, HELD, VALUE, Measure, Question, Terms, Timing, opposite
-from tfwin_kb.questions.rows import Degree, Match, TermRow
 from tfwin_kb.time.spans import Span, merged
 
 

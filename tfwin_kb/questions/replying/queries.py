@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions.index.graph import Graph
+from tfwin_kb.questions.index.rows import Match, TermRow
 from tfwin_kb.questions.meaning import CHANGE, END, ENTITY, HELD, START, VALUE, Measure, Terms, opposite
-from tfwin_kb.questions.rows import Match, TermRow
 from tfwin_kb.rdf.vocabulary import PREFIXES, local_iri, prefixes
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.spans import Span

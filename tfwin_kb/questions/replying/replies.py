@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tfwin_kb.english.grammar import capitalised, counted, joined, ordinal, with_article
-from tfwin_kb.questions import cautions, lexicon, measuring, ordering, phrasing, queries, rows
-from tfwin_kb.questions.deciding import decide
-from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.matching import Matcher
+from tfwin_kb.questions import offices
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.graph import Graph
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow
+from tfwin_kb.questions.matching import ranks, totals
+from tfwin_kb.questions.matching.matcher import Matcher
+from tfwin_kb.questions.matching.relations import grouped, parts_of
+from tfwin_kb.questions.matching.truth import decide
 from tfwin_kb.questions.meaning import (
     ATTRIBUTE,
     CHANGE,
@@ -21,13 +25,13 @@ from tfwin_kb.questions.meaning import (
     Question,
     Terms,
 )
-from tfwin_kb.questions.phrasing import SPOKEN, described, some
-from tfwin_kb.questions.relating import grouped, parts_of
-from tfwin_kb.questions.rows import Degree, Match, TermRow
-from tfwin_kb.questions.telling import HEDGES, Entry, Teller
+from tfwin_kb.questions.replying import cautions, phrasing, queries
+from tfwin_kb.questions.replying.phrasing import SPOKEN, described, some
+from tfwin_kb.questions.replying.teller import HEDGES, Entry, Teller
 from tfwin_kb.time.spans import Span
 
 _SILENT = "The graph does not say"
+_UNDIVIDED = f"{_SILENT} where one mandate ends and the next starts"
 
 
 class Reply:
@@ -63,7 +67,7 @@ class Reply:
             if len(names := {match.row.attribute for match in own}) > 1:
                 label = self.graph.label(entity)
                 first = min(
-                    sorted(names), key=lambda name: lexicon.precedence(self.graph.attributes[name], label)
+                    sorted(names), key=lambda name: offices.precedence(self.graph.attributes[name], label)
                 )
                 others += [match.row for match in own if match.row.attribute != first]
         if others:
@@ -134,19 +138,19 @@ class Reply:
         said = said if own[1:] else self.teller.brief(own[0], wanted)
         if choice.quantity != "years":
             return said
-        total = measuring.years(_rows(own), measuring.days_of(self.terms.timings))
+        total = totals.years(_rows(own), totals.days_of(self.terms.timings))
         return f"{said}, with {_length(total)}"
 
     def _count_both_ways(self, answers: list[Entry]) -> None:
         """Where someone came back to the office, "the 44th" may mean either of two."""
         order, first = self.terms.choice, self.found[0].row
-        if not (isinstance(order, Order) and ordering.may_count_returns(self.terms, order)):
+        if not (isinstance(order, Order) and ranks.may_count_returns(self.terms, order)):
             return
         line = [
             each.row for each in self.matcher.rivals(self.terms, []) if _office(each.row) == _office(first)
         ]
-        by_term = ordering.counts_returns(self.terms, order)
-        ranked = ordering.ranks(self.terms, order, line, self.graph.today.first, not by_term)
+        by_term = ranks.counts_returns(self.terms, order)
+        ranked = ranks.ranks(self.terms, order, line, self.graph.today.first, not by_term)
         others = [row for rank, row in ranked if rank == order.rank]
         if {row.value for row in others} != {
             each.row.value for each in self.found if _office(each.row) == _office(first)
@@ -163,13 +167,13 @@ class Reply:
             row = own[0].row
             terms = Terms((self.graph.attributes[row.attribute],), (self.graph.item(row.entity),))
             order, line = Order("first", VALUE, terms, rank=2), self.matcher.matches(terms)
-            by_term, ids = ordering.counts_returns(terms, order), {match.row.id: match for match in own}
+            by_term, ids = ranks.counts_returns(terms, order), {match.row.id: match for match in own}
             usual, other = (
-                [(n, each) for n, each in ordering.ranks(terms, order, _rows(line), 0, way) if each.id in ids]
+                [(n, each) for n, each in ranks.ranks(terms, order, _rows(line), 0, way) if each.id in ids]
                 for way in (by_term, not by_term)
             )
             for rank, each in usual:
-                degrees = ordering.chosen(terms, replace(order, rank=rank), line, 0)
+                degrees = ranks.chosen(terms, replace(order, rank=rank), line, 0)
                 self.degree = min(self.degree, degree := degrees.get(each.id, Degree.PERHAPS))
                 answers.append({"answer": ordinal(rank), **self.teller.entry(ids[each.id].at_most(degree))})
             numbers, others = (joined([ordinal(rank) for rank, _ in each]) for each in (usual, other))
@@ -187,16 +191,23 @@ class Reply:
         part = self.question.counted
         if not self.found:
             return [], self._silence()
+        is_own = (
+            self.question.counts_mandates
+            and self.terms.values
+            and offices.have_mandates(self.terms.attributes)
+        )
+        if is_own and ranks.joins_mandates(_rows(self.found)):
+            return [], _UNDIVIDED + self._hint(_rows(self.found))
         if part == TERM:
             self.found = [match for match in self.found if not match.row.flags & rows.REPEAT] or self.found
             self.caveats.append("Successive mandates may stand as one term.")
         if any(match.row.flags & rows.INFERRED for match in self.found):
             self.degree = min(self.degree, Degree.PROBABLE)
             self.caveats.append("The documents may not name them all.")
-        number = measuring.count(_rows(self.found), part)
+        number = totals.count(_rows(self.found), part)
         noun = {TERM: "term", VALUE: "holder", ENTITY: self.terms.attributes[0].entity_type.noun}[part]
         sure = [match.row for match in self.found if match.overall == Degree.SURE]
-        doubt = number - (measuring.count(sure, part) if sure else 0)
+        doubt = number - (totals.count(sure, part) if sure else 0)
         statement = f"{described(self.terms)}: the graph has {counted(number, noun)}"
         answer = {"answer": number, "certainty": self.degree.certainty, "terms": self._entries(self.found)}
         return [answer], statement + f", {doubt:,} of them not sure" * bool(doubt) + "."
@@ -204,16 +215,16 @@ class Reply:
     def _lengths(self) -> tuple[list[Entry], str]:
         answers, said, until_today = [], [], Span(last=self.graph.today.last)
         is_whole = self.question.wanted != "length" or not self.terms.values
-        days = Span() if is_whole and not self.terms.choice else measuring.days_of(self.terms.timings)
+        days = Span() if is_whole and not self.terms.choice else totals.days_of(self.terms.timings)
         pairs = list(
             grouped(self.found, lambda match: parts_of((ATTRIBUTE, ENTITY, VALUE))(match.row)).values()
         )
         self.omitted += sum(map(len, pairs[self.most :])) if self.most else 0
         for own in pairs[: self.most]:
             # An open term is presumed to have run until today.
-            total = measuring.years(_rows(own), days)
+            total = totals.years(_rows(own), days)
             if total.least < total.most:
-                total = total._replace(likely=measuring.years(_rows(own), days & until_today).likely)
+                total = total._replace(likely=totals.years(_rows(own), days & until_today).likely)
             is_estimate = total.most > 0 and not total.least
             if is_estimate and (not total.likely or own[0].row.flags & rows.INFERRED):
                 continue
@@ -260,6 +271,10 @@ class Reply:
 
     def _silence(self) -> str:
         terms = self.terms
+        if unknown := cautions.unknown_cause(self.matcher, terms):
+            return f"{_SILENT} why a term ended{self._hint(unknown)}"
+        if unknown := cautions.undivided(self.matcher, terms):
+            return _UNDIVIDED + self._hint(unknown)
         sought = described(terms) if terms.values else with_article(described(terms))
         return f"{_SILENT}: it has no term of {sought}" + self._hint(cautions.nearest(self.matcher, terms))
 
@@ -291,7 +306,7 @@ def _overall(matches: Sequence[Match]) -> Degree:
     )
 
 
-def _length(total: measuring.Total) -> str:
+def _length(total: totals.Total) -> str:
     if not total.least and total.likely:
         return f"an estimated {phrasing.length(total.likely, False)}"
     text = phrasing.length(total.least, total.least < total.most)

@@ -7,12 +7,13 @@ from tfwin_kb import english
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import Fit
-from tfwin_kb.questions import resolution
-from tfwin_kb.questions.clauses import Clause, Link
-from tfwin_kb.questions.graph import Graph
+from tfwin_kb.questions import offices
+from tfwin_kb.questions.index.graph import Graph
 from tfwin_kb.questions.meaning import VALUE, Terms
-from tfwin_kb.questions.naming import Candidate
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing import resolution
+from tfwin_kb.questions.parsing.candidates import Candidate
+from tfwin_kb.questions.parsing.clauses import Clause, Link
+from tfwin_kb.questions.parsing.tokens import Token
 
 
 def link_companion(graph: Graph, clause: Clause, attributes: list[Attribute]) -> None:
@@ -42,18 +43,21 @@ def link_companion(graph: Graph, clause: Clause, attributes: list[Attribute]) ->
 
 
 def as_colleague(graph: Graph, name: Token, attributes: Sequence[Attribute]) -> Token:
-    """Of namesakes, those who held a post at the same type of entity: no governor has a foreign minister."""
+    """Of namesakes, those who led the same type of entity, or else held a post there.
+
+    No governor has a foreign minister, and no foreign minister has a vice president.
+    """
+    if resolution.may_be_entity(name, attributes):
+        return name
     types = {each.entity for each in attributes}
-    fitting = tuple(
-        each
-        for each in name.candidates
-        if any(side == VALUE and graph.attributes[held].entity in types for held, side in each.item.sides)
-    )
-    return (
-        replace(name, candidates=fitting)
-        if fitting and not resolution.may_be_entity(name, attributes)
-        else name
-    )
+    posts = [each for each in graph.attributes.values() if each.entity in types]
+    nearest = min((each.distance for each in name.candidates), default=0)
+    for held in ([each for each in posts if offices.leads(each)], posts):
+        sides = {(each.name, VALUE) for each in held}
+        fitting = tuple(each for each in name.candidates if sides & each.item.sides)
+        if fitting and min(each.distance for each in fitting) == nearest:
+            return replace(name, candidates=fitting)
+    return replace(name, candidates=fitting) if fitting else name
 
 
 def _serves_nobody(attribute: Attribute) -> bool:

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from tfwin_kb.files import replacing
 from tfwin_kb.names import NameIndex, Style
-from tfwin_kb.questions import lexicon, placing
+from tfwin_kb.questions import lexicon
+from tfwin_kb.questions.index import spans
+from tfwin_kb.questions.index.rows import TermRow
+from tfwin_kb.questions.index.statements import Statements
 from tfwin_kb.questions.lexicon import Entry
-from tfwin_kb.questions.rows import TermRow
-from tfwin_kb.questions.statements import Statements
 from tfwin_kb.version import __version__
 
 # The last columns are the statement as a query sees it.
@@ -64,7 +65,7 @@ def _open(path: Path, _version: int) -> Index:
 def _make(statements: Statements) -> sqlite3.Connection:
     items: dict[str, int] = {}
     terms = statements.all(items)
-    placing.place(terms, statements.attributes)
+    spans.place(terms, statements.attributes)
     # In the order in which answers list them.
     terms.sort(key=lambda term: (term.turn, term.seen.last, term.statement))
     labels = {iri: label for iri, label in statements.pairs("rdfs:label") if iri in items}
@@ -92,7 +93,7 @@ def _make(statements: Statements) -> sqlite3.Connection:
     return database
 
 
-def _cells(terms: list[placing.Placed]) -> Iterator[tuple[object, ...]]:
+def _cells(terms: list[spans.Placed]) -> Iterator[tuple[object, ...]]:
     for number, term in enumerate(terms):
         dates = term.dates
         yield (

@@ -1,16 +1,18 @@
 """What an answer must add so as not to mislead: boundaries, gaps, estimates, and terms that it left out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tfwin_kb.english.grammar import capitalised
-from tfwin_kb.questions import rows
-from tfwin_kb.questions.graph import Graph
-from tfwin_kb.questions.matching import Matcher
+from tfwin_kb.questions import offices
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.graph import Graph
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow
+from tfwin_kb.questions.matching.matcher import Matcher
+from tfwin_kb.questions.matching.relations import gap
 from tfwin_kb.questions.meaning import END, HELD, START, VALUE, Measure, Order, Question, Terms
-from tfwin_kb.questions.phrasing import SPOKEN, some
-from tfwin_kb.questions.relating import gap
-from tfwin_kb.questions.rows import Degree, Match, TermRow
-from tfwin_kb.questions.telling import Teller
+from tfwin_kb.questions.replying.phrasing import SPOKEN, some
+from tfwin_kb.questions.replying.teller import Teller
 from tfwin_kb.time.dates import DAY, MONTH, YEAR, Date
 from tfwin_kb.time.spans import Span
 
@@ -50,7 +52,7 @@ def of_answer(teller: Teller, question: Question, found: Sequence[Match], is_ans
         yield "That is the latest that the graph knows; it does not say what holds today."
     is_numbered = isinstance(terms.choice, Order) and terms.choice.kind == "first"
     if is_numbered and any(match.degree < Degree.SURE for match in found):
-        yield "That is by the terms in the graph, and it may lack earlier ones."
+        yield "That is by the terms in the graph, which may lack some, or count someone who only stood in."
 
 
 def omissions(graph: Graph, terms: Terms, found: Sequence[Match], is_answered: bool) -> Iterator[str]:
@@ -75,7 +77,7 @@ def omissions(graph: Graph, terms: Terms, found: Sequence[Match], is_answered: b
         if names := _values(
             graph, [row for row in possible if row.id not in shown and _has_limits(row, terms)]
         ):
-            yield f"By its limits, the term of {names} may fit too."
+            yield f"By their limits, terms of {names} may fit too."
 
 
 def nearest(matcher: Matcher, terms: Terms) -> list[TermRow]:
@@ -91,6 +93,27 @@ def nearest(matcher: Matcher, terms: Terms) -> list[TermRow]:
     return [row for row in dated if row.turn <= days.last][-1:] + [
         row for row in dated if row.turn > days.last
     ][:1]
+
+
+def unknown_cause(matcher: Matcher, terms: Terms) -> list[TermRow]:
+    """The terms that the question would be about, if the graph knew that they ended as it says."""
+    for each in (terms, *(relation.anchor for relation in terms.relations)):
+        if each.end_cause and (each.values or each.timings) and not matcher.matches(each):
+            return [match.row for match in matcher.matches(replace(each, end_cause=""))]
+    return []
+
+
+def undivided(matcher: Matcher, terms: Terms) -> list[TermRow]:
+    """The terms of someone of whose mandates the question picks one, which the graph cannot."""
+    for each in (terms, *(relation.anchor for relation in terms.relations)):
+        is_mandate = (
+            isinstance(each.choice, Order)
+            and each.choice.of_mandates
+            and offices.have_mandates(each.attributes)
+        )
+        if is_mandate and not matcher.matches(each):
+            return [match.row for match in matcher.matches(each.bare())]
+    return []
 
 
 def _has_limits(row: TermRow, terms: Terms) -> bool:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from tfwin_kb.errors import QuestionError
-from tfwin_kb.questions.clauses import Clause
 from tfwin_kb.questions.meaning import ENTITY, HELD, SPELL, TERM, VALUE, Measure, Order, Terms
-from tfwin_kb.questions.resolution import sides_of_type
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing.clauses import Clause
+from tfwin_kb.questions.parsing.resolution import sides_of_type
+from tfwin_kb.questions.parsing.tokens import Token
 
 _ORDERS = ("first", "last", "penultimate", "ordinal", "now", "number")
 _DIRECTIONS: dict[tuple[str, ...], str] = {

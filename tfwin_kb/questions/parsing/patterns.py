@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from tfwin_kb.questions import lexicon
-from tfwin_kb.questions.tokens import Token
+from tfwin_kb.questions.parsing.tokens import Token
 
 _CLASSES = {
     "ASKING": "who whose what where when how_long how_many how_often which_number",

@@ -1,14 +1,17 @@
 """Places in the order of time: the first, the third, the last two, the current one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from tfwin_kb.questions import lexicon, rows
+from tfwin_kb.questions import offices
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow
+from tfwin_kb.questions.matching.relations import gap, grouped, parts_of
 from tfwin_kb.questions.meaning import ATTRIBUTE, END, ENTITY, TERM, VALUE, Order, Terms, has_many_at_once
-from tfwin_kb.questions.relating import gap, grouped, parts_of
-from tfwin_kb.questions.rows import Degree, Match, TermRow
 from tfwin_kb.time.spans import OPEN_START
+
+_ONE_MANDATE = 4.05  # years: the usual four, and a few days for a later inauguration
 
 
 def chosen(terms: Terms, order: Order, rivals: list[Match], today: int) -> dict[int, Degree]:
@@ -17,11 +20,24 @@ def chosen(terms: Terms, order: Order, rivals: list[Match], today: int) -> dict[
     for line in lines(terms, order, rivals):
         ranked = list(ranks(terms, order, line, today, counts_returns(terms, order)))
         within = [(rank, row) for rank, row in ranked if rank <= order.rank]
-        degree = _sureness(terms, order, [row for _, row in within])
+        counted = [row for _, row in within]
+        # Whoever speaks of a first term knows of a second. If the graph has only one, it holds both.
+        if (
+            order.of_mandates
+            and offices.have_mandates(terms.attributes)
+            and (len(line) == 1 or joins_mandates(counted))
+        ):
+            continue
+        degree = _sureness(terms, order, counted)
         for rank, row in within:
             if rank == order.rank or order.up_to:
                 degrees[row.id] = degree
     return degrees
+
+
+def joins_mandates(terms: Iterable[TermRow]) -> bool:
+    """Whether one of the terms is long enough to be two mandates."""
+    return any(row.years > _ONE_MANDATE for row in terms)
 
 
 def lines(terms: Terms, order: Order, rivals: list[Match]) -> list[list[TermRow]]:
@@ -38,7 +54,7 @@ def may_count_returns(terms: Terms, order: Order) -> bool:
 
 def counts_returns(terms: Terms, order: Order) -> bool:
     """Whether a value that comes back after another gets a new number, as is the custom for some offices."""
-    return may_count_returns(terms, order) and all(map(lexicon.is_numbered_by_term, terms.attributes))
+    return may_count_returns(terms, order) and all(map(offices.is_numbered_by_term, terms.attributes))
 
 
 def ranks(
@@ -93,5 +109,7 @@ def _sureness(terms: Terms, order: Order, counted: list[TermRow]) -> Degree:
         # Documents show only their own years. Nothing tells who came before the first that they name.
         is_blind = order.kind == "first" and not is_placed and counted[0].earliest_start == OPEN_START
         return Degree.PERHAPS if is_blind else Degree.PROBABLE
+    if order.kind == "first" and not is_placed:
+        return Degree.PROBABLE  # a table may begin long after the office did
     ordered = sorted(counted, key=attrgetter("turn"))
     return Degree.PROBABLE if any(gap(*pair) for pair in pairwise(ordered)) else Degree.SURE
