@@ -1,8 +1,8 @@
 """Which entity and value a person means by the names in a correction."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -98,14 +98,14 @@ class Pairs:
         return set(map(fold, self.names))
 
     def _of(self, entity: str) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-        observed, imported, aliases = (table.iloc[rows[entity]] for table, rows in self._by_entity)
+        observed, imported, aliases = (table.iloc[rows.get(entity, [])] for table, rows in self._by_entity)
         return observed, imported, aliases
 
     @cached_property
-    def _by_entity(self) -> list[tuple[pd.DataFrame, Mapping[str, list[int]]]]:
+    def _by_entity(self) -> list[tuple[pd.DataFrame, Mapping[Any, Any]]]:
         observed = self._observations[["entity_type", "value_type", "entity", "value", "role", "pattern"]]
         return [
-            (table, defaultdict(list, table.groupby("entity", sort=False).indices))  # type: ignore[arg-type]
+            (table, table.groupby("entity", sort=False).indices)
             for table in (observed, self._imported, self._aliases)
         ]
 
