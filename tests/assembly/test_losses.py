@@ -50,7 +50,7 @@ def test_a_build_that_would_lose_terms_names_them_and_needs_replace(kb, tmp_path
     before = contents(kb.path)
     one = ["build", tmp_path / "news.csv", "--attribute", "president", "--out", kb.path]
     assert "holds 1 term of prime_minister, which would be lost" in run(*one, exit_code=1).stderr
-    assert "sentences from news.csv and 6 terms" in run("demo", "--out", kb.path, exit_code=1).stderr
+    assert "your own 6 terms" in run("demo", "--out", kb.path, exit_code=1).stderr
     assert contents(kb.path) == before
     run(*one, "--replace")
     assert list(kb.attributes) == ["president"]
@@ -79,6 +79,11 @@ def test_a_demo_may_be_replaced_until_something_is_added_to_it(tmp_path):
     KnowledgeBase.demo(tmp_path / "kb", replace=True).add(facts(CHILE).assign(attribute="president"))
     with pytest.raises(LossError):
         KnowledgeBase.demo(tmp_path / "kb")
+
+
+def test_a_demo_does_not_replace_a_users_own_build_of_the_same_documents(tmp_path):
+    KnowledgeBase.build(demo.NEWS, "president", tmp_path / "kb")
+    assert "--replace" in run("demo", "--out", tmp_path / "kb", exit_code=1).stderr
 
 
 def two_dates(path, rows):

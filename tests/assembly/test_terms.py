@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from tests.support import facts, kb_of
-from tfwin_kb import KnowledgeBase, tables
+from tfwin_kb import KnowledgeBase, TfwinError, tables
 from tfwin_kb.assembly.terms import completed, identified
 
 FILLED = ["start_basis", "end_basis", "ended", "held_from", "held_until", "first_year", "last_year"]
@@ -60,7 +60,26 @@ def test_facts_are_filed_under_the_office_that_they_name(caplog):
     assert KnowledgeBase.build(table, "president").terms["value"].tolist() == ["Ana Alba"]
     assert "left out 2 facts of other attributes" in caplog.text
     filed = KnowledgeBase.build(table).terms.set_index("value")["attribute"]
-    assert (filed["Ana Alba"], filed["Rosa Paz"]) == ("president", "foreign_minister")
+    assert filed.to_dict() == {
+        "Ana Alba": "president",
+        "Luis Soto": "health_minister",
+        "Rosa Paz": "foreign_minister",
+    }
+    with pytest.raises(TfwinError, match="no fact is of mayor; without --attribute"):
+        KnowledgeBase.build(table, "mayor")
+
+
+def test_an_unknown_office_in_a_table_of_offices_is_not_taken_for_the_named_one():
+    table = facts([("Chile", name, "2000", "2004") for name in ("Ana Alba", "Luis Soto")])
+    kb = KnowledgeBase.build(table.assign(office=["President", "Laureate"]), "president")
+    assert kb.terms["value"].tolist() == ["Ana Alba"]
+
+
+def test_offices_of_states_and_companies_are_filed_too():
+    table = facts([("Ohio", "Ana Alba", "2000", "2004"), ("Borex", "Luis Soto", "2000", "2004")])
+    kb = KnowledgeBase.build(table.assign(office=["Attorney General", "Chief Operating Officer"]))
+    assert sorted(each.entity for each in kb.attributes.values()) == ["ORGANIZATION", "STATE"]
+    assert len(kb.terms) == 2
 
 
 def test_a_tables_own_items_become_links():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tfwin_kb import english, mapping
+from tfwin_kb import english, entity_types, mapping, tables
 from tfwin_kb.english.grammar import abridged, counted, joined
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
@@ -35,20 +35,45 @@ def to_read(named: Sequence[Attribute]) -> Sequence[Attribute]:
 
 
 def discovered(observations: pd.DataFrame, facts: pd.DataFrame) -> list[Attribute]:
-    """The offices in resolved observations, and the shipped attributes that imported facts name."""
-    from tfwin_kb.discovery import discover
+    """The offices in resolved observations, and those that imported facts name."""
+    from tfwin_kb.discovery import LEAST_DOCUMENTS, discover
 
     shipped = to_read(())
-    named = set(_filed_under(facts, shipped))
-    found = {each.name: each for each in shipped if each.name in named}
+    named = _filed_under(facts, shipped)
+    if len(others := facts[named == ""].drop_duplicates(["attribute", "entity"])):
+        # One row of a table is enough to make an office, so it counts as that many documents.
+        roles = _roles(others["attribute"], others["entity"])
+        rows = others[["entity", "value"]].assign(
+            role=roles,
+            entity_type=list(map(_entity_type, others["entity"], roles)),
+            value_type=entity_types.person().name,
+            count=LEAST_DOCUMENTS,
+        )
+        observations = tables.concat([observations, rows], tables.OBSERVATIONS)
+    found = {each.name: each for each in shipped if each.name in set(named.unique())}
     found |= {each.name: each for each in discover(observations)}
     return [found[name] for name in sorted(found)]
+
+
+def _entity_type(entity: str, role: str) -> str:
+    """The type that lists the name, where it has such an office; or else the type of companies."""
+    from tfwin_kb.text.gazetteer import country_of
+
+    kinds = sorted(
+        (each for each in entity_types.shipped() if each.has_office(role)),
+        key=lambda each: not each.is_country,
+    )
+    listing = (each for each in kinds if each.covers(entity) or country_of(each.name, entity))
+    kind = next(listing, None) or next((each for each in kinds if each.is_company), None)
+    return (kind.kind_of or kind.name) if kind else ""
 
 
 def with_named_attribute(facts: pd.DataFrame, named: Sequence[Attribute]) -> pd.DataFrame:
     """Facts that name no attribute, and no office either, belong to the only one that the user named."""
     roles = _roles(facts["office"], facts["entity"])
-    offices = facts["office"].where(roles.isin(list(filter(english.is_office, roles.unique()))), "")
+    # A column that names one office names offices throughout, also those that are not known as such.
+    is_office = roles.isin(list(filter(english.is_office, roles.unique())))
+    offices = facts["office"].where(is_office.groupby(facts["input"]).transform("any"), "")
     if len(named) == 1 and not _is_shipped_office(named[0]):
         # A user's own attribute may well be in a column called "president", and a player be a "captain".
         offices = (

@@ -35,6 +35,15 @@ def of_attributes(old: Snapshot | None, attributes: Sequence[Attribute]) -> list
     return [f"{_counted(terms)} of {_listed(terms['attribute'].unique().tolist())}"] if len(terms) else []
 
 
+def to_a_demo(old: Snapshot | None) -> list[str]:
+    """All of it, even where the demo has the same inputs: its verdicts would give way to the stand-in's."""
+    return (
+        [f"your own {_counted(old.table('terms'))}"]
+        if old and old.has("terms") and not old.manifest.get("demo")
+        else []
+    )
+
+
 def of_inputs(old: Snapshot | None, new: Material, places: Sequence[str], terms: pd.DataFrame) -> list[str]:
     """What earlier inputs gave and the new ones do not. A file may be renamed, grown or put right."""
     if old is None or old.manifest.get("demo"):

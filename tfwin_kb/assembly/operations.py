@@ -62,6 +62,8 @@ def build(path: Path, request: Build) -> None:
     pipeline.mention_idle_settings(settings)
     named, options = reading.attributes, read_options(request.options)
     previous = _existing(path)
+    if request.is_demo:
+        guard.refuse_loss(path, losses.to_a_demo(previous), replacing)
     if named:  # what can be refused before the long work, is
         guard.refuse_loss(path, losses.of_attributes(previous, named), replacing)
     sheets = Sheets.read(path, previous)

@@ -16,6 +16,7 @@ from tfwin_kb.assembly.corrections import Correction
 from tfwin_kb.assembly.material import Input, Material, Reading
 from tfwin_kb.assembly.naming import Pairs
 from tfwin_kb.assembly.terms import PAIR, completed, distinct_facts, identified, meeting
+from tfwin_kb.english.grammar import joined
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inference import infer_all
 from tfwin_kb.inference.interface import SCHEMAS, NothingFoundError
@@ -81,6 +82,11 @@ def resolve(
 
     attributes = attribute_sets.to_read(named)
     facts = attribute_sets.filed(material.facts, attributes, quietly=not named)
+    if named and len(material.facts) and not len(facts) and not len(material.readings):
+        raise TfwinError(
+            f"no fact is of {joined([each.name for each in named], 'or')}; "
+            "without --attribute, each is filed under the office that it names"
+        )
     found = resolved(attributes, facts)
     if not named:
         attributes = attribute_sets.discovered(found.observations, material.facts)
