@@ -19,10 +19,10 @@ class Constants:
     pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
-    stray_post: float = 0.003  # a pair's rate of sightings outside its terms, against inside
+    stray_post: float = 0.02  # a pair's rate of sightings outside its terms, against inside
     stray_tag: float = 0.03
     crowd: float = 0.2  # how far the sightings of rivals add to that rate
-    steadiness_post: float = 3.0  # the negative binomial's shape, for a year's sightings
+    steadiness_post: float = 0.4  # the negative binomial's shape, for a year's sightings
     steadiness_tag: float = 0.3
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
     tag_reliability: float = 0.6  # of a date in the text, until it is learned
