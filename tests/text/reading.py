@@ -46,7 +46,7 @@ def raw(*given, attribute="president"):
 
 
 def told(text, attribute="president"):
-    """All that is read from a document, as the examples in rules.toml write it."""
+    """All that is read from a document, as the examples of the rules write it."""
     contexts, events = {}, {}
     for row in raw(text, attribute=attribute):
         holding = f"{row['read_value']}, {row['role'] or '?'} of {row['read_entity'] or '?'}"

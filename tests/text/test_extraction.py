@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.text.reading import documents, pairs, read
-from tfwin_kb import patterns, tables, text
+from tfwin_kb import identity, patterns, tables, text
 from tfwin_kb.errors import ServiceError, TfwinError
 from tfwin_kb.inputs import gather
 from tfwin_kb.mapping import Attribute, shipped
@@ -32,6 +32,11 @@ texts = st.lists(
 ).map(lambda pieces: "".join(word + space for word, space in pieces))
 
 
+def resolved(batches, **options):
+    found = identity.resolve(text.extract(batches, ATTRIBUTES, **options), ATTRIBUTES)
+    return tables.in_use(found.observations)
+
+
 @pytest.fixture(scope="module")
 def corpus():
     sentences = [
@@ -46,8 +51,8 @@ def corpus():
 
 @pytest.fixture(scope="module")
 def expected(corpus):
-    found = text.extract([corpus], ATTRIBUTES, jobs=1)
-    assert len(tables.in_use(found)) > len(corpus)
+    found = resolved([corpus], jobs=1)
+    assert len(found) > len(corpus)
     return found
 
 
@@ -59,21 +64,21 @@ def small_batches(monkeypatch):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_jobs_batches_and_order_change_nothing(corpus, expected, small_batches, jobs):
     backwards = corpus.take(list(range(len(corpus)))[::-1])
-    found = text.extract([backwards[:7], backwards[7:7], backwards[7:]], ATTRIBUTES, jobs=jobs)
+    found = resolved([backwards[:7], backwards[7:7], backwards[7:]], jobs=jobs)
     pd.testing.assert_frame_equal(found, expected)
 
 
 def test_threads_give_the_same_where_forking_is_unsafe(corpus, expected, small_batches, monkeypatch):
     monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="darwin"))
-    pd.testing.assert_frame_equal(text.extract([corpus], ATTRIBUTES, jobs=2), expected)
+    pd.testing.assert_frame_equal(resolved([corpus], jobs=2), expected)
 
 
 def test_real_documents_read_the_same_in_any_order(shared):
     names = ("wikinews_2019.csv", "wikipedia-current-events.jsonl.gz")
     table = pa.concat_tables(next(iter(gather([shared / "data/news" / name]).documents)) for name in names)
-    forwards = text.extract([table], ATTRIBUTES, jobs=1)
+    forwards = resolved([table], jobs=1)
     assert len(forwards) > 1000
-    backwards = text.extract([table.take(list(range(len(table)))[::-1])], ATTRIBUTES, jobs=1)
+    backwards = resolved([table.take(list(range(len(table)))[::-1])], jobs=1)
     pd.testing.assert_frame_equal(forwards, backwards)
 
 

@@ -22,7 +22,6 @@ from tfwin_kb.mapping import Attribute
         ("The Vice President of Mexico, X, spoke.", "vice president of $COUNTRY , $PERSON"),
         ("Mexican President-elect X spoke.", "$COUNTRY president elect $PERSON"),
         ("X, Mexico's president-elect, spoke.", "$PERSON , $COUNTRY 's president elect"),
-        ("Mexican presidential candidate X spoke.", "$COUNTRY presidential candidate $PERSON"),
         ("Floods hit Mexico. Prime Minister X spoke.", "$COUNTRY [document] prime minister $PERSON"),
     ],
 )

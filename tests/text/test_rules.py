@@ -34,7 +34,8 @@ def test_every_rule_is_used_by_an_example_of_its_own(monkeypatch):
     idle = []
     for stage, rule in all_rules():
         used.clear()
-        told(*split(next(iter(rule.examples))))
+        for example in rule.examples:
+            told(*split(example))
         idle += [] if rule in used else [f"{stage}.{rule.name}"]
     assert idle == []
 

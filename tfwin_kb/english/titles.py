@@ -38,6 +38,11 @@ class Title(NamedTuple):
         """Whether one of its qualifiers is in one of these classes of words, such as "past"."""
         return not self.qualifiers.isdisjoint(words(*classes))
 
+    @property
+    def is_numbered(self) -> bool:
+        """As "the first president" and "the 48th president" are."""
+        return self.has("ordinal") or any(_NUMBERED.search(part.wording) for part in self.parts)
+
 
 def role(title: str) -> str:
     """The one spelling of a title, without its qualifiers. Of several titles, the first."""

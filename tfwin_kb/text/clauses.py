@@ -9,7 +9,8 @@ import numpy as np
 
 from tfwin_kb import english
 from tfwin_kb.text.rules import Grammar, Kind, verb_forms
-from tfwin_kb.text.tenses import Mood, Sentence, When
+from tfwin_kb.text.tenses import Mood, Sentence
+from tfwin_kb.text.timing import When, is_recent, tags_of, when_of
 from tfwin_kb.text.units import Units
 from tfwin_kb.time.sentences import Tense
 
@@ -91,7 +92,7 @@ def _event(says: str, sentence: Sentence, verb: int, last: int, named: dict[str,
         clause.mood = mood if event else Mood.UNREAL  # only nominated
     if word in sentence.classes["becoming"] and clause.post and _is_a_record(sentence, clause.post):
         clause.mood = Mood.AGAIN
-    _set_time(clause, sentence.when(clause.mood, verb, first, last))
+    _set_time(clause, when_of(sentence, clause.mood, first, verb, last))
     if clause.comer or clause.leaver:
         yield clause
 
@@ -138,9 +139,9 @@ def _add_predecessor(clause: Clause, verb: int, last: int, named: dict[str, int]
     is_ahead = clause.mood == Mood.PLANNED or clause.start in ("appointed", "elected")
     later = None
     if clause.mood == Mood.PAST and not clause.began:  # "X took over, succeeding Y in May"
-        later = sentence.when(Mood.PAST, verb, verb, last)
-    elif is_ahead and (clause.mood != Mood.PAST or sentence.is_recent(clause.began)):
-        later = sentence.when(Mood.PLANNED, verb, verb, last)
+        later = when_of(sentence, Mood.PAST, verb, verb, last)
+    elif is_ahead and (clause.mood != Mood.PAST or is_recent(sentence, clause.began)):
+        later = when_of(sentence, Mood.PLANNED, verb, verb, last)
     _set_time(clause, later if later and later.date else clause.began)
 
 
@@ -149,7 +150,7 @@ def _likewise(earlier: Clause | None, sentence: Sentence, post: int, subject: in
     if earlier and earlier.post and earlier.verb < subject:
         yield replace(earlier, comer=subject, post=post, leaver=0, end="", ended=None, wording=set())
     elif not earlier and sentence.classes["reshuffle"].intersection(sentence.text[:subject]):
-        when = sentence.when(Mood.NOW, post, subject, post + 1)
+        when = when_of(sentence, Mood.NOW, subject, post, post + 1)
         chooser = next((unit for unit in range(subject) if sentence.is_person(unit)), 0)
         yield Clause(
             sentence, post, Mood.NOW, comer=subject, post=post, chooser=chooser, start="appointed", began=when
@@ -165,9 +166,7 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
         verb -= 1
     chain = set(sentence.text[verb:anchor])
     forms = frozenset().union(*(verb_forms(word.partition(" ")[0]) for word in chain))
-    if chain & english.words("modal", "denial", "doubt", "wishing") or english.words(
-        "supposing"
-    ).intersection(sentence.text[max(0, subject - 3) : subject]):
+    if chain & english.words("modal", "denial", "doubt", "wishing") or sentence.is_supposed(subject):
         mood = Mood.UNREAL
     elif chain & {"will", "to", "shall"}:
         mood = Mood.PLANNED if chain & sentence.classes["staying"] else Mood.UNREAL
@@ -185,7 +184,7 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
     date = anchor if says == "lasts" else anchor + 1 + (sentence.text[anchor + 1] in (",", "("))
     if date < len(sentence.kind) and sentence.kind[date] == Kind.DATE and mood != Mood.UNREAL:
         tense = {Mood.PAST: Tense.PAST, Mood.PLANNED: Tense.FUTURE}.get(mood, Tense.PERFECT)
-        for tag in sentence.dates(date, tense):
+        for tag in tags_of(sentence, date, tense):
             if tag.edge == "start" and (mood != Mood.NOW or not tag.lasting or not chain):
                 clause.start, clause.began = "takes_office", When(tag.date, tag.slack)
             elif tag.edge == "end":
@@ -194,7 +193,7 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
     if (
         is_new
         and not clause.start
-        and (when := sentence.when(mood, anchor, subject, anchor + 1))
+        and (when := when_of(sentence, mood, subject, anchor, anchor + 1))
         and not when.date
     ):
         clause.start, clause.began = "appointed", when  # "X is the new prime minister"

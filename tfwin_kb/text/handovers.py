@@ -12,7 +12,8 @@ from tfwin_kb.text.passage import ENTITY, VALUE
 from tfwin_kb.text.pronouns import antecedent
 from tfwin_kb.text.readings import Edge, Reading, Readings, Whose
 from tfwin_kb.text.rules import Kind
-from tfwin_kb.text.tenses import Mood, When
+from tfwin_kb.text.tenses import Mood
+from tfwin_kb.text.timing import When, is_ahead, is_recent
 from tfwin_kb.text.units import Units
 
 _INTRODUCING = frozenset({"as", "to", "the", "a", "an", "its", "their", "his", "her", "be", "become", "of"})
@@ -27,13 +28,10 @@ class Handovers:
         self._edges: list[Edge] = []
         self._rows: dict[int, Reading] = {}
         self._told: dict[tuple[str, int], list[tuple[str, list[int]]]] = defaultdict(list)
-        self._names = self._passage.names(np.flatnonzero(self._passage.mention_kind == Kind.NAME)).tolist()
-        self._name = dict(
-            zip(np.flatnonzero(self._passage.mention_kind == Kind.NAME).tolist(), self._names, strict=True)
-        )
+        self._name = self._passage.person
         self._latest: dict[tuple[str, int], tuple[int, list[int]]] = {}  # the last to come and to leave
         self._planned: set[tuple[str, int, str]] = set()
-        people = []
+        people: list[dict[str, int]] = []
         for number, clause in enumerate(clauses):
             people.append(self._people(clause, clauses[number - 1] if number else None, people[-1:]))
         # A clause that names its post comes first, since the others may mean that post.
@@ -47,7 +45,7 @@ class Handovers:
 
         def is_announced(edge: Edge) -> bool:
             row = self._row(edge.reading)
-            key = self._name[row.value], self._passage.document[row.value], english.edge_of(edge.event)
+            key = self._name(row.value), self._passage.document[row.value], english.edge_of(edge.event)
             return edge.date is None and key in self._planned
 
         edges = [edge for edge in self._edges if not is_announced(edge)]
@@ -63,12 +61,12 @@ class Handovers:
             if not (unit := getattr(clause, part)):
                 continue
             if sentence.is_person(unit):
-                found[part] = int(self._passage.mention_at[sentence.head[unit]])
+                found[part] = sentence.mention(unit)
                 continue
             likely = earlier[0].get(part, -1) if same_text else -1
             if (mention := antecedent(sentence, unit, likely)) >= 0:
                 found[part] = mention
-        names = [self._name[mention] for mention in found.values()]
+        names = [self._name(mention) for mention in found.values()]
         return found if len(set(names)) == len(names) else {}
 
     def _add(self, clause: Clause, people: dict[str, int]) -> None:
@@ -81,8 +79,12 @@ class Handovers:
                 offered = [self._row(number)._replace(context="") for number in sources]
                 found = self._readings(clause, part, mention, offered or self._post(clause))
                 own = [self._merged(reading) for reading in found]
-            key = self._name[mention], sentence.document
+            key = self._name(mention), sentence.document
             self._told[key].append((part, own))
+            # One who only "resigned" may still be in office.
+            is_gone = part == "leaver" and (clause.ended or clause.end != "resigns")
+            if is_gone and self._context(clause, part) == "past":
+                self._titled.context[[each for each in own if each < len(self._titled.place)]] = "past"
             if part != "holder" and self._offices(own) and clause.mood != Mood.UNREAL:
                 self._latest[part, sentence.document] = sentence.first, own
             for side, event, when in (
@@ -91,7 +93,7 @@ class Handovers:
             ):
                 if part not in (side, "holder") or not event:
                     continue
-                if clause.mood == Mood.PLANNED or (when and when.date and sentence.is_ahead(when)):
+                if clause.mood == Mood.PLANNED or is_ahead(sentence, when):
                     self._planned.add((*key, english.edge_of(event)))
                 if when:
                     fitting = (
@@ -119,11 +121,11 @@ class Handovers:
             return False  # "becomes president-elect"
         beside = [english.read_title(self._row(each).title) for each in self._at(self._row(number).place)]
         if event == "dies":  # of a former holder, it ends nothing
-            return not any(each.has("past", "ordinal") and not each.has("dead") for each in beside)
+            return not any((each.has("past") or each.is_numbered) and not each.has("dead") for each in beside)
         is_holder = number < len(self._titled.place) and not title.has(
             "coming", "beginning", "acting", "past"
         )
-        if is_holder and clause.sentence.is_recent(when) and (event == "elected" or title.has("present")):
+        if is_holder and is_recent(clause.sentence, when) and (event == "elected" or title.has("present")):
             return english.edge_of(event) == "end"  # a further mandate
         if clause.post or not title.has("past", "then"):
             return True
@@ -135,7 +137,7 @@ class Handovers:
         sentence = clause.sentence
         if clause.follows_leaver:
             return self._latest.get(("leaver", sentence.document), (0, []))[1]
-        order = [part for part in ("holder", "leaver", "comer") if part in people]
+        order: list[str] = [part for part in ("holder", "leaver", "comer") if part in people]
         if "comer" in people and clause.mood == Mood.PAST and clause.start != "appointed":
             order.reverse()  # "CEO X, who succeeded Chairman Y"
         elif "comer" in people and len(people) > 1:
@@ -174,7 +176,7 @@ class Handovers:
             return clause.start != "appointed" or not clause.chooser
         if clause.start in ("appointed", "elected"):
             passive = clause.comer < clause.verb and sentence.text[clause.verb + 1] not in ("to", "for")
-            return passive and clause.mood == Mood.PAST and not sentence.is_recent(clause.began)
+            return passive and clause.mood == Mood.PAST and not is_recent(sentence, clause.began)
         return (
             clause.mood in (Mood.PAST, Mood.NONE)
             or clause.start == "sworn_in"
@@ -196,7 +198,7 @@ class Handovers:
         )
 
     def _told_of(self, mention: int, part: str) -> list[int]:
-        told = self._told.get((self._name[mention], self._passage.document[mention]), ())
+        told = self._told.get((self._name(mention), self._passage.document[mention]), ())
         return next((self._offices(rows) for each, rows in told if each == part and self._offices(rows)), [])
 
     def _in_document(self, mention: int) -> list[int]:
@@ -208,7 +210,7 @@ class Handovers:
         mine = (
             first + n
             for n, value in enumerate(self._titled.value[first:last].tolist())
-            if self._name[value] == self._name[mention]
+            if self._name(value) == self._name(mention)
         )
         offices = self._offices(list(mine))
         present = [
@@ -310,12 +312,10 @@ class Handovers:
         sentence, when = clause.sentence, clause.ended if part == "leaver" else clause.began
         if part == "holder":
             return {Mood.UNREAL: "unreal", Mood.PAST: "past"}.get(clause.mood, "")
-        ahead = clause.mood in (Mood.PLANNED, Mood.UNREAL) or bool(
-            when and when.date and sentence.is_ahead(when)
-        )
+        ahead = clause.mood in (Mood.PLANNED, Mood.UNREAL) or is_ahead(sentence, when)
         if ahead:
             return "unreal" if part == "comer" else ""
-        if clause.mood in (Mood.PAST, Mood.NONE) and not sentence.is_recent(when or clause.began):
+        if clause.mood in (Mood.PAST, Mood.NONE) and not is_recent(sentence, when or clause.began):
             return "past"
         if part == "comer" and sentence.stands_in(clause.verb):
             return "acting"

@@ -11,7 +11,7 @@ from tfwin_kb import english
 from tfwin_kb.text.arrays import spread, to_numpy
 from tfwin_kb.text.readings import Readings, Whose
 from tfwin_kb.text.rules import Grammar, Kind, Matches
-from tfwin_kb.text.signals import is_long_ago
+from tfwin_kb.text.signals import other_time_dates
 from tfwin_kb.text.units import Units
 
 
@@ -38,8 +38,8 @@ def with_dates(units: Units, grammar: Grammar) -> Units:
 
 
 def find_posts(units: Units, grammar: Grammar) -> tuple[Units, Posts]:
-    for stage in ("role_starts", "role_ends"):
-        units = _joined(units, grammar[stage].match(units.symbol), Kind.ROLE)
+    for name in ("role_starts", "role_ends"):
+        units = _joined(units, grammar[name].match(units.symbol), Kind.ROLE)
     stage = grammar["posts"]
     found = stage.match(units.symbol)
     # Of two roles that reach for the same words, the first has them.
@@ -128,11 +128,20 @@ def _by_role(titles: pa.Array, patterns: pa.Array) -> list[np.ndarray]:
 def _mark_contexts(units: Units, readings: Readings, grammar: Grammar) -> None:
     stage = grammar["contexts"]
     found = stage.match(units.symbol)
-    counts = found.parts["date"] < 0
-    counts[~counts] = is_long_ago(units, found.parts["date"][~counts])
+    says, date = stage.says(found), found.parts["date"]
+    other_times = other_time_dates(units)
+    counts = (date < 0) | np.isin(date, other_times)
+    # An article that names another time is often about it, and keeps the titles of that time.
+    sentence, passage = np.searchsorted(units.breaks, found.anchor), units.passage
+    is_elsewhen = np.isin(sentence, np.searchsorted(units.breaks, other_times))
+    is_elsewhen &= ~passage.is_brief[passage.tokens.text_of(units.start[found.anchor])]
+    says[~counts | (says == "undecided")] = np.where(is_elsewhen, "past", "now")[
+        ~counts | (says == "undecided")
+    ]
+    counts = says != "now"
     place = units.head[found.anchor[counts]]
     first, last = (np.searchsorted(readings.place, place, side) for side in ("left", "right"))
-    readings.context[spread(first, last)] = np.repeat(stage.says(found)[counts], last - first)
+    readings.context[spread(first, last)] = np.repeat(says[counts], last - first)
 
 
 def _joined(units: Units, found: Matches, kind: Kind) -> Units:

@@ -11,6 +11,7 @@ from tfwin_kb.text.readings import Edge, Reading, Readings, Whose
 from tfwin_kb.text.relations import Relation, Words
 from tfwin_kb.text.rules import Grammar, Kind, grammar, verb_forms
 from tfwin_kb.text.tenses import Mood, Sentence
+from tfwin_kb.text.timing import is_recent, when_of
 from tfwin_kb.text.units import Units, units_of
 
 # A mention of the attribute's types takes the group of one of these, which no word of a text can be.
@@ -85,9 +86,9 @@ def _linked(units: Units, rules: Grammar, relation: Relation) -> tuple[list[Read
         value, entity = units.mention(np.array(pair)).tolist()
         ends = sorted(int(each - first) for each in (*pair, anchor))
         if word in relation.nouns:
-            kept = range(int(found.start[number] - first), ends[2] + 1)
+            kept = list(range(int(found.start[number] - first), ends[2] + 1))
         else:
-            kept = sorted({*ends, *sentence.helpers(verb), *range(verb, ends[2])})  # type: ignore[assignment]
+            kept = sorted({*ends, *sentence.helpers(verb), *range(verb, ends[2])})
             forms = verb_forms(word.split()[0], relation.verbs | relation.starts | relation.ends)
             mood = sentence.mood(verb, ends[0], forms)
             event = "takes_office" if word in relation.starts else "leaves" if word in relation.ends else ""
@@ -95,11 +96,11 @@ def _linked(units: Units, rules: Grammar, relation: Relation) -> tuple[list[Read
                 sentence.text[ends[0] : verb]
             ) and word in relation.verbs - relation.starts:
                 event = ""
-            when = sentence.when(mood, verb, ends[0], ends[2] + 1) if event else None
+            when = when_of(sentence, mood, ends[0], verb, ends[2] + 1) if event else None
             edges += [Edge(len(rows), event, when.date, when.slack)] if when else []
             if mood == Mood.UNREAL or (mood == Mood.PLANNED and event != "leaves"):
                 context = "unreal"
-            elif mood == Mood.PAST and not sentence.is_recent(when):
+            elif mood == Mood.PAST and not is_recent(sentence, when):
                 context = "past"
         slots = {value: VALUE, entity: ENTITY}
         pattern = " ".join(

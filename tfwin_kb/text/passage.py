@@ -57,6 +57,15 @@ class Passage:
             self._names[chosen] = self.naming.names(self.mentions.where(chosen), self.types[kind].name)
         return self._names[sources]
 
+    def person(self, mention: int) -> str:
+        """The name of one mention of a person."""
+        return self._people[mention]
+
+    @cached_property
+    def _people(self) -> dict[int, str]:
+        mentions = np.flatnonzero(self.mention_kind == Kind.NAME)
+        return dict(zip(mentions.tolist(), self.names(mentions).tolist(), strict=True))
+
     def types_with(self, title: str) -> tuple[int, ...]:
         """The types whose entities can have all the roles of a title: "president and CEO" is a company's."""
         return _types_with(self.naming.gazetteer, english.read_title(title).roles)
@@ -66,7 +75,7 @@ class Passage:
         return int(pc.index(self.tokens.vocabulary, word).as_py())
 
     def words(self, start: int, end: int) -> list[str]:
-        return self.vocabulary[self.tokens.word[start:end]].tolist()  # type: ignore[no-any-return]
+        return self.vocabulary[self.tokens.word[start:end]].tolist()
 
     def texts(self, start: np.ndarray, end: np.ndarray) -> pa.Array:
         return join_spans(self.tokens.vocabulary, self.tokens.word, start, end)
@@ -74,9 +83,10 @@ class Passage:
     def opens_document(self, document: int, sentence_start: int) -> bool:
         return bool(sentence_start - self.tokens.text_starts[document] < _LEAD_TOKENS)
 
-    def is_brief(self, document: int) -> bool:
-        starts = self.tokens.text_starts
-        return bool(starts[document + 1] - starts[document] <= _BRIEF_TOKENS)
+    @cached_property
+    def is_brief(self) -> np.ndarray:
+        """By document."""
+        return np.diff(self.tokens.text_starts) <= _BRIEF_TOKENS
 
     def patterns(self, start: np.ndarray, end: np.ndarray, entity: np.ndarray, value: np.ndarray) -> pa.Array:
         """The pattern of each span of tokens, in which two mentions are the ENTITY (or -1) and the VALUE."""

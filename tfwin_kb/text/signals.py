@@ -19,7 +19,7 @@ from tfwin_kb.time.sentences import Tense, TimeTag, time_tags
 _TAG_WINDOW = 20  # words on either side of a pair in which its time tag is sought, as in the paper
 _TENSE_WINDOW = 12  # words before a date in which "will" puts it ahead
 _AHEAD = ("will", "shall", "due", "scheduled", "expected", "plans")
-_LONG_AGO = 300  # days
+_LONG_AGO = 60  # days
 _EVENTS = ("", *tables.EVENTS)
 _EDGES = ("", "start", "end")
 _NO_DATE = Date(0)
@@ -30,17 +30,20 @@ def dates_in(words: str, published: Date | None, tense: Tense) -> tuple[TimeTag,
     return tuple(time_tags(f" {words} ", published, tense))
 
 
-def is_long_ago(units: Units, dates: np.ndarray) -> np.ndarray:
-    """Which DATE units name a time well before their documents, and not one that lasts until now."""
+def other_time_dates(units: Units) -> np.ndarray:
+    """The DATE units beside a titled name that lie well before their documents, and do not last until now."""
+    sentence = np.cumsum(units.kind == Kind.BREAK)
+    titled = sentence[(units.kind == Kind.TITLED) | (units.kind == Kind.DESCRIBED)]
+    dates = np.flatnonzero((units.kind == Kind.DATE) & np.isin(sentence, titled))
     passage, start = units.passage, units.start[dates]
     texts = passage.texts(start, units.end[dates]).to_pylist()
     found = []
     for words, document in zip(texts, passage.tokens.text_of(start).tolist(), strict=True):
         published = passage.published[document]
-        last = next(reversed(dates_in(words, published, Tense.PAST)), None)
-        over = last and published and last.edge != "start" and last.span.middle < published.first - _LONG_AGO
+        last = next(reversed(dates_in(words, published, Tense.UNKNOWN)), None)
+        over = last and published and last.edge != "start" and last.span.last < published.first - _LONG_AGO
         found.append(bool(over))
-    return np.array(found, bool)
+    return dates[np.array(found, bool)]
 
 
 def signals(

@@ -1,8 +1,8 @@
-"""The rules by which sentences are read. They stand in `rules.toml`; this package compiles them."""
+"""The rules by which sentences are read. They stand in the TOML files here; this package compiles them."""
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -65,17 +65,17 @@ def _verbs() -> frozenset[str]:
 
 @cache
 def all_rules() -> list[tuple[str, Rule]]:
-    """Each rule with its stage, in the order of the file."""
-    return list(_rules(_declared()))
+    """Each rule with its stage, in the order of the files."""
+    return [*_rules("titles.toml"), *_rules("clauses.toml")]
 
 
-def _rules(declared: Mapping[str, Any]) -> Iterator[tuple[str, Rule]]:
-    for stage in (name for name in declared if name not in ("words", "phrases")):
-        for name, rule in declared[stage].items():
+def _rules(file: str) -> Iterator[tuple[str, Rule]]:
+    for stage, rules in _declared(file).items():
+        for name, rule in rules.items():
             try:
-                form = read_form(rule["reads"], declared["phrases"])
+                form = read_form(rule["reads"], _declared()["phrases"])
             except ValueError as error:
-                raise ValueError(f"rules.toml, rule {stage}.{name}: {error}") from None
+                raise ValueError(f"{file}, rule {stage}.{name}: {error}") from None
             yield stage, Rule(name, form, rule.get("says", ""), rule["examples"])
 
 
@@ -93,5 +93,5 @@ def _classes() -> dict[str, frozenset[str]]:
 
 
 @cache
-def _declared() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("rules.toml").read_text("utf-8"))
+def _declared(file: str = "words.toml") -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))

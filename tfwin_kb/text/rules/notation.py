@@ -1,4 +1,4 @@
-"""The notation of `rules.toml`, read into trees. The head of that file describes it."""
+"""The notation of `words.toml`, read into trees. The head of that file describes it."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,0 +1,194 @@
+"""When a clause's event happens: on a date that the clause gives, or about the date of its document."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from tfwin_kb import english
+from tfwin_kb.text.rules import Kind
+from tfwin_kb.text.signals import dates_in
+from tfwin_kb.text.tenses import Mood, Sentence
+from tfwin_kb.time.dates import Date
+from tfwin_kb.time.sentences import Tense, TimeTag
+from tfwin_kb.time.spans import Span
+
+# Days by which an event may lie before the document that reports it without a date.
+_JUST_NOW, _LATELY = 2, 30
+_RECENT = 7  # days within which a dated event is still news
+_REACH = 16  # units between a verb's phrase and its date, at most
+_NOUNS = frozenset({Kind.PLAIN, Kind.ADJECTIVE, Kind.CAPITALISED})
+
+
+class When(NamedTuple):
+    date: Date | None  # None: about the document's date
+    slack: int = 0
+    effective: bool = False  # the day on which the change takes effect, and not that of its announcement
+
+
+def when_of(sentence: Sentence, mood: Mood, subject: int, verb: int, last: int) -> When | None:
+    """The time of a clause that runs from `subject` to before `last`, if the text gives one."""
+    if mood in (Mood.UNREAL, Mood.AGAIN):
+        return None
+    if Kind.DATE not in sentence.kind:
+        return _undated(sentence, mood, subject, verb)
+    own = next(_dates_of(sentence, mood, subject, verb, last), 0)
+    effective = _effective_date(sentence, verb, last)
+    if not effective:
+        return _dated(sentence, own, mood, verb) if own else _undated(sentence, mood, subject, verb)
+    return _taking_effect(sentence, effective, mood, _dated(sentence, own, Mood.PAST, verb) if own else None)
+
+
+def _taking_effect(sentence: Sentence, unit: int, mood: Mood, announced: When | None) -> When | None:
+    """The time of "effective May 1", or of "effective immediately" in an announcement."""
+    if sentence.classes["at_once"].isdisjoint(sentence.words(unit)):
+        words = ["effective", *sentence.words(unit)[sentence.words(unit)[0] == "effective" :]]
+        tense = {Mood.PLANNED: Tense.FUTURE, Mood.PAST: Tense.PAST}.get(mood, Tense.UNKNOWN)
+        tags = dates_in(" ".join(words), sentence.published, tense)
+        return When(tags[0].date, tags[0].slack, True) if len(tags) == 1 else None
+    if announced:
+        return announced._replace(effective=True)
+    is_old = any(not is_recent(sentence, When(tag.date)) for tag in _all_dates(sentence))
+    return None if is_old else When(None, _JUST_NOW, True)
+
+
+def tags_of(sentence: Sentence, unit: int, tense: Tense) -> tuple[TimeTag, ...]:
+    return dates_in(" ".join(sentence.words(unit)), sentence.published, tense)
+
+
+def is_recent(sentence: Sentence, when: When | None) -> bool:
+    if when is None or when.date is None:
+        return when is not None
+    return bool(sentence.published and abs(Span.of(when.date).middle - sentence.published.first) <= _RECENT)
+
+
+def is_ahead(sentence: Sentence, when: When | None) -> bool:
+    published = sentence.published
+    return bool(when and when.date and published and when.date.first - when.slack > published.last)
+
+
+def _dates_of(sentence: Sentence, mood: Mood, subject: int, verb: int, last: int) -> Iterator[int]:
+    """The DATE units that may say when, the likeliest first."""
+    text, kind = sentence.text, sentence.kind
+    for unit in range(verb + 1, min(last + _REACH, len(text) - 1)):
+        if unit >= last and _ends_clause(sentence, unit):
+            break
+        if kind[unit] == Kind.DATE and _says_when(sentence, unit):
+            yield unit
+    if mood == Mood.PLANNED:  # "said on Monday that he will" dates the saying
+        return
+    yield from (
+        unit for unit in sentence.helpers(verb) if kind[unit] == Kind.DATE and _says_when(sentence, unit)
+    )
+    opener = subject - 1
+    while opener > 0 and text[opener] in ("the", ",", "-", ":", "when"):
+        opener -= 1
+    if opener > 0 and kind[opener] == Kind.DATE and "who" not in text[subject:verb]:
+        words = sentence.words(opener)
+        if "when" in text[opener:subject]:  # "since 2000, when X took over"
+            if words[0] in ("in", "since", "on"):
+                yield opener
+        elif kind[opener - 1] in (Kind.BREAK, Kind.MARK) or text[opener - 1] in ("and", "but"):
+            # A line of a chronology may lack its year, and then the document's may not be meant.
+            lacks_year = words[-1].isdigit() and len(words[-1]) < 4 and words[0] != "on"
+            if not lacks_year and _says_when(sentence, opener):
+                yield opener
+
+
+def _ends_clause(sentence: Sentence, unit: int) -> bool:
+    word, kind = sentence.text[unit], sentence.kind
+    if word == ",":  # but for one that sets off a date at the clause's end
+        return kind[unit + 1] != Kind.DATE or kind[unit + 2] not in (Kind.MARK, Kind.BREAK)
+    is_infinitive = word == "to" and kind[unit + 1] == Kind.PLAIN
+    return (
+        is_infinitive
+        or word in _breaks()
+        or sentence.has("joining", unit, unit + 1)
+        or sentence.has("saying", unit, unit + 1)
+    )
+
+
+def _says_when(sentence: Sentence, unit: int) -> bool:
+    """True of "in May", and not of "by May", "for a year", "a May election" or "in May's vote"."""
+    words, classes = sentence.words(unit), sentence.classes
+    if words[-1] == "ago":
+        return words[0] != "since"
+    if words[0] in classes["not_when"] or sentence.text[unit - 1] in classes["not_when"]:
+        return False
+    if words[-1] in classes["time_unit"] and not {"last", "this", "next", "of"}.intersection(words):
+        return words[0] in ("in", "at") and "the" in words
+    has_article = not {"a", "an", "the"}.isdisjoint(words[:2]) and "of" not in words
+    if sentence.text[unit + 1] in ("'s", "old") or (has_article and sentence.kind[unit + 1] in _NOUNS):
+        return words[0] == "in" and sentence.has("upheaval", unit + 1, unit + 3)  # "in a 2006 coup"
+    return words[0] not in ("a", "an", "the") and not (len(words) == 1 and words[0].isdigit())
+
+
+def _effective_date(sentence: Sentence, verb: int, last: int) -> int:
+    """The DATE unit of "effective May 1" after a verb, or 0."""
+    for unit in range(verb + 1, len(sentence.text)):
+        if sentence.kind[unit] == Kind.DATE:
+            words = sentence.words(unit)
+            opens = {words[0], " ".join(words[:2])} & sentence.classes["effective"]
+            if opens or (words == ["immediately"] and unit == last):
+                return unit
+        elif unit >= last and sentence.text[unit] in ("who", "which", "while", "after", ";"):
+            break
+    return 0
+
+
+def _dated(sentence: Sentence, unit: int, mood: Mood, verb: int) -> When | None:
+    tense = {Mood.PLANNED: Tense.FUTURE, Mood.NOW: Tense.UNKNOWN, Mood.NONE: Tense.UNKNOWN}.get(
+        mood, Tense.PAST
+    )
+    tags = tags_of(sentence, unit, tense)
+    if len(tags) != 1:
+        return None
+    has_year = str(tags[0].date.year) in sentence.words(unit)
+    if mood == Mood.NOW and has_year and sentence.published and tags[0].date == Date(sentence.published.year):
+        return When(None) if sentence.is_brief else None  # "wins in the 2001 election" is the day's news
+    if mood == Mood.NOW and unit > verb and not has_year:
+        is_news = sentence.is_brief or sentence.is_headline()
+        if not is_news and sentence.has("being", sentence.helpers(verb).start, verb):
+            return None  # a picture's caption, of any year
+        if not (is_news and tags[0].date.day):  # "takes over in May" is a plan
+            tense, tags = Tense.FUTURE, tags_of(sentence, unit, Tense.FUTURE) or tags
+    if published := sentence.published:
+        if tags[0].span.first > published.last and mood in (Mood.PAST, Mood.PERFECT, Mood.NONE):
+            return None
+        if tags[0].span.last < published.first and tense == Tense.FUTURE:
+            return None
+    return When(tags[0].date, tags[0].slack, tense == Tense.FUTURE)
+
+
+def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | None:
+    """News tells of its own day in its lead. Further down, it tells of any time."""
+    brief, text = sentence.is_brief, sentence.text
+    opens = sentence.passage.opens_document(sentence.document, sentence.start[0])
+    if not (brief or opens) or mood in (Mood.PLANNED, Mood.NONE):
+        return None
+    # "X, who is 70, resigned" and "said that X resigned" are main clauses all the same.
+    before = text[1:subject] + text[sentence.helpers(verb).start - 1 : verb]
+    subordinate = sentence.classes["subordinating"].intersection(before)
+    is_reported = sentence.has("saying", subject - 4, subject)
+    subordinate -= {"that"} if is_reported else set()
+    if mood == Mood.NOW:
+        return None if subordinate and not brief else When(None)
+    if mood == Mood.PERFECT:
+        return None if subordinate - {"after"} else When(None, _JUST_NOW)
+    if subordinate:
+        is_fresh = subordinate <= {"after", "following"} and brief and Kind.DATE not in sentence.kind[1:verb]
+        return When(None, _LATELY) if is_fresh and Kind.DATE not in sentence.kind[verb : verb + 6] else None
+    is_main = subject <= 2 or is_reported or text[subject - 1] in (",", "-", ":") or subject == verb
+    dates = list(_all_dates(sentence))
+    is_news = any(is_recent(sentence, When(tag.date)) for tag in dates) or (not dates and opens and brief)
+    return When(None, _JUST_NOW) if is_main and is_news else None
+
+
+def _all_dates(sentence: Sentence) -> Iterator[TimeTag]:
+    for unit, kind in enumerate(sentence.kind):
+        if kind == Kind.DATE:
+            yield from tags_of(sentence, unit, Tense.PAST)
+
+
+@cache
+def _breaks() -> frozenset[str]:
+    return frozenset([";", ":", "-", "(", *(each.text for each in english.handovers() if each.form)])
