@@ -60,6 +60,11 @@ def test_a_shipped_mapping_wins():
         ("COUNTRY", "young leader", "Peru"),
         ("COUNTRY", "deputy minister", "Peru"),
         ("ORGANIZATION", "committee chair", "Acme"),
+        ("ORGANIZATION", "vice president", "Acme"),
+        ("ORGANIZATION", "director of sales", "Acme"),
+        ("ORGANIZATION", "leader", "Hamas"),
+        ("COUNTRY", "technocrat prime minister", "Peru"),
+        ("COUNTRY", "president", "Canada"),
         ("COUNTRY", "mayor", "Peru"),
         ("TEAM", "pitcher", "Mud Hens"),
         ("PERSON", "wife", "Ann Lee"),
@@ -70,11 +75,11 @@ def test_what_is_no_office_is_left_out(tenure):
 
 
 def test_a_discovered_office_leaves_a_shipped_ones_holders_alone():
-    party, other = discover(
-        observed(("ORGANIZATION", "leader", "Likud"), ("ORGANIZATION", "leader", "Hamas"))
+    bank, other = discover(
+        observed(("ORGANIZATION", "president", "Bundesbank"), ("ORGANIZATION", "president", "Acme"))
     )
-    assert (party.name, other.name) == ("party_leader", "leader")
-    assert other.claims("leader", "Hamas") and not other.claims("leader", "Likud")
+    assert (bank.name, other.name) == ("central_bank_governor", "organization_president")
+    assert other.claims("president", "Acme") and not other.claims("president", "Bundesbank")
 
 
 def test_a_rare_title_is_left_out():

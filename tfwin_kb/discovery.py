@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import pandas as pd
 
 from tfwin_kb import english, entity_types, mapping
+from tfwin_kb.english.titles import head_of, is_listed_office
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.mapping import Attribute
 
@@ -14,6 +15,8 @@ from tfwin_kb.mapping import Attribute
 LEAST_DOCUMENTS = 4
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "to", "in"})
 _NEED_COMPLEMENT = frozenset({"minister", "secretary", "ambassador"})
+# Any word may stand before these and make another office: "majority leader".
+_OPEN_ENDED = frozenset({"leader", "secretary", "director"})
 _KEY = ["entity_type", "role", "entity", "value"]
 
 
@@ -45,7 +48,10 @@ def discover(observations: pd.DataFrame, shipped: Sequence[Attribute] | None = N
         taken |= claimed
         if claimed.any():
             found.append(attribute)
-    others = sorted(_offices(tenures[~taken]), key=_precedence)
+        if attribute.entity_type.is_country:  # what it excludes is a misreading, or a lesser post
+            taken |= (tenures["entity_type"] == attribute.entity) & _excluded(tenures, attribute)
+    titles = {role for each in shipped for role in each.roles if english.is_office(role)}
+    others = sorted(_offices(tenures[~taken], titles), key=_precedence)
     names = {each.name for each in shipped}
     discovered = (_attribute(each, names, _left_to(shipped, each, tenures[taken])) for each in others)
     return found + sorted(discovered, key=lambda each: each.name)
@@ -88,9 +94,18 @@ def _claimed(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:
     return pd.Series(claims, fitting.index, bool).reindex(tenures.index, fill_value=False)
 
 
-def _offices(tenures: pd.DataFrame) -> Iterable[_Office]:
+def _excluded(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:
+    """The rows with a title that the attribute takes nearly everywhere."""
+    limited = {english.role(each.partition("(")[0]) for each in attribute.titles if "(" in each}
+    return tenures["role"].isin(attribute.roles - limited)
+
+
+def _offices(tenures: pd.DataFrame, shipped: set[str]) -> Iterable[_Office]:
     titles = tenures[["entity_type", "role"]].drop_duplicates()
-    titles["office"] = [_office_of(entity_types.of(kind), role) for kind, role in titles.to_numpy()]
+    titles["office"] = [
+        "" if _is_misread(role, shipped) else _office_of(entity_types.of(kind), role)
+        for kind, role in titles.to_numpy()
+    ]
     tenures = tenures.merge(titles[titles["office"] != ""])
     for (kind, _), rows in tenures.groupby(["entity_type", "office"]):
         holders = rows.groupby(["entity", "value"])["documents"].sum()
@@ -99,11 +114,29 @@ def _offices(tenures: pd.DataFrame) -> Iterable[_Office]:
             yield _Office(entity_types.of(str(kind)), tuple(roles.index), len(holders))
 
 
+def _is_misread(role: str, shipped: set[str]) -> bool:
+    """ "Committee chair" and "technocrat prime minister" are known titles with a stray word before them."""
+    words = role.split()
+    start = next((place for place, word in enumerate(words) if word not in _ranking()), 0)
+    rest = words[start:]
+    if " ".join(rest) in shipped | english.words("office_role"):
+        return False
+    has_stray_rank = not english.words("lesser").isdisjoint(rest) or rest[:1] == ["prime"]
+    endings = (" ".join(rest[place:]) for place in range(1, len(rest)))
+    return has_stray_rank or any(each in shipped - _OPEN_ENDED for each in endings)
+
+
+def _ranking() -> frozenset[str]:
+    return english.words("lesser") | {"first"}
+
+
 def _office_of(kind: EntityType, role: str) -> str:
     """What the wordings of one office share; "" for a role that is no office of such an entity."""
     words = role.split()
-    # A "committee chair" or a mere "minister" holds an office that the text does not name.
-    of_a_part = len(words) > 1 and words[-1] == "chair" and words[0] not in english.words("lesser")
+    # A "director of sales" heads a part of a body, and a mere "minister" an office that is not named.
+    of_a_part = (
+        kind.is_body and not is_listed_office(role) and (head_of(role) != words[-1] or words[0] == "senior")
+    )
     unnamed = kind.is_country and words[-1] in _NEED_COMPLEMENT and set(words[:-1]) <= english.words("lesser")
     ministerial = english.gathered(role) != role
     if not kind.has_office(role) or of_a_part or unnamed or (ministerial and not kind.is_place):
@@ -117,7 +150,7 @@ def _precedence(office: _Office) -> tuple[bool, int, str, str]:
 
 
 def _left_to(shipped: Sequence[Attribute], office: _Office, taken: pd.DataFrame) -> list[str]:
-    """Exclusions that leave to the shipped attributes what they claim: a party's leader, Germany's chancellor."""
+    """Exclusions that leave to the shipped attributes what they claim, such as a party's leader."""
     exclusions = []
     for role in office.roles:
         rivals = [each for each in shipped if each.entity == office.kind.name and role in each.roles]

@@ -43,9 +43,7 @@ class EntityType:
     tags: tuple[str, ...] = ()  # words that may follow a name without being part of it: "province"
     titles: tuple[str, ...] = ()  # titles that tell the type of the name that they belong to: "coach"
     loose_titles: tuple[str, ...] = ()  # the same, unless the document knows the name as something else
-    shared_titles: tuple[
-        str, ...
-    ] = ()  # titles that it has too; they only choose among a name's listed types
+    shared_titles: tuple[str, ...] = ()  # it has these too; they only choose among a name's listed types
     descriptions: tuple[str, ...] = ()  # head words of titles that only describe, unless listed above
     introducers: tuple[str, ...] = ()  # nouns that stand before such a name: "capital"
     names: tuple[str, ...] = ()  # "United Nations = UN = U.N.": a name, then its other spellings
@@ -60,7 +58,7 @@ class EntityType:
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            return read_section(cls, {"name": path.stem, **read_toml(path)})  # type: ignore[no-any-return]
+            return read_section(cls, {"name": path.stem, **read_toml(path)})
         except ValueError as error:
             raise InputError(path, str(error)) from None
 
@@ -77,10 +75,14 @@ class EntityType:
         """Whether an entity of the type can have a role, such as "deputy finance minister"."""
         return any(f" {role}".endswith(f" {title}") or title == head_of(role) for title in self._roles)
 
+    def is_told_by(self, role: str) -> bool:
+        """Whether a role is one of the titles that tell the type of the name they belong to."""
+        return role in map(english.role, self.titles)
+
     def has_office(self, role: str) -> bool:
-        """Whether a role is a post that such an entity fills, and not a description such as "rebel leader"."""
-        describes = head_of(role) in self.descriptions and (
-            role in self.descriptions or role not in self._roles
+        """Whether a role is a post that such an entity fills, and no description such as "rebel leader"."""
+        describes = role in self.descriptions or (
+            head_of(role) in self.descriptions and role not in self._roles
         )
         return english.is_office(role) and self.has_title(role) and not describes
 

@@ -72,10 +72,9 @@ def read_title(phrase: str) -> Title:
 
 def kind_of_role(spelled: str) -> str:
     """One of KINDS for a role in its one spelling, or "" if its title is not known."""
-    core = " ".join(word for word in spelled.split() if word not in words("lesser"))
     if spelled in words("loose_role"):
         return DESCRIPTION
-    if core in words("office_role"):
+    if is_listed_office(spelled):
         return OFFICE
     return next((kind for kind in KINDS if head_of(spelled) in words(kind)), "")
 
@@ -85,6 +84,11 @@ def is_office(spelled: str) -> bool:
     return kind_of_role(spelled) == OFFICE
 
 
+def is_listed_office(spelled: str) -> bool:
+    """Whether a role is one of the offices that are listed whole, or a deputy's of one."""
+    return " ".join(word for word in spelled.split() if word not in words("lesser")) in words("office_role")
+
+
 def head_of(spelled: str) -> str:
     """The word that a role is a kind of: "minister" in "deputy minister of state"."""
     return _PREPOSITION.split(spelled)[0].rpartition(" ")[2]
@@ -92,10 +96,14 @@ def head_of(spelled: str) -> str:
 
 def gathered(spelled: str) -> str:
     """What the titles of one office in several countries share: an education secretary is a minister."""
+    first, _, rest = spelled.partition(" ")
+    if first in ("vice", "deputy") and head_of(rest) in ("minister", "premier"):
+        return f"deputy {'prime minister' if rest == 'premier' else gathered(rest)}"
     found = _MINISTER.fullmatch(spelled)
     ministerial = found and found["portfolio"].split()[-1] not in ("press", "cabinet", "state", "staff")
     if found and ministerial and found["portfolio"].split()[-1] in words("portfolio"):
-        return f"{found['portfolio']} minister"
+        # A department goes by its first word: the secretary of health and human services is that of health.
+        return f"{found['portfolio'].partition(' and ')[0]} minister"
     return spelled
 
 
@@ -167,6 +175,8 @@ def _qualifier() -> re.Pattern[str]:
 def _spelled(title: str) -> list[str]:
     title = " ".join(spellings("spelling").get(word, word) for word in title.split())
     title = title.removeprefix("co ")  # from "cofounder"
+    if "secretary" not in title:
+        title = title.removeprefix("under ")  # "Under President Ruiz, ..."
     if found := _MINISTRY.fullmatch(title):
         before, head, portfolio = found.groups()
     elif found := _MINISTER.fullmatch(title):

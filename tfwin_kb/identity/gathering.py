@@ -15,7 +15,7 @@ from tfwin_kb.time import columns as time_columns
 
 _TEXTS = ("entity_type", "value_type", "entity", "value", "role", "alias")
 _NUMBERS = {"year": "int16", "day": "int32", "weight": "int64", "document": "int32", "traits": "int32"}
-_FLAGS = ("present", "real", "dates_an_edge")
+_FLAGS = ("present", "real", "dates_an_edge", "is_one_of_many", "is_aside")
 _SCHEMA = dict.fromkeys(_TEXTS, "category") | _NUMBERS | dict.fromkeys(_FLAGS, "bool") | {"source": "int8"}
 _MIDDLE_MONTH, _MIDDLE_DAY = 7, 15
 
@@ -55,6 +55,8 @@ def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
         entity=respelled(rows["read_entity"], lambda _: "", datelined),
         value=rows["read_value"],
         alias=rows.get("read_alias", ""),
+        is_one_of_many=_where(pattern, roles.is_one_of_many),
+        is_aside=_where(pattern, roles.is_aside),
         document=pd.factorize(rows["fingerprint"], sort=True)[0],
         traits=rows["traits"],
         source=Source.DOCUMENT,

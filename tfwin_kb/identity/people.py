@@ -18,8 +18,9 @@ from tfwin_kb.names import Likeness
 from tfwin_kb.text.columns import Trait
 
 _LARGEST_BLOCK = 40  # names that share a key; beyond it the key says nothing
-_NEAR_YEARS = 4  # for names of which one has more words: John Adams, John Quincy Adams
+_NEAR_YEARS = 6  # for names of which one has more words: John Adams, John Quincy Adams
 _CAREER_YEARS = 12  # for two spellings of the same words
+_LONGEST_SHARED_NAME = 3  # words; no two people at one entity have a longer one in common
 _SAME_TERM_DAYS = 500
 _RARE_SURNAME = 2  # other people who bear it
 _NOTABLE_SHARE = 0.1  # a rarer spelling may be a misreading, and so speaks against no other
@@ -91,9 +92,14 @@ class _Pairs:
             )
         if likeness == Likeness.STRONG:
             is_same_length = self.length(one) == self.length(other)
+            if is_same_length and self.length(one) > _LONGEST_SHARED_NAME:
+                return True
             return self._are_contemporaries(rarer, commoner, _CAREER_YEARS if is_same_length else _NEAR_YEARS)
-        has_other_generation = names.generation(self.name(one)) != names.generation(self.name(other))
-        return self._share_a_term(rarer, commoner, 0 if has_other_generation else _SAME_TERM_DAYS)
+        # A son may follow his father, but a father does not follow his son.
+        earlier, later = sorted((one, other), key=lambda pair: self.seen.day[self._rows_of(pair)].min())
+        may_be_son = names.generation(self.name(later)) not in ("", names.generation(self.name(earlier)))
+        may_be_father = names.generation(self.name(earlier)) == "sr"
+        return self._share_a_term(rarer, commoner, 0 if may_be_son or may_be_father else _SAME_TERM_DAYS)
 
     def _rows_of(self, pair: int) -> np.ndarray:
         return self._rows[self._limits[pair] : self._limits[pair + 1]]

@@ -73,7 +73,9 @@ def doubt_borrowed_names(seen: Sightings) -> None:
     for (value, office), weight in seen.tally(
         of_place & ~borrowed & seen.real & offices, seen.value, seen.office
     ).items():
-        bearers[office, names.significant_words(seen.names[value])[-1:]][value] = weight
+        words = names.significant_words(seen.names[value])
+        for surname in (words[:1], words[-1:]):  # in much of Asia it comes first
+            bearers[office, surname][value] = weight
 
     def is_a_relatives(value: int, office: int) -> bool:
         name = seen.names[value]
@@ -96,7 +98,7 @@ class Placing:
         self._seen = seen
         self._shared = self._shared_demonyms()
         asked = seen.tally(open_titles(seen) | self._shared, seen.value, seen.office).rows
-        self.ties = Ties(seen, judgements, set(asked))  # type: ignore[arg-type]
+        self.ties = Ties(seen, judgements, {(value, office) for value, office in asked})
         self._subjects: dict[tuple[int, int], dict[int, Counter[Place]]] = defaultdict(
             lambda: defaultdict(Counter)
         )
@@ -128,7 +130,7 @@ class Placing:
         """Another sentence of the document gives the person this role."""
         seen, chosen = self._seen, open_titles(self._seen)
         holder = grouped(seen.document, seen.value, seen.office)[0]
-        tied = np.flatnonzero(seen.is_tie & (seen.source == Source.DOCUMENT) & self._in_office())
+        tied = np.flatnonzero(seen.is_tie & (seen.source == Source.DOCUMENT) & (seen.role != NOTHING))
         tied = tied[grouped(holder[tied], seen.entity_type[tied], seen.entity[tied])[1]]
         tied = tied[np.bincount(holder[tied])[holder[tied]] == 1]
         places = np.zeros((len(holder), 3), "int32")
@@ -142,21 +144,38 @@ class Placing:
         settle(seen, chosen, places[holder[chosen], :2], Basis.CORPUS)
 
     def by_corpus(self) -> None:
-        self._answer(self._tied_place, Basis.CORPUS)
+        self._answer(open_titles(self._seen), self._tied_place, Basis.CORPUS)
 
-    def by_subject(self, is_at_home: np.ndarray) -> None:
+    def by_subject(self, home: int, is_at_home: np.ndarray, companies: set[int]) -> None:
         """`is_at_home` says for each role whether the archive's own country has it."""
-        self._answer(lambda question: self._subject(question, is_at_home[question.office]), Basis.DOCUMENT)
-
-    def _in_office(self) -> np.ndarray:
-        return np.asarray(self._seen.role != NOTHING)
-
-    def _answer(self, find: Callable[[_Question], Place | None], basis: Basis) -> None:
         seen, chosen = self._seen, open_titles(self._seen)
+        longer: dict[int, set[str]] = defaultdict(set)
+        for value, role in seen.tally(chosen, seen.value, seen.role).rows:
+            longer[value].add(roles.described_office(seen.roles[role]))
+
+        def place(question: _Question) -> Place | None:
+            role, kind = seen.roles[question.office], seen.types[question.subject_type]
+            if role in longer[question.value]:  # elsewhere this is the "Crimean prime minister"
+                return None
+            if roles.is_ministerial(role) and not is_at_home[question.office]:
+                return self._nation(question) or (
+                    self._subject(question) if kind.is_country and question.subject != home else None
+                )
+            # A report about a company quotes its own chief executive, but anyone's director or economist.
+            is_its_title = not kind.is_country and (kind.is_told_by(role) or not kind.has_title(role))
+            fits = is_its_title and (not kind.is_company or question.subject in companies)
+            return self._subject(question) if fits else None
+
+        of_body = seen.is_of(seen.entity_type, lambda each: each.is_body)
+        self._answer(chosen & ~(seen.is_aside & of_body), place, Basis.DOCUMENT)
+
+    def _answer(self, chosen: np.ndarray, find: Callable[[_Question], Place | None], basis: Basis) -> None:
+        seen = self._seen
         asked = seen.tally(
             chosen, seen.value, seen.office, seen.year, seen.present, seen.entity_type, seen.entity
         )
-        settle(seen, chosen, asked.spread([find(_Question(*row)) or _NOWHERE for row in asked.rows]), basis)  # type: ignore[arg-type]
+        places = [find(_Question._make(row)) or _NOWHERE for row in asked.rows]
+        settle(seen, chosen, asked.spread(places), basis)
 
     def _shared_demonyms(self) -> np.ndarray:
         seen = self._seen
@@ -199,7 +218,7 @@ class Placing:
         """People change their company or club, but seldom their country."""
         if self._seen.types[tie.entity_type].is_place or not question.present:
             return True
-        return tie.is_near(question.year) and (tie.present or tie.year > question.year)
+        return tie.is_near(question.year) and tie.present
 
     def _about(self, question: _Question) -> Counter[Place]:
         """What the documents are about that give the person this bare title around this time."""
@@ -209,28 +228,27 @@ class Placing:
             about.update(by_year.get(year, ()))
         return about
 
-    def _subject(self, question: _Question, is_at_home: bool) -> Place | None:
-        seen, role = self._seen, self._seen.roles[question.office]
-        others = [
-            tie for tie in self.ties.of_person(question.value) if roles.is_office(seen.roles[tie.office])
-        ]
-        in_office = [
-            tie for tie in self.ties.in_office(question.value, question.office) if tie.entity != NOTHING
-        ]
-        if any(seen.types[tie.entity_type].is_place for tie in in_office):
+    def _nation(self, question: _Question) -> Place | None:
+        """A minister is of the country in whose government the person has had another office."""
+        seen = self._seen
+        if self._has_a_place(question):
             return None
-        if roles.is_ministerial(role) and not is_at_home:
-            nations = [
-                tie for tie in others if seen.types[tie.entity_type].is_country and not self._is_shared(tie)
-            ]
-            governing = [tie for tie in nations if roles.is_national(seen.roles[tie.office])]
-            if governing:
-                return clear((tie.place, tie.weight_in(0)) for tie in governing)
-        subject, kind = (question.subject_type, question.subject), seen.types[question.subject_type]
-        if not question.subject or (kind.is_country and (is_at_home or not roles.is_ministerial(role))):
+        return clear(
+            (tie.place, tie.weight_in(0))
+            for tie in self.ties.of_person(question.value)
+            if seen.types[tie.entity_type].is_country
+            and not self._is_shared(tie)
+            and roles.is_national(seen.roles[tie.office])
+        )
+
+    def _subject(self, question: _Question) -> Place | None:
+        """What the documents are about that give the person this title, if they agree."""
+        if not question.subject or self._has_a_place(question):
             return None
-        about = self._about(question)
-        about[_NOWHERE] /= 2  # type: ignore[assignment]
-        if about[subject] < _DOCUMENTS_SHARE * about.total():
-            return None
-        return subject
+        subject, about = (question.subject_type, question.subject), self._about(question)
+        # A document about nothing in particular counts half against it.
+        return subject if about[subject] >= _DOCUMENTS_SHARE * (about.total() - about[_NOWHERE] / 2) else None
+
+    def _has_a_place(self, question: _Question) -> bool:
+        ties = self.ties.in_office(question.value, question.office)
+        return any(tie.entity != NOTHING and self._seen.types[tie.entity_type].is_place for tie in ties)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.identity import copies, placing, wordings
+from tfwin_kb.identity import copies, doubts, placing, wordings
 from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
 from tfwin_kb.identity.categories import from_numbers, respelled
@@ -19,7 +19,7 @@ from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
 from tfwin_kb.identity.places import join_plain_spellings
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
-from tfwin_kb.identity.strays import explain_strays
+from tfwin_kb.identity.strays import explain_strays, explain_variants
 from tfwin_kb.identity.surnames import complete_names
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.columns import EXTRA_COLUMNS
@@ -116,6 +116,8 @@ def _identify(
     judgements.join(spelled["value"], seen.value, ~of_person)
     entity_as_joined, was_placed = seen.entity.copy(), seen.is_placed
 
+    is_company = doubts.companies(seen, spelled["entity"])
+    doubts.doubt_names(seen, is_company)
     national_bodies = NationalBodies(seen)
     national_bodies.place_by_people()
     placing.place_fixed(seen, attributes)
@@ -127,11 +129,12 @@ def _identify(
     archive = Archive(seen)
     national_bodies.place_at_home(archive.home)
     archive.place_titles(places.ties)
-    places.by_subject(archive.has_role)
+    places.by_subject(archive.home, archive.has_role, set(np.flatnonzero(is_company).tolist()))
 
     join_people(seen, judgements)
     judgements.join(spelled["value"], seen.value, of_person)
     explain_strays(seen, judgements, spelled["entity"])
+    explain_variants(seen, judgements)
     complete_names(seen, archive.home)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)

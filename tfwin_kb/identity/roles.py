@@ -1,5 +1,6 @@
 """What a row's role and wording say about where and when it can be placed."""
 
+import re
 from functools import cache, lru_cache
 
 from tfwin_kb import english, entity_types, mapping, patterns
@@ -22,6 +23,20 @@ def is_of_another_time(pattern: str) -> bool:
     return not english.words("past", "dead", "then", "coming", "seeking").isdisjoint(pattern.split(" "))
 
 
+def is_one_of_many(pattern: str) -> bool:
+    """Whether a wording makes its title a rank that others at the body have too."""
+    return bool(_one_of_many().search(pattern))
+
+
+def is_aside(pattern: str) -> bool:
+    """Such a title is often followed by words that were not read, and which say whose it is."""
+    return "$PERSON , " in pattern and not re.search(r" (?:'s|its) ", pattern)
+
+
+def is_executive(role: str) -> bool:
+    return role in english.words("executive_role")
+
+
 def office_of(role: str) -> str:
     """One of the titles under which the same holder may be named."""
     return _shipped_offices().get(role) or english.gathered(role)
@@ -30,6 +45,18 @@ def office_of(role: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def is_office(role: str) -> bool:
     return english.is_office(role)
+
+
+@lru_cache(maxsize=1 << 14)
+def described_office(role: str) -> str:
+    """The office in a role that opens with a word of no title: "crimean prime minister"; or ""."""
+    first, _, rest = role.partition(" ")
+    return "" if first in english.words("title", "title_part", "portfolio", "lesser") else office_of(rest)
+
+
+def has_one_holder(role: str) -> bool:
+    office = office_of(role)
+    return is_office(role) and (office in english.words("leading") or office in _shipped_offices())
 
 
 def is_ministerial(role: str) -> bool:
@@ -45,6 +72,12 @@ def bodies_have(role: str) -> bool:
 def is_national(role: str) -> bool:
     """Whether a country's own press may use the title, with no more said, for the national office."""
     return role in english.words("national_office") or (is_ministerial(role) and is_office(role))
+
+
+@cache
+def _one_of_many() -> re.Pattern[str]:
+    ranks = "|".join(sorted(english.words("shared_rank")))
+    return re.compile(rf"(?<!\S)an? (?:\S+ )?(?:{ranks})(?!\S)|(?<!executive) (?:{ranks}) (?:at|with) ")
 
 
 @cache

@@ -66,6 +66,8 @@ class Sightings:
     present: np.ndarray  # the value has the role at that time, rather than before or after it
     real: np.ndarray  # not merely supposed
     dates_an_edge: np.ndarray
+    is_one_of_many: np.ndarray  # "a director of", "managing director at"
+    is_aside: np.ndarray  # the title follows the name, and nothing in it points back: "Ana Ruiz, president"
     weight: np.ndarray  # a document that repeats itself weighs 1
     document: np.ndarray
     traits: np.ndarray
@@ -88,6 +90,12 @@ class Sightings:
 
     def is_of(self, types: np.ndarray, test: Callable[[EntityType], object]) -> np.ndarray:
         return np.array([bool(test(each)) for each in self.types], bool)[types]
+
+    def in_roles(self, test: Callable[[str], object]) -> np.ndarray:
+        return np.array([bool(test(each)) for each in self.roles], bool)[self.role]
+
+    def set_aside(self, rows: np.ndarray) -> None:
+        self.entity[rows] = self.value[rows] = NOTHING
 
     @property
     def of_people(self) -> np.ndarray:

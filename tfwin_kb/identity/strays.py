@@ -1,6 +1,8 @@
 """A person's offices explain one another, so a rare claim beside a common one is seen to be a misreading."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +15,15 @@ from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
 _MOST_STRAYS = 2  # documents
 _FAR_COMMONER = 8  # times as many documents
 _NEAR_DAYS = 365
+_PRESENT_SHARE = (
+    0.8  # of a variant's mentions; a relative who had the office is also called its former holder
+)
 
 
 class _Post(NamedTuple):
     """One person's office at one entity."""
 
+    value: int
     entity_type: int
     entity: int
     weight: int
@@ -32,18 +38,8 @@ def explain_strays(seen: Sightings, judgements: Judgements, spelled: np.ndarray)
         seen.of_people & seen.is_placed & ~seen.is_partial & is_office & (seen.source == Source.DOCUMENT)
     )
     holder = grouped(seen.value[chosen], seen.office[chosen])[0]
-    post, firsts = grouped(holder, seen.entity_type[chosen], seen.entity[chosen])
-    has_several = (np.bincount(holder[firsts]) > 1)[holder]
-    order = np.flatnonzero(has_several)[np.argsort(post[has_several], kind="stable")]
-    posts: dict[int, list[_Post]] = defaultdict(list)
-    for part in np.split(order, np.flatnonzero(np.diff(post[order])) + 1) if len(order) else ():
-        rows = chosen[part]
-        days = seen.day[rows[seen.present[rows] & (seen.year[rows] != 0) & (seen.weight[rows] > 0)]]
-        weight = len(set(seen.document[rows].tolist()))
-        posts[holder[part[0]]].append(
-            _Post(seen.entity_type[rows[0]], seen.entity[rows[0]], weight, days, rows)
-        )
-    for held in posts.values():
+    place = grouped(seen.entity_type[chosen], seen.entity[chosen])[0]
+    for held in _rivals(seen, chosen, holder, place):
         for rare in held:
             others = sorted(
                 (each for each in held if each.weight > rare.weight), key=lambda each: -each.weight
@@ -70,5 +66,54 @@ def _explain(
             return
         is_stray = rare.weight <= _MOST_STRAYS and len(near) >= _FAR_COMMONER * rare.weight
         if is_stray and not seen.dates_an_edge[rare.rows].any():
-            seen.entity[rare.rows] = seen.value[rare.rows] = NOTHING
+            seen.set_aside(rare.rows)
             return
+
+
+def explain_variants(seen: Sightings, judgements: Judgements) -> None:
+    """Settle a name that turns up in the middle of another's term, and shares a surname with it.
+
+    If it recurs and the two never meet in a document, it is the holder's nickname. If not, it is a slip.
+    """
+    held = seen.of_people & seen.is_placed & ~seen.is_partial & (seen.source == Source.DOCUMENT)
+    chosen = np.flatnonzero(held & seen.in_roles(roles.has_one_holder))
+    office = grouped(seen.entity_type[chosen], seen.entity[chosen], seen.office[chosen])[0]
+    for holders in _rivals(seen, chosen, office, seen.value[chosen]):
+        for rare, usual in permutations(holders, 2):
+            if not _is_variant(seen, rare, usual):
+                continue
+            value, other = seen.value[rare.rows[0]], seen.value[usual.rows[0]]
+            if NOTHING in (value, other) or judgements.keep_apart(seen.names[value], seen.names[other]):
+                continue
+            if rare.weight <= _MOST_STRAYS:
+                if not seen.dates_an_edge[rare.rows].any():
+                    seen.set_aside(rare.rows)
+            elif not np.intersect1d(*(seen.document[seen.value == each] for each in (value, other))).size:
+                seen.value[(seen.value == value) & (seen.entity == rare.entity)] = other
+
+
+def _is_variant(seen: Sightings, rare: _Post, usual: _Post) -> bool:
+    if rare.weight >= usual.weight or not len(rare.days) or not len(usual.days):
+        return False
+    is_within = usual.days.min() <= np.median(rare.days) <= usual.days.max()
+    if not is_within or seen.present[rare.rows].mean() < _PRESENT_SHARE:
+        return False
+    return names.share_a_surname(seen.names[rare.value], seen.names[usual.value])
+
+
+def _rivals(
+    seen: Sightings, chosen: np.ndarray, group: np.ndarray, member: np.ndarray
+) -> Iterable[list[_Post]]:
+    """The posts of each group that has several members."""
+    post, firsts = grouped(group, member)
+    has_several = (np.bincount(group[firsts]) > 1)[group]
+    order = np.flatnonzero(has_several)[np.argsort(post[has_several], kind="stable")]
+    posts: dict[int, list[_Post]] = defaultdict(list)
+    for part in np.split(order, np.flatnonzero(np.diff(post[order])) + 1) if len(order) else ():
+        rows = chosen[part]
+        days = seen.day[rows[seen.present[rows] & (seen.year[rows] != 0) & (seen.weight[rows] > 0)]]
+        weight, first = len(set(seen.document[rows].tolist())), rows[0]
+        posts[group[part[0]]].append(
+            _Post(seen.value[first], seen.entity_type[first], seen.entity[first], weight, days, rows)
+        )
+    return posts.values()

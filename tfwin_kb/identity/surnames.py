@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb import names
+from tfwin_kb import english, names
+from tfwin_kb.english.titles import head_of
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Tie, clear, ties_among
 from tfwin_kb.names import countries
@@ -38,7 +39,7 @@ def complete_names(seen: Sightings, home: int) -> None:
     if not asked.rows:
         return
     register = _Register(seen, home, {row[0] for row in asked.rows})
-    answers = asked.spread([register.identify(_Question(*row)) for row in asked.rows])  # type: ignore[arg-type]
+    answers = asked.spread([register.identify(_Question._make(row)) for row in asked.rows])
     seen.value[chosen], seen.entity_type[chosen], seen.entity[chosen], seen.basis[chosen] = answers.T
     seen.traits[np.flatnonzero(chosen)[answers[:, 3] != Basis.STATED]] &= ~Trait.UNPLACED
 
@@ -55,6 +56,7 @@ class _Register:
             each for each in np.unique(seen.value[known]).tolist() if not wanted.isdisjoint(self._words(each))
         ]
         known &= seen.among(seen.value, values)
+        self._borne = {word for value in values for word in self._words(value)}
         self._in_office: dict[tuple[int, str], list[Tie]] = defaultdict(list)
         self._at_entity: dict[tuple[int, str], list[Tie]] = defaultdict(list)
         for tie in ties_among(seen, known):
@@ -127,6 +129,9 @@ class _Register:
         """A ruler may have one name, but only prose that ties it to its entity is believed."""
         if not question.traits & Trait.SHORT_NAME:
             return 1 < len(words) <= _LONGEST_HEADLINE_NAME
+        is_royal = head_of(self._seen.roles[question.office]) in english.words("royal")
+        if not is_royal and not self._borne.isdisjoint(words):  # it is part of someone's name
+            return False
         kind = self._seen.types[question.entity_type]
         is_shared = len(countries.meanings(self._seen.names[question.entity])) > 1
         return (

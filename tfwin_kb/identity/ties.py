@@ -44,7 +44,7 @@ def ties_among(seen: Sightings, chosen: np.ndarray) -> list[Tie]:
     tally = seen.tally(
         chosen, seen.value, seen.office, seen.entity_type, seen.entity, seen.year, seen.present
     )
-    return [Tie(*row, weight) for row, weight in tally.items()]  # type: ignore[call-arg, arg-type]
+    return [Tie._make((*row, weight)) for row, weight in tally.items()]
 
 
 def clear(votes: Iterable[tuple[Reading, float]], share: float = CLEAR_SHARE) -> Reading | None:

@@ -10,6 +10,7 @@ from tfwin_kb.names.people import (
     generation,
     keys,
     person_key,
+    share_a_surname,
     significant_words,
     without_strays,
 )
@@ -38,6 +39,7 @@ __all__ = [
     "may_shorten_body",
     "person_key",
     "readable",
+    "share_a_surname",
     "significant_words",
     "sound",
     "spells_out",

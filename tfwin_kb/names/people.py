@@ -9,6 +9,7 @@ from tfwin_kb.names.degrees import Likeness
 from tfwin_kb.names.folding import fold, words
 from tfwin_kb.names.spelling import (
     CLOSE,
+    distance,
     full_forms,
     given_name_likeness,
     is_rare_nickname,
@@ -193,6 +194,18 @@ def _aligned(one: Words, other: Words) -> list[_Pair]:
                 options.append((total + score, [*pairs, (mine, theirs, score)]))
             best.append(max(options, key=lambda option: option[0]))
     return best[-1][1]
+
+
+def share_a_surname(ours: str, theirs: str) -> bool:
+    """Whether two names could be one person's if the first were a nickname, or a word had slipped."""
+    one, other = parse(ours), parse(theirs)
+    if min(len(one.words), len(other.words)) < 2 or one.generation != other.generation:
+        return False
+    if of_people(ours, theirs) and are_told_apart(ours, theirs):
+        return False
+    last, other_last = one.words[-1], other.words[-1]
+    slipped = one.words[0] == other.words[0] and distance(last, other_last) <= min(2, len(last) // 3)
+    return slipped or last in other.words[1:] or (other_last in one.words[1:])
 
 
 def generation(name: str) -> str:

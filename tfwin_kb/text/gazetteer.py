@@ -102,7 +102,7 @@ class Gazetteer:
         return self.type_bits >> self.types.index(kind) & 1 == 1
 
     def names(self, kind: str) -> np.ndarray:
-        """For each spelling, the name of that type which it stands for; "" if none or several."""
+        """For each spelling, the name of that type which it stands for; "" if none, or if several bodies."""
         return self._names[kind]
 
     def head_types(self, tokens: Tokens) -> np.ndarray:
@@ -178,14 +178,16 @@ class Gazetteer:
         self.states_or_countries = np.flatnonzero(is_state & (self._type == self.country_type))
         # The types that may take each spelling from another type.
         self.borrowers = np.zeros_like(self.type_bits)
-        for place, kind in enumerate(self.kinds):
-            lent = bits(*(number.get(each, UNTYPED) for each in kind.borrows))
+        for place, borrower in enumerate(self.kinds):
+            lent = bits(*(number.get(each, UNTYPED) for each in borrower.borrows))
             self.borrowers[self.type_bits & lent != 0] |= 1 << place
 
     def _name(self, meanings: list[Entry], kind: str) -> str:
         typed = [entry for entry in meanings if entry.type == kind]
         found = {entry.name for entry in [each for each in typed if each in self._own] or typed}
-        return found.pop() if len(found) == 1 else ""
+        if len(found) > 1:  # `identity` tells from the person which country "Korean" means
+            return typed[0].spelling if kind == self.types[self.country_type] else ""
+        return found.pop()
 
 
 def country_of(kind: str, name: str) -> str:

@@ -32,7 +32,8 @@ class Bodies:
         all_places = reduce_spans(
             np.logical_and, known.where(gazetteer.is_place[known.type]).cover(len(words)), start, end
         )
-        fits = ~is_known & ~all_places & (end - start <= _LONGEST_NAME)
+        is_cut = words.hyphenated[start] & ~words.qualifier[start - 1] & ~words.function[start - 1]
+        fits = ~is_known & ~all_places & ~is_cut & (end - start <= _LONGEST_NAME)
         self.start, self.end = start[fits], end[fits]
         self._told = titles.of(self.start, self.end)
 
@@ -202,6 +203,14 @@ class Bodies:
         common = words.capital & words.tokens.has(lx.COMMON | lx.HEAD | lx.PORTFOLIO) & ~self._listed
         for _ in range(_LONGEST_PORTFOLIO + 2):
             ministry |= (common | words.conjunction & before(common)) & after(ministry & words.inner)
+        # After a listed name, any words at all: "EU Internal Market Commissioner".
+        field = words.tokens.among("minister", "commissioner") & words.capital
+        for _ in range(_LONGEST_PORTFOLIO + 2):
+            field |= (words.telling & ~self._listed | words.conjunction) & after(field & words.inner)
+        owned = field & before(self._listed)
+        for _ in range(_LONGEST_PORTFOLIO + 1):
+            owned |= field & before(owned)
+        ministry |= owned
         # "Republican House Speaker"
         ends_before_title = self._known.where(
             (words.title | words.qualifier)[self._known.end] & (self._known.end - self._known.start == 1)
@@ -222,7 +231,8 @@ class Bodies:
             before(words.title | words.portfolio) & words.inner
         )
         closes = after(words.legal | words.head | (titles.starts_sure_title & words.inner)) | words.ticker
-        return words.rank & (goes_on | (before(word & ~self._listed) & words.inner & closes))
+        ends_name = before(word & ~self._listed) & words.inner & closes & ~words.qualifier
+        return words.rank & (goes_on | ends_name)
 
     def _numbers_in_names(self, word: np.ndarray, titles: Titles) -> np.ndarray:
         """As in "Level 3 Communications", "Studio 54 Inc" and "Six Flags CEO"."""
@@ -262,7 +272,7 @@ class Bodies:
         return named_for | before_legal_form | coordinated | foreign | raised | among("&", "*", "+", "/")
 
     def _complements(self, word: np.ndarray) -> np.ndarray:
-        """What completes a name after "president of": "Doctors for Peace and Justice", "Gun Makers of Ohio"."""
+        """What completes a name after "president of": "Doctors for Peace", "Gun Makers of Ohio"."""
         words, among = self._words, self._words.tokens.among
         named = words.telling & ~words.function & ~self._taken
         # A title may end such a name, if no one's name follows it.
@@ -271,8 +281,8 @@ class Bodies:
         )
         small = among("of", "for") | (among("to", "in", "on", "and") & after(~self._listed & ~words.upper))
         link = small & before(~self._listed & ~words.legal & ~words.ticker) & after(named)
-        link &= ~words.conjunction | after(~words.title) & before(~words.head) & ~after(
-            after(words.possessive)
+        link &= ~words.conjunction | (
+            after(~words.title | words.portfolio) & before(~words.head) & ~after(after(words.possessive))
         )
         link &= ~among("to", "in", "on") | after(words.tokens.has(lx.COMMON | lx.PORTFOLIO))
         owner = words.of & before(words.title)

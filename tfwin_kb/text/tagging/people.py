@@ -90,9 +90,21 @@ def _reads_as_full_name(words: Words, titles: Titles, spans: Mentions) -> np.nda
     told = titles.of(start, end)
     doubtful = (placed | modified | modifies) & words.inner[start] | ((told.loosely != 0) & ~words.cue[end])
     doubtful |= words.headline[start] & ~words.cue[end] & ~words.comma[end]
+    doubtful |= _in_a_complement(words, start)
     # "Walt Disney's chief executive", "chairman of Eli Lilly"
     owns = (told.surely != 0) & (words.possessive[end] | words.of[start - 1])
     return (given | ~doubtful) & ~owns & (titles.introduced(start, end) == UNTYPED)
+
+
+def _in_a_complement(words: Words, start: np.ndarray) -> np.ndarray:
+    """As "Means Oversight" in "chairman of the Ways and Means Oversight panel"."""
+    found = np.zeros(len(start), bool)
+    going = np.flatnonzero(words.conjunction[start - 1] & words.telling[start - 2])
+    for distance in range(3, _LONGEST_NAME):
+        place = np.maximum(start[going] - distance, 2)
+        found[going] |= words.the[place] & words.of[place - 1] & words.title[place - 2]
+        going = going[words.telling[place]]
+    return found
 
 
 def _name_words(words: Words, listed: np.ndarray) -> np.ndarray:

@@ -40,6 +40,7 @@ class TypeTitles:
         nouns = {noun: number for number, kind in enumerate(types) for noun in kind.introducers}
         self.nouns, self.noun_types = pa.array(list(nouns), pa.string()), np.array([*nouns.values(), UNTYPED])
         self.is_place = np.array([*(each.is_place for each in types), False])
+        self.of_companies = sum(1 << number for number, each in enumerate(types) if each.is_company)
         self.phrases = Phrases(split(list(bits)))
         self.bits = np.array([*bits.values(), [0, 0, 0]], np.int64)
 
@@ -53,6 +54,7 @@ class Titles:
         self._starting, self._ending = np.full((2, len(words)), -1, np.int16)
         self._starting[start] = number
         self._ending[end[::-1] - 1] = number[::-1]  # of two that end together, the longer
+        self._at, self._of_companies = words.tokens.among("at"), titles.of_companies
         self._noun_types = titles.noun_types[places_in(words.tokens.vocabulary, titles.nouns)]
         self.starts_sure_title = words.marked(start[titles.bits[number, 0] != 0])
         self._in_title = (words.title | words.qualifier) & words.inner
@@ -65,6 +67,9 @@ class Titles:
         linked = start - 1 - words.the[start - 1]
         owned = np.flatnonzero(words.of[linked] & ~words.possessive[end])
         bits[owned] |= self._bits[self._ending[linked[owned] - 1]]
+        employing = np.flatnonzero(self._at[linked] & ~words.possessive[end])
+        titled = self._bits[self._ending[linked[employing] - 1]]
+        bits[employing, 1] |= (titled[:, 0] | titled[:, 1]) & self._of_companies
         appointing = np.flatnonzero(words.cue[end] & ~words.given[start])
         bits[appointing, 1] |= self._appointed(end[appointing])
         return Told(bits[:, 0], bits[:, 0] | bits[:, 1], bits[:, 0] | bits[:, 1] | bits[:, 2])

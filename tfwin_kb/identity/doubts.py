@@ -1,0 +1,94 @@
+"""Names that the corpus gives cause to doubt. Their rows are set aside, so that they give no term."""
+
+import re
+
+import numpy as np
+
+from tfwin_kb import entity_types, names
+from tfwin_kb.identity import roles
+from tfwin_kb.identity.places import listed_names
+from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
+from tfwin_kb.text import lexicon as lx
+
+_ORDINARY = lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE | lx.FUNCTION
+_LONGEST_PLAIN_NAME = 2  # words
+_CUT_SHORT = re.compile(r"(?<![\w.])(?:\w\. ?)+$")  # "George W."
+
+
+def companies(seen: Sightings, spelled: np.ndarray) -> np.ndarray:
+    """For each name, whether some document gives that body a legal form or a ticker."""
+    of_body = seen.is_of(seen.entity_type, lambda each: each.is_company) & (seen.entity != NOTHING)
+    found = np.zeros(len(seen.names), bool)
+    for entity, written, alias in seen.tally(of_body, seen.entity, spelled, seen.alias).rows:
+        forms = (seen.names[written], *seen.names[alias].split("|"))
+        found[entity] |= any(names.without_legal_form(each) != each or "." in each[-3:] for each in forms)
+    return found
+
+
+def doubt_names(seen: Sightings, is_company: np.ndarray) -> None:
+    read = seen.of_people & (seen.source == Source.DOCUMENT)
+    _doubt_bodies(seen, read, is_company)
+    seen.set_aside(_misread_people(seen, read, is_company) | _of_subsidiaries(seen, read))
+    seen.set_aside(read & seen.is_placed & seen.is_one_of_many & _at_bodies(seen))
+
+
+def _at_bodies(seen: Sightings) -> np.ndarray:
+    return seen.is_of(seen.entity_type, lambda each: each.is_company)
+
+
+def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> None:
+    """ "State Party Chairman" and "Eisenhower's vice president" name no body."""
+    of_body = read & _at_bodies(seen) & (seen.entity != NOTHING)
+    executives = of_body & seen.is_tie & seen.in_roles(roles.is_executive)
+    managed = set(seen.entity[executives].tolist())
+    mentions = np.bincount(seen.entity[of_body], minlength=len(seen.names))
+    people: dict[tuple[str, ...], int] = {}
+    for (value,), weight in seen.tally(read & ~seen.is_partial, seen.value).items():
+        words = names.significant_words(seen.names[value])
+        for key in (words, words[-1:]):
+            people[key] = max(weight, people.get(key, 0))
+
+    def is_doubtful(kind: int, entity: int) -> bool:
+        name = seen.names[entity]
+        if is_company[entity] or names.fold(name) in listed_names(seen.types[kind]):
+            return False
+        words = tuple(names.words(name))
+        is_plain = len(words) <= _LONGEST_PLAIN_NAME and all(
+            lx.classes_of(each) & _ORDINARY for each in words
+        )
+        if entity in managed:
+            return is_plain and len(words) == 1
+        is_national = entity_types.lacks_country(name)
+        is_person = not name.isupper() and people.get(words, 0) > 2 * mentions[entity]
+        return not is_national and (is_plain or is_person)
+
+    asked = seen.tally(of_body, seen.entity_type, seen.entity)
+    doubted = np.flatnonzero(of_body)[asked.spread([is_doubtful(*row) for row in asked.rows]) > 0]
+    seen.set_aside(doubted[seen.is_placed[doubted]])
+    seen.entity[doubted] = NOTHING
+
+
+def _misread_people(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> np.ndarray:
+    """A name that ends in an initial, or a company's, unless its bearer is that company's own officer."""
+    known = {names.core(seen.names[each]): each for each in np.flatnonzero(is_company).tolist()}
+    mentions = np.bincount(seen.entity, minlength=len(seen.names))
+    asked = seen.tally(read & ~seen.is_partial, seen.value)
+    namesake = np.zeros(len(seen.names), "int32")
+    cut_short = []
+    for (value,), weight in asked.items():
+        name = seen.names[value]
+        company = known.get(tuple(names.words(name)), NOTHING)
+        namesake[value] = company if mentions[company] > weight else NOTHING
+        if name.endswith(".") and _CUT_SHORT.search(name):
+            cut_short.append(value)
+    company_of = namesake[seen.value]
+    is_a_company = (company_of != NOTHING) & (company_of != seen.entity)
+    return np.asarray(read & (is_a_company | seen.among(seen.value, cut_short)))
+
+
+def _of_subsidiaries(seen: Sightings, read: np.ndarray) -> np.ndarray:
+    """In "Acme of Peru President and Chief Executive Ana Ruiz", the second title gives the first away."""
+    of_country = read & seen.is_of(seen.entity_type, lambda each: each.is_country) & seen.is_placed
+    holder = grouped(seen.document, seen.value, seen.entity)[0]
+    is_executive = of_country & seen.in_roles(roles.is_executive)
+    return of_country & ~is_executive & np.isin(holder, holder[is_executive])
