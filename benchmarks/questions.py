@@ -42,11 +42,11 @@ def main(shared: Path) -> None:
         commands = {kind: [*COMMAND, "ask", path, text.format(**names)] for kind, text in QUESTIONS.items()}
         kb.query("ASK {}")  # makes the store
 
-        def forget_names() -> None:
-            for index in kb.snapshot().cache.glob("names*"):
+        def forget_index() -> None:
+            for index in kb.snapshot().cache.glob("questions-*"):
                 index.unlink()
 
-        rows = [("first question, indexing names", *cost(commands["holder in a year"], before=forget_names))]
+        rows = [("first question, which makes the index", *cost(commands["holder in a year"], before=forget_index))]
         rows += [(kind, *cost(command)) for kind, command in commands.items()]
         print(table(["question", "seconds", "MB"], rows))
 

@@ -344,9 +344,7 @@ class KnowledgeBase:
         """How the terms compare with Wikidata's, as of the last validation."""
         from tfwin_kb.wikidata.summary import summarise
 
-        snapshot = self.snapshot()
-        attributes = list(snapshot.attributes.values())
-        return summarise(snapshot.table("terms"), snapshot.table("wikidata_terms"), attributes)
+        return summarise(self.snapshot())
 
     def report(self) -> str:
         """The comparison with Wikidata as a self-contained HTML page."""

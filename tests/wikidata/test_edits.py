@@ -219,6 +219,18 @@ def test_an_inferred_date_that_no_cited_sentence_gives_is_left_out(cited):
     assert "P580" in line and "P582" not in line
 
 
+def test_a_date_for_wikidatas_own_statement_cites_only_the_sentences_that_give_it(wikidata, chile):
+    wikidata.state(chile.bachelet, "P39", chile.office, "2006", "")
+    kb = wikidata.check([BACHELET])
+    pages = pd.DataFrame({"url": ["https://example.org/visit", "https://example.org/farewell"]})
+    references = tables.conform(
+        pages.assign(term=kb.terms["term"][0], gives_end=[False, True]), tables.REFERENCES
+    )
+    rest = kb.wikidata_terms, list(kb.attributes.values()), kb.snapshot().table("verdicts")
+    [line] = edits.quickstatements(kb.terms.assign(confidence=0.95), references, *rest).splitlines()
+    assert "P582" in line and "farewell" in line and "visit" not in line
+
+
 def test_references_keep_their_text_in_their_cells(cited):
     line, further = edits.quickstatements(*cited).splitlines()
     assert line.split("\t")[7:] == [

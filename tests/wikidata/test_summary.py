@@ -32,12 +32,13 @@ def test_before_validation_nothing_is_scored():
 
 
 def test_the_command_prints_the_summary_and_writes_the_report(wikidata, chile, tmp_path):
-    wikidata.holder("Escape \x1b[2J Artist", chile.office, ("1990", "1994"))
+    wikidata.holder("Escape \x1b[2J Artist", chile.office, ("2004", "2005"))
+    wikidata.holder("Patricio Aylwin", chile.office, ("1990", "1994"))  # before our years
     kb = kb_of([*CHILE, ("chile", "michelle_bachelet", "2001", "2003")])
     printed = run(
         "validate", kb.path, "--wikidata", wikidata.write(), "--report", tmp_path / "report.html"
     ).stdout
-    assert "Contradicted: 1" in printed and "On Wikidata only: 1" in printed and "\x1b" not in printed
+    assert "Contradicted: 1" in printed and "within our years: 1" in printed and "\x1b" not in printed
     assert "Ricardo Lagos" in (tmp_path / "report.html").read_text("utf-8")
     assert ",contradicted," in kb.export("csv") and "contradicted" in kb.export("turtle").lower()
 

@@ -34,6 +34,7 @@ def mentions_of(snapshot: Snapshot, terms: pd.DataFrame) -> pd.DataFrame:
     weighed = weighed[weighed["term"].isin(terms["term"])]
     supports = weighed["trusted"] & weighed["fits"]
     in_office = supports & weighed["inside"] & weighed["says"].isin(["holds", "begins", "ends"])
+    in_office &= weighed["event"] != "elected"  # a vote may come months before the term
     return tables.conform(weighed.assign(supports=supports, in_office=in_office), _MENTIONS)
 
 

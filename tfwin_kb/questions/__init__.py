@@ -21,7 +21,7 @@ from tfwin_kb.questions.parsing.tidying import tidied
 from tfwin_kb.questions.parsing.tokens import Reader, Token
 from tfwin_kb.questions.replying import queries
 from tfwin_kb.questions.replying.replies import Reply
-from tfwin_kb.questions.suggestions import examples
+from tfwin_kb.questions.suggestions import suggestions
 from tfwin_kb.terminal import printable
 
 __all__ = ["Answer", "answer", "examples"]
@@ -48,7 +48,7 @@ def answer(
         meanings, notes = _understood(Reader(question, graph), graph)
     except QuestionError as error:
         lines = [f"{error}.", "Questions that this graph can answer:"]
-        lines += [f"  {each}" for each in examples(store, attributes, base)]
+        lines += [f"  {each}" for each in suggestions(graph)]
         raise QuestionError("\n".join(map(printable, lines))) from None
     replies = [Reply(graph, meaning, most) for meaning in meanings]
     return Answer(
@@ -60,6 +60,11 @@ def answer(
         certainty=min(reply.degree for reply in replies).certainty,
         omitted=sum(reply.omitted for reply in replies),
     )
+
+
+def examples(store: Store, attributes: Mapping[str, Attribute], base: str, cache: Path) -> list[str]:
+    """A few questions that this graph can answer."""
+    return suggestions(Graph(store, attributes, base, cache))
 
 
 def _understood(reader: Reader, graph: Graph) -> tuple[list[Question], list[str]]:

@@ -1,40 +1,38 @@
 """Example questions, made from a graph's own terms."""
 
-from collections.abc import Mapping
-
-from pyoxigraph import Store
-
 from tfwin_kb.english.grammar import plural
-from tfwin_kb.mapping import Attribute
-from tfwin_kb.questions.replying import queries
-from tfwin_kb.rdf.store import select
-from tfwin_kb.rdf.vocabulary import prefixes
+from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.graph import Graph
+from tfwin_kb.questions.meaning import ENTITY
+from tfwin_kb.time.dates import Date
 
 _ATTRIBUTES = 3
 
 
-def examples(store: Store, attributes: Mapping[str, Attribute], base: str) -> list[str]:
-    """A few questions that this graph can answer."""
+def suggestions(graph: Graph) -> list[str]:
+    """A few questions that this graph can answer, about the offices of which it knows most."""
+    # Dated terms count, and those with a stated start twice, unless they are doubtful.
+    merit = f"sum((flags & {rows.DATED} > 0) + (flags & {rows.HAS_START | rows.DOUBTFUL} = {rows.HAS_START}))"
+    best: dict[str, int] = {}
+    for name, entity, _ in graph.select(
+        f"attribute, entity, {merit}", graph.attributes.values(), {}, "1 GROUP BY 2, 1 ORDER BY 3 DESC, 1, 2"
+    ):
+        best.setdefault(name, entity)
     found: list[str] = []
-    for attribute in list(attributes.values())[:_ATTRIBUTES]:
-        some = select(
-            store,
-            f"SELECT ?term {{ ?term tfwin:attribute {queries.node(base, attribute)} }} LIMIT 20",
-            prefixes(base),
-        )
-        rows = select(store, queries.sample(base, attribute, [row["term"] for row in some]), prefixes(base))
-        if not rows:
+    for name, entity in list(best.items())[:_ATTRIBUTES]:
+        attribute = graph.attributes[name]
+        own = graph.rows([attribute], {ENTITY: [entity]})
+        if not own:  # the mirror image of a marriage
             continue
-        row = max(rows, key=lambda row: ("from" in row or "start" in row, "end" in row, row["valueLabel"]))
-        asking = "Who" if attribute.value_type.is_person else "What"
-        position = f"{attribute.noun} of {row['entityLabel']}"
-        year = (row.get("from") or row.get("start") or "")[:4]
-        when = f" in {year}" if year.isdigit() else ""
+        row = max(own, key=lambda row: (row.flags & rows.DATED, not row.flags & rows.DOUBTFUL, row.years))
+        asking, value = "Who" if attribute.value_type.is_person else "What", graph.label(row.value)
+        position = f"{attribute.noun} of {graph.label(entity)}"
+        when = f" in {Date.from_day(row.known.narrowest.middle).year}" if row.flags & rows.DATED else ""
         questions = [
             f"{asking} was {position}{when}?",
-            f"When was {row['valueLabel']} {position}?",
-            f"How many {plural(attribute.noun)} has {row['entityLabel']} had?",
-            f"Was {row['valueLabel']} {position}{when}?",
+            f"When was {value} {position}?",
+            f"How many {plural(attribute.noun)} has {graph.label(entity)} had?",
+            f"Was {value} {position}{when}?",
         ]
         found += questions[: 1 if found else None]
     return found

@@ -10,11 +10,8 @@ import pandas as pd
 
 from tfwin_kb.analysis.wording import years
 from tfwin_kb.storage.snapshot import Snapshot
-from tfwin_kb.time.years import spanned_years, year_of
 from tfwin_kb.wikidata.summary import Summary
 from tfwin_kb.wikidata.tables import CONTRADICTED, DATES_DIFFER, NEW
-
-_STRAY = 0.002  # the share of documents at each end that may be misdated
 
 
 class Findings(NamedTuple):
@@ -40,10 +37,7 @@ class Comparison:
             rows = terms[terms["verdict"] == verdict]
             return Findings(verdict, title, remark, rows, "verdict_note")
 
-        first, last = self._years()
-        lacking = self.summary.lacking
-        lacking = lacking[(lacking["last_year"] >= first) & (lacking["first_year"] <= last)]
-        lacking = lacking.sort_values("first_year", ascending=False, kind="stable")
+        lacking, (first, last) = self.summary.lacking_in_our_years, self.summary.years
         beyond = len(self.summary.lacking) - len(lacking)
         period = f"Within our years, {years(first, last)}, the latest first." if first else ""
         period += f" {beyond:,} more lie outside them, or have no dates." * bool(beyond)
@@ -56,15 +50,6 @@ class Comparison:
                 "self", "Where Wikidata disagrees with itself", "", self.summary.disagreements, "disagreement"
             ),
         ]
-
-    def _years(self) -> tuple[int, int]:
-        """The years of the documents or, without any, of the terms. Both are 0 if nothing has a time."""
-        known = year_of(self.snapshot.table("references")["published"])
-        if not known.any():
-            known = pd.Series(spanned_years(self.snapshot.table("terms")).to_numpy().ravel())
-            return (int(known[known != 0].min()), int(known[known != 0].max())) if known.any() else (0, 0)
-        first, last = known[known != 0].quantile([_STRAY, 1 - _STRAY], interpolation="nearest")
-        return int(first), int(last)
 
 
 def source_name(source: str) -> str:

@@ -1,6 +1,7 @@
 """One version of a knowledge base, arranged for the explorer's pages."""
 
 import threading
+from collections import Counter
 from functools import cached_property
 
 import pandas as pd
@@ -75,10 +76,20 @@ class Catalog:
         return pd.concat(sides).sort_values(["weight", "label"], ascending=[False, True], ignore_index=True)
 
     @cached_property
+    def nouns(self) -> dict[str, str]:
+        """What to call each attribute in a list. A country's president is told from a company's."""
+        attributes = self.snapshot.attributes
+        uses = Counter(each.noun for each in attributes.values())
+        return {
+            name: each.noun if uses[each.noun] == 1 else f"{each.noun} ({each.entity_type.noun})"
+            for name, each in attributes.items()
+        }
+
+    @cached_property
     def offices(self) -> pd.DataFrame:
         """Each `attribute` with its `noun` and its numbers of `terms` and `entities`, the largest first."""
         sizes = self.terms.groupby("attribute").agg(terms=("term", "size"), entities=("entity_id", "nunique"))
-        nouns = pd.Series({name: each.noun for name, each in self.snapshot.attributes.items()}, name="noun")
+        nouns = pd.Series(self.nouns, name="noun")
         sizes = sizes.reindex(nouns.index, fill_value=0).join(nouns).reset_index(names="attribute")
         return sizes.sort_values(["terms", "noun"], ascending=[False, True], ignore_index=True)
 
@@ -104,11 +115,7 @@ class Catalog:
 
     @cached_property
     def comparison(self) -> Comparison:
-        snapshot = self.snapshot
-        attributes = list(snapshot.attributes.values())
-        return Comparison(
-            snapshot, summarise(snapshot.table("terms"), snapshot.table("wikidata_terms"), attributes)
-        )
+        return Comparison(self.snapshot, summarise(self.snapshot))
 
 
 class Catalogs:

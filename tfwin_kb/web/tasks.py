@@ -34,7 +34,8 @@ class Preview:
 def example_questions(kb: KnowledgeBase) -> list[str]:
     from tfwin_kb.questions import examples
 
-    return examples(kb.store, kb.attributes, kb.snapshot().settings.base)
+    snapshot = kb.snapshot()
+    return examples(kb.store, kb.attributes, snapshot.settings.base, snapshot.cache)
 
 
 def answer(kb: KnowledgeBase, question: str) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -35,6 +35,7 @@ class Reference:
     title: str
     published: Date | None
     quote: str
+    dates: frozenset[str] = field(default=frozenset(), compare=False)  # the qualifiers that it gives
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def propose(
                 left_out[doubt] += 1
             else:
                 key = (proposal.item, proposal.property, proposal.target, *proposal.dates.items())
-                sources = [*proposals.get(key, proposal).references, *cited[row.term]]
+                sources = [*proposals.get(key, proposal).references, *_sources(proposal, cited[row.term])]
                 proposals[key] = replace(proposal, references=tuple(dict.fromkeys(sources)))
     for reason, count in sorted(left_out.items()):
         logger.info("Left out %s %s", counted(count, "term"), reason)
@@ -120,8 +121,14 @@ def _cited(references: pd.DataFrame) -> defaultdict[str, list[Reference]]:
     for row in references[(references["url"] + references["title"]) != ""].to_dict("records"):
         published = date_or_none(row["published"])
         published = published if published and _is_writable(published) else None
-        cited[row["term"]].append(Reference(row["url"], row["title"], published, row["sentence"]))
+        dates = frozenset(QUALIFIERS[side] for side in _SIDES if row[f"gives_{side}"])
+        cited[row["term"]].append(Reference(row["url"], row["title"], published, row["sentence"], dates))
     return cited
+
+
+def _sources(proposal: Proposal, cited: list[Reference]) -> list[Reference]:
+    """A date that is added to Wikidata's own statement cites only the sentences that give it."""
+    return [each for each in cited if not proposal.statement or not each.dates.isdisjoint(proposal.dates)]
 
 
 def _in_context(

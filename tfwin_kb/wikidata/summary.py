@@ -1,6 +1,5 @@
 """Wikidata as ground truth: how the terms score, what we lack, and where Wikidata disagrees with itself."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +7,8 @@ import pandas as pd
 
 from tfwin_kb import scoring, terminal
 from tfwin_kb.english.grammar import counted
-from tfwin_kb.mapping import Attribute
-from tfwin_kb.time.years import spanned_years
+from tfwin_kb.storage.snapshot import Snapshot
+from tfwin_kb.time.years import spanned_years, year_of
 from tfwin_kb.wikidata.tables import (
     CONFIRMED,
     CONTRADICTED,
@@ -22,12 +21,14 @@ from tfwin_kb.wikidata.tables import (
 _ENTITY = ["attribute", "entity_qid"]
 _PAIR = [*_ENTITY, "value_qid"]
 _EXAMPLES = 5
+_MISDATED = 0.002  # the share of documents at each end whose dates may be wrong
 _ATTRIBUTES_SHOWN = 15
 
 
 @dataclass(frozen=True)
 class Summary:
     verdicts: dict[str, int]  # every verdict, with its number of terms
+    years: tuple[int, int]  # of the documents or, without any, of the terms; (0, 0) if nothing has a time
     stated: scoring.DateScores  # what the linked terms state, date by date
     # The estimates. One row per attribute: our_years, right_years, wikidata_years, found_years, precision,
     # recall, f1, and start_error, end_error (mean years between a stated boundary and Wikidata's).
@@ -36,6 +37,13 @@ class Summary:
     contradicted: pd.DataFrame  # rows of the statements
     lacking: pd.DataFrame  # rows of Wikidata's mandates
     disagreements: pd.DataFrame  # rows of Wikidata's mandates
+
+    @property
+    def lacking_in_our_years(self) -> pd.DataFrame:
+        """The latest first. An archive cannot be expected to know who held an office long before it."""
+        rows, (first, last) = self.lacking, self.years
+        rows = rows[(rows["last_year"] >= first) & (rows["first_year"] <= last)]
+        return rows.sort_values("first_year", ascending=False, kind="stable")
 
     def __str__(self) -> str:
         total = sum(self.verdicts.values())
@@ -51,10 +59,9 @@ class Summary:
             parts.append(terminal.table(["estimated, by year", "precision", "recall", "F1"], shown))
             if more := len(self.scores) - len(largest):
                 parts[-1] += f"\nand {counted(more, 'smaller attribute')}"
-        latest = self.lacking.sort_values("first_year", ascending=False, kind="stable")
         for title, rows, reason in (
             ("Contradicted", self.contradicted, "verdict_note"),
-            ("On Wikidata only", latest, None),
+            ("On Wikidata only, within our years", self.lacking_in_our_years, None),
             ("Wikidata disagrees with itself", self.disagreements, "disagreement"),
         ):
             if len(rows):
@@ -63,9 +70,9 @@ class Summary:
         return "\n\n".join(parts)
 
 
-def summarise(
-    statements: pd.DataFrame, wikidata_terms: pd.DataFrame, attributes: Sequence[Attribute]
-) -> Summary:
+def summarise(snapshot: Snapshot) -> Summary:
+    statements, wikidata_terms = snapshot.table("terms"), snapshot.table("wikidata_terms")
+    archive = _archive_years(snapshot.table("references"))
     counts = statements["verdict"].value_counts()
     checked = statements[statements["verdict"] != NOT_CHECKED]
     theirs = wikidata_terms.merge(checked[_ENTITY].drop_duplicates())
@@ -75,12 +82,13 @@ def summarise(
         ended=~theirs["ongoing"], entity=theirs["entity_label"], value=theirs["value_label"]
     )
     matched = scoring.Matched.by_id(checked, truth)
-    years = scoring.score_years(matched, attributes, shared_handover=True)
+    years = scoring.score_years(matched, snapshot.attributes.values(), archive, shared_handover=True)
     renamed = {"true_years": "wikidata_years"}
     scores, errors = years.by_attribute.rename(columns=renamed), _boundary_errors(checked, theirs)
     return Summary(
         verdicts={name: int(counts.get(name, 0)) for name in VERDICT_NAMES},
-        stated=scoring.score_dates(matched),
+        years=archive or _years_of(statements),
+        stated=scoring.score_dates(matched, archive),
         scores=scores.assign(
             **{str(name): errors[name].reindex(scores["attribute"]).to_numpy() for name in errors}
         ),
@@ -89,6 +97,20 @@ def summarise(
         lacking=theirs[theirs["lacking"]].reset_index(drop=True),
         disagreements=theirs[theirs["disagreement"] != ""].reset_index(drop=True),
     )
+
+
+def _archive_years(references: pd.DataFrame) -> tuple[int, int] | None:
+    """The years of the cited documents. Terms reach further back, wherever a sentence recalls the past."""
+    years = year_of(references["published"])
+    if not years.any():
+        return None
+    first, last = years[years != 0].quantile([_MISDATED, 1 - _MISDATED], interpolation="nearest")
+    return int(first), int(last)
+
+
+def _years_of(statements: pd.DataFrame) -> tuple[int, int]:
+    years = spanned_years(statements).to_numpy()
+    return (int(years[years != 0].min()), int(years.max())) if years.any() else (0, 0)
 
 
 def lacking(wikidata_terms: pd.DataFrame, statements: pd.DataFrame) -> np.ndarray:

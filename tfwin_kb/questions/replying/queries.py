@@ -93,11 +93,7 @@ def selecting(graph: Graph, terms: Terms, found: Sequence[Match], counted: str =
     return listing
 
 
-def sample(base: str, attribute: Attribute, statements: Iterable[str]) -> str:
-    return _block(f"SELECT {_COLUMNS} WHERE", [_listed(statements), *_patterns(base, [attribute])])
-
-
-def node(base: str, attribute: Attribute) -> str:
+def _node(base: str, attribute: Attribute) -> str:
     is_plain = re.fullmatch(r"\w+", attribute.name, re.ASCII)
     return f"attribute:{attribute.name}" if is_plain else f"<{local_iri(base, 'attribute', attribute.name)}>"
 
@@ -179,7 +175,7 @@ def _counted_from(graph: Graph, terms: Terms, place: int, anchors: list[TermRow]
 
 
 def _patterns(base: str, attributes: Sequence[Attribute]) -> list[str]:
-    nodes = ", ".join(node(base, each) for each in attributes)
+    nodes = ", ".join(_node(base, each) for each in attributes)
     shapes = list(dict.fromkeys(shape for each in attributes for shape in _shapes(each)))
     return [
         "\nUNION ".join(f"{{ {each} }}" for each in shapes) if shapes[1:] else shapes[0],
