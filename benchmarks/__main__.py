@@ -13,6 +13,7 @@ NAMES = [
     "endpoint",
     "quality",
     "paper",
+    "corrections",
     "kills",
 ]
 

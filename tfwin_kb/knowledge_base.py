@@ -197,7 +197,7 @@ class KnowledgeBase:
         """Take back the correction with this id, or the last one."""
         from tfwin_kb.assembly import correcting
 
-        return correcting.undo(self.path, id)
+        return correcting.undo(self.snapshot, id)
 
     def link(
         self, attribute: str, role: str, entity: str, value: str = "", year: int = 0, qid: str | None = None
@@ -205,12 +205,14 @@ class KnowledgeBase:
         """Set one row of links.csv to an item or, with "", to none; None takes the edit back."""
         from tfwin_kb.assembly import correcting
 
-        return correcting.link(self.path, (self.attribute(attribute).name, role, entity, value, year), qid)
+        return correcting.link(
+            self.snapshot, (self.attribute(attribute).name, role, entity, value, year), qid
+        )
 
     def _correct(self, **cells: object) -> Outcome:
         from tfwin_kb.assembly import correcting
 
-        return correcting.correct(self.path, cells)
+        return correcting.correct(self.snapshot, cells)
 
     def snapshot(self) -> Snapshot:
         """The newest version, with any edits to links.csv and corrections.csv applied."""

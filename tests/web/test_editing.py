@@ -7,10 +7,14 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from tests.assembly.archive import ARCHIVE, ATTRIBUTES, holders, term_of
 from tests.support import run
 from tests.views.browser import overflows, watched_page
-from tests.web.serving import another_site, serving
+from tests.web.serving import another_site, eventually, serving
 from tfwin_kb import KnowledgeBase
+from tfwin_kb.assembly.versions import newest
+from tfwin_kb.storage import writer
+from tfwin_kb.web import unwaiting
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 TERMS = [
@@ -90,6 +94,33 @@ def test_the_queue_is_worked_by_keyboard_and_each_decision_is_saved_and_undone(p
     for _ in range(4):
         send(page, "u", "Undone")
     expect(page.locator("article h2")).to_have_text(queued)
+
+
+def test_a_large_graph_shows_decisions_before_it_is_inferred_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(unwaiting, "QUICK_BYTES", 0)
+    path = KnowledgeBase.build(ARCHIVE, ATTRIBUTES, tmp_path / "kb").path
+    kb, stored = unwaiting.UnwaitingKnowledgeBase.open(path), newest(path).table("terms")
+    with writer.locked(path):  # nothing can be inferred meanwhile
+        assert kb.reject("Chile", "Arenas").changes["change"].tolist() == ["withdrawn"]
+        kb.accept("Peru", "Huaman", start="2006-01-15")
+        kb.same("Irene Valdivia", "Marta Olivares")
+        kb.link("president", "entity", "Peru", qid="Q419")
+        huaman = term_of(kb, "Nestor Huaman")
+        assert (huaman["start"], huaman["start_basis"], huaman["entity_qid"]) == (
+            "2006-01-15",
+            "corrected",
+            "Q419",
+        )
+        assert huaman["term"] in set(kb.references["term"])
+        assert set(holders(kb, "Chile")) == {"Marta Olivares"}
+        assert newest(path).table("terms").equals(stored)
+    eventually(lambda: not kb.snapshot().is_amended)
+    assert len(kb.corrections) == 3 and kb.export() == KnowledgeBase.build(ARCHIVE, ATTRIBUTES, path).export()
+    with writer.locked(path):
+        kb.undo(kb.corrections["id"][0])
+        assert "Pablo Arenas" in holders(kb, "Chile")
+    eventually(lambda: not kb.snapshot().is_amended)
+    assert "Pablo Arenas" in holders(kb, "Chile")
 
 
 def test_a_bad_date_is_refused_with_its_cause(page):

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from tfwin_kb.english.grammar import capitalised
 from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME
 from tfwin_kb.names import Likeness
 from tfwin_kb.storage.snapshot import Snapshot
+from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import EMPTY, Span
 from tfwin_kb.time.years import spanned_years
 from tfwin_kb.wikidata.tables import CONTRADICTED, DATES_DIFFER
@@ -34,6 +35,9 @@ WEIGHTS = {
 }
 _CLOSE = 0.5  # a rival is close from this share of the term's confidence
 _MOST_COMPARED = 40  # terms in one group; pairs of more would take long, and are mostly a team's players
+
+# The queue is made anew after each decision, from nearly the same names and dates.
+_likeness = lru_cache(maxsize=2**16)(names.likeness)
 
 
 class Doubt(NamedTuple):
@@ -75,7 +79,7 @@ class Graph:
         """Whether two names are alike, and neither links nor a person have told them apart."""
         if term[side] == other[side] or (term[f"{side}_qid"] and other[f"{side}_qid"]):
             return False
-        is_alike = names.likeness(term[side], other[side], style) >= Likeness.WEAK
+        is_alike = _likeness(term[side], other[side], style) >= Likeness.WEAK
         return is_alike and frozenset(names.fold(each[side]) for each in (term, other)) not in self._apart
 
     @cached_property
@@ -112,7 +116,7 @@ def _twin_values(graph: Graph) -> Found:
     for office in graph.grouped(lambda term: (term["attribute"], term["entity"])):
         style, by_word = style_of(graph.attributes[office[0]["attribute"]], "value"), defaultdict(list)
         for term in sorted(office, key=graph.support):
-            for word in set(map(names.sound, names.significant_words(term["value"]))):
+            for word in _sounds(term["value"]):
                 by_word[word].append(term)
         for group in by_word.values():
             for term, other in combinations(group[-_MOST_COMPARED:], 2):
@@ -121,6 +125,11 @@ def _twin_values(graph: Graph) -> Found:
                         f"The name is much like {other['value_label']}, of the same office ({span(other)})."
                     )
                     yield term, Doubt("twin", reason, (term["value"], other["value"]))
+
+
+@lru_cache(maxsize=2**16)
+def _sounds(name: str) -> frozenset[str]:
+    return frozenset(map(names.sound, names.significant_words(name)))
 
 
 def _two_entities(graph: Graph) -> Found:
@@ -142,10 +151,10 @@ def _clashes(graph: Graph) -> Found:
             continue
         timed = sorted((term for term in office if held(term)[0] and not term["joint"]), key=_seen)
         for term, following in pairwise(timed):
-            shared = (Span.inside(*held(term)) & Span.inside(*held(following))).length
             if (
                 term["value"] != following["value"]
-                and shared > 1
+                and _seen(term).overlaps(_seen(following))
+                and (Span.inside(*held(term)) & Span.inside(*held(following))).length > 1
                 and not (term["acting"] or following["acting"])
             ):
                 weaker, other = sorted((term, following), key=graph.support)
@@ -154,7 +163,7 @@ def _clashes(graph: Graph) -> Found:
                     Doubt("overlap", f"It overlaps the term of {other['value_label']} ({span(other)})."),
                 )
         for before, term, after in zip(timed, timed[1:], timed[2:], strict=False):
-            is_brief = _seen(term).length < min(_seen(before).length, _seen(after).length, 366)
+            is_brief = _seen(term).length < min(_seen(before).length, _seen(after).length, DAYS_IN_YEAR)
             if before["value"] == after["value"] != term["value"] and is_brief and not term["acting"]:
                 yield (
                     term,
@@ -164,10 +173,12 @@ def _clashes(graph: Graph) -> Found:
 
 def _rivals(graph: Graph) -> Found:
     candidates = graph.snapshot.table("candidates")
-    contest = Contest(
-        candidates[~candidates["accepted"] & (candidates["score"] >= _CLOSE**2)], graph.attributes
-    )
+    close = candidates[~candidates["accepted"] & (candidates["score"] >= _CLOSE**2)]
+    contest = Contest(close, graph.attributes)
+    contested = {side: set(close[side].tolist()) for side in ("entity", "value")}
     for term in _inferred(graph.terms):
+        if term["entity"] not in contested["entity"] and term["value"] not in contested["value"]:
+            continue
         for rival in contest.rivals(term)[:1]:
             if rival["score"] >= _CLOSE * term["confidence"]:
                 side = "value" if rival["entity"] == term["entity"] else "entity"
@@ -178,12 +189,12 @@ def _rivals(graph: Graph) -> Found:
 
 
 def _thin_evidence(graph: Graph) -> Found:
+    of_people = {name for name, each in graph.attributes.items() if each.value_type.is_person}
     for term in _inferred(graph.terms):
         documents = graph.documents.get(term["term"], 0)
         if documents == 1:
             yield term, Doubt("lone mention", "It rests on a single document.")
-        is_person = graph.attributes[term["attribute"]].value_type.is_person
-        if is_person and len(names.words(term["value"])) == 1:
+        if term["attribute"] in of_people and " " not in term["value_label"]:
             yield term, Doubt("short name", "The name has only one word.")
         for side in ("start", "end"):
             if term[f"{side}_basis"] == tables.SUCCESSION:
@@ -199,5 +210,9 @@ def _confidence(term: Row) -> float:
 
 
 def _seen(term: Row) -> Span:
-    first, last = held(term)
+    return _between(*held(term))
+
+
+@lru_cache(maxsize=2**16)
+def _between(first: str, last: str) -> Span:
     return Span.between(first, last) if first else EMPTY

@@ -1,6 +1,7 @@
 """Rows of the tables, one at a time."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -20,4 +21,9 @@ def records(frame: pd.DataFrame) -> list[Row]:
 
 def estimated(row: Row) -> Span:
     """The years of a term or a candidate. One without time may lie anywhere."""
-    return Span.between(Date(row["first_year"]), Date(row["last_year"])) if row["first_year"] else Span()
+    return _years(row["first_year"], row["last_year"])
+
+
+@cache
+def _years(first: int, last: int) -> Span:
+    return Span.between(Date(first), Date(last)) if first else Span()

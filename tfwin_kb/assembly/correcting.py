@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from tfwin_kb import names
-from tfwin_kb.assembly import changes, corrections, decisions, linking, operations, versions
+from tfwin_kb.assembly import changes, corrections, decisions, linking, operations
 from tfwin_kb.assembly.corrections import ACCEPT, REJECT, Correction
 from tfwin_kb.assembly.naming import Pairs, Roll
 from tfwin_kb.assembly.revision import Sheets, all_terms
@@ -18,9 +17,12 @@ from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.files import replacing
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.storage.snapshot import CORRECTIONS, LINKS, Snapshot
+from tfwin_kb.storage import writer
+from tfwin_kb.storage.snapshot import CORRECTIONS, LINKS, Snapshot, read_sheet
 from tfwin_kb.terminal import printable
 from tfwin_kb.wikidata import links as link_sheet
+
+Current = Callable[[], Snapshot]  # gives the version that has taken in the sheets as they now are
 
 
 @dataclass(frozen=True)
@@ -40,49 +42,56 @@ class Outcome:
         return f"{said}\n{change_table(self.changes)}"
 
 
-def correct(path: Path, cells: Mapping[str, Any]) -> Outcome:
+def correct(current: Current, cells: Mapping[str, Any]) -> Outcome:
     try:
         typed = Correction.from_cells(cells)
     except ValueError as error:
         raise TfwinError(str(error)) from None
-    with operations.revising(path) as old:
-        sheets, pairs = Sheets.read(path, old), operations.stored_evidence(old).pairs
-        exact = _of_names(typed, pairs) if typed.is_about_names else _of_term(typed, old, pairs, sheets)
-        rows = [*(each for each in sheets.corrections if each.id != exact.id), exact]
-        return Outcome(exact, _save(old, CORRECTIONS, corrections.to_csv(rows)))
+    old = current()
+    pairs, earlier = operations.stored_evidence(old).pairs, corrections.from_table(old.table("corrections"))
+    exact = _of_names(typed, pairs) if typed.is_about_names else _of_term(typed, old, pairs, earlier)
+
+    def edited(sheets: Sheets) -> bytes:
+        return corrections.to_csv([*(each for each in sheets.corrections if each.id != exact.id), exact])
+
+    return Outcome(exact, _save(current, CORRECTIONS, edited))
 
 
-def undo(path: Path, id: str | None) -> Outcome:
-    with operations.revising(path) as old:
-        rows = Sheets.read(path, old).corrections
-        meant = [each for each in rows if id in (None, each.id)]
-        if not meant:
-            raise TfwinError(f"{path} has no correction {f'with the id {id!r}' if id else 'to undo'}")
-        kept = corrections.to_csv(each for each in rows if each.id != meant[-1].id)
-        return Outcome(meant[-1], _save(old, CORRECTIONS, kept), undone=True)
+def undo(current: Current, id: str | None) -> Outcome:
+    old = current()
+    meant = [each for each in corrections.from_table(old.table("corrections")) if id in (None, each.id)]
+    if not meant:
+        raise TfwinError(f"{old.path} has no correction {f'with the id {id!r}' if id else 'to undo'}")
+
+    def edited(sheets: Sheets) -> bytes:
+        return corrections.to_csv(each for each in sheets.corrections if each.id != meant[-1].id)
+
+    return Outcome(meant[-1], _save(current, CORRECTIONS, edited), undone=True)
 
 
-def link(path: Path, key: tuple[str, str, str, str, int], qid: str | None) -> pd.DataFrame:
-    with operations.revising(path) as old:
-        return _save(old, LINKS, link_sheet.to_csv(linking.with_link(Sheets.read(path, old).links, key, qid)))
+def link(current: Current, key: tuple[str, str, str, str, int], qid: str | None) -> pd.DataFrame:
+    return _save(current, LINKS, lambda sheets: link_sheet.to_csv(linking.with_link(sheets.links, key, qid)))
 
 
-def _save(old: Snapshot, sheet: str, content: bytes) -> pd.DataFrame:
+def _save(current: Current, sheet: str, edited: Callable[[Sheets], bytes]) -> pd.DataFrame:
     """The sheet is saved first. If the process is then killed, the next command applies it."""
+    old = current()
     path = old.path
-    before = (path / sheet).read_bytes() if (path / sheet).exists() else None
-    with replacing(path / sheet) as file:
-        file.write(content)
+    with writer.sheets_locked(path):
+        sheets = Sheets.read_unlocked(path, old)
+        with replacing(path / sheet) as file:
+            file.write(content := edited(sheets))
     try:
-        operations.apply_edits(path, old)
+        return changes.between(old, current())
     except TfwinError:  # a refused edit must not stay behind and stop every later command
-        if before is None:
-            (path / sheet).unlink()
-        else:
-            with replacing(path / sheet) as file:
-                file.write(before)
+        with writer.sheets_locked(path):
+            if read_sheet(path, sheet) == content:
+                if (before := sheets.saved[sheet]) is None:
+                    (path / sheet).unlink()
+                else:
+                    with replacing(path / sheet) as file:
+                        file.write(before)
         raise
-    return changes.between(old, versions.newest(path))
 
 
 def _of_names(typed: Correction, pairs: Pairs) -> Correction:
@@ -101,7 +110,7 @@ def _of_names(typed: Correction, pairs: Pairs) -> Correction:
     return replace(typed, name=one, other_name=other)
 
 
-def _of_term(typed: Correction, old: Snapshot, pairs: Pairs, sheets: Sheets) -> Correction:
+def _of_term(typed: Correction, old: Snapshot, pairs: Pairs, earlier: Sequence[Correction]) -> Correction:
     """With the attribute, the labels and, for new dates, a year of the term that they are for."""
     attributes = list(old.attributes.values())
     if typed.attribute:
@@ -113,7 +122,7 @@ def _of_term(typed: Correction, old: Snapshot, pairs: Pairs, sheets: Sheets) -> 
     with_terms = set(own[PAIR].itertuples(index=False))
     found = [each for each in named if (each.attribute, each.entity, each.value) in with_terms]
     if not found and typed.action == REJECT:
-        raise _no_term(typed, terms, sheets)
+        raise _no_term(typed, terms, earlier)
     found = found or [each for each in named if _is_claimed(each, old, pairs)]
     if len(rivals := {printable(f"{each.value} ({each.entity})") for each in found}) > 1:
         raise TfwinError(f"this may be {joined(abridged(sorted(rivals), 8), 'or')}; give the names in full")
@@ -129,7 +138,7 @@ def _of_term(typed: Correction, old: Snapshot, pairs: Pairs, sheets: Sheets) -> 
         ]
         raise TfwinError(f"{printable(exact.value)} has no such term in {exact.year}, but {joined(spans)}")
     if exact.action == ACCEPT and meant and not exact.year and (exact.start or exact.end):
-        return replace(exact, year=decisions.year_within(meant[0], exact, sheets.corrections))
+        return replace(exact, year=decisions.year_within(meant[0], exact, earlier))
     return exact
 
 
@@ -165,13 +174,13 @@ def _with_new_names(typed: Correction, attribute: Attribute, pairs: Pairs) -> Co
     return replace(typed, attribute=attribute.name, entity=entity, value=value)
 
 
-def _no_term(typed: Correction, terms: pd.DataFrame, sheets: Sheets) -> TfwinError:
+def _no_term(typed: Correction, terms: pd.DataFrame, earlier: Sequence[Correction]) -> TfwinError:
     entities = Roll(terms["entity"], (), names.BODIES)
     if not (found := entities.bearers(typed.entity)):
         return _not_one(typed.entity, [], lambda: entities.nearest(typed.entity), "entity with a term")
-    rejected = [each.value for each in sheets.corrections if each.action == REJECT and each.entity in found]
-    if earlier := Roll(rejected, (), names.PEOPLE).label(typed.value):
-        return TfwinError(f"{printable(earlier)} is rejected already")
+    rejected = [each.value for each in earlier if each.action == REJECT and each.entity in found]
+    if label := Roll(rejected, (), names.PEOPLE).label(typed.value):
+        return TfwinError(f"{printable(label)} is rejected already")
     values = Roll(terms["value"][terms["entity"].isin(found)], (), names.PEOPLE)
     return _not_one(
         typed.value, [], lambda: values.nearest(typed.value), f"term of {printable(found[0])} for"

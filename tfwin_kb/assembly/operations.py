@@ -159,11 +159,11 @@ def validate(path: Path, source: str | None, refresh: bool) -> None:
 
 def stored_evidence(version: Snapshot) -> Evidence:
     """An outdated knowledge base's is only good for looking names up."""
-    if version.manifest.get("outdated"):
-        stored = map(version.table, ("observations", "terms", "spellings"))
-    else:
-        stored = map(version.table, ("observations", "imported", "aliases"))
-    return Evidence(version.declared_attributes, *stored)
+    if "evidence" not in version.derived:
+        names = ("terms", "spellings") if version.manifest.get("outdated") else ("imported", "aliases")
+        stored = map(version.table, ("observations", *names))
+        version.derived["evidence"] = Evidence(version.declared_attributes, *stored)
+    return version.derived["evidence"]
 
 
 def _derived(

@@ -39,6 +39,20 @@ class Sheets:
 
     @classmethod
     def read(cls, path: Path, previous: Snapshot | None) -> Self:
+        with writer.sheets_locked(path):
+            return cls.read_unlocked(path, previous)
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """The manifest's entries for the sheets as they were saved."""
+        return {
+            SHEETS[name]: snapshot.digest(content)
+            for name, content in self.saved.items()
+            if content is not None
+        }
+
+    @classmethod
+    def read_unlocked(cls, path: Path, previous: Snapshot | None) -> Self:
         saved = saved_sheets(path)
 
         def is_new(name: str, table: str) -> bool:
@@ -92,10 +106,7 @@ def publish(
 
     attributes = snapshot.attributes_in_force(manifest)
     terms = changed["terms"] if "terms" in changed or previous is None else all_terms(previous)
-    links = linking.under_labels(sheets.links, table("spellings"))
-    statements = annotate(unlinked(terms, attributes), links, table("verdicts"))
-    repeats = _repeats(statements)
-    statements, joined = (statements[rows].reset_index(drop=True) for rows in (~repeats, repeats))
+    statements, joined = linked(terms, attributes, sheets.links, table("spellings"), table("verdicts"))
     if len(theirs := table("wikidata_terms")):
         changed["wikidata_terms"] = theirs.assign(lacking=lacking(theirs, statements))
     contents = Contents(
@@ -118,11 +129,25 @@ def publish(
         changed | {"terms": statements, "joined": joined},
         lambda file: write_turtle(file, contents),
     )
-    for name, content in written.items():
-        # A sheet that was saved meanwhile is left alone; its digest differs, so the next reader applies it.
-        if content != sheets.saved[name] == snapshot.read_sheet(path, name):
-            with replacing(path / name) as file:
-                file.write(content)
+    with writer.sheets_locked(path):
+        for name, content in written.items():
+            # A sheet that was saved meanwhile is left alone, for the next reader to apply.
+            if content != sheets.saved[name] == snapshot.read_sheet(path, name):
+                with replacing(path / name) as file:
+                    file.write(content)
+
+
+def linked(
+    terms: pd.DataFrame,
+    attributes: Mapping[str, Attribute],
+    links: pd.DataFrame,
+    spellings: pd.DataFrame,
+    verdicts: pd.DataFrame,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The terms with their links and verdicts: those that are stated, and those that repeat one of them."""
+    statements = annotate(unlinked(terms, attributes), linking.under_labels(links, spellings), verdicts)
+    repeats = _repeats(statements)
+    return statements[~repeats].reset_index(drop=True), statements[repeats].reset_index(drop=True)
 
 
 def checked(verdicts: pd.DataFrame) -> int:

@@ -5,13 +5,14 @@ file's newest version is in `.committed` if it is there at all, and files that w
 readings of the manifest belong together.
 """
 
+import copy
 import hashlib
 import json
 import mmap
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.errors import KnowledgeBaseError, TfwinError
@@ -42,6 +43,18 @@ class Snapshot:
                 break
         self._tables: dict[str, pd.DataFrame] = {}
         self._unedited: dict[str, tuple[int, int, int]] = {}
+        self._amendments: Mapping[str, pd.DataFrame] = {}
+        self.derived: dict[str, Any] = {}  # what is worked out from the stored tables, and worth keeping
+
+    def amended(self, manifest: Mapping[str, Any], **tables: "pd.DataFrame") -> Self:
+        """This version with other manifest entries and tables, in memory only."""
+        other = copy.copy(self)
+        other.manifest, other._amendments, other._unedited = self.manifest | dict(manifest), tables, {}
+        return other
+
+    @property
+    def is_amended(self) -> bool:
+        return bool(self._amendments)
 
     def is_current(self) -> bool:
         return _read_manifest(self.path) == self._manifest_bytes
@@ -97,11 +110,6 @@ class Snapshot:
         unmoved = self.path / COMMITTED / GRAPH
         return unmoved if unmoved.exists() else self.path / GRAPH
 
-    def refuse_as_output(self, path: Path) -> None:
-        """Refuse a path for an export or a report if it is one of the knowledge base's own files."""
-        if path.resolve() in {self.path.resolve() / name for name in (*self._contents, MANIFEST, LINKS)}:
-            raise KnowledgeBaseError(f"{path} is part of the knowledge base; choose another file")
-
     def content(self, name: str) -> mmap.mmap:
         content = self._contents.get(name)
         if content is None or len(content) != self.manifest["files"][name]:
@@ -117,6 +125,8 @@ class Snapshot:
         return content is not None and len(content) == self.manifest["files"][name]
 
     def table(self, name: str) -> "pd.DataFrame":
+        if name in self._amendments:
+            return self._amendments[name].copy(deep=False)
         if name not in self._tables:
             self._tables[name] = self._load(name)
         return self._tables[name].copy(deep=False)

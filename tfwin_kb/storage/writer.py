@@ -5,13 +5,14 @@ effect. The files are then moved up; if that is cut short, readers find them whe
 writer finishes the move. The sheets stay out of this, so that a late move never overwrites a person's edit.
 """
 
+import fcntl
 import hashlib
 import json
 import logging
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -72,6 +73,17 @@ def locked(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def sheets_locked(path: Path) -> Iterator[None]:
+    """Be alone with the sheets, for a moment. So saving a decision need not wait for the writer."""
+    with ExitStack() as stack:
+        if path.is_dir():
+            folder = os.open(path, os.O_RDONLY)
+            stack.callback(os.close, folder)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
 
 
 def commit(

@@ -41,6 +41,7 @@ class Notice:
     undo: Callable[[], object] | None = None  # None once it has been undone, too
     changes: int = 0  # of terms
     number: int = 0
+    is_interim: bool = False  # inference has yet to draw the consequences
 
     @property
     def has_failed(self) -> bool:
@@ -48,7 +49,8 @@ class Notice:
 
     def __str__(self) -> str:
         changed = f" {counted(self.changes, 'term')} changed." * bool(self.changes)
-        return f"{self.result}: {self.subject}.{changed}"
+        later = " What follows for other terms shows in a few seconds." * self.is_interim
+        return f"{self.result}: {self.subject}.{changed}{later}"
 
 
 class Editor:
@@ -83,6 +85,7 @@ class Editor:
         with self._lock:
             try:
                 notice = actions[form["action"]](form)
+                notice.is_interim = self._kb.snapshot().is_amended
             except (TfwinError, OSError) as error:
                 notice = Notice(_FAILED, str(error))
             notice.number = len(self._notices) + 1

@@ -15,12 +15,12 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.web import endpoint, explorer, tasks
 from tfwin_kb.web.catalog import Catalogs
 from tfwin_kb.web.editing import Editor
 from tfwin_kb.web.guard import Guard, is_loopback, origin_of
 from tfwin_kb.web.limits import Limits, status_of
+from tfwin_kb.web.unwaiting import UnwaitingKnowledgeBase
 from tfwin_kb.web.workers import Workers
 
 
@@ -41,7 +41,7 @@ def serve(
     if access.edit and (access.hosts or not is_loopback(host)):
         other = "--allow-host" if access.hosts else f"--host {host}"
         raise TfwinError(f"--edit serves only this machine, as there is no login; it cannot go with {other}")
-    kb = KnowledgeBase.open(path)
+    kb = UnwaitingKnowledgeBase.open(path)
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         app = Starlette(
             routes=[*endpoint.ROUTES, *explorer.ROUTES],
