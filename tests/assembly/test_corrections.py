@@ -20,11 +20,15 @@ def rebuilt(kb, inputs=ARCHIVE):
 
 def test_a_rejection_is_evidence_for_the_rivals_and_can_be_undone(kb):
     before = kb.export()
-    assert term_of(kb, "Irene Valdivia")["replaces"] == "Pablo Arenas"
+
+    def years_between():
+        return term_of(kb, "Irene Valdivia")["first_year"] - term_of(kb, "Marta Olivares")["last_year"]
+
+    assert years_between() >= 2
     output = run("correct", kb.path, "reject", "chile", "Arenas", "--note", "a namesake").stdout
     assert "reject Pablo Arenas, president of Chile" in output and "withdrawn" in output
     assert holders(kb, "Chile") == ["Marta Olivares", "Irene Valdivia"]
-    assert term_of(kb, "Irene Valdivia")["replaces"] != "Pablo Arenas"
+    assert years_between() < 2
     assert kb.query('ASK { [] a tfwin:Correction ; tfwin:action "reject" ; tfwin:name "Pablo Arenas" }')
     assert kb.export() == rebuilt(kb)
     assert "a namesake" in run("correct", kb.path, "list").stdout
