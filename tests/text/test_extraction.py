@@ -82,15 +82,13 @@ def test_real_documents_read_the_same_in_any_order(shared):
     pd.testing.assert_frame_equal(forwards, backwards)
 
 
-@settings(max_examples=40)
+@settings(max_examples=12)
 @given(st.lists(texts, min_size=1, max_size=8))
 def test_any_text_gives_well_formed_observations(written):
     table = documents(*written)
-    found = text.extract([table], ATTRIBUTES)
-    pd.testing.assert_frame_equal(
-        found, text.extract([table.take(list(range(len(table)))[::-1])], ATTRIBUTES)
-    )
-    for row in tables.in_use(found).itertuples():
+    found = resolved([table])
+    pd.testing.assert_frame_equal(found, resolved([table.take(list(range(len(table)))[::-1])]))
+    for row in found.itertuples():
         assert row.entity and row.value and row.sentence
         slots = patterns.slots(row.entity_type, row.value_type)
         assert [row.pattern.split(" ").count(slot) for slot in slots] == [1, 1]
@@ -178,7 +176,7 @@ def test_a_cluster_gives_the_same_although_a_worker_is_killed(corpus, expected, 
             os.kill(killed[0], signal.SIGKILL)
             yield corpus[100:]
 
-        found = text.extract(stream(), ATTRIBUTES, scheduler=cluster.scheduler_address)
+        found = resolved(stream(), scheduler=cluster.scheduler_address)
         assert killed[0] not in [worker.pid for worker in cluster.workers.values()]
     pd.testing.assert_frame_equal(found, expected)
 

@@ -14,8 +14,8 @@ class Constants:
     fame: float = 0.5  # how far each observation in another role makes a stray one likelier
     least_precision: float = 0.45  # from which a learned pattern speaks for a pair
     recurrence: float = 0.5  # the power of their number by which such patterns add up
-    burst_post: float = 0.5  # n observations of one time count as n to this power
-    burst_tag: float = 0.5
+    burst: float = 0.5  # n observations of one time count as n to this power
+    recalled: float = 1.0
     pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
@@ -41,6 +41,8 @@ class Constants:
     announced_days: float = 30.0  # the mean delay of the rest
     ahead_odds: float = 5.0  # for "is elected", "elect", "new" and "outgoing"
     ahead_days: float = 60.0
+    removed_share: float = 0.7
+    plan_days: float = 30.0
     cue_share: float = 0.077  # of those odds, where only a word of the pattern ties a date to the boundary
 
     # Terms

@@ -53,9 +53,7 @@ class Coverage:
         year, self._keys = pd.factorize(channel[times] * _YEARS + years)
         self._index = pd.Index(self._keys)
         self._amounts = np.append(
-            np.bincount(
-                year, damped(np.bincount(time, rows["count"]), channel[times] % len(SIGNALS), constants)
-            ),
+            np.bincount(year, damped(np.bincount(time, rows["count"]), constants)),
             0,
         )
 

@@ -52,7 +52,8 @@ class Evidence:
     is_reported: np.ndarray  # a reader found its start or end in the sentence
     is_acting: np.ndarray
     is_joint: np.ndarray
-    is_planned: np.ndarray  # its time lies after its document's
+    published: np.ndarray  # the last day of its document's date, or OPEN_END
+    goes_on: np.ndarray  # its sentence has the value in office at that date
     is_echo: np.ndarray  # a date near a title whose sentence already counts at the document's date
     count: np.ndarray
     horizon: tuple[int, int]  # the days of the first and the last document; open without any
@@ -84,9 +85,9 @@ class Evidence:
         ]
 
 
-def damped(count: np.ndarray, signal: np.ndarray, constants: Constants) -> np.ndarray:
+def damped(count: np.ndarray, constants: Constants) -> np.ndarray:
     """What some observations of one time count for. They are mostly one story, told again."""
-    return np.minimum(count, count ** np.where(signal == POST, constants.burst_post, constants.burst_tag))
+    return np.minimum(count, count**constants.burst)
 
 
 def spans_of(observations: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -107,6 +108,7 @@ def gather(
     source, sources = numbered(selection.attribute, codes(pattern), signal)
     first, last = spans_of(rows)
     published = columns.spans(rows["published"].cat.categories.tolist())[1][codes(rows["published"])]
+    sentence = numbered(pair, codes(rows["sentence"]), published)[0]
     by_row = {
         "pair": pair,
         "first": first,
@@ -122,8 +124,11 @@ def gather(
         "has_other_title": selection.has_other_title,
         "is_acting": (rows["context"] == "acting").to_numpy(),
         "is_joint": (rows["context"] == "joint").to_numpy(),
-        "is_planned": first > published,
-        "is_echo": (signal == TAG) & (published < OPEN_END) & (selection.says == Says.HOLDS),
+        "published": published,
+        "goes_on": (np.bincount(sentence, (signal == POST) & (selection.says == Says.HOLDS)) > 0)[sentence],
+        "is_echo": (signal == TAG)
+        & (published < OPEN_END)
+        & np.isin(selection.says, [Says.HOLDS, Says.HELD, Says.WILL_HOLD, Says.SEEKS]),
     }
     merged, kept = numbered(*by_row.values())
     evidence = Evidence(

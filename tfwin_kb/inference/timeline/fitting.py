@@ -15,12 +15,15 @@ from tfwin_kb.inference.timeline.model import Model
 from tfwin_kb.inference.timeline.pairs import Pairs, weigh_pairs
 from tfwin_kb.inference.timeline.presence import Anchors, Presence
 from tfwin_kb.inference.timeline.reports import Reports
-from tfwin_kb.inference.timeline.sightings import Sightings, Steps, lasting_steps
+from tfwin_kb.inference.timeline.sightings import Sightings, Steps, lasting_steps, unbroken_steps
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 from tfwin_kb.time.spans import OPEN_END
 
 LEAST_CONFIDENCE = 0.5
+_FIRST_DAYS = (
+    240  # a title may be used too soon, so the middle of the sightings in this time counts as the first
+)
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ class _Fitter:
         chance = (pairs.chance * (pairs.chance > LEAST_CONFIDENCE))[evidence.pair]
         # What is planned for a day that the documents have not reached has not happened.
         usable = chance * evidence.is_dated * (evidence.count > 0) * (evidence.first <= evidence.horizon[1])
-        weight = usable * lessons.reliability * ~evidence.is_echo * ~evidence.is_planned
+        weight = usable * lessons.reliability * ~evidence.is_echo * (evidence.first <= evidence.published)
         sightings = Sightings(evidence, self._coverage, weight, pairs.vouches, self._seat, constants)
         tells = lessons.telling * ~evidence.is_echo
 
@@ -95,13 +98,18 @@ class _Fitter:
         required, rules = requirements(self._decisions, seen)
         presence = Presence.stacked(seen, required)
 
+        hazard = 1 / lessons.length[evidence.attribute]
+        ties = (
+            lasting_steps(evidence, usable, pairs.vouches, constants),
+            unbroken_steps(evidence, usable * tells, hazard),
+        )
         model = Model(
             constants,
             self._seat,
-            1 / lessons.length[evidence.attribute],
+            hazard,
             self._main_term(presence, usable > 0),
             sightings,
-            Steps.stacked(sightings.steps, rules, lasting_steps(evidence, usable, pairs.vouches, constants)),
+            Steps.stacked(sightings.steps, rules, *ties),
             reports,
             presence.anchors(),
         )
@@ -132,10 +140,11 @@ class _Fitter:
         main[presence.pair[strongest]] = presence.day[strongest]
         is_posted = is_usable & self.pairs.vouches & (evidence.signal == POST)
 
-        def first_day(*says: Says) -> np.ndarray:
-            rows = is_posted & np.isin(evidence.says, says)
-            return np.minimum(
-                least(evidence.pair[rows], evidence.middle[rows], evidence.pairs, OPEN_END), main
-            )
+        def first_day(rows: np.ndarray) -> np.ndarray:
+            return least(evidence.pair[rows], evidence.middle[rows], evidence.pairs, OPEN_END)
 
-        return first_day(Says.HOLDS), first_day(Says.HOLDS, Says.HELD, Says.ENDS)
+        is_seen = is_posted & (evidence.says == Says.HOLDS)
+        early = np.flatnonzero(is_seen & (evidence.middle - first_day(is_seen)[evidence.pair] <= _FIRST_DAYS))
+        pair, firsts, counts = np.unique(evidence.pair[early], return_index=True, return_counts=True)
+        main[pair] = evidence.middle[early[firsts + counts // 2]]
+        return main, np.minimum(main, first_day(is_posted & (evidence.says == Says.HELD)))

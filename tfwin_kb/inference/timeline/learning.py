@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import numbered, ratio, starts_run
+from tfwin_kb.inference.groups import least, numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
 from tfwin_kb.inference.timeline.pairs import LEARNED_STEP
 from tfwin_kb.inference.timeline.presence import Anchors
 from tfwin_kb.inference.wording import LASTING, Says
+from tfwin_kb.time.spans import OPEN_END
 
 POSITIONS = ("before", "start", "inside", "end", "after", "unrelated")
 BEFORE, AT_START, INSIDE, AT_END, AFTER, UNRELATED = range(len(POSITIONS))
@@ -29,13 +30,23 @@ class Lessons(NamedTuple):
 def first_lessons(evidence: Evidence, vouches: np.ndarray, constants: Constants) -> Lessons:
     """What the wording alone says."""
     says = evidence.says
-    posted = np.select([says == Says.HOLDS, (says == Says.HELD) | (says == Says.WILL_HOLD)], [1, -1], 0)
+    posted = np.select(
+        [says == Says.HOLDS, np.isin(says, [Says.HELD, Says.WILL_HOLD, Says.SEEKS])], [1, -1], 0
+    )
     tagged = np.select([says == Says.HOLDS, (says == Says.HELD) | (says == Says.RECALLED)], [1, 0.5], 0)
-    reliability = np.where(evidence.signal == POST, posted, tagged * constants.tag_reliability) * vouches
+    tagged = tagged * np.where(evidence.is_quoted & (says == Says.RECALLED), constants.recalled, 1)
+    reliability = np.where(evidence.signal == POST, posted, tagged * constants.tag_reliability)
+    reliability *= vouches | (evidence.names_attribute & (reliability < 0))
     is_cued = ~evidence.is_reported & (evidence.signal != POST)
     telling = np.where(is_cued, constants.cue_share, 1) * (
         vouches | (evidence.event == EVENTS.index(LASTING))
     )
+    # Plans slip, and the more so the further ahead they are made.
+    telling /= 1 + np.maximum(evidence.first - evidence.published, 0) / constants.plan_days
+    # The death of someone who has been called "former" ends nothing.
+    is_former = (says == Says.HELD) & (evidence.signal == POST) & evidence.is_dated & vouches
+    since = least(evidence.pair[is_former], evidence.last[is_former], evidence.pairs, OPEN_END)
+    telling[(evidence.event == EVENTS.index("dies")) & (since[evidence.pair] < evidence.first)] = 0
     return Lessons(
         reliability, evidence.event, telling, np.full(len(evidence.attributes), constants.length_days)
     )
@@ -72,7 +83,7 @@ def learn_timing(evidence: Evidence, position: np.ndarray, first: Lessons, const
     pair, source, count = (
         evidence.pair[rows],
         evidence.source[rows],
-        damped(evidence.count, evidence.signal, constants)[rows],
+        damped(evidence.count, constants)[rows],
     )
     use = numbered(source, pair)[0]
     support = count * np.maximum(first.reliability[rows], 0)

@@ -15,11 +15,11 @@ from tfwin_kb.inference.timeline.reports import END, START, Reports
 from tfwin_kb.inference.timeline.sightings import Sightings, Steps
 from tfwin_kb.time import columns
 
+_SLIP = 7
 _BATCH_CELLS = 1 << 20  # pairs times cells that are weighed at once
 _CUT_YEARS = np.array(
     [-40, -20, -12, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 13, 21, 41]
 )  # around an anchor
-_COMEBACK_DAYS = 120  # a title that is used less long before a start is only used too soon
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Model:
         """The weights of entering and of leaving office in each cell. Between them a term gains the scores of
         the steps that it covers, and pays for its length and for the silence."""
         constants, edges = self.constants, grid.edges[grid.seat]
-        widths, middles = np.diff(edges), (edges[:, 1:] + edges[:, :-1]) // 2
+        widths = np.diff(edges)
         prior = self.hazard[pairs, None] * np.maximum(widths, 1e-9)
         cost = prior + self.sightings.silence(pairs, edges, grid.years[grid.seat])
         paid = np.cumsum(cost, axis=1) - cost / 2
@@ -125,8 +125,8 @@ class Model:
             return self.reports.log_factors(own, np.searchsorted(pairs, self.reports.pair[own]), edges, prior)
 
         base = np.where(widths > 0, np.log(prior), -np.inf)
-        is_earlier = middles < self.main_term[0][pairs, None] - _COMEBACK_DAYS
-        is_later = middles > self.main_term[1][pairs, None] + _COMEBACK_DAYS
+        is_earlier = edges[:, 1:] <= self.main_term[0][pairs, None] - _SLIP
+        is_later = edges[:, :-1] > self.main_term[1][pairs, None] + _SLIP
         # Where terms are long, a short one is no reason to doubt a pair that is real.
         odds = constants.term_odds * (1 + 1 / (self.hazard[pairs, None] * constants.length_days)) ** 2 / 4
         enter = base + np.log(odds) + np.log(constants.comeback) * is_later

@@ -27,7 +27,7 @@ def weigh_pairs(evidence: Evidence, constants: Constants) -> Pairs:
     time, times = numbered(evidence.pair, evidence.first, named, is_claim)
     count = evidence.count * ~evidence.is_echo
     total = np.bincount(time, count)
-    amount = count * ratio(damped(total, evidence.signal[times], constants), total)[time]
+    amount = count * ratio(damped(total, constants), total)[time]
 
     def summed(by_row: np.ndarray) -> np.ndarray:
         return np.bincount(evidence.pair, amount * by_row)

@@ -9,7 +9,6 @@ from tfwin_kb.inference.groups import starts_run
 from tfwin_kb.inference.timeline.reports import START, Reports
 from tfwin_kb.inference.timeline.sightings import Sightings
 from tfwin_kb.time import columns
-from tfwin_kb.time.dates import DAY
 
 
 class Anchors(NamedTuple):
@@ -42,14 +41,13 @@ class Presence(NamedTuple):
 
     @classmethod
     def of_reports(cls, reports: Reports, horizon: int) -> Self:
-        """A term runs once its start is due, and until its end is told. A sighting outweighs either."""
+        """A term runs from its start until its end is told. One who is only chosen may never take office."""
         starts = reports.edge == START
-        day = np.where(starts, reports.latest, reports.first)
-        is_awaited = starts & ~reports.is_prompt & (reports.precision == DAY)
-        first, last = (np.where(is_awaited, day, each) for each in (reports.first, reports.last))
+        day = np.where(starts, reports.last, reports.first)
         weight = np.where(reports.is_prompt, 1e-3, 1e-6)
-        found = cls(reports.pair, first, last, reports.precision, day - ~starts, weight)
-        return found.where(~reports.is_hint & (first <= horizon))
+        found = cls(reports.pair, reports.first, reports.last, reports.precision, day - ~starts, weight)
+        is_awaited = starts & ~reports.is_prompt & reports.is_read
+        return found.where(~reports.is_hint & ~is_awaited & (reports.first <= horizon))
 
     def anchors(self) -> Anchors:
         """The middle one of each year."""

@@ -35,18 +35,18 @@ class Reports:
         self.event, self.precision = event[rows], evidence.precision[rows]
         self.edge, self.is_hint = _EDGE[self.event], np.isin(self.event, _HINTS)
         odds, self._on_time, self._delay = _kinds(constants)[self.event].T
-        self.odds = odds * damped(total, evidence.signal[rows], constants)
-        self.is_prompt = self._on_time == constants.prompt_share
+        self.odds = odds * damped(total, constants)
+        self.is_prompt = odds == constants.prompt_odds
+        self.is_read = evidence.is_reported[rows]
 
         follows = ~starts_run(self.pair, self.edge)
         follows[1:] &= self.first[1:] - self.last[:-1] <= _ONE_STORY_DAYS
         self._story = np.cumsum(~follows) - 1
         strongest = greatest(self._story, self.odds, int((~follows).sum()), 0)
-        self._story_odds = (
-            strongest * (np.bincount(self._story, self.odds) / strongest) ** constants.burst_post
-        )
+        self._story_odds = strongest * (np.bincount(self._story, self.odds) / strongest) ** constants.burst
+        # An announcement that is told again says no more of the delay that follows it.
         kind = numbered(self._story, self.event)[0]
-        self._power = np.bincount(kind)[kind] ** (constants.burst_post - 1.0)
+        self._power = np.bincount(kind)[kind] ** (constants.burst * self.is_prompt - 1.0)
 
     @property
     def earliest(self) -> np.ndarray:
@@ -110,6 +110,7 @@ def _kinds(constants: Constants) -> np.ndarray:
     kinds = {
         "appointed": announced,
         "resigns": announced,
+        "removed": (constants.prompt_odds, constants.removed_share, constants.announced_days),
         "elected": (constants.ahead_odds, constants.announced_share / 2, constants.ahead_days),
         COMING: ahead,
         OUTGOING: ahead,

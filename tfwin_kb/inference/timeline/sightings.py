@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tfwin_kb.inference.groups import least, numbered, ratio
+from tfwin_kb.inference.groups import leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
@@ -60,7 +60,7 @@ class Sightings:
         )
         total = np.bincount(time, (weight * evidence.count)[rows], len(times))
         times = rows[times]
-        amount = np.sign(total) * damped(np.abs(total), evidence.signal[times], constants)
+        amount = np.sign(total) * damped(np.abs(total), constants)
         pair, signal, middle = evidence.pair[times], evidence.signal[times], evidence.middle[times]
         seen = amount > 0
         self.pair, self.day, self.amount = pair[seen], middle[seen], amount[seen]
@@ -114,6 +114,15 @@ class Sightings:
             days = np.diff(np.clip(edges[rows], first, last + 1))
             cost[rows] += shape * np.log((shape + inside) / (shape + stray * inside)) * days / DAYS_IN_YEAR
         return cost
+
+
+def unbroken_steps(evidence: Evidence, usable: np.ndarray, hazard: np.ndarray) -> Steps:
+    """ "President X, in power since 1987" ties a start to a sighting, so the years between cost nothing."""
+    rows = (evidence.says == Says.BEGINS) & evidence.goes_on & (evidence.last < evidence.published)
+    rows = np.flatnonzero(rows & (usable > 0) & (evidence.published < OPEN_END))
+    rows = rows[np.unique(leaders(evidence.pair[rows], (evidence.published - evidence.last)[rows]))]
+    pair, start, seen = evidence.pair[rows], evidence.last[rows], evidence.published[rows]
+    return Steps(pair, seen, start, hazard[pair] * (seen - start))
 
 
 def lasting_steps(evidence: Evidence, usable: np.ndarray, vouches: np.ndarray, constants: Constants) -> Steps:
