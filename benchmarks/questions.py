@@ -46,7 +46,12 @@ def main(shared: Path) -> None:
             for index in kb.snapshot().cache.glob("questions-*"):
                 index.unlink()
 
-        rows = [("first question, which makes the index", *cost(commands["holder in a year"], before=forget_index))]
+        rows = [
+            (
+                "first question, which makes the index",
+                *cost(commands["holder in a year"], before=forget_index),
+            )
+        ]
         rows += [(kind, *cost(command)) for kind, command in commands.items()]
         print(table(["question", "seconds", "MB"], rows))
 

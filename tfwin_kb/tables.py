@@ -84,11 +84,12 @@ TERMS: Schema = {
 }
 
 # What inference must take as settled: imported facts, and people's corrections.
+IMPORT, ACCEPT, REJECT = "import", "accept", "reject"
 DECISIONS: Schema = {
     "attribute": "str",
     "entity": "str",
     "value": "str",
-    "action": "str",  # "import", "accept" or "reject"
+    "action": "str",
     "year": "int16",  # a year of the term that is meant; 0 for any
     "start": "str",
     "end": "str",

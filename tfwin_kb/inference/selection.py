@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -89,7 +90,7 @@ class _Table:
         }
 
     def rows_for(self, attribute: Attribute, pairs: np.ndarray | None) -> tuple[np.ndarray, ...]:
-        """An attribute's rows, or those of some pairs; their entities and values; and which of them name it."""
+        """An attribute's rows, or those of some pairs; their entities and values; and which name it."""
         entity_type, value_type = (
             self._observations[f"{side}_type"].cat.categories.get_indexer([name])[0]
             for side, name in (("entity", attribute.entity), ("value", attribute.value))
@@ -101,11 +102,13 @@ class _Table:
             return rows[np.fromiter(map(allows, self.names[distinct].tolist()), bool, len(distinct))[which]]
 
         seeds = self._patterns.get_indexer(pd.Index(attribute.seeds))
-        found = [fitting(self._by_pattern.of(seeds[seeds >= 0]), attribute.admits)]
+        seeded = self._by_pattern.of(seeds[seeds >= 0])
+        # A seed with one of the attribute's titles is subject to its exclusions, as any other wording is.
+        found = [fitting(seeded[~self.roles.isin(attribute.roles)[self.role[seeded]]], attribute.admits)]
         for role in sorted(attribute.roles):
             if role in self.roles:
                 rows = self._by_role.of(np.array([self.roles.get_loc(role)]))
-                found.append(fitting(rows, lambda entity, role=role: attribute.claims(role, entity)))  # type: ignore[misc]
+                found.append(fitting(rows, partial(attribute.claims, role)))
         naming = np.concatenate(found)
         unnamed = self._from_files if pairs is None and len(naming) else _NONE
         pairs = self._pair[naming] if pairs is None else pairs

@@ -102,13 +102,15 @@ def _event_of(says: str, word: str, sentence: Sentence) -> str:
     for name, event in (*implied, ("announcing", "appointed"), ("becoming", "takes_office")):
         if word in sentence.classes[name]:
             return event
+    if word in english.words("succession"):
+        return "takes_office"
     return "elected" if says == "wins" else _events().get(word, "")
 
 
 def _is_a_record(sentence: Sentence, post: int) -> bool:
     """To become the first president to visit, or the youngest in a century, starts no term."""
     ranked = not sentence.classes["ranking"].isdisjoint(sentence.words(post))
-    return ranked and sentence.text[post + 1] in ("to", "ever", "who", "in", "")
+    return ranked and sentence.text[post + 1] in ("to", "ever", "who", "")
 
 
 def _set_time(clause: Clause, when: When | None) -> None:

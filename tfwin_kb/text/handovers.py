@@ -93,7 +93,9 @@ class Handovers:
             ):
                 if part not in (side, "holder") or not event:
                     continue
-                if clause.mood == Mood.PLANNED or is_ahead(sentence, when):
+                # That a successor is expected does not put off a resignation.
+                is_planned = clause.mood == Mood.PLANNED and (side == "comer" or not clause.comer)
+                if is_planned or is_ahead(sentence, when):
                     self._planned.add((*key, english.edge_of(event)))
                 if when:
                     fitting = (

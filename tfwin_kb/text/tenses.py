@@ -142,7 +142,7 @@ class Sentence:
                 and self.words(unit)[0::2] == ["for", "days"]
             ):
                 return True
-            if word in self.classes["mandate"] or word == "time":
+            if word in self.classes["mandate"]:
                 first = max(verb, unit - 5)
                 further = self.classes["further"].intersection(
                     self.passage.words(self.start[first], self.start[unit])

@@ -13,11 +13,12 @@ from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.timeline import accounts, decisions, statements
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
-from tfwin_kb.inference.timeline.decisions import REJECT, Decision
+from tfwin_kb.inference.timeline.decisions import Decision
 from tfwin_kb.inference.timeline.evidence import Evidence, gather
 from tfwin_kb.inference.timeline.fitting import Fitted, fit
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_VALUE_AT_A_TIME
+from tfwin_kb.tables import IMPORT, REJECT
 from tfwin_kb.time import columns
 from tfwin_kb.time.spans import Span
 
@@ -37,7 +38,9 @@ class Prepared:
 def infer(task: Task) -> Inference:
     prepared = prepare(task)
     if not prepared.evidence.pairs:
-        return Inference(*map(tables.empty, (tables.TERMS, tables.PATTERNS, tables.CANDIDATES)))  # type: ignore[arg-type]
+        return Inference(
+            tables.empty(tables.TERMS), tables.empty(tables.PATTERNS), tables.empty(tables.CANDIDATES)
+        )
     evidence, fitted, terms = find_terms(prepared, Constants())
     rejected = [each.pair for each in prepared.decisions if each.action == REJECT]
     return Inference(
@@ -65,9 +68,9 @@ def prepare(task: Task) -> Prepared:
 
     # The rows that stand for the decisions follow the observations.
     number = np.maximum(selection.row - len(task.observations), -1)
-    attribute = pd.Index([each.name for each in task.attributes]).get_indexer(decided["attribute"])
+    attribute = pd.Index([each.name for each in task.attributes]).get_indexer(pd.Index(decided["attribute"]))
     is_own = np.append(attribute, -1)[number] == selection.attribute
-    is_fact = np.append(decided["action"] == decisions.IMPORT, False)[number]
+    is_fact = np.append(decided["action"] == IMPORT, False)[number]
     evidence, pair = gather(observations, task.attributes, selection, (number + 1) * (is_fact & is_own))
     rows = decided.iloc[number[is_own]].itertuples()
     evidence, invariants = _with_invariants(evidence)
@@ -94,7 +97,7 @@ def find_terms(prepared: Prepared, constants: Constants) -> tuple[Evidence, Fitt
     numbers = {"pair": "int64", "before": "int64", "after": "int64"}
     terms = tables.concat([dated, undated], {**tables.TERMS, **numbers})
     terms["confidence"] = np.minimum(terms["confidence"].round(4), _HIGHEST_CONFIDENCE)
-    terms = decisions.accepted(terms[evidence.fact[terms["pair"]] == 0].reset_index(drop=True), decided)
+    terms = terms[evidence.fact[terms["pair"]] == 0].reset_index(drop=True)
     pair = terms["pair"].to_numpy()
     terms = terms.assign(**accounts.named(evidence, pair))
     for column, side in (("replaces", "before"), ("replaced_by", "after")):

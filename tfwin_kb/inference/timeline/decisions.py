@@ -13,15 +13,15 @@ from tfwin_kb.inference.interface import Task
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.presence import Presence
 from tfwin_kb.inference.timeline.sightings import Steps
-from tfwin_kb.time.dates import DAY, Date, date_or_none
+from tfwin_kb.tables import IMPORT, REJECT
+from tfwin_kb.time.dates import Date, date_or_none
 from tfwin_kb.time.spans import Span
 
-IMPORT, ACCEPT, REJECT = "import", "accept", "reject"
 _CERTAIN = 1e6  # as a log-likelihood
 
 
 def relevant(task: Task) -> pd.DataFrame:
-    """The decisions on the task's attributes, in one order. A fact of an unobserved entity changes nothing."""
+    """The decisions on the task's attributes, in one order, without the facts of unobserved entities."""
     decisions = task.decisions[task.decisions["attribute"].isin([each.name for each in task.attributes])]
     observed = decisions["entity"].isin(task.observations["entity"].cat.categories)
     decisions = decisions[observed | (decisions["action"] != IMPORT)].drop_duplicates()
@@ -110,9 +110,16 @@ def requirements(decisions: list[Decision], seen: Presence) -> tuple[Presence, S
             continue
         for span, precision, day in decision.required():
             # Within a year that is only named, the sightings know better where the term lies.
-            weight = 1e-9 if precision != DAY and not (decision.start or decision.end) else _CERTAIN
-            present.append((decision.pair, span.first, span.last, precision, day, weight))
-            steps.append((decision.pair, span.first, span.last, _CERTAIN))
+            inside = np.flatnonzero(
+                (seen.pair == decision.pair) & (seen.day >= span.first) & (seen.day <= span.last)
+            )
+            if len(inside) and not (decision.start or decision.end):
+                day = seen.day[inside[seen.weight[inside].argmax()]]
+                span, precision = Span(day, day), 0
+            if precision:
+                present.append((decision.pair, span.first, span.last, precision, day, _CERTAIN))
+            # One day, since every further term that met the span would gain the score again.
+            steps.append((decision.pair, day, day, _CERTAIN))
         if not decision.dates and decision.pair in best_day:
             steps.append((decision.pair, best_day[decision.pair], best_day[decision.pair], _CERTAIN))
         stated = Span.between(decision.start, decision.end)
@@ -125,45 +132,3 @@ def _columns(rows: list[Any], width: int) -> list[np.ndarray]:
     """Whole numbers, but for the last column."""
     *whole, last = np.array(rows, "float64").reshape(-1, width).T
     return [*(column.astype("int64") for column in whole), last]
-
-
-def meant_term(decision: Decision, terms: pd.DataFrame) -> Any:
-    """The label of the pair's term that is nearest to the decision's dates, or of its surest; else None."""
-    own = terms[terms["pair"] == decision.pair]
-    if not len(own):
-        return None
-    if not decision.dates:
-        return own["confidence"].idxmax()
-    years = [date.year for date in decision.dates]
-    distance = np.maximum(own["first_year"] - max(years), min(years) - own["last_year"])
-    return distance.idxmin() if distance.min() <= 0 or not own["first_year"].any() else None
-
-
-def accepted(terms: pd.DataFrame, decisions: list[Decision]) -> pd.DataFrame:
-    """The terms, with what people have accepted stated as they gave it."""
-    for decision in decisions:
-        if decision.action != ACCEPT:
-            continue
-        label = meant_term(decision, terms)
-        if label is None:
-            blank = tables.conform(pd.DataFrame(index=[0]), tables.TERMS).assign(pair=decision.pair)
-            terms, label = pd.concat([terms, blank], ignore_index=True), len(terms)
-        for name, cell in _as_given(decision, terms.loc[label].to_dict()).items():
-            terms.loc[label, name] = cell
-    return terms
-
-
-def _as_given(decision: Decision, term: dict[Any, Any]) -> dict[str, Any]:
-    cells: dict[str, Any] = {"confidence": 1.0}
-    sides = ("start", "held_from", "first_year"), ("end", "held_until", "last_year")
-    for (edge, held, estimate), date in zip(sides, (decision.start, decision.end), strict=True):
-        if date:
-            cells |= {
-                edge: str(date),
-                f"{edge}_basis": tables.CORRECTED,
-                f"{edge}_earliest": "",
-                f"{edge}_latest": "",
-            }
-        if known := date or (None if term[held] else next(iter(decision.dates), None)):
-            cells |= {held: str(known), estimate: known.year}
-    return cells | ({"ended": True} if decision.end else {})

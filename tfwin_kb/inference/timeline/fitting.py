@@ -9,7 +9,7 @@ from tfwin_kb.inference.groups import leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline import learning
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
-from tfwin_kb.inference.timeline.decisions import REJECT, Decision, requirements
+from tfwin_kb.inference.timeline.decisions import Decision, requirements
 from tfwin_kb.inference.timeline.evidence import POST, Evidence
 from tfwin_kb.inference.timeline.model import Model
 from tfwin_kb.inference.timeline.pairs import Pairs, weigh_pairs
@@ -18,6 +18,7 @@ from tfwin_kb.inference.timeline.reports import Reports
 from tfwin_kb.inference.timeline.sightings import Sightings, Steps, lasting_steps, unbroken_steps
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
+from tfwin_kb.tables import REJECT
 from tfwin_kb.time.spans import OPEN_END
 
 LEAST_CONFIDENCE = 0.5

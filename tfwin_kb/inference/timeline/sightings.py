@@ -9,11 +9,10 @@ from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
 from tfwin_kb.inference.wording import LASTING, Says
-from tfwin_kb.time.spans import OPEN_END
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.time import columns
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
-
+from tfwin_kb.time.spans import OPEN_END
 
 _LIFETIME_DAYS = 36_500
 
