@@ -12,6 +12,7 @@ from tfwin_kb.mapping import Attribute
 
 LEADERS = ("president", "prime_minister", "foreign_minister")
 _DIGEST, _NEWSWIRE = "news/wikipedia-current-events.jsonl.gz", "news/newswire-2006-2013.jsonl.gz"
+_POLITICS = "news/us-politics-2012-2016.jsonl.gz"
 _COUNTRIES, _TEAMS = (f"tfwin/data_text_{name}.txt.zip" for name in ("CP", "SP"))
 
 
@@ -19,7 +20,8 @@ _COUNTRIES, _TEAMS = (f"tfwin/data_text_{name}.txt.zip" for name in ("CP", "SP")
 class Corpus:
     name: str
     source: str
-    attributes: tuple[str, ...]
+    attributes: tuple[str, ...]  # none: every office
+
     truth: str
     years: tuple[int, int]
     aliases: str | None = "truth/dated/aliases.tsv"  # without them, names must be spelled as in the truth
@@ -29,15 +31,16 @@ class Corpus:
     def build(self, shared: Path) -> KnowledgeBase:
         return KnowledgeBase.build(shared / "data" / self.source, self.attributes)
 
-    def judge(self, shared: Path) -> "Judge":
+    def judge(self, shared: Path, attributes: Sequence[Attribute]) -> "Judge":
         path = shared / "data" / self.truth
         if path.suffix == ".csv":
             truth = pd.read_csv(path, dtype="str", keep_default_na=False)
+            truth = truth[truth["attribute"].isin(self.attributes)] if len(self.attributes) == 1 else truth
         else:
             truth = read_facts(path).assign(attribute=self.attributes[0])
         lines = (shared / "data" / self.aliases).read_text("utf-8").splitlines() if self.aliases else None
         aliases = lines and dict(line.split("\t")[:2] for line in lines)
-        return Judge(truth, aliases, list(map(Attribute.load, self.attributes)), self.years)
+        return Judge(truth, aliases, list(attributes), self.years)
 
 
 @dataclass(frozen=True)
@@ -64,10 +67,9 @@ class Judge:
 DATED = [
     Corpus("digest", _DIGEST, LEADERS, "truth/dated/leaders.csv", (2003, 2021)),
     Corpus("newswire", _NEWSWIRE, LEADERS, "truth/dated/leaders.csv", (2007, 2013)),
-    Corpus(
-        "US politics", "news/us-politics-2012-2016.jsonl.gz", LEADERS, "truth/dated/leaders.csv", (2012, 2016)
-    ),
+    Corpus("US politics", _POLITICS, LEADERS, "truth/dated/leaders.csv", (2012, 2016)),
     Corpus("chief executives", _NEWSWIRE, ("ceo",), "truth/dated/ceo.csv", (2007, 2012)),
+    Corpus("US offices", _POLITICS, (), "truth/dated/us-offices.csv", (2012, 2016)),
 ]
 # Judged by year, on the estimates.
 _PRESIDENTS = "truth/presidents-2003-2021.tsv", (2003, 2021), "truth/country-aliases.tsv"
@@ -84,6 +86,10 @@ BY_YEAR = [
         holders=True,
     ),
     Corpus("SP file", _TEAMS, ("player",), "truth/baseball-players-1985-2016.tsv", (1985, 2016), None),
+]
+MINISTERS = [
+    Corpus(f"CP file, {name}", _COUNTRIES, (name,), "truth/dated/leaders.csv", (1990, 2010))
+    for name in LEADERS[1:]
 ]
 
 

@@ -5,6 +5,7 @@ The search sees only half the entities, chosen by a hash of the name. The other 
 
 import argparse
 import zlib
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, replace
 from functools import partial
@@ -18,6 +19,7 @@ from tfwin_kb import scoring, tables
 from tfwin_kb.inference import timeline
 from tfwin_kb.inference.interface import Task
 from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 from tfwin_kb.terminal import table
 
@@ -52,8 +54,14 @@ _cases: list["Case"] = []  # made before the workers are forked
 
 
 class Case:
-    def __init__(self, corpus: corpora.Corpus, shared: Path, observations: pd.DataFrame) -> None:
-        self.judge, self.is_dated = corpus.judge(shared), corpus in corpora.DATED
+    def __init__(
+        self,
+        corpus: corpora.Corpus,
+        shared: Path,
+        observations: pd.DataFrame,
+        attributes: Sequence[Attribute],
+    ) -> None:
+        self.judge, self.is_dated = corpus.judge(shared, attributes), corpus in corpora.DATED
         self.corpus, self.shared = corpus, shared
         task = Task(observations, self.judge.attributes, Settings(), tables.empty(tables.DECISIONS))
         self.prepared = timeline.prepare(task)
@@ -128,7 +136,8 @@ def main() -> None:
     parser.add_argument("--ablate", action="store_true")
     arguments = parser.parse_args()
     for corpus in [*corpora.DATED, *corpora.BY_YEAR[2:]]:
-        _cases.append(Case(corpus, arguments.shared, corpus.build(arguments.shared).observations))
+        built = corpus.build(arguments.shared)
+        _cases.append(Case(corpus, arguments.shared, built.observations, built.attributes))
     with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
         if arguments.ablate:
             print(ablate(pool, Constants()))

@@ -1,6 +1,5 @@
 """The default method, on observations made from terms that are known."""
 
-import logging
 from dataclasses import replace
 from itertools import combinations
 
@@ -117,19 +116,6 @@ def test_someone_only_called_former_has_an_ended_term_without_dates():
 def test_without_an_invariant_two_values_hold_at_once():
     rows = seen("Ana", range(2000, 2006)) + seen("Eva", range(2001, 2005))
     assert sure_spans(rows, invariants=()) == [("Ana", "2000", "2005"), ("Eva", "2001", "2004")]
-
-
-def test_a_misdated_observation_changes_nothing_and_is_named(caplog):
-    rows = [
-        row
-        for entity in ("Chile", "Peru", "Cuba")
-        for row in seen(f"Ana {entity}", range(2000, 2010), entity)
-    ]
-    expected = run(observations_of(rows)).terms
-    with caplog.at_level(logging.WARNING):
-        found = run(observations_of(rows + seen("Ana Chile", [9999, 1900], count=1))).terms
-    pd.testing.assert_frame_equal(found, expected)
-    assert "9999" in caplog.text
 
 
 ROWS = st.lists(

@@ -143,7 +143,8 @@ def test_a_fact_of_one_mandate_keeps_the_years_after_it():
     fact = pd.DataFrame(
         [("Chile", "Marta Olivares", "2003", "2006")], columns=["entity", "value", "start", "end"]
     )
-    terms = knowledge_base.add(fact).terms
+    knowledge_base.add(fact)
+    terms = knowledge_base.terms
     assert terms["held_until"].max() == "2010-11-15"
     assert ("2003", "2006") in set(zip(terms["start"], terms["end"], strict=True))
 
@@ -159,7 +160,11 @@ def test_a_misdated_document_is_named_and_changes_nothing(caplog):
 @pytest.mark.parametrize(
     ("case", "attribute", "holders"),
     [
-        ("company-presidents", "president", ["Hargreave", "Okoro"]),
+        (
+            "company-presidents",
+            "president",
+            ["Castelot", "Denisov", "Ferrand", "Hargreave", "Okoro", "Quiroga", "Rudenko", "Vidal"],
+        ),
         ("division-president", "president", ["Stone"]),
         ("stray-mention", "ceo", ["Porter"]),
         ("nickname", "ceo", ["Weller"]),

@@ -74,7 +74,7 @@ def read_wording(pattern: str, role: str, is_read: bool) -> Wording:
         for name, event in (("ending", "leaves"), ("chosen", "elected"), ("beginning", "takes_office")):
             if not verbs.isdisjoint(english.words(name)):
                 return Wording(Says.ENDS if name == "ending" else Says.BEGINS, event)
-    if has("ordinal") or (is_read and "$ordinal" in words):
+    if has("ordinal"):
         return Wording(Says.RECALLED, "")
     if not qualifiers.isdisjoint(english.words("beginning")):
         return Wording(Says.HOLDS, NEW)

@@ -93,7 +93,8 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
 @lru_cache(maxsize=1 << 17)
 def roles_of(title: str, pattern: str) -> tuple[tuple[str, str, str], ...]:
     """Each role of a title, with its pattern and its context. "Acme chairman and CEO X" is two patterns."""
-    parts, pattern = english.read_title(title).parts, pattern.replace(" ' ", " 's ")
+    read, pattern = english.read_title(title), pattern.replace(" ' ", " 's ")
+    parts, is_recalled = read.parts, read.is_numbered and not read.has("present", "beginning")
     words = title.split()
     # The qualifiers before the entity are in the title, but apart from it in the pattern.
     written = next(filter(pattern.__contains__, (" ".join(words[skip:]) for skip in range(len(words)))), "")
@@ -103,7 +104,7 @@ def roles_of(title: str, pattern: str) -> tuple[tuple[str, str, str], ...]:
             continue
         own = " ".join(word for word in part.wording.split() if word in written.split())
         narrowed = pattern.replace(written, own) if parts[1:] and own else pattern
-        found.append((part.role, narrowed, _context(part.qualifiers)))
+        found.append((part.role, narrowed, _context(part.qualifiers) or "past" * is_recalled))
     return tuple(found)
 
 

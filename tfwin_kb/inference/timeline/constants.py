@@ -31,11 +31,11 @@ class Constants:
     written: float = 0.7  # the quantile of the dates in the text at which those documents are put
     near_days: float = 30.0  # a title is used this long before and after a term
     near_share: float = 0.3  # of a sighting's score, for a term that only comes so near
-    former: float = 1.5  # the cost of being called "former" or "elect" while in office
+    former: float = 3.0  # the cost of being called "former" or "elect" while in office
 
     # Reports of a start or an end
-    prompt_odds: float = 60.0  # that "is sworn in" or "is ousted" is of a true boundary
-    prompt_share: float = 0.98  # of those, on the day
+    prompt_odds: float = 100.0  # that "is sworn in" or "is ousted" is of a true boundary
+    prompt_share: float = 0.99  # of those, on the day
     announced_odds: float = 10.0  # the same for "is appointed" and "resigns"
     announced_share: float = 0.4
     announced_days: float = 30.0  # the mean delay of the rest

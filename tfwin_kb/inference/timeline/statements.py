@@ -220,7 +220,7 @@ def _follows_directly(terms: pd.DataFrame, fitted: Fitted, start: _Edge) -> np.n
     """Whether there is surely no room for a holder between each term and the one before it."""
     pair, chance = terms["pair"].to_numpy(), terms["chance"].to_numpy()
     room = np.maximum(terms["start_high"].to_numpy() - terms["end_low"].to_numpy()[start.neighbour], 0)
-    is_direct = 1 - room * fitted.model.hazard[pair] / 2
+    is_direct = 1 / (1 + room * fitted.model.hazard[pair] / (2 * fitted.model.constants.direct))
     is_sure = np.minimum(is_direct, np.minimum(chance, chance[start.neighbour])) >= SURE
     return (start.neighbour >= 0) & is_sure & (pair != pair[start.neighbour])
 
