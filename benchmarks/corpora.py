@@ -31,7 +31,7 @@ class Corpus:
     def build(self, shared: Path) -> KnowledgeBase:
         return KnowledgeBase.build(shared / "data" / self.source, self.attributes)
 
-    def judge(self, shared: Path, attributes: Sequence[Attribute]) -> "Judge":
+    def judge(self, shared: Path, attributes: Iterable[Attribute]) -> "Judge":
         path = shared / "data" / self.truth
         if path.suffix == ".csv":
             truth = pd.read_csv(path, dtype="str", keep_default_na=False)

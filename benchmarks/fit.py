@@ -137,7 +137,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for corpus in [*corpora.DATED, *corpora.BY_YEAR[2:]]:
         built = corpus.build(arguments.shared)
-        _cases.append(Case(corpus, arguments.shared, built.observations, built.attributes))
+        _cases.append(Case(corpus, arguments.shared, built.observations, [*built.attributes.values()]))
     with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
         if arguments.ablate:
             print(ablate(pool, Constants()))

@@ -22,7 +22,7 @@ def _stated(scores: scoring.DateScores) -> list[str]:
 
 
 def _dates(shared: Path, corpus: corpora.Corpus, built: KnowledgeBase) -> scoring.DateScores:
-    return corpus.judge(shared, built.attributes).dates(built.terms)
+    return corpus.judge(shared, built.attributes.values()).dates(built.terms)
 
 
 def _tenth(shared: Path, corpus: corpora.Corpus) -> KnowledgeBase:
@@ -55,7 +55,7 @@ def estimated(shared: Path) -> None:
     rows = []
     for corpus in [*corpora.BY_YEAR, *corpora.MINISTERS]:
         built = corpus.build(shared)
-        scores = corpus.judge(shared, built.attributes).by_year(built.terms)
+        scores = corpus.judge(shared, built.attributes.values()).by_year(built.terms)
         holders = f"{corpora.real_holders(shared, built.terms).mean():.3f}" if corpus.holders else ""
         rows.append([corpus.name, *(f"{each:.3f}" for each in (*scores.paper, scores.strict.f1)), holders])
     print(table(["by year", "paper precision", "recall", "F1", "strict F1", "real holders"], rows))

@@ -30,7 +30,7 @@ def wins_outright(leader: np.ndarray, score: np.ndarray) -> np.ndarray:
 
 
 def numbered(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The place of each row among the distinct rows of some integer columns, in order; and one row of each."""
+    """The place of each row among the sorted distinct rows of some integer columns; and one row of each."""
     key, size = np.zeros(len(columns[0]), "int64"), 1
     for column in columns:
         offsets = column.astype("int64") - int(column.min(initial=0))

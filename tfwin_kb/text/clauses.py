@@ -119,10 +119,18 @@ def _set_time(clause: Clause, when: When | None) -> None:
             return
         clause.start = "takes_office" if clause.start in ("appointed", "elected") else clause.start
         clause.end = "leaves" if clause.end == "resigns" else clause.end
+    elif when and not when.date and _is_loose(clause):
+        when = when._replace(slack=max(when.slack, 1))
     clause.began = when if clause.start else None
     if clause.leaver and not clause.end and clause.start in ("sworn_in", "takes_office"):
         clause.end = "leaves"
     clause.ended = when if clause.end else None
+
+
+def _is_loose(clause: Clause) -> bool:
+    """News says that X "becomes", "replaces" or "is dismissed" some days before the formal change."""
+    is_prompt = (clause.start or clause.end) in ("takes_office", "leaves", "removed")
+    return is_prompt and "office" not in clause.sentence.text[clause.verb]
 
 
 def _last_start(clauses: list[Clause], sentence: Sentence) -> Clause | None:

@@ -81,7 +81,7 @@ def find_terms(prepared: Prepared, constants: Constants) -> tuple[Evidence, Fitt
     """The evidence that counted, the fitted model, and `tables.TERMS` with each term's `pair`."""
     evidence, decided = prepared.evidence, prepared.decisions
     coverage = Coverage(prepared.observations, evidence, constants)
-    count = evidence.count * decisions.counted_rows(decided, evidence, constants.near_days)
+    count = evidence.count * decisions.counted_rows(decided, evidence)
     evidence = replace(evidence, count=count)
     fitted = fit(evidence, coverage, decided, constants)
     # Which observations a rejected term rests on is known only once it has been found.

@@ -28,7 +28,7 @@ def named(evidence: Evidence, pair: np.ndarray) -> dict[str, pd.Index]:
 
 
 def list_patterns(evidence: Evidence, fitted: Fitted) -> pd.DataFrame:
-    position = learning.positions(evidence, fitted.terms, fitted.model.constants.near_days)
+    position = learning.positions(evidence, fitted.terms)
     size, count = len(evidence.source_pattern), evidence.count * evidence.is_dated
     tally = np.bincount(
         evidence.source * len(learning.POSITIONS) + position, count, size * len(learning.POSITIONS)

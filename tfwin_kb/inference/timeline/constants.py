@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 SURE = 0.95  # 19 times in 20. This is a promise, and is not fitted
 DAY_SLACK = 2  # a day counts as right within so many days, as news crosses time zones and comes late
+NEAR_DAYS = 30  # a sighting this close to a handover is counted as being at it
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,6 @@ class Constants:
     least_precision: float = 0.45  # from which a learned pattern speaks for a pair
     recurrence: float = 0.5  # the power of their number by which such patterns add up
     burst: float = 0.5  # n observations of one time count as n to this power
-    recalled: float = 1.0
     pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
@@ -29,8 +29,6 @@ class Constants:
     lasting: float = 3.0  # the score of lasting until the documents were written, for "has ruled"
     present: float = 0.2  # the share of that for a plain title, where the documents' dates are not known
     written: float = 0.7  # the quantile of the dates in the text at which those documents are put
-    near_days: float = 30.0  # a title is used this long before and after a term
-    near_share: float = 0.3  # of a sighting's score, for a term that only comes so near
     former: float = 3.0  # the cost of being called "former" or "elect" while in office
 
     # Reports of a start or an end
@@ -50,4 +48,5 @@ class Constants:
     term_odds: float = 2.5
     direct: float = 3.0  # a direct handover, against one through holders who are never named
     comeback: float = 0.0048  # a term of someone who was seen in office before
+    least_confidence: float = 0.5
     reach: float = 0.62  # the quantile of each boundary that is its estimate, counted outwards

@@ -10,6 +10,7 @@ import pandas as pd
 from tfwin_kb import tables
 from tfwin_kb.inference.groups import leaders
 from tfwin_kb.inference.interface import Task
+from tfwin_kb.inference.timeline.constants import NEAR_DAYS
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.presence import Presence
 from tfwin_kb.inference.timeline.sightings import Steps
@@ -70,7 +71,7 @@ class Decision:
             yield Span.of(self.year), self.year.precision, Span.of(self.year).middle
 
 
-def counted_rows(decisions: list[Decision], evidence: Evidence, near: float) -> np.ndarray:
+def counted_rows(decisions: list[Decision], evidence: Evidence) -> np.ndarray:
     """Which rows still count: not those of a rejected pair, nor those of a term that a fact states."""
     counts = np.ones(len(evidence.pair), bool)
     for decision in decisions:
@@ -82,7 +83,7 @@ def counted_rows(decisions: list[Decision], evidence: Evidence, near: float) -> 
             while pair and evidence.fact[pair] and _same_names(evidence, pair, pair - 1):
                 pair -= 1
             stated, rows = (
-                Span.between(decision.start, decision.end).widened(round(near)),
+                Span.between(decision.start, decision.end).widened(NEAR_DAYS),
                 rows_of(evidence, pair),
             )
             apart = (evidence.first[rows] > stated.last) | (evidence.last[rows] < stated.first)

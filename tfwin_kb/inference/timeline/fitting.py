@@ -41,7 +41,7 @@ def fit(evidence: Evidence, coverage: Coverage, decisions: list[Decision], const
     fitter = _Fitter(evidence, coverage, decisions, constants)
     lessons = learning.first_lessons(evidence, fitter.pairs.vouches, constants)
     first = fitter.solve(lessons)
-    position = learning.positions(evidence, first.terms, constants.near_days)
+    position = learning.positions(evidence, first.terms)
     held = Anchors(*(column[first.held > LEAST_CONFIDENCE] for column in first.model.anchors))
     length = learning.learn_lengths(evidence, held, first.model.seat, fitter.is_shared, constants)
     return fitter.solve(learning.learn_timing(evidence, position, lessons, constants)._replace(length=length))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tfwin_kb.inference.groups import least, numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
-from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.constants import NEAR_DAYS, Constants
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
 from tfwin_kb.inference.timeline.pairs import LEARNED_STEP
 from tfwin_kb.inference.timeline.presence import Anchors
@@ -34,7 +34,7 @@ def first_lessons(evidence: Evidence, vouches: np.ndarray, constants: Constants)
         [says == Says.HOLDS, np.isin(says, [Says.HELD, Says.WILL_HOLD, Says.SEEKS])], [1, -1], 0
     )
     tagged = np.select([says == Says.HOLDS, (says == Says.HELD) | (says == Says.RECALLED)], [1, 0.5], 0)
-    tagged = tagged * np.where(evidence.is_quoted & (says == Says.RECALLED), constants.recalled, 1)
+
     reliability = np.where(evidence.signal == POST, posted, tagged * constants.tag_reliability)
     reliability *= vouches | (evidence.names_attribute & (reliability < 0))
     is_cued = ~evidence.is_reported & (evidence.signal != POST)
@@ -52,7 +52,7 @@ def first_lessons(evidence: Evidence, vouches: np.ndarray, constants: Constants)
     )
 
 
-def positions(evidence: Evidence, terms: pd.DataFrame, near: float) -> np.ndarray:
+def positions(evidence: Evidence, terms: pd.DataFrame) -> np.ndarray:
     """Where each row's time lies, in or beside its pair's nearest term. Terms are sorted by pair and time."""
     if not len(terms):
         return np.full(len(evidence.pair), UNRELATED)
@@ -62,7 +62,7 @@ def positions(evidence: Evidence, terms: pd.DataFrame, near: float) -> np.ndarra
     own = np.minimum(following, len(pair) - 1)
     own = np.where(pair[own] == evidence.pair, own, np.maximum(following - 1, 0))
     start, end = start[own], end[own]
-    margin = np.where(last - first < near, near, 0)
+    margin = np.where(last - first < NEAR_DAYS, NEAR_DAYS, 0)
     at_start, at_end = ((first - margin <= each) & (each <= last + margin) for each in (start, end))
     cases = {
         UNRELATED: (pair[own] != evidence.pair) | ~evidence.is_dated,

@@ -15,7 +15,7 @@ from tfwin_kb.inference.timeline.reports import END, START, Reports
 from tfwin_kb.inference.timeline.sightings import Sightings, Steps
 from tfwin_kb.time import columns
 
-_SLIP = 7
+_SLIP_DAYS = 7  # by which a term may miss its pair's main day, and still be the main one
 _BATCH_CELLS = 1 << 20  # pairs times cells that are weighed at once
 _CUT_YEARS = np.array(
     [-40, -20, -12, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 13, 21, 41]
@@ -45,7 +45,7 @@ class Model:
         return held, pd.concat(found).sort_values(["pair", "day"], ignore_index=True)
 
     def _grids(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Batches of seats, with the days at which each one's cells begin. The last day repeats as padding."""
+        """Batches of seats, with the days at which their cells begin. The last day repeats as padding."""
         anchors, steps = self.anchors, self.steps
         years = columns.year_month_day(anchors.day)[0]
         distinct = numbered(self.seat[anchors.pair], years)[1]
@@ -125,8 +125,10 @@ class Model:
             return self.reports.log_factors(own, np.searchsorted(pairs, self.reports.pair[own]), edges, prior)
 
         base = np.where(widths > 0, np.log(prior), -np.inf)
-        is_earlier = edges[:, 1:] <= self.main_term[0][pairs, None] - _SLIP
-        is_later = edges[:, :-1] > self.main_term[1][pairs, None] + _SLIP
+        is_earlier = edges[:, 1:] <= self.main_term[0][pairs, None] - _SLIP_DAYS
+
+        is_later = edges[:, :-1] > self.main_term[1][pairs, None] + _SLIP_DAYS
+
         # Where terms are long, a short one is no reason to doubt a pair that is real.
         odds = constants.term_odds * (1 + 1 / (self.hazard[pairs, None] * constants.length_days)) ** 2 / 4
         enter = base + np.log(odds) + np.log(constants.comeback) * is_later

@@ -24,7 +24,7 @@ def weigh_pairs(evidence: Evidence, constants: Constants) -> Pairs:
     """odds = (the odds of the titled rows + those of the untitled) / (1 + fame · the rows in other roles)."""
     is_claim = (evidence.says != Says.SEEKS) & (evidence.says != Says.OTHER) & ~evidence.has_other_title
     named = evidence.names_attribute & is_claim
-    time, times = numbered(evidence.pair, evidence.first, named, is_claim)
+    time = numbered(evidence.pair, evidence.first, named, is_claim)[0]
     count = evidence.count * ~evidence.is_echo
     total = np.bincount(time, count)
     amount = count * ratio(damped(total, constants), total)[time]

@@ -8,6 +8,8 @@ from tfwin_kb.inference.timeline.constants import DAY_SLACK, Constants
 from tfwin_kb.inference.timeline.evidence import EVENTS, Evidence, damped
 from tfwin_kb.inference.wording import COMING, NEW, OUTGOING
 
+from tfwin_kb.time.dates import DAY, MONTH
+
 START, END = 0, 1
 _EDGE = np.array([END if name == OUTGOING or tables.EVENTS.get(name) == "end" else START for name in EVENTS])
 _HINTS = [EVENTS.index(name) for name in (NEW, COMING, OUTGOING)]
@@ -32,7 +34,9 @@ class Reports:
         total = np.bincount(same, (weight * evidence.count)[rows], len(firsts))
         rows = rows[firsts]
         self.pair, self.first, self.last = evidence.pair[rows], evidence.first[rows], evidence.last[rows]
-        self.event, self.precision = event[rows], evidence.precision[rows]
+        # A day with some slack gives at best a month.
+        self.event = event[rows]
+        self.precision = np.minimum(evidence.precision[rows], np.where(self.first < self.last, MONTH, DAY))
         self.edge, self.is_hint = _EDGE[self.event], np.isin(self.event, _HINTS)
         odds, self._on_time, self._delay = _kinds(constants)[self.event].T
         self.odds = odds * damped(total, constants)

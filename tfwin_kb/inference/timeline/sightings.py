@@ -69,11 +69,10 @@ class Sightings:
         self.is_citable = (np.bincount(time, (vouches | ~evidence.is_quoted)[rows], len(times)) > 0)[seen]
 
         score = self.amount * self._unit_scores(evidence.pairs, signal[seen], seat, constants)
-        near = np.maximum(round(constants.near_days), (self.last - self.first) // 2)
+
         against = ~seen & (signal == POST)
         self.steps = Steps.stacked(
-            Steps(self.pair, self.day, self.day, score * (1 - constants.near_share)),
-            Steps(self.pair, self.day - near, self.day + near, score * constants.near_share),
+            Steps(self.pair, self.day, self.day, score),
             # On the day of a handover, one is "former" and the other "elect" for some hours only.
             Steps(
                 pair[against], middle[against] + 1, middle[against] - 1, amount[against] * constants.former
@@ -88,7 +87,7 @@ class Sightings:
         count = np.bincount(cell, self.amount, len(cells))
         pair, signal, year = self.pair[cells], signal[cells], year[cells]
         covered = np.maximum(self._coverage.amount(pair, signal, year), count)
-        # The rate is taken where the sightings are, less the one that points there; so strays barely lower it.
+        # The rate is taken where the sightings are, less the one that points there. Strays barely lower it.
         channel, size = pair * len(SIGNALS) + signal, pairs * len(SIGNALS)
         further = np.maximum(count - 1, 0) + constants.lone_rate
         self._rate = ratio(

@@ -19,6 +19,7 @@ from tfwin_kb.time.spans import OPEN_END
 
 _CAUSES = ("resigns", "removed", "dies")
 _LAST_YEAR = 9999
+_SHORTEST_BREAK = 365  # days between two terms of one pair
 
 
 class _Times(NamedTuple):
@@ -62,7 +63,7 @@ class _Edge:
         since: np.ndarray,
         way: int,
     ) -> _Times:
-        """For each wanted pair, the first of its days from `since` on: outwards, or inwards if `way` is -1."""
+        """For each wanted pair, its first day from `since` on: outwards, or inwards if `way` is -1."""
         sign = self.outward * way
         order = np.lexsort((-precision, sign * day, pair))
         place = np.searchsorted(keyed(pair, sign * day)[order], keyed(wanted, sign * since))
@@ -86,9 +87,8 @@ class _Edge:
         outside &= self._fitted.pairs.vouches & (evidence.signal == POST) & evidence.is_dated
         days = (reports.earliest, evidence.first) if self.edge == START else (reports.latest, evidence.last)
         markers = (reports.pair, evidence.pair), days, (reports.precision, evidence.precision)
-        own = self._nearest(
-            *(np.append(one[told], two[outside]) for one, two in markers), self._pair, beyond, 1
-        )  # type: ignore[call-arg]
+        pair, day, precision = (np.append(one[told], two[outside]) for one, two in markers)
+        own = self._nearest(pair, day, precision, self._pair, beyond, 1)
         own = own._replace(precision=own.precision * (own.day <= evidence.horizon[1]))
         is_nearer = (own.precision > 0) & (
             (theirs.precision == 0) | (self.outward * (own.day - theirs.day) < 0)
@@ -96,7 +96,7 @@ class _Edge:
         return theirs.unless(own, is_nearer), theirs
 
     def reported(self, events: tuple[str, ...] = EVENTS) -> tuple[np.ndarray, np.ndarray]:
-        """The finest precision among the reports that date each term's boundary, or 0; and a report's event."""
+        """The finest precision of the reports that date each term's boundary, or 0; and one's event."""
         reports = self._fitted.model.reports
         is_wanted = np.isin(reports.event, [EVENTS.index(each) for each in events])
         wanted = pd.DataFrame({"pair": reports.pair, "report": np.arange(len(reports.pair))})
@@ -122,10 +122,11 @@ class _Edge:
 
 def state(evidence: Evidence, fitted: Fitted) -> pd.DataFrame:
     """`tables.TERMS` without the names, but with `pair`, and the pairs `before` and `after`, or -1."""
-    terms = _without_overlaps(evidence, fitted)
+    terms = _with_mandates_joined(_without_overlaps(evidence, fitted))
+
     seat = fitted.model.seat[terms["pair"]]
     start, end = (_Edge(name, terms, fitted, seat) for name in ("start", "end"))
-    (starts, start_chance), (ends, end_chance) = _dates(evidence, start), _dates(evidence, end)
+    (starts, start_chance), (ends, end_chance) = _dates(evidence, start, end), _dates(evidence, end, start)
     cells = starts | ends
     # Where one report is all that is known, the sure span is its time.
     is_reversed = columns.spans(cells["held_from"])[0] > columns.spans(cells["held_until"])[1]
@@ -146,14 +147,16 @@ def state(evidence: Evidence, fitted: Fitted) -> pd.DataFrame:
         confidence=chance * start_chance * end_chance,
     )
     stated["end_cause"] = np.where(stated["ended"], np.array(EVENTS)[end.reported(_CAUSES)[1]], "")
-    return stated[stated["confidence"] > LEAST_CONFIDENCE]
+    return stated[stated["confidence"] > fitted.model.constants.least_confidence]
 
 
-def _dates(evidence: Evidence, edge: _Edge) -> tuple[dict[str, np.ndarray], np.ndarray]:
+def _dates(evidence: Evidence, edge: _Edge, opposite: _Edge) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """One edge's columns, and the chance that its date is right. Silence alone dates nothing."""
     limit, theirs = edge.limit(evidence)
     reported = edge.reported()[0]
-    closed_in = np.minimum(theirs.precision, edge.held.precision)
+    # Titles lag by days, so only the neighbour's report can give a day.
+    finest = np.maximum(opposite.reported()[0][edge.neighbour], MONTH)
+    closed_in = np.minimum(np.minimum(theirs.precision, edge.held.precision), finest)
     stated, chance = edge.stated(np.maximum(reported, closed_in) * (edge.median <= evidence.horizon[1]))
     is_stated = stated.precision > 0
 
@@ -214,6 +217,15 @@ def _without_overlaps(evidence: Evidence, fitted: Fitted) -> pd.DataFrame:
             terms = terms.drop(index=rivals.index[later - (chance[later - 1] < chance[later])].unique())
     order = np.lexsort((terms["end"], terms["start"], terms["day"], fitted.model.seat[terms["pair"]]))
     return terms.iloc[order].reset_index(drop=True)
+
+
+def _with_mandates_joined(terms: pd.DataFrame) -> pd.DataFrame:
+    """A second oath, or a resignation that comes to nothing, leaves a short gap that nobody else fills."""
+    goes_on = ~starts_run(terms["pair"].to_numpy()) & (
+        terms["start"] - terms["end"].shift() < _SHORTEST_BREAK
+    )
+    ways = {name: "last" if name.startswith("end") else "first" for name in terms} | {"chance": "max"}
+    return terms.groupby((~goes_on).cumsum()).agg(ways).reset_index(drop=True)
 
 
 def _follows_directly(terms: pd.DataFrame, fitted: Fitted, start: _Edge) -> np.ndarray:
