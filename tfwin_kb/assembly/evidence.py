@@ -44,7 +44,7 @@ def weigh(
             **{side: chosen.names.get_indexer(pd.Index(statements[side])) for side in ("entity", "value")},
         }
     )
-    entries = pd.DataFrame({name: getattr(chosen, name) for name in pairs})
+    entries = pd.DataFrame({name: getattr(chosen, name) for name in pairs.columns})
     both = entries[~are_misdated(observations)[chosen.row]].reset_index(names="entry")
     both = both.merge(pairs.reset_index(names="statement"))
     entry, statement = both["entry"].to_numpy(), both["statement"].to_numpy()

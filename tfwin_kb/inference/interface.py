@@ -24,7 +24,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Problem:
-    """For the papers' methods: one attribute's evidence, in a form that does not depend on the order of the input.
+    """For the papers' methods: one attribute's evidence, in a form that ignores the order of the input.
 
     `observations` has the columns pattern, entity, value, signal, year, month, day, edge and count. Its
     categories are sorted and all in use, equal rows are summed, and rows are sorted by entity, value, year,

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+
 from tfwin_kb import names
 from tfwin_kb.inference.groups import leaders, starts_run
 from tfwin_kb.inference.interface import Problem
@@ -30,6 +31,7 @@ class _Tally(NamedTuple):
     @property
     def p_value(self) -> float:
         """The chance of so many violations or more from noise alone."""
+        # scipy has this, but takes longer to import than a small build takes to run.
         log_factorial = np.concatenate([[0], np.cumsum(np.log(np.arange(1, self.cases + 1)))])
         broken = np.arange(self.violations, self.cases + 1)
         kept = self.cases - broken
@@ -52,7 +54,7 @@ class _Counted(NamedTuple):
     one: np.ndarray
     other: np.ndarray
     year: np.ndarray
-    count: np.ndarray
+    mentions: np.ndarray
     other_names: pd.Index
     style: names.Style
 
@@ -70,7 +72,7 @@ class Seen(NamedTuple):
     entity: np.ndarray  # its place in `entity_names`
     value: np.ndarray
     year: np.ndarray
-    count: np.ndarray
+    mentions: np.ndarray
     entity_names: pd.Index
     value_names: pd.Index
 
@@ -79,8 +81,10 @@ def weigh_invariants(problem: Problem) -> pd.DataFrame:
     """The statistics of each invariant on the seed's observations, as `tables.INVARIANTS`."""
     seed = problem.observations[problem.observations["pattern"].isin(problem.attribute.seeds)]
     entity, value = seed["entity"].cat, seed["value"].cat
-    numbers = (each.to_numpy() for each in (entity.codes, value.codes, seed["year"], seed["count"]))
-    seen = Seen(*numbers, entity.categories, value.categories)  # type: ignore[call-arg]
+    sides = entity.codes.to_numpy(), value.codes.to_numpy()
+    seen = Seen(
+        *sides, seed["year"].to_numpy(), seed["count"].to_numpy(), entity.categories, value.categories
+    )
     tested = pd.DataFrame(tested_invariants(seen, problem.attribute))
     if problem.attribute.invariants is None:
         shown = ", ".join(tested["invariant"][tested["used"]]) or "none"
@@ -95,7 +99,7 @@ def tested_invariants(seen: Seen, attribute: Attribute) -> list[dict[str, Any]]:
         ever, at_a_time = INVARIANTS_BY_SIDE[side]
         keys = np.array([getattr(seen, side), getattr(seen, other), seen.year], "int64")
         style = getattr(attribute, f"{other}_type").style
-        counted = _Counted.of(keys, seen.count, getattr(seen, f"{other}_names"), style)
+        counted = _Counted.of(keys, seen.mentions, getattr(seen, f"{other}_names"), style)
         tallies[ever], tallies[at_a_time] = _tally_ever(counted), _tally_at_a_time(counted)
         # One ever implies one at a time, so the two answers must not contradict each other.
         holds[ever] = tallies[ever].shown and not tallies[at_a_time].rejected

@@ -34,7 +34,7 @@ def without_misdated(observations: pd.DataFrame) -> pd.DataFrame:
     if not misdated.any():
         return observations
     sources = observations.loc[misdated, ["document", "published", "sentence"]].astype("str")
-    sources = sources.sort_values(list(sources)).drop_duplicates(["document", "published"])
+    sources = sources.sort_values(list(sources.columns)).drop_duplicates(["document", "published"])
     named = [f"{document} ({date}: “{sentence[:60]}”)" for document, date, sentence in sources.to_numpy()]
     logger.warning("not using documents dated decades from all others: %s", joined(abridged(named, 5)))
     return observations[~misdated]

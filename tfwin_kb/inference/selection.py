@@ -92,7 +92,7 @@ class _Table:
     def rows_for(self, attribute: Attribute, pairs: np.ndarray | None) -> tuple[np.ndarray, ...]:
         """An attribute's rows, or those of some pairs; their entities and values; and which name it."""
         entity_type, value_type = (
-            self._observations[f"{side}_type"].cat.categories.get_indexer([name])[0]
+            self._observations[f"{side}_type"].cat.categories.get_indexer(pd.Index([name]))[0]
             for side, name in (("entity", attribute.entity), ("value", attribute.value))
         )
 
@@ -143,7 +143,7 @@ def _readings(
     event = np.array([each.event for each in wordings], object)[which]
 
     def column(name: str) -> pd.Categorical:
-        return observations[name].array.take(row)  # type: ignore[return-value]
+        return observations[name].array.take(row)
 
     edge, reported, context = column("edge"), column("event"), column("context")
     # The death of a former holder ends nothing.

@@ -93,8 +93,7 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
 @lru_cache(maxsize=1 << 17)
 def roles_of(title: str, pattern: str) -> tuple[tuple[str, str, str], ...]:
     """Each role of a title, with its pattern and its context. "Acme chairman and CEO X" is two patterns."""
-    read, pattern = english.read_title(title), pattern.replace(" ' ", " 's ")
-    parts, is_recalled = read.parts, read.is_numbered and not read.has("present", "beginning")
+    parts, pattern = english.read_title(title).parts, pattern.replace(" ' ", " 's ")
     words = title.split()
     # The qualifiers before the entity are in the title, but apart from it in the pattern.
     written = next(filter(pattern.__contains__, (" ".join(words[skip:]) for skip in range(len(words)))), "")
@@ -104,7 +103,7 @@ def roles_of(title: str, pattern: str) -> tuple[tuple[str, str, str], ...]:
             continue
         own = " ".join(word for word in part.wording.split() if word in written.split())
         narrowed = pattern.replace(written, own) if parts[1:] and own else pattern
-        found.append((part.role, narrowed, _context(part.qualifiers) or "past" * is_recalled))
+        found.append((part.role, narrowed, _context(part.qualifiers)))
     return tuple(found)
 
 
@@ -115,11 +114,24 @@ def _context(qualifiers: frozenset[str]) -> str:
     return ""
 
 
+@lru_cache(maxsize=1 << 16)
+def _looks_back(title: str) -> str:
+    """Before or after a name, "the 31st president" is mostly said of one who has left."""
+    read = english.read_title(title)
+    return "past" if read.is_numbered and not read.has("present", "beginning") else ""
+
+
 def _by_role(titles: pa.Array, patterns: pa.Array) -> list[np.ndarray]:
     """For each role of each row: the row, the role, the title, the pattern and the context."""
     encoded = pc.binary_join_element_wise(titles, patterns, "\t").dictionary_encode()
     distinct = [each.strip().split("\t") for each in encoded.dictionary.to_pylist()]
-    found = [[(role, each[0], *rest) for role, *rest in roles_of(*each)] for each in distinct]
+    found = [
+        [
+            (role, title, wording, context or _looks_back(title))
+            for role, wording, context in roles_of(title, pattern)
+        ]
+        for title, pattern in distinct
+    ]
     counts, which = np.array(list(map(len, found)), np.intp), to_numpy(encoded.indices)
     ends = np.cumsum(counts)[which]
     table = np.array([part for parts in found for part in parts], object).reshape(-1, 4)

@@ -65,7 +65,7 @@ class Reader:
         self._task = task
         self.finder = NameFinder(task.entries, task.types, task.tagger)
         self._own_finders = {
-            each: NameFinder(task.entries, task.types, task.tagger, each.titles)
+            each: NameFinder(task.entries, task.types, task.tagger, sorted(each.titles))
             for each in task.relations
             if each.office_words
         }

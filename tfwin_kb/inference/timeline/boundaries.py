@@ -59,7 +59,7 @@ class _Distribution:
 
 def describe(edges: np.ndarray, starts: np.ndarray, ends: np.ndarray, reach: float) -> dict[str, np.ndarray]:
     """For each edge: the median, the chance of its day, month and year, two limits, and the estimate."""
-    described = {}
+    described: dict[str, np.ndarray] = {}
     for edge, weights, estimate in zip(EDGES, (starts, ends), (1 - reach, reach), strict=True):
         distribution = _Distribution(edges, weights)
         median = distribution.quantile(0.5)

@@ -132,11 +132,16 @@ def gather(
     }
     merged, kept = numbered(*by_row.values())
     evidence = Evidence(
-        attributes,
-        selection.names,
-        pattern.cat.categories,
-        *(each[pairs] for each in (selection.attribute, selection.entity, selection.value, fact)),
-        *(each[sources] for each in (selection.attribute, codes(pattern), signal)),
+        attributes=attributes,
+        names=selection.names,
+        patterns=pattern.cat.categories,
+        attribute=selection.attribute[pairs],
+        entity=selection.entity[pairs],
+        value=selection.value[pairs],
+        fact=fact[pairs],
+        source_attribute=selection.attribute[sources],
+        source_pattern=codes(pattern)[sources],
+        source_signal=signal[sources],
         **{name: column[kept] for name, column in by_row.items()},
         count=np.bincount(merged, rows["count"].to_numpy(), len(kept)),
         horizon=_horizon(observations),

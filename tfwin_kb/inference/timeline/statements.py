@@ -224,7 +224,7 @@ def _with_mandates_joined(terms: pd.DataFrame) -> pd.DataFrame:
     goes_on = ~starts_run(terms["pair"].to_numpy()) & (
         terms["start"] - terms["end"].shift() < _SHORTEST_BREAK
     )
-    ways = {name: "last" if name.startswith("end") else "first" for name in terms} | {"chance": "max"}
+    ways = {name: "last" if name.startswith("end") else "first" for name in terms.columns} | {"chance": "max"}
     return terms.groupby((~goes_on).cumsum()).agg(ways).reset_index(drop=True)
 
 

@@ -144,9 +144,9 @@ class _Side:
     def spans(self, text: str, anchors: np.ndarray) -> np.ndarray:
         """For each anchor, how far the side reaches (-1 if it fails) and how far off each named part is."""
         places = anchors + 1 if self.step > 0 else len(text) - anchors
-        found = list(map(self._expression.match, repeat(text), places.tolist()))
-        fits = np.fromiter(map(bool, found), bool, len(found))
-        found, places = list(filter(None, found)), places[fits]
+        tried = list(map(self._expression.match, repeat(text), places.tolist()))
+        fits = np.fromiter(map(bool, tried), bool, len(tried))
+        found, places = list(filter(None, tried)), places[fits]
         spans = np.full((len(anchors), 1 + len(self.names)), -1)
         spans[fits, 0] = np.fromiter(map(re.Match.end, found), np.intp, len(found)) - places
         edge = re.Match.start if self.step > 0 else re.Match.end
@@ -178,7 +178,8 @@ class _Side:
         if is_single(node):
             return self._stage.characters(node), False
         if isinstance(node, Row | Choice):
-            first, empties = self._stage.characters(Word("BREAK")) & False, []
+            first = self._stage.characters(Word("BREAK")) & False
+            empties: list[bool] = []
             for part in node.parts[:: self.step]:
                 opening, empty = self._opening(part)
                 first, empties = first | opening, [*empties, empty]
