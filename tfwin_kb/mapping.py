@@ -140,8 +140,10 @@ class Attribute:
 
     @cached_property
     def _claims(self) -> Claims:
+        # A seed may name either side ("X, a unit of Y"), unless it gives a person a title.
+        seeds = self.seeds if self.value_type.is_person or not self.wording.nouns else ()
         return Claims(
-            wordings=(*self.seeds, *self.wording.nouns),
+            wordings=(*seeds, *self.wording.nouns),
             titles=self.titles,
             exclusions=self.exclusions,
             entities=(self.fixed_entity,) if self.fixed_entity else self.entities,

@@ -140,7 +140,7 @@ def _coordinated(phrase: list[str]) -> list[list[str]]:
 def _is_second_title(phrase: list[str], word: str) -> bool:
     """In "president general", "candidate senator" and "rival prime minister" a title follows another."""
     last = phrase[-1] if phrase else ""
-    if word in words("rank") and last in words("office", "occupation"):
+    if word in words("rank") and last in words("office", "occupation") - words("lesser"):
         return f"{last} {word}" not in words("office_role") and (last, word) != ("consul", "general")
     describes = last in words("description", "kin") and last not in words("qualifier")
     return describes and word in words("title", "title_part", "portfolio")

@@ -17,6 +17,7 @@ from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.places import listed_names
+from tfwin_kb.identity.short_names import write_out
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.text.gazetteer import country_of
 
@@ -34,6 +35,7 @@ class _Body:
     spellings: Counter[int] = field(default_factory=Counter)
     forms: set[str] = field(default_factory=set)  # legal ones
     aliases: set[str] = field(default_factory=set)
+    tickers: set[str] = field(default_factory=set)  # acronyms among them
     holders: dict[Post, Counter[str]] = field(default_factory=dict)
     name: str = ""  # the commonest spelling when it was first formed
     members: list["_Body"] = field(default_factory=list)
@@ -43,10 +45,18 @@ class _Body:
         self.spellings.update(other.spellings)
         self.forms |= other.forms
         self.aliases |= other.aliases
+        self.tickers |= other.tickers
         for post, people in other.holders.items():
             self.holders.setdefault(post, Counter()).update(people)
         self.members.append(other)
         other.into = self
+
+    def shares_people(self, other: "_Body") -> bool:
+        """Whether someone has had the same role at both, at whatever time."""
+        return not self._tenures().isdisjoint(other._tenures())
+
+    def _tenures(self) -> set[tuple[int, str]]:
+        return {(office, person) for (office, _), people in self.holders.items() for person in people}
 
     @property
     def head(self) -> "_Body":
@@ -61,13 +71,15 @@ class _Agreement(NamedTuple):
 
 def join_bodies(seen: Sightings, judgements: Judgements) -> None:
     """Relabel the bodies on either side."""
+    as_read = seen.entity.copy()
+    write_out(seen)
     for number, kind in enumerate(seen.types):
         sides = [
             (types == number, column)
             for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value))
         ]
         if kind.is_body and any(chosen.any() for chosen, _ in sides):
-            label = _Joining(seen, judgements, kind, sides).labels()
+            label = _Joining(seen, judgements, kind, sides, as_read).labels()
             for chosen, column in sides:
                 column[chosen] = label[column[chosen]]
 
@@ -79,6 +91,7 @@ class _Joining:
         judgements: Judgements,
         kind: EntityType,
         sides: list[tuple[np.ndarray, np.ndarray]],
+        as_read: np.ndarray,
     ) -> None:
         self._seen, self._judgements, self._kind = seen, judgements, kind
         self._is_office = [roles.is_office(role) for role in seen.roles]
@@ -91,6 +104,9 @@ class _Joining:
             for chosen, column in sides
             for number in np.unique(column[chosen & (seen.source != Source.FACT)]).tolist()
         }
+        self._as_read: dict[int, Counter[int]] = defaultdict(Counter)
+        for (number, written), weight in seen.tally(sides[0][0], seen.entity, as_read).items():
+            self._as_read[number][written] = weight
         self._read_evidence(sides[0][0])
 
     def labels(self) -> np.ndarray:
@@ -124,7 +140,11 @@ class _Joining:
         for entity, alias in seen.tally(
             chosen & seen.is_placed & (seen.alias != NOTHING), seen.entity, seen.alias
         ).rows:
-            self._spelled[entity].aliases.update(map(_letters, seen.names[alias].split("|")))
+            aliases = seen.names[alias].split("|")
+            self._spelled[entity].aliases.update(map(_letters, aliases))
+            self._spelled[entity].tickers.update(
+                each for each in aliases if each.isupper() and " " not in each
+            )
 
     def _by_legal_form(self) -> Iterator[_Body]:
         """Spellings with the same core are one, unless their forms and holders differ: Acme Inc, Acme AG."""
@@ -151,7 +171,10 @@ class _Joining:
     def _are_rivals(self, body: _Body, other: _Body) -> bool:
         if not body.forms or not other.forms - body.forms or body.forms <= other.forms:
             return False
-        return self._clash(body, other, least=2)
+        has_other_tickers = body.tickers and other.tickers and body.tickers.isdisjoint(other.tickers)
+        return self._clash(body, other, least=2) or (
+            bool(has_other_tickers) and not body.shares_people(other)
+        )
 
     def _clash(self, body: _Body, other: _Body, least: int = 1) -> bool:
         shared, clashing, _ = self._agreement(body, other)
@@ -197,12 +220,14 @@ class _Joining:
         has_same_alias = not body.aliases.isdisjoint(head.aliases)
         if is_shortened and (is_named or has_same_alias):
             return shared + 0.5 if shared >= _CLEAR_MAJORITY * clashing else 0
+        if is_shortened and not clashing and not shared:
+            return 0.25 * body.shares_people(head)
         if is_shortened or is_named or has_same_alias:
             return shared if shared > _CLEAR_MAJORITY * clashing else 0
         return shared if people > 1 and shared > _RENAMED_MAJORITY * clashing else 0
 
     def _agreement(self, body: _Body, other: _Body) -> _Agreement:
-        shared = clashing = 0
+        shared = clashing = staff = 0
         people = set()
         for (office, year), mine in body.holders.items():
             near = (other.holders.get((office, each)) for each in (year, year - 1, year + 1))
@@ -213,16 +238,19 @@ class _Joining:
                     theirs[person] >= (_HOLDERS_SHARE * theirs.total() if is_office else 1)
                     for theirs in around
                 ):
-                    shared += count
                     if is_office:
+                        shared += count
                         people.add(person)
+                    else:
+                        staff += count
                 elif (
                     is_office
                     and 2 * max(around[0].values()) > around[0].total()
                     and (office, year) in other.holders
                 ):
                     clashing += count
-        return _Agreement(shared, clashing, len(people))
+        # A division shares its analysts with its parent, so they count only where no office speaks against.
+        return _Agreement(shared if clashing else shared + staff, clashing, len(people))
 
     def _kept_apart(self, body: _Body, other: _Body) -> bool:
         spelled = self._seen.names
@@ -243,15 +271,28 @@ class _Joining:
         (usual, most), *others = counts.most_common()
         # Mappings pick central banks and parties by their listed names.
         listed = (listed_names(self._kind).get(names.fold(name)) for name, _ in counts.most_common())
+        # A name that takes a legal form is a full one already: Acme Plc is not called Acme Capital.
+        is_full = any(
+            self._bare(name) == usual != name for name in map(self._seen.names.__getitem__, observed)
+        )
         fuller = (
             name
-            for name, count in others
+            for name, count in (() if is_full else others)
             if count >= max(_FULL_NAME_SHARE * most, min(2, most)) and names.spells_out(name, usual)
         )
-        label = next(filter(None, listed), None) or next(fuller, usual)
+        label = next(filter(None, listed), None) or self._as_written(next(fuller, usual), observed)
         label = body.name if names.fold(label) in taken else label
         taken.add(names.fold(label))
         return label
+
+    def _as_written(self, name: str, spellings: list[int]) -> str:
+        """The form of a name that stands most often beside titles: Acme, though in full it is Acme Holdings."""
+        counts: Counter[str] = Counter()
+        for number in sorted(spellings, reverse=True):
+            for written, weight in self._as_read[number].items():
+                if names.core(self._seen.names[written]) == names.core(name):
+                    counts[self._bare(self._seen.names[written])] += weight
+        return max(counts, key=counts.__getitem__, default=name)
 
     def _bare(self, name: str) -> str:
         bare = names.without_legal_form(name)

@@ -12,6 +12,9 @@ from tfwin_kb.text import lexicon as lx
 
 _ORDINARY = lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE | lx.FUNCTION
 _LONGEST_PLAIN_NAME = 2  # words
+_TRADE = lx.HEAD | lx.PORTFOLIO | lx.LEGAL
+_RECURRING = 5  # mentions
+_LONGEST_ACRONYM = 4  # letters
 _CUT_SHORT = re.compile(r"(?<![\w.])(?:\w\. ?)+$")  # "George W."
 
 
@@ -20,8 +23,8 @@ def companies(seen: Sightings, spelled: np.ndarray) -> np.ndarray:
     of_body = seen.is_of(seen.entity_type, lambda each: each.is_company) & (seen.entity != NOTHING)
     found = np.zeros(len(seen.names), bool)
     for entity, written, alias in seen.tally(of_body, seen.entity, spelled, seen.alias).rows:
-        forms = (seen.names[written], *seen.names[alias].split("|"))
-        found[entity] |= any(names.without_legal_form(each) != each or "." in each[-3:] for each in forms)
+        name = seen.names[written]
+        found[entity] |= alias != NOTHING or names.without_legal_form(name) != name
     return found
 
 
@@ -29,6 +32,12 @@ def doubt_names(seen: Sightings, is_company: np.ndarray) -> None:
     read = seen.of_people & (seen.source == Source.DOCUMENT)
     _doubt_bodies(seen, read, is_company)
     seen.set_aside(_misread_people(seen, read, is_company) | _of_subsidiaries(seen, read))
+    seen.set_aside(
+        (seen.source == Source.DOCUMENT)
+        & (seen.entity == seen.value)
+        & ~seen.of_people
+        & (seen.entity_type == seen.value_type)
+    )
     seen.set_aside(read & seen.is_placed & seen.is_one_of_many & _at_bodies(seen))
 
 
@@ -50,8 +59,14 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
 
     def is_doubtful(kind: int, entity: int) -> bool:
         name = seen.names[entity]
-        if is_company[entity] or names.fold(name) in listed_names(seen.types[kind]):
+        if names.fold(name) in listed_names(seen.types[kind]):
             return False
+        if is_company[entity]:  # "Steel Co" is the end of a longer name, unless it recurs
+            return mentions[entity] < _RECURRING and all(
+                lx.classes_of(each) & _TRADE for each in names.core(name)
+            )
+        if name.isupper() and " " in name and max(map(len, name.split())) > _LONGEST_ACRONYM:  # a subhead
+            return True
         words = tuple(names.words(name))
         is_plain = len(words) <= _LONGEST_PLAIN_NAME and all(
             lx.classes_of(each) & _ORDINARY for each in words

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb import names
+from tfwin_kb import english, names
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
@@ -161,9 +161,13 @@ class Placing:
                 return self._nation(question) or (
                     self._subject(question) if kind.is_country and question.subject != home else None
                 )
-            # A report about a company quotes its own chief executive, but anyone's director or economist.
-            is_its_title = not kind.is_country and (kind.is_told_by(role) or not kind.has_title(role))
-            fits = is_its_title and (not kind.is_company or question.subject in companies)
+            if kind.is_country or not kind.has_title(role):  # the second is a title of the user's own
+                fits = not kind.is_country
+            elif kind.is_company:  # a report quotes its own chief executive, but anyone's director
+                fits = role in english.words("executive_role", "board_role") and question.subject in companies
+            else:  # the city that a report names is often only the nearest large one
+                recurs = self._about(question)[question.subject_type, question.subject] > 1
+                fits = kind.is_told_by(role) and (recurs or not kind.is_place)
             return self._subject(question) if fits else None
 
         of_body = seen.is_of(seen.entity_type, lambda each: each.is_body)

@@ -10,10 +10,11 @@ import numpy as np
 from tfwin_kb import names
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
-from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
+from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
 
 _MOST_STRAYS = 2  # documents
 _FAR_COMMONER = 8  # times as many documents
+_COMMONER = 3  # the same, beside a post that no sentence states, or one that nobody has twice over
 _NEAR_DAYS = 365
 _PRESENT_SHARE = (
     0.8  # of a variant's mentions; a relative who had the office is also called its former holder
@@ -56,40 +57,59 @@ def _explain(
         near = other.days[np.abs(other.days - middle) <= _NEAR_DAYS]
         full_name = seen.names[other.entity]
         # The holder was there before and after, so this is no move from one post to the next.
-        is_meanwhile = len(near) > 0 and near.min() <= rare.days.min() and rare.days.max() <= near.max()
-        if not is_meanwhile or judgements.keep_apart(name, full_name):
+        is_meanwhile = _surrounds(near, rare.days)
+        is_a_guess = rare.weight == 1 and len(near) > 0 and _is_surmised(seen, rare)
+        if not (is_meanwhile or is_a_guess) or judgements.keep_apart(name, full_name):
             continue
         if seen.types[other.entity_type].is_body and any(
             names.spells_out(full_name, each) for each in {name, *written} if each
         ):
             seen.entity[rare.rows], seen.entity_type[rare.rows] = other.entity, other.entity_type
             return
-        is_stray = rare.weight <= _MOST_STRAYS and len(near) >= _FAR_COMMONER * rare.weight
+        is_sole_post = roles.is_executive(seen.roles[seen.office[rare.rows[0]]])
+        least = (_COMMONER if is_sole_post or _is_surmised(seen, rare) else _FAR_COMMONER) * rare.weight
+        is_stray = is_a_guess or (rare.weight <= _MOST_STRAYS and len(near) >= least)
         if is_stray and not seen.dates_an_edge[rare.rows].any():
             seen.set_aside(rare.rows)
             return
 
 
+def _surrounds(days: np.ndarray, inner: np.ndarray) -> bool:
+    return len(days) > 0 and len(inner) > 0 and bool(days.min() <= inner.min() and inner.max() <= days.max())
+
+
+def _is_surmised(seen: Sightings, post: _Post) -> bool:
+    return bool((seen.basis[post.rows] == Basis.DOCUMENT).all())
+
+
 def explain_variants(seen: Sightings, judgements: Judgements) -> None:
     """Settle a name that turns up in the middle of another's term, and shares a surname with it.
 
-    If it recurs and the two never meet in a document, it is the holder's nickname. If not, it is a slip.
+    It is the holder's if the two never meet in a document, and it recurs or is a slip. A rare one is dropped.
     """
     held = seen.of_people & seen.is_placed & ~seen.is_partial & (seen.source == Source.DOCUMENT)
     chosen = np.flatnonzero(held & seen.in_roles(roles.has_one_holder))
     office = grouped(seen.entity_type[chosen], seen.entity[chosen], seen.office[chosen])[0]
     for holders in _rivals(seen, chosen, office, seen.value[chosen]):
         for rare, usual in permutations(holders, 2):
+            if _is_surmised(seen, rare) and _is_outweighed(rare, usual):
+                seen.set_aside(rare.rows)  # a division's head, or another company's
             if not _is_variant(seen, rare, usual):
                 continue
             value, other = seen.value[rare.rows[0]], seen.value[usual.rows[0]]
             if NOTHING in (value, other) or judgements.keep_apart(seen.names[value], seen.names[other]):
                 continue
-            if rare.weight <= _MOST_STRAYS:
-                if not seen.dates_an_edge[rare.rows].any():
-                    seen.set_aside(rare.rows)
+            if rare.weight <= _MOST_STRAYS and not names.has_slipped(seen.names[value], seen.names[other]):
+                seen.set_aside(rare.rows)
             elif not np.intersect1d(*(seen.document[seen.value == each] for each in (value, other))).size:
                 seen.value[(seen.value == value) & (seen.entity == rare.entity)] = other
+
+
+def _is_outweighed(rare: _Post, usual: _Post) -> bool:
+    if rare.weight > _MOST_STRAYS or not len(rare.days):
+        return False
+    near = usual.days[np.abs(usual.days - np.median(rare.days)) <= _NEAR_DAYS]
+    return len(near) >= _FAR_COMMONER * rare.weight and _surrounds(near, rare.days)
 
 
 def _is_variant(seen: Sightings, rare: _Post, usual: _Post) -> bool:

@@ -8,6 +8,7 @@ from tfwin_kb.names.index import Fit, Match, NameIndex
 from tfwin_kb.names.people import (
     are_told_apart,
     generation,
+    has_slipped,
     keys,
     person_key,
     share_a_surname,
@@ -34,6 +35,7 @@ __all__ = [
     "core",
     "fold",
     "generation",
+    "has_slipped",
     "keys",
     "likeness",
     "may_shorten_body",

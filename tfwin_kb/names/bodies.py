@@ -11,7 +11,7 @@ from tfwin_kb.names.vocabulary import CONNECTIVES, GROUP_WORDS, LEGAL_FORMS
 
 Words = tuple[str, ...]
 
-_LAST_WORD = re.compile(r"(?:,|[ _]&|[ _]and)?[ _]([^\s_]+)$")
+_LAST_WORD = re.compile(r"(?:,|[ _]&|[ _]and|[ _]of)?[ _]([^\s_]+)$")
 _DOTTED = re.compile(r"(?<![^\W_])(?:[^\W\d_]\. ?)+[^\W\d_](?![^\W_])")
 _CLUB_FORMS = ("fc", "afc")  # these stand in front too
 _SURELY_A_SLIP = 8  # letters; shorter names one letter apart are often two bodies

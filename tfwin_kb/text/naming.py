@@ -223,4 +223,7 @@ def _aliases(name: str, full_names: dict[str, set[str]]) -> set[str]:
 
 def _is_short_for(core: tuple[str, ...], full_name: str) -> bool:
     whole = names.core(full_name)
-    return core in (whole[: len(core)], whole[-len(core) :])
+    is_first_part = len(core) == 1 and re.match(
+        rf"(?i:{re.escape(core[0])})[A-Z][a-z]", full_name
+    )  # GlaxoSmithKline
+    return core in (whole[: len(core)], whole[-len(core) :]) or bool(is_first_part)

@@ -52,7 +52,7 @@ def placed(passage: Passage, readings: Readings) -> tuple[Readings, np.ndarray]:
         (
             person << 32 | entity_type,
             known & ~is_former & (is_office | is_place),
-            is_sure & (is_place | (readings.start == readings.start)),
+            is_sure,
         ),
     ):
         open_rows = np.flatnonzero((entity < 0) & wanted)
@@ -127,6 +127,8 @@ def _topics(
         | (points_back & same_sentence)
     )
     found = np.where(named_before & is_clear, typed[first[group[latest]]], -1)
-    dominant = np.flatnonzero((share > _CLEAR_SHARE) & (opens | (share == 1)))
+    # What is named only after the title, as the other party, is not the title's: "cancels a trip to Niger".
+    is_other_party = tokens.among("to", "with", "against", "for", "from")[mentions.start[typed] - 1]
+    dominant = np.flatnonzero((share > _CLEAR_SHARE) & (opens | (share == 1)) & ~is_other_party)
     texts, firsts = np.unique(document[dominant], return_index=True)
     return np.where(found >= 0, found, look_up(texts, typed[dominant[firsts]], wanted))

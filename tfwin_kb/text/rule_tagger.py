@@ -27,7 +27,7 @@ class RuleTagger:
         known = known.where(gazetteer.is_own[known.spelling] | ~unlisted)
         known = listed.typed(words, titles, known, gazetteer)
 
-        names = people.find(words, titles, known.cover(len(words)))
+        names = people.find(words, titles, known)
         bodies = Bodies(words, titles, gazetteer, known, _typed(names))
         sure = _typed(bodies.typed())
         companies = sure.where(gazetteer.is_body[sure.type])

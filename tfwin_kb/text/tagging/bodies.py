@@ -42,6 +42,7 @@ class Bodies:
         kind = np.full(len(self.start), UNTYPED)
         for rule in (
             self._by_legal_form,
+            self._by_state,
             self._by_tag,
             self._by_head_word,
             self._by_sure_title,
@@ -72,6 +73,13 @@ class Bodies:
         last = self.end - 1
         found = (self._words.legal[last] & ~self._words.head[last]) | self._words.ticker[last]
         return np.where(found, self._gazetteer.company_type, UNTYPED)
+
+    def _by_state(self) -> np.ndarray:
+        """As in "Canton, Ohio-based Acme"."""
+        words, known = self._words, self._known
+        states = known.where(self._gazetteer.is_town[known.spelling] & words.tokens.among("based")[known.end])
+        found = (words.comma & after(words.marked(states.start)))[self.end]
+        return np.where(found, self._gazetteer.city_type, UNTYPED)
 
     def _by_tag(self) -> np.ndarray:
         """As in "Kunar province governor" and "leader of the Nahda party"."""
@@ -127,7 +135,7 @@ class Bodies:
         return np.where(fits, kind, UNTYPED)
 
     def _by_plural(self) -> np.ndarray:
-        """As in "the Boston Beaneaters" and "Joe Bloggs of the Toledo Mud Hens"."""
+        """As in "the Boston Beaneaters"."""
         words, start, end = self._words, self.start, self.end
         found = (
             words.the[start - 1]
@@ -135,13 +143,15 @@ class Bodies:
             & (words.distinctive & ~words.given & ~words.upper)[end - 1]
         )
         towns = self._known.where(self._gazetteer.is_town[self._known.spelling])
-        found &= words.marked(towns.start)[start] | (words.of & before(self._taken))[start - 2]
+        found &= words.marked(towns.start)[start]
         found[found] = words.matches(end[found] - 1, "[^s]s$") & ~self._listed[end[found] - 1]
         return np.where(found, self._gazetteer.side_type, UNTYPED)
 
     def _by_noun(self) -> np.ndarray:
         """As in "the carmaker Acme", "the capital, Funafuti" and "Acme, a subsidiary of"."""
-        return np.where(self._is_distinct, self._titles.introduced(self.start, self.end), UNTYPED)
+        return np.where(
+            self._is_distinct & ~self._is_surname, self._titles.introduced(self.start, self.end), UNTYPED
+        )
 
     @cached_property
     def _is_surname(self) -> np.ndarray:
@@ -162,6 +172,7 @@ class Bodies:
             & ~words.title
             & ~self._in_role(titles)
         )
+        plain &= ~(words.initial & before(words.tokens.among("/")))  # the end of "I/B/E/S."
         plain &= ~words.no_name_in_headline & ~words.no_name_at_start & ~(words.headline & words.cue)
         word = (plain | self._listed | words.legal) & ~self._taken
         word |= self._titles_in_names(word, titles) & ~self._taken
@@ -220,7 +231,7 @@ class Bodies:
         )
         # "Former" and "Acting" never start a name, though "First" and "New" may.
         stands_beside = words.tokens.among(
-            "former", "ex", "then", "acting", "interim", "outgoing", "incoming"
+            "former", "ex", "then", "acting", "interim", "outgoing", "incoming", "opposition", "ruling"
         )
         return leads | trails | stands_beside | (words.qualifier & words.hyphenated & before(words.title))
 
@@ -232,6 +243,7 @@ class Bodies:
         )
         closes = after(words.legal | words.head | (titles.starts_sure_title & words.inner)) | words.ticker
         ends_name = before(word & ~self._listed) & words.inner & closes & ~words.qualifier
+        ends_name &= ~words.tokens.among("general")
         return words.rank & (goes_on | ends_name)
 
     def _numbers_in_names(self, word: np.ndarray, titles: Titles) -> np.ndarray:
@@ -254,6 +266,9 @@ class Bodies:
         coordinated = (
             words.conjunction & before(ordinary & ~words.head) & after(ordinary)
         )  # "Gas and Electric"
+        coordinated |= (
+            words.conjunction & before(~words.legal & ~words.ticker) & after(words.head & after(words.legal))
+        )
         foreign = words.tokens.has(lx.PARTICLE) & (
             ~words.function | words.tokens.among("do")
         )  # "Banco do Brasil"
@@ -269,7 +284,8 @@ class Bodies:
         owner = before(words.tokens.has(lx.COMMON) & ordinary & ~words.head & ~words.portfolio)
         inside |= words.possessive & (owner | (of_towns & after(national)))
         coordinated |= inside | self._fixed_pairs(word)
-        return named_for | before_legal_form | coordinated | foreign | raised | among("&", "*", "+", "/")
+        slash = among("/") & before(~words.initial & ~words.legal) & after(~words.initial & ~words.legal)
+        return named_for | before_legal_form | coordinated | foreign | raised | slash | among("&", "*", "+")
 
     def _complements(self, word: np.ndarray) -> np.ndarray:
         """What completes a name after "president of": "Doctors for Peace", "Gun Makers of Ohio"."""

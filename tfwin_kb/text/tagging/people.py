@@ -26,13 +26,14 @@ def within_a_name(words: Words, known: Mentions, is_town: np.ndarray) -> np.ndar
     return (end - start == 1 + words.possessive[end - 1]) & (surname | first_name)
 
 
-def find(words: Words, titles: Titles, listed: np.ndarray) -> Mentions:
+def find(words: Words, titles: Titles, known: Mentions) -> Mentions:
     """The stretches of name words: people where that is likely, and otherwise UNTYPED."""
-    word = _name_words(words, listed)
+    word = _name_words(words, known.cover(len(words)))
     # "CEO of Rappler Maria Ressa"
     after_owner = words.given & before(before(words.of & before(words.title)) & ~words.given)
     # A page may repeat a name without a stop: "John Smith John Adam Smith".
     again = words.given & (words.tokens.word == before(before(words.tokens.word)))
+    again |= word & before(word & before(word)) & (words.tokens.word == before(words.tokens.word))
     start, end = runs(word, ~words.inner | after_owner | again)
     spans = Mentions.unlisted(start, end, np.full(len(start), UNTYPED))
     in_other_name = _goes_on_as_other_name(words, spans)
@@ -42,12 +43,21 @@ def find(words: Words, titles: Titles, listed: np.ndarray) -> Mentions:
         & ~(has_own_title & words.capital[end])
         & ~_follows_rank_in_name(words, titles, spans)
     )
-    full = ~is_short(words.tokens, start, end) & ~has_own_title & _reads_as_full_name(words, titles, spans)
+    full = _reads_as_full_name(words, titles, spans) | _ends_a_post(words, titles, known)[start]
+    full &= ~is_short(words.tokens, start, end) & ~has_own_title
     only_letters = (
         reduce_spans(np.bitwise_and, words.tokens.flags, start, end) & (lx.INITIAL | lx.SUFFIX) != 0
     )
     spans.type[(titled | full) & ~in_other_name & ~only_letters & (end - start <= _LONGEST_NAME)] = PEOPLE
     return spans
+
+
+def _ends_a_post(words: Words, titles: Titles, known: Mentions) -> np.ndarray:
+    """The words that follow a listed name and its own title: "the President of Brazil Dilma Rousseff"."""
+    is_owner = words.of[known.start - 1 - words.the[known.start - 1]]
+    owners = known.where(is_owner)
+    has_title = titles.of(owners.start, owners.end).possibly >> owners.type & 1 == 1
+    return words.marked(owners.end[has_title]) & words.inner
 
 
 def _goes_on_as_other_name(words: Words, spans: Mentions) -> np.ndarray:

@@ -64,6 +64,7 @@ class Titles:
     def of(self, start: np.ndarray, end: np.ndarray) -> Told:
         words = self._words
         bits = self._after(end + words.possessive[end])
+        bits[words.hyphenated[end]] = 0  # "Right-winger"
         linked = start - 1 - words.the[start - 1]
         owned = np.flatnonzero(words.of[linked] & ~words.possessive[end])
         bits[owned] |= self._bits[self._ending[linked[owned] - 1]]

@@ -1,0 +1,49 @@
+"""Which body a short name stands for: "Orion" may be Orion Airlines here, and Orion AG there."""
+
+from collections import Counter, defaultdict
+
+from tfwin_kb import names
+from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
+from tfwin_kb.identity.ties import clear
+
+_USUAL_SHARE = 0.95  # of the documents that write a name out, for it to mean the same beside anyone
+_LEAST_DOCUMENTS = 5
+
+
+def write_out(seen: Sightings) -> None:
+    """Give a body the full name that most documents give it which name it with the same person."""
+    read = seen.of_people & (seen.source == Source.DOCUMENT) & (seen.entity != NOTHING)
+    chosen = read & seen.is_of(seen.entity_type, lambda each: each.is_company)
+    with_person: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
+    with_anyone: dict[int, Counter[str]] = defaultdict(Counter)
+    for (entity, value, alias), weight in seen.tally(
+        chosen & (seen.alias != NOTHING), seen.entity, seen.value, seen.alias
+    ).items():
+        if full_name := _full_name(seen.names[entity], seen.names[alias].split("|")):
+            with_person[entity, names.person_key(seen.names[value])][full_name] += weight
+            with_anyone[entity][full_name] += weight
+    usual = {entity: full_names for entity, full_names in with_anyone.items() if _are_one(full_names)}
+    number = {name: place for place, name in enumerate(seen.names)}
+
+    def written_out(entity: int, value: int) -> int:
+        full_names = with_person.get((entity, names.person_key(seen.names[value]))) or usual.get(entity)
+        if not full_names:
+            return entity
+        name = max(sorted(full_names), key=full_names.__getitem__)
+        return number.get(name) or seen.number(name)
+
+    chosen &= seen.among(seen.entity, with_anyone)
+    asked = seen.tally(chosen, seen.entity, seen.value)
+    seen.entity[chosen] = asked.spread([written_out(*row) for row in asked.rows])
+
+
+def _full_name(name: str, aliases: list[str]) -> str:
+    """The longest of a document's other names for a body, if it is no ticker; or ""."""
+    if names.without_legal_form(name) != name:
+        return ""
+    return max((each for each in aliases if len(each) > len(name) and " " in each), key=len, default="")
+
+
+def _are_one(full_names: Counter[str]) -> bool:
+    cores = ((names.core(name), weight) for name, weight in full_names.items())
+    return full_names.total() >= _LEAST_DOCUMENTS and bool(clear(cores, _USUAL_SHARE))
