@@ -65,6 +65,16 @@ def test_the_later_of_two_opposite_decisions_stands(kb):
     assert holders(kb, "Peru") == ["Nestor Huaman"]
 
 
+@pytest.mark.parametrize("written", ["03/04/1999", "04/03/1999"])
+def test_a_date_keeps_its_meaning_when_a_spreadsheet_writes_it_its_own_way(kb, written):
+    kb.accept("Chile", "Olivares", start="1999-03-04")
+    sheet = kb.path / "corrections.csv"
+    sheet.write_text(sheet.read_text("utf-8").replace("1999-03-04", written), "utf-8")
+    assert term_of(kb, "Marta Olivares")["start"] == "1999-03-04"
+    sheet.write_text(sheet.read_text("utf-8").replace(written, "05/06/1999"), "utf-8")
+    assert "line 2" in run("correct", kb.path, "list", exit_code=1).stderr
+
+
 def test_two_names_are_made_one_and_kept_apart(kb):
     kb.same("Pablo Arenas", "Marta Olivares")
     assert holders(kb, "Chile") == ["Marta Olivares", "Irene Valdivia"]

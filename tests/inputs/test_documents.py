@@ -121,6 +121,17 @@ def test_a_few_faulty_lines_are_named_and_many_stop_the_reading(
     assert error.line == 3 and cause in error.cause and error.cause.endswith("and 10 more")
 
 
+@pytest.mark.parametrize("write", [json_lines, lambda rows: pd.DataFrame(rows).to_csv()], ids=["JSON", "CSV"])
+def test_one_row_with_broken_bytes_in_a_large_file_is_named_and_left_out(saved, documents, notices, write):
+    content = write([{"date": "2005", "text": f"a{number} " + "word " * 200} for number in range(300)])
+    assert len(documents(saved(content.encode().replace(b"a7 ", b"\xff ")))) == 299
+    assert "1 of 300 rows are faulty" in notices.text and "not UTF-8 text" in notices.text
+
+
+def test_a_comment_above_a_json_reply_is_named_as_the_fault(saved, refusal):
+    assert "not valid JSON" in refusal(saved("// saved today\n" + json.dumps({"docs": NEWS}, indent=1))).cause
+
+
 def test_a_document_with_an_impossible_date_is_kept_undated(saved, documents):
     records = [{"date": "2005-02-28", "text": "a"}] * 9 + [{"date": "2005-02-30", "text": "b"}]
     assert documents(saved(json_lines(records)), only="date")[-2:] == ["2005-02-28", ""]

@@ -58,7 +58,7 @@ def test_bombs_and_endless_lines_are_refused_under_a_memory_cap(tmp_path, saved)
     assert run.returncode == 0, run.stderr
     for path, message in zip(paths, run.stdout.splitlines(), strict=True):
         assert message.startswith(str(path))
-        assert ("not UTF-8 text" if path.name == "sparse.csv" else "limit") in message
+        assert "limit" in message
 
 
 def test_a_small_archive_may_pack_tightly(saved, documents):

@@ -3,7 +3,8 @@
 import hashlib
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, astuple, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +16,7 @@ from tfwin_kb.english.grammar import joined
 from tfwin_kb.errors import InputError
 from tfwin_kb.spreadsheet import write_csv
 from tfwin_kb.terminal import printable
+from tfwin_kb.time.cells import ORDERS, read_date
 from tfwin_kb.time.spans import Span
 
 REJECT, ACCEPT, SAME, APART = "reject", "accept", "same", "apart"
@@ -42,7 +44,7 @@ class Correction:
     note: str = ""
 
     @classmethod
-    def from_cells(cls, cells: Mapping[Any, Any]) -> Self:
+    def from_cells(cls, cells: Mapping[Any, Any], order: str | None = None) -> Self:
         """Check what was typed. Raises ValueError with the cause."""
         typed = {name: " ".join(str(cells.get(name) or "").split()) for name in _COLUMNS}
         action = typed["action"].lower()
@@ -50,7 +52,7 @@ class Correction:
             raise ValueError(f"the action is {typed['action']!r}; it must be {joined(list(_CELLS), 'or')}")
         if not (year := _YEAR.fullmatch(typed["year"] or "0")):
             raise ValueError(f"the year is {typed['year']!r}; it must be empty or a year such as 1990")
-        dates = {edge: _date(edge, typed[edge]) for edge in ("start", "end")}
+        dates = {edge: _date(edge, typed[edge], order) for edge in ("start", "end")}
         checked: dict[str, Any] = typed | dates | {"action": action, "year": int(year[1])}
         needed, allowed = _CELLS[action]
         if missing := [name for name in needed if not checked[name]]:
@@ -95,11 +97,21 @@ CORRECTIONS: tables.Schema = {
 }
 
 
-def read(path: Path) -> list[Correction]:
+def read(path: Path, known: Collection[str] = ()) -> list[Correction]:
+    """A spreadsheet writes dates back in its own order of day and month. The rows show which: by a date that
+    has only one reading, or else by being the decisions whose ids are `known`."""
     from tfwin_kb.inputs.table import read_rows
 
+    rows = read_rows(path, dict.fromkeys(_COLUMNS, ()), ["action"]).to_dict("records")
+    readings = []
+    for order in ORDERS:
+        with suppress(ValueError):
+            readings.append([Correction.from_cells(row, order) for row in rows])
+    agreeing = [sum(each.id in known for each in reading) for reading in readings]
+    if len(set(agreeing)) == len(readings) > 0:
+        return readings[agreeing.index(max(agreeing))]
     corrections = []
-    for row in read_rows(path, dict.fromkeys(_COLUMNS, ()), ["action"]).to_dict("records"):
+    for row in rows:
         try:
             corrections.append(Correction.from_cells(row))
         except ValueError as error:
@@ -122,10 +134,8 @@ def from_table(table: pd.DataFrame) -> list[Correction]:
     return [Correction(*row) for row in zip(*(table[name].tolist() for name in _COLUMNS), strict=True)]
 
 
-def _date(edge: str, typed: str) -> str:
-    from tfwin_kb.time.cells import read_date
-
+def _date(edge: str, typed: str, order: str | None) -> str:
     try:
-        return str(read_date(typed) or "") if typed else ""
+        return str(read_date(typed, order) or "") if typed else ""
     except ValueError as error:
         raise ValueError(f"the {edge} cannot be read: {error}") from None

@@ -64,9 +64,10 @@ class Sheets:
         links = surviving(previous, "links")
         if is_new(LINKS, "links"):
             links = link_sheet.with_edits(links, path / LINKS)
+        stored = surviving(previous, "corrections")
         if is_new(CORRECTIONS, "corrections"):
-            return cls(links, correction_sheet.read(path / CORRECTIONS), saved)
-        return cls(links, correction_sheet.from_table(surviving(previous, "corrections")), saved)
+            return cls(links, correction_sheet.read(path / CORRECTIONS, set(stored["id"])), saved)
+        return cls(links, correction_sheet.from_table(stored), saved)
 
 
 def saved_sheets(path: Path) -> dict[str, bytes | None]:

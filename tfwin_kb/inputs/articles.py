@@ -95,7 +95,7 @@ def date_in_path(name: str) -> str:
 
 
 def _whole_text(source: Source) -> str:
-    text = lines.Text(source)
+    text = lines.Text(source, strict=True)
     whole = text.read(limits.LINE_BYTES, whole_lines=False)
     if text.read(1, whole_lines=False):
         raise InputError(source, limits.exceeded("it", limits.LINE_BYTES))

@@ -86,8 +86,8 @@ class DelimitedSheet(Sheet):
         for _ in range(1, self._first_line):
             text.read()
         while (line := text.line) and (block := text.read(lines.BLOCK_BYTES)):
-            table = self._unquoted(block, line, places) or self._table(
-                self._rows(block, line, text, prose), places, tally, prose
+            table = self._unquoted(block, line, places) or self._quoted(
+                block, line, text, places, tally, prose
             )
             # Empty rows, and the headers of files that were joined end to end.
             idle = table
@@ -102,7 +102,7 @@ class DelimitedSheet(Sheet):
         """None if a cell is quoted or a row is uneven."""
         names = list(map(str, range(len(self.header))))
         wanted = {names[place]: pa.string() for place in places.values()}
-        if not re.search(rf'"(?<![^{self._delimiter}\n ]")', block):
+        if "\0" not in block and not re.search(rf'"(?<![^{self._delimiter}\n ]")', block):
             with suppress(pa.ArrowInvalid):
                 table = arrow_csv.read_csv(
                     pa.BufferReader(block.encode()),
@@ -146,25 +146,25 @@ class DelimitedSheet(Sheet):
             yield line, cells
             line, taken[:] = line + len(taken), []
 
-    def _table(
-        self, rows: Iterator[tuple[int, list[str]]], places: dict[str, int], tally: Tally, prose: bool
+    def _quoted(
+        self, block: str, first: int, text: lines.Text, places: dict[str, int], tally: Tally, prose: bool
     ) -> pa.Table:
         """Rows may differ in their empty last cells."""
         width, kept = len(self.header), {}
+        advice = f"a cell that holds {self._delimiter!r} or a line break needs double quotes around it"
         names = [places[role] for role in ("entity", "value") if role in places]
-        for line, cells in rows:
+        for line, cells in self._rows(block, first, text, prose):
             padded = cells + [""] * (width - len(cells))
             # A short row may be the rest of some unquoted prose, or have a date where it lost a name.
-            is_broken = len(cells) < width and (
+            is_short = len(cells) < width and (
                 prose or any(padded[at].lstrip()[:1].isdigit() for at in names)
             )
-            if (is_broken and any(map(str.strip, cells))) or any(map(str.strip, cells[width:])):
-                advice = (
-                    f"a cell that holds {self._delimiter!r} or a line break needs double quotes around it"
-                )
+            if (is_short and any(map(str.strip, cells))) or any(map(str.strip, cells[width:])):
                 tally.unreadable(
                     line, f"the row has {len(cells)} cell(s) where the table has {width}; {advice}"
                 )
+            elif any("\0" in cell for cell in cells):
+                tally.unreadable(line, text.fault)
             else:
                 kept[line] = padded
         columns = {

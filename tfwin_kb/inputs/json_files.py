@@ -36,7 +36,7 @@ def json_sheet(source: Source, score: HeaderScore) -> RecordSheet:
         with suppress(ijson.JSONError, UnicodeError):  # the reader names the fault
             for event in islice(ijson.basic_parse(_stream(source)), _HEAD_EVENTS):
                 start.event(*event)
-        reader, unit, value = _streamed, "record", getattr(start, "value", {})
+        reader, unit, value = _streamed, "record", getattr(start, "value", None) or {}
     return RecordSheet(source, partial(reader, path=_records_in(value, score)[1]), unit)
 
 
@@ -78,11 +78,13 @@ def _parse(text: str) -> Any:
 
 
 def _lines(source: Source, path: Sequence[str]) -> Records:
-    return ((line, each, len(text)) for line, text in Text(source) for each in _follow(_parse(text), path))
+    for line, text in (file := Text(source)):
+        for record in _follow(ValueError(file.fault) if "\0" in text else _parse(text), path):
+            yield line, record, len(text)
 
 
 def _whole(source: Source, path: Sequence[str]) -> Records:
-    records = list(_follow(_parse(text := Text(source).read(_SMALL)), path))
+    records = list(_follow(_parse(text := Text(source, strict=True).read(_SMALL)), path))
     return ((number, record, len(text) // len(records)) for number, record in enumerate(records, 1))
 
 
@@ -101,5 +103,5 @@ def _streamed(source: Source, path: Sequence[str]) -> Records:
 
 def _stream(source: Source) -> Any:
     return ijson.from_iter(
-        map(str.encode, iter(partial(Text(source).read, HEAD_BYTES, whole_lines=False), ""))
+        map(str.encode, iter(partial(Text(source, strict=True).read, HEAD_BYTES, whole_lines=False), ""))
     )
