@@ -127,8 +127,12 @@ def _tell_handovers(
 def _is_stale(new: Snapshot) -> Callable[[Row, Row | None], bool]:
     readings = new.table("readings")
     fresh = set(readings["sentence"][readings["input"] != FRAGMENTS].unique())
-    inferred = set(new.table("references")["term"])
-    return lambda term, source: source["sentence"] not in fresh if source else term["term"] in inferred
+
+    def is_stale(term: Row, source: Row | None) -> bool:
+        is_imported = tables.IMPORTED in (term["start_basis"], term["end_basis"])
+        return source["sentence"] not in fresh if source else not is_imported
+
+    return is_stale
 
 
 def _is_news(edge: str, was: Row | None, now: Row) -> bool:

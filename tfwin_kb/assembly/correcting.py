@@ -8,7 +8,7 @@ import pandas as pd
 
 from tfwin_kb import names
 from tfwin_kb.assembly import changes, corrections, decisions, linking, operations
-from tfwin_kb.assembly.corrections import ACCEPT, REJECT, Correction
+from tfwin_kb.assembly.corrections import Correction
 from tfwin_kb.assembly.naming import Pairs, Roll
 from tfwin_kb.assembly.revision import Sheets, all_terms
 from tfwin_kb.assembly.terms import PAIR
@@ -19,6 +19,7 @@ from tfwin_kb.files import replacing
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.storage import writer
 from tfwin_kb.storage.snapshot import CORRECTIONS, LINKS, Snapshot, read_sheet
+from tfwin_kb.tables import ACCEPT, REJECT
 from tfwin_kb.terminal import printable
 from tfwin_kb.wikidata import links as link_sheet
 

@@ -15,11 +15,12 @@ from tfwin_kb import tables
 from tfwin_kb.english.grammar import joined
 from tfwin_kb.errors import InputError
 from tfwin_kb.spreadsheet import write_csv
+from tfwin_kb.tables import ACCEPT, REJECT
 from tfwin_kb.terminal import printable
 from tfwin_kb.time.cells import ORDERS, read_date
 from tfwin_kb.time.spans import Span
 
-REJECT, ACCEPT, SAME, APART = "reject", "accept", "same", "apart"
+SAME, APART = "same", "apart"
 # The cells that each action needs, and those that it may have.
 _CELLS = {
     REJECT: (("entity", "value"), ("attribute", "year")),

@@ -8,11 +8,12 @@ from typing import Any
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.assembly.corrections import ACCEPT, REJECT, SAME, Correction
+from tfwin_kb.assembly.corrections import SAME, Correction
 from tfwin_kb.assembly.naming import Pairs
 from tfwin_kb.assembly.terms import PAIR, completed
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
+from tfwin_kb.tables import ACCEPT, REJECT
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.spans import Span
 
@@ -67,7 +68,7 @@ def enforced(
 ) -> tuple[pd.DataFrame, list[Correction]]:
     """Completed terms as the decisions would have them, and the decisions that may still apply elsewhere.
 
-    The default method has obeyed them already. Imported facts and the other methods are put right here.
+    The default method has weighed them as evidence. What people have stated is written in here.
     """
     if not decisions:
         return terms, []

@@ -115,7 +115,7 @@ def infer(
     own = [each for each in decisions if each.attribute in names]
     imported, undecided = deciding.enforced(imported, own, adding=False)
     settled = tables.concat(
-        [imported.assign(action="import"), deciding.as_table(undecided)], tables.DECISIONS
+        [imported.assign(action=tables.IMPORT), deciding.as_table(undecided)], tables.DECISIONS
     )
     try:
         found = infer_all(known.observations, sought, settings, settled)
