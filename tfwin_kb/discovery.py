@@ -166,7 +166,7 @@ def _left_to(shipped: Sequence[Attribute], office: _Office, taken: pd.DataFrame)
 
 def _attribute(office: _Office, names: set[str], exclusions: list[str]) -> Attribute:
     """The attribute for an office, under a name that is not among `names`, which it then joins."""
-    title = office.roles[0]
+    title = min(office.roles, key=lambda role: " and " in role)  # the commonest of the short ones
     choices = (title, f"{office.kind.noun} {title}", f"other {office.kind.noun} {title}")
     name = next(each for each in (re.sub(r"\W+", "_", choice) for choice in choices) if each not in names)
     names.add(name)

@@ -156,7 +156,8 @@ class _Joining:
             body.name = name = self._seen.names[number]
             bare = names.without_legal_form(name)
             body.forms = {names.fold(name[len(bare) :])} - {""}
-            alike = by_core[_letters(listed.get(names.fold(bare), name)) or name]
+            usual = listed.get(names.fold(bare), bare)
+            alike = by_core[_letters(usual) + "'" * usual.endswith("'s") or name]  # Lloyd's is not Lloyds
             same = (
                 each
                 for each in alike
@@ -211,6 +212,8 @@ class _Joining:
             return 0
         if any(self._is_generic(each.name) for each in (body, other)) or _is_branch(body.name, head.name):
             return 0
+        if all(names.fold(each.name) in listed_names(self._kind) for each in (body, head)):
+            return 0
         # Marathon may be Marathon Oil or Marathon Petroleum, but not both.
         if any(self._clash(body, each) for each in head.members if names.spells_out(each.name, head.name)):
             return 0
@@ -222,9 +225,11 @@ class _Joining:
             return shared + 0.5 if shared >= _CLEAR_MAJORITY * clashing else 0
         if is_shortened and not clashing and not shared:
             return 0.25 * body.shares_people(head)
-        if is_shortened or is_named or has_same_alias:
+        if is_shortened:
             return shared if shared > _CLEAR_MAJORITY * clashing else 0
-        return shared if people > 1 and shared > _RENAMED_MAJORITY * clashing else 0
+        # A parent lends its ticker to its divisions, and often its people too.
+        is_linked = people > 1 or is_named or has_same_alias
+        return shared if is_linked and shared > _RENAMED_MAJORITY * clashing else 0
 
     def _agreement(self, body: _Body, other: _Body) -> _Agreement:
         shared = clashing = staff = 0
@@ -286,7 +291,7 @@ class _Joining:
         return label
 
     def _as_written(self, name: str, spellings: list[int]) -> str:
-        """The form of a name that stands most often beside titles: Acme, though in full it is Acme Holdings."""
+        """The form of a name that most often stands beside titles: Acme rather than Acme Holdings."""
         counts: Counter[str] = Counter()
         for number in sorted(spellings, reverse=True):
             for written, weight in self._as_read[number].items():

@@ -71,6 +71,10 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
         is_plain = len(words) <= _LONGEST_PLAIN_NAME and all(
             lx.classes_of(each) & _ORDINARY for each in words
         )
+        if people.get(words[:1], 0) > mentions[entity] and " ".join(words[1:]) in listed_names(
+            seen.types[kind]
+        ):
+            return True  # "the Clinton White House"
         if entity in managed:
             return is_plain and len(words) == 1
         is_national = entity_types.lacks_country(name)

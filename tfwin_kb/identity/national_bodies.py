@@ -11,6 +11,7 @@ from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.identity.ties import Tie, clear, ties_among
 from tfwin_kb.names import countries
 
+_LEAST_DOCUMENTS = 3
 _HOME_SHARE = 0.3  # of the mentions that do name a country
 
 
@@ -58,17 +59,25 @@ class NationalBodies:
         for (entity,), weight in seen.tally(self._read & seen.is_tie, seen.entity).items():
             mentions[seen.names[entity]] += weight
 
-        def full_name(entity: int) -> int:
-            if not country:
+        anywhere = {entity: sum(mentions[form] for form in forms) for entity, forms in self._forms.items()}
+
+        def full_name(entity: int, weight: int) -> int:
+            # States and counties have senates and parties too, whose officers are seldom named.
+            if not country or weight < _LEAST_DOCUMENTS:
                 return NOTHING
             name = entity_types.in_country(seen.names[entity], country)
-            anywhere = sum(mentions[form] for form in self._forms[entity])
             # Where it has a name of its own, the press uses that: "the central bank" is then a foreign one.
             is_its_name = name.startswith(seen.names[entity])
-            return seen.number(name) if is_its_name and mentions[name] >= _HOME_SHARE * anywhere else NOTHING
+            return (
+                seen.number(name)
+                if is_its_name and mentions[name] >= _HOME_SHARE * anywhere[entity]
+                else NOTHING
+            )
 
-        asked = seen.tally(chosen, seen.entity)
-        seen.entity[chosen] = asked.spread([full_name(*row) for row in asked.rows])
+        asked = seen.tally(chosen, seen.entity, seen.value)
+        seen.entity[chosen] = asked.spread(
+            [full_name(entity, weight) for (entity, _), weight in asked.items()]
+        )
         seen.value[chosen & (seen.entity == NOTHING)] = NOTHING
 
     def _open(self) -> np.ndarray:

@@ -15,6 +15,7 @@ from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, group
 _MOST_STRAYS = 2  # documents
 _FAR_COMMONER = 8  # times as many documents
 _COMMONER = 3  # the same, beside a post that no sentence states, or one that nobody has twice over
+_OVERWHELMING = 40  # the same, beside a misreading that recurs
 _NEAR_DAYS = 365
 _PRESENT_SHARE = (
     0.8  # of a variant's mentions; a relative who had the office is also called its former holder
@@ -68,7 +69,9 @@ def _explain(
             return
         is_sole_post = roles.is_executive(seen.roles[seen.office[rare.rows[0]]])
         least = (_COMMONER if is_sole_post or _is_surmised(seen, rare) else _FAR_COMMONER) * rare.weight
-        is_stray = is_a_guess or (rare.weight <= _MOST_STRAYS and len(near) >= least)
+        is_stray = is_a_guess or len(near) >= (
+            least if rare.weight <= _MOST_STRAYS else _OVERWHELMING * rare.weight
+        )
         if is_stray and not seen.dates_an_edge[rare.rows].any():
             seen.set_aside(rare.rows)
             return

@@ -261,7 +261,7 @@ class Bodies:
         words, among = self._words, self._words.tokens.among
         ordinary = words.tokens.has(lx.COMMON | lx.PORTFOLIO | lx.HEAD) & words.capital & ~self._listed
         named_for = among("of", "for", "on") & before(words.head & ~words.legal)  # "Bank of Mexico"
-        named_for &= words.of | after(~self._listed & ~words.function)
+        named_for &= words.of | after((~self._listed | after(words.telling & ~words.title)) & ~words.function)
         before_legal_form = (words.comma | words.conjunction) & after(words.legal)  # "Tesla, Inc."
         coordinated = (
             words.conjunction & before(ordinary & ~words.head) & after(ordinary)
@@ -283,6 +283,19 @@ class Bodies:
         national = words.marked(self._known.start[self._gazetteer.is_national[self._known.spelling]])
         owner = before(words.tokens.has(lx.COMMON) & ordinary & ~words.head & ~words.portfolio)
         inside |= words.possessive & (owner | (of_towns & after(national)))
+        # "Transportation and Infrastructure Committee", "Steelworkers of America President"
+        panel = among("committee", "subcommittee", "commission", "association", "agency", "department")
+        unlisted = words.telling & ~self._listed
+        coordinated |= (
+            words.conjunction
+            & before(ordinary & ~words.head)
+            & after(unlisted & after(panel & words.capital))
+        )
+        named_for |= (
+            words.of
+            & before(unlisted & ~words.title & ~words.legal)
+            & after(self._listed & after(words.title))
+        )
         coordinated |= inside | self._fixed_pairs(word)
         slash = among("/") & before(~words.initial & ~words.legal) & after(~words.initial & ~words.legal)
         return named_for | before_legal_form | coordinated | foreign | raised | slash | among("&", "*", "+")
@@ -301,14 +314,18 @@ class Bodies:
             after(~words.title | words.portfolio) & before(~words.head) & ~after(after(words.possessive))
         )
         link &= ~among("to", "in", "on") | after(words.tokens.has(lx.COMMON | lx.PORTFOLIO))
+        ends_name = self._listed | words.legal | words.ticker
+        link_with_article = (
+            among("of", "for", "on") & before(~ends_name) & after(words.the & after(named & ~self._listed))
+        )
         owner = words.of & before(words.title)
         places = np.flatnonzero(word & (before(owner) | before(words.the & before(owner))))
         found = np.zeros(len(words), bool)
         for _ in range(_LONGEST_NAME):
-            linked = link[places + 1]
-            found[places[linked] + 1] = found[places[linked] + 2] = True
-            places = places + 1 + linked
-            places = places[(word[places] | linked) & words.inner[places]]
+            length = link[places + 1] + 2 * link_with_article[places + 1]
+            found[spread(places + 1, places + 1 + length + (length > 0))] = True
+            places = places + 1 + length
+            places = places[(word[places] | (length > 0)) & words.inner[places]]
         return found
 
     def _fixed_pairs(self, word: np.ndarray) -> np.ndarray:

@@ -109,11 +109,14 @@ def _reads_as_full_name(words: Words, titles: Titles, spans: Mentions) -> np.nda
 def _in_a_complement(words: Words, start: np.ndarray) -> np.ndarray:
     """As "Means Oversight" in "chairman of the Ways and Means Oversight panel"."""
     found = np.zeros(len(start), bool)
-    going = np.flatnonzero(words.conjunction[start - 1] & words.telling[start - 2])
-    for distance in range(3, _LONGEST_NAME):
-        place = np.maximum(start[going] - distance, 2)
-        found[going] |= words.the[place] & words.of[place - 1] & words.title[place - 2]
-        going = going[words.telling[place]]
+    small, link = words.tokens.among("and", "of", "for", "on"), start - 1 - words.the[start - 1]
+    going = np.flatnonzero(small[link] & (words.telling & ~words.title)[link - 1])
+    for distance in range(2, _LONGEST_NAME):
+        place = np.maximum(link[going] - distance, 2)
+        opens = words.of[place - words.the[place]] & words.title[place - 1 - words.the[place]]
+        # Without "the", what follows "and" is likelier a second person.
+        found[going] |= opens & (words.the[place] | ~words.conjunction[link[going]])
+        going = going[words.telling[place] | small[place]]
     return found
 
 
