@@ -13,6 +13,7 @@ NAMES = [
     "endpoint",
     "quality",
     "paper",
+    "review",
     "corrections",
     "kills",
 ]

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -20,14 +21,21 @@ def examples(page):
     return re.findall(r"^```(sh|python|sparql|toml)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, demo_kb, tmp_path, monkeypatch):
     shutil.copytree(demo_kb.path, tmp_path / "kb")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    variables = {}
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    variables, port = {}, free_port()
     for language, code in examples(page):
         if language == "sh":
+            code = code.replace(":7878", f":{port}")  # a store of the developer's own may listen there
             done = subprocess.run(["bash", "-euo", "pipefail", "-c", code], capture_output=True, text=True)
             assert done.returncode == 0, f"{code}\n{done.stderr}"
         elif language == "python":

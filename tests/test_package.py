@@ -1,5 +1,6 @@
 import ast
 import re
+import shlex
 import subprocess
 import sys
 import zipfile
@@ -197,6 +198,18 @@ def test_quick_commands_import_no_heavy_library(command, demo_kb):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0 and "click" in imported
     assert not imported & {"pandas", "numpy", "pyarrow", "rdflib"}
+
+
+def test_the_demo_shows_dated_terms_and_its_hint_works_as_printed(tmp_path):
+    def printed(command):
+        return subprocess.run(
+            command, shell=True, cwd=tmp_path, check=True, capture_output=True, text=True
+        ).stdout
+
+    shown = printed(f"{shlex.quote(sys.executable)} -m tfwin_kb demo")
+    assert re.search(r"Dilma Rousseff +2011-01-01", shown)
+    assert printed(shown.rpartition("explore it: ")[2]).endswith(" serve kb\n")
+    assert (tmp_path / "kb/graph.ttl").exists()
 
 
 def test_the_wheel_runs_outside_the_checkout(tmp_path):

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tfwin_kb.cli import _options
-from tfwin_kb.cli._output import command, replace
+from tfwin_kb.cli._output import command, replace, show
 from tfwin_kb.demo import QUERY, QUESTION, REFERENCE
 from tfwin_kb.knowledge_base import KnowledgeBase
 
@@ -17,6 +17,8 @@ def demo(out: Path | None, replace: bool) -> None:
     _heading("Reading dated sentences that were written for this demo (they are not real news)")
     kb = KnowledgeBase.demo(out, replace=replace)
     click.echo(f"{len(kb.terms)} terms of presidents and prime ministers")
+    _heading("Brazil's: a date is stated only where the text supports it, and the sure span always")
+    show(kb.terms.loc[kb.terms["entity"] == "Brazil", ["value", "start", "end", "held_from", "held_until"]])
     _heading("Checking them against a small stand-in for Wikidata")
     kb.validate(REFERENCE)
     click.echo(
