@@ -10,7 +10,9 @@ _FIRST = 20
 
 
 def main(shared: Path) -> None:
-    print(f"| corpus | judged terms | wrong | wrong in the first {_FIRST} | times the share |\n|---|--:|--:|--:|--:|")
+    print(
+        f"| corpus | judged terms | wrong | wrong in the first {_FIRST} | times the share |\n|---|--:|--:|--:|--:|"
+    )
     for corpus in DATED:
         print(row(shared, corpus, corpus.build(shared)))
 

@@ -25,13 +25,15 @@ WEIGHTS = {
     "contradicted": 4.0,
     "dates differ": 3.0,
     "twin": 2.0,
+    "two places": 2.0,
     "interruption": 1.5,
     "overlap": 1.5,
-    "two places": 1.0,
-    "rival": 0.7,
+    "rival": 1.5,
     "short name": 1.0,
-    "lone mention": 0.7,
-    "thin date": 1.0,
+    "thin date": 0.7,
+    "lone date": 0.5,
+    "return": 0.5,
+    "lone mention": 0.1,  # the confidence has allowed for it
 }
 _CLOSE = 0.5  # a rival is close from this share of the term's confidence
 _MOST_COMPARED = 40  # terms in one group; pairs of more would take long, and are mostly a team's players
@@ -63,6 +65,18 @@ class Graph:
         references = self.snapshot.table("references")
         cited = references[references["sentence"] != ""].drop_duplicates(["term", "document"])
         return Counter(cited["term"].tolist())
+
+    @cached_property
+    def dating(self) -> dict[str, Counter[str]]:
+        """For each edge, how many documents date it in each term."""
+        references = self.snapshot.table("references")
+        cited = references[references["sentence"] != ""]
+        return {
+            edge: Counter(
+                cited[cited[f"gives_{edge}"]].drop_duplicates(["term", "document"])["term"].tolist()
+            )
+            for edge in ("start", "end")
+        }
 
     def grouped(self, key: Callable[[Row], Hashable]) -> Iterator[list[Row]]:
         groups: dict[Hashable, list[Row]] = defaultdict(list)
@@ -133,7 +147,7 @@ def _sounds(name: str) -> frozenset[str]:
 
 
 def _two_entities(graph: Graph) -> Found:
-    """One value in the same office of two entities, which may be one, or of which one is misread."""
+    """One value in the same office of two entities, which may be one, or twice in that of one."""
     for term, other in graph.pairs(lambda term: (term["attribute"], term["value"])):
         attribute = graph.attributes[term["attribute"]]
         also = f"{term['value_label']} is also {attribute.noun} of {other['entity_label']} ({span(other)})"
@@ -142,6 +156,11 @@ def _two_entities(graph: Graph) -> Found:
             yield term, Doubt("twin", f"{also}, a name much like it.", (term["entity"], other["entity"]))
         elif term["entity"] != other["entity"] and is_rare and estimated(term).overlaps(estimated(other)):
             yield term, Doubt("two places", f"{also}.")
+        elif term["entity"] == other["entity"] and term["confidence"] < other["confidence"]:
+            yield (
+                term,
+                Doubt("return", f"{term['value_label']} has a surer term in this office ({span(other)})."),
+            )
 
 
 def _clashes(graph: Graph) -> Found:
@@ -199,6 +218,8 @@ def _thin_evidence(graph: Graph) -> Found:
         for side in ("start", "end"):
             if term[f"{side}_basis"] == tables.SUCCESSION:
                 yield term, Doubt("thin date", f"No sentence dates its {side}; the mentions around it do.")
+            elif term[f"{side}_basis"] == tables.REPORTED and graph.dating[side][term["term"]] == 1:
+                yield term, Doubt("lone date", f"A single document dates its {side}.")
 
 
 def _inferred(terms: Iterable[Row]) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """How two versions differ in what their terms state. Limits and confidence may move unreported."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -108,20 +108,33 @@ def _tell_handovers(
         cited[reference["term"]].append(reference)
     # When an outdated knowledge base is inferred anew, what its old sentences tell is no news.
     is_stale = _is_stale(new) if old.manifest.get("outdated") and not new.manifest.get("outdated") else None
-    told = set()
+    told, arrivals = set(), defaultdict(list)
+    for was, now in couples:
+        if now and (not was or _is_news("start", was, now)):
+            arrivals[now["attribute"], now["entity"]].append(now)
     for edge in ("start", "end"):
         for row, (was, now) in zip(rows, couples, strict=True):
             if not now or row["handover"] or not _is_news(edge, was, now):
                 continue
             office = (now["attribute"], now["entity"])
-            dating = [each for each in cited[now["term"]] if each[f"gives_{edge}"]]
-            source = next(iter(dating or cited[now["term"]][:: 1 if edge == "start" else -1]), None)
+            source = _source(edge, now, cited, arrivals[office])
             if (edge == "end" and (*office, now["value"]) in told) or (is_stale and is_stale(now, source)):
                 continue
             if edge == "start":
                 told.add((*office, now["replaces"]))
             row["handover"] = _in_words(edge, now, new.attributes[now["attribute"]].noun)
             row |= {name: source[name] for name in _SOURCE} if source else {}
+
+
+def _source(edge: str, term: Row, cited: Mapping[str, Sequence[Row]], arrivals: Sequence[Row]) -> Row | None:
+    """The sentence that tells of a handover. An end that none dates is told by the next holder's arrival."""
+    own = cited[term["term"]]
+    dating = [each for each in own if each[f"gives_{edge}"]]
+    if edge == "start":
+        return next(iter(dating or own), None)
+    later = [each for each in arrivals if each["held_from"] >= term["held_until"] and each is not term]
+    arriving = (_source("start", each, cited, ()) for each in later)
+    return dating[-1] if dating else next(filter(None, arriving), own[-1] if own else None)
 
 
 def _is_stale(new: Snapshot) -> Callable[[Row, Row | None], bool]:
