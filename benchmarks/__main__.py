@@ -10,6 +10,7 @@ NAMES = [
     "extraction",
     "validation",
     "questions",
+    "search",
     "endpoint",
     "quality",
     "paper",
