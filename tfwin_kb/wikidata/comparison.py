@@ -1,5 +1,6 @@
 """The verdict on one term, given Wikidata's mandates for its entity."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.scoring.judging import SLACK_DAYS
+from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.spans import Span, merged
 from tfwin_kb.wikidata.boundaries import Boundaries, Boundary
@@ -15,7 +17,7 @@ from tfwin_kb.wikidata.mandates import Mandate, Reading, as_one, consecutive
 from tfwin_kb.wikidata.tables import CONFIRMED, CONTRADICTED, DATES_DIFFER, HANDOVER, NEW, UNCLEAR, UNDATED
 
 _LISTED_MANDATES = 3
-_LONGEST_YEAR = 366
+_LONGEST_YEAR = math.ceil(DAYS_IN_YEAR)
 
 
 class _Distance(IntEnum):
