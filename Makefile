@@ -4,6 +4,10 @@ EXTRAS ?= test
 BIN := .venv/bin
 # A file's tests share their servers and their browser, so each file stays with one worker.
 PYTEST := pytest -ra --numprocesses auto --maxprocesses 4 --dist loadfile
+NOT_ON_LOWEST := test_docs.py test_notebooks.py web/test_browsing.py web/test_explorer.py \
+	questions/test_properties.py questions/test_wordings.py text/test_extraction.py::test_any_text
+# Compiling every module of every library takes longer than compiling those that are imported.
+INSTALL := -m pip install --quiet --no-compile
 
 .PHONY: demo test test-lowest lint benchmark
 
@@ -13,9 +17,10 @@ demo: .venv/runtime
 test: lint
 	$(BIN)/$(PYTEST)
 
-# The same tests, on the lowest version of each library that pyproject.toml allows.
+# The tests again, on the lowest version of each library that pyproject.toml allows. It leaves out the slow
+# ones that reach no library beyond those that the rest do: browsers, the manual, and random text.
 test-lowest: .venv-lowest/development
-	.venv-lowest/bin/$(PYTEST)
+	.venv-lowest/bin/$(PYTEST) $(addprefix --deselect tests/,$(NOT_ON_LOWEST))
 
 lint: .venv/development
 	$(BIN)/ruff check .
@@ -33,10 +38,10 @@ benchmark: .venv/development
 	touch $@
 
 .venv/development: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"
+	$(BIN)/python $(INSTALL) --editable ".[$(EXTRAS)]"
 	touch $@
 
 .venv-lowest/development: pyproject.toml | .venv-lowest/pyvenv.cfg
 	$(@D)/bin/python .ci/lowest.py > $(@D)/lowest.txt
-	$(@D)/bin/python -m pip install --quiet --constraint $(@D)/lowest.txt --editable ".[$(EXTRAS)]"
+	$(@D)/bin/python $(INSTALL) --constraint $(@D)/lowest.txt --editable ".[$(EXTRAS)]"
 	touch $@

@@ -116,7 +116,7 @@ def _filed_under(facts: pd.DataFrame, attributes: Sequence[Attribute]) -> pd.Ser
             for role in attribute.roles:
                 by_role[role].append(attribute)
         roles, entities = _roles(facts["attribute"][titled], facts["entity"][titled]), facts["entity"][titled]
-        names[titled] = [
+        names.loc[titled] = [
             next((each.name for each in by_role[role] if each.claims(role, entity)), "")
             for role, entity in zip(roles.tolist(), entities.tolist(), strict=True)
         ]

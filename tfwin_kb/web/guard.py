@@ -22,7 +22,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-_SHARED_PATHS = ("/sparql", "/ask")  # what --allow-origin opens; never a page, and so never an edit
+ENDPOINT_PATHS = ("/sparql", "/ask")  # what --allow-origin opens; never a page, and so never an edit
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -40,7 +40,7 @@ class Guard:
             await send(message)
 
         headers = Headers(scope=scope)
-        is_invited = scope["path"] in _SHARED_PATHS and headers.get("origin") in self.origins
+        is_invited = scope["path"] in ENDPOINT_PATHS and headers.get("origin") in self.origins
         app = self.shared_app if is_invited else self.app
         if refusal := self._refusal(headers, is_invited):
             app = PlainTextResponse(f"{refusal}\n", HTTPStatus.FORBIDDEN)

@@ -18,7 +18,7 @@ from tfwin_kb.errors import TfwinError
 from tfwin_kb.web import endpoint, explorer, tasks
 from tfwin_kb.web.catalog import Catalogs
 from tfwin_kb.web.editing import Editor
-from tfwin_kb.web.guard import Guard, is_loopback, origin_of
+from tfwin_kb.web.guard import ENDPOINT_PATHS, Guard, is_loopback, origin_of
 from tfwin_kb.web.limits import Limits, status_of
 from tfwin_kb.web.unwaiting import UnwaitingKnowledgeBase
 from tfwin_kb.web.workers import Workers
@@ -100,6 +100,6 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 async def _error(request: Request, error: Exception) -> Response:
-    if request.scope["route"] in endpoint.ROUTES:
+    if request.scope["path"] in ENDPOINT_PATHS:
         return PlainTextResponse(f"{error}\n", status_of(error))
     return await explorer.error_page(request, error)
