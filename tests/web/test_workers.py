@@ -5,6 +5,8 @@ import pytest
 
 from tests.support import CHILE, facts, kb_of
 from tests.web.serving import EVERY_COMBINATION, NAMES, NO_ROW_FOR_AGES, eventually, has_ended, serving
+from tfwin_kb.web.limits import Limits
+from tfwin_kb.web.worker import _Worker
 
 HOLDERS = ["Michelle Bachelet", "Ricardo Lagos", "Sebastián Piñera"]
 
@@ -97,3 +99,16 @@ def test_each_new_version_is_seen_without_a_restart(tmp_path):
         pd.DataFrame([link | {"qid": "Q190572"}], columns=columns).to_csv(path, index=False)
         assert server.query("SELECT ?name { wd:Q190572 rdfs:label ?name }").names == ["Vicente Fox"]
         assert "Q190572" in server.get("/value", id="vicente_fox").text
+
+
+def test_the_index_of_questions_is_made_outside_the_time_limit(monkeypatch):
+    timers = []
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setattr(signal, "setitimer", lambda _, seconds: timers.append((seconds, has_index())))
+    kb = kb_of(CHILE)
+
+    def has_index():
+        return any(kb.snapshot().cache.glob("questions-*"))
+
+    with _Worker(str(kb.path), Limits(seconds=7), server=0).limited(is_question=True):
+        assert timers == [(7, True)]

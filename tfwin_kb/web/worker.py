@@ -18,6 +18,7 @@ from typing import BinaryIO
 
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.knowledge_base import KnowledgeBase
+from tfwin_kb.web import tasks
 from tfwin_kb.web.limits import Limits
 
 LENGTH = struct.Struct("!Q")
@@ -47,6 +48,7 @@ class _Worker:
         self.path, self.limits, self.server = path, limits, server
         self.kb: KnowledgeBase | None = None
         self.store: object = None
+        self.asked: object = None  # the store whose index of questions has been made
         self.ceiling = 0
         self.is_busy = threading.Event()
 
@@ -59,13 +61,17 @@ class _Worker:
             time.sleep(_WATCH_SECONDS)
 
     @contextmanager
-    def limited(self) -> Iterator[KnowledgeBase]:
+    def limited(self, is_question: bool) -> Iterator[KnowledgeBase]:
         """The knowledge base, for one task. Indexing a new version does not count against the limits."""
         self.is_busy.set()
         try:
             ceiling, self.ceiling = self.ceiling, 0
             self.kb = self.kb or KnowledgeBase.open(self.path)
-            if (store := self.kb.store) is not self.store or not ceiling:
+            store = self.kb.store
+            if is_question and store is not self.asked:
+                tasks.example_questions(self.kb)
+                self.asked, ceiling = store, 0
+            if store is not self.store or not ceiling:
                 self.store, ceiling = store, _peak_bytes() + self.limits.memory_bytes
             self.ceiling = ceiling
             signal.signal(STOP, signal.SIG_DFL)
@@ -89,7 +95,7 @@ def main() -> None:
     threading.Thread(target=worker.watch, daemon=True).start()
     for task, arguments in requests:
         try:
-            with worker.limited() as kb:
+            with worker.limited(task in (tasks.answer, tasks.example_questions)) as kb:
                 outcome = task(kb, *arguments)
         except TfwinError as error:
             outcome = error
