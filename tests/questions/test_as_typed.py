@@ -18,6 +18,8 @@ president,United States,John F. Kennedy,1961-01-20,1963-11-22
 president,United States,Lyndon B. Johnson,1963-11-22,1969-01-20
 vice_president,United States,Lyndon B. Johnson,1961-01-20,1963-11-22
 foreign_minister,United States,John Forbes Kerry,2013-02-01,2017-01-20
+foreign_minister,United States,Christian Herter,1959-04-22,1961-01-21
+foreign_minister,United States,Dean Rusk,1961-01-21,1969-01-20
 president,Botswana,Seretse Khama,1966,1980
 president,Botswana,Quett Masire,1980,1998
 foreign_minister,Botswana,Archibald Mogwe,1974,1984
@@ -34,6 +36,7 @@ prime_minister,Australia,Tony Abbott,2013-09-18,2015-09-15
 prime_minister,Australia,Scott Morrison,2018-08-24,2022-05-23
 ceo,Hewlett-Packard,Mark Hurd,2005,2010
 ceo,General Motors,Rick Wagoner,2000,2009
+ceo,Total SA,Thierry Desmarest,1995,2007
 ceo,GM Daewoo,Michael Grimaldi,2006,2009
 ceo,eBay Inc,Meg Whitman,1998,2008-03-31
 ceo,eBay Inc,John Donahoe,2008-03-31,2015
@@ -60,11 +63,13 @@ def kb():
         ("longest serving chancellor of germany as of 1988", "Helmut Schmidt"),
         ("longest serving prime minister of australia in the 2010s", "Julia Gillard"),
         ("date and year when the second president of botswana retired", "1998"),
+        ("first president of botswana after independence", "Seretse Khama"),
         ("chancellor of germany in 2010", "Angela Merkel"),
         ("who is the current chancellor of germany 2010", "Angela Merkel"),
         ("who was the very very first presidnet of botswana", "Seretse Khama"),
         ("who were the president and foreign minister of botswana in 1990", "Quett Masire | Gaositwe Chiepe"),
         ("HP CEO in 2008", "Mark Hurd"),
+        ("who was ceo of total in 2003", "Thierry Desmarest"),
         ("who ran GM in 2008", "Rick Wagoner"),
         ("who was the boss of ebay in 2012", "John Donahoe"),
         ("Which companies changed CEO in 2008?", "eBay Inc"),
@@ -107,6 +112,14 @@ def test_a_number_is_given_both_ways_where_someone_came_back(kb):
     assert "If one counts each person once, it is William McKinley" in answer.text
 
 
+def test_a_minister_who_stays_for_a_day_more_is_only_a_boundary(kb):
+    answers = kb.ask("who was secretary of state under kennedy").answers
+    assert [(each["answer"], each["boundary"]) for each in answers] == [
+        ("Christian Herter", True),
+        ("Dean Rusk", False),
+    ]
+
+
 def test_one_attribute_needs_no_naming():
     kb = kb_of([("acme", "ann_lee", "2000", "2002"), ("acme", "ann_lee", "2006", "2008")], "ceo")
     assert plain(kb, "Who served more than one term?") == "Ann Lee"
@@ -146,6 +159,7 @@ def test_a_graph_that_is_mostly_about_one_country_takes_that_one():
 president,Peru,Ana Alba,2000,2005
 prime_minister,Peru,Bo Berg,2000,2005
 foreign_minister,Peru,Cy Cruz,2000,2005
+central_bank_governor,Peru,Hal Holm,2000,2005
 president,Chad,Di Dahl,2000,2005
 majority_leader,Senate of Peru,Ed Eng,2000,2005
 majority_leader,Lima Senate,Flo Fink,2000,2005
@@ -154,8 +168,15 @@ majority_leader,Senate Majority Fund,Gus Gale,2000,2005
     leader = {"name": "majority_leader", "entity": "ORGANIZATION", "value": "PERSON"}
     leader["seeds"] = ["$ORGANIZATION majority leader $PERSON"]
     kb = KnowledgeBase.build(
-        terms, ["president", "prime_minister", "foreign_minister", Attribute.from_dict(leader)]
+        terms,
+        [
+            "president",
+            "prime_minister",
+            "foreign_minister",
+            "central_bank_governor",
+            Attribute.from_dict(leader),
+        ],
     )
     answer = kb.ask("Who was president in 2003?")
-    assert [each["answer"] for each in answer.answers] == ["Ana Alba"] and "about Peru" in answer.text
+    assert [each["answer"] for each in answer.answers] == ["Ana Alba"] and "taken to mean Peru" in answer.text
     assert plain(kb, "who was senate majority leader in 2003") == "Ed Eng"

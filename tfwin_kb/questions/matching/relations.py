@@ -174,6 +174,8 @@ class _Overlaps:
             degree = Degree.IMPOSSIBLE
         if relation.edge == HELD and time.likely and degree > Degree.POSSIBLE:
             match = marked(match, time.likely, time.known.start, time.known.end)
+        if relation.edge == relation.anchor_edge == HELD and _only_holds_over(row, anchor.row):
+            match = match._replace(is_boundary=True)
         if anchor.row.likely_end_to < row.likely_start_from and degree == Degree.PROBABLE:
             match = match._replace(is_presumed=True)
         return _anchored(match, anchor, degree)
@@ -191,6 +193,13 @@ def _only_hand_over(one: TermRow, other: TermRow) -> bool:
     """Whether two longer terms share just the day on which one ends and the other starts."""
     spans = one.known.widest, other.known.widest
     return spans[0].shared_days(spans[1]) == 1 and min(span.length for span in spans) > 1
+
+
+def _only_holds_over(row: TermRow, anchor: TermRow) -> bool:
+    """Whether a term just reaches into the anchor's, as a minister's does who waits for a successor."""
+    days = row.known.widest
+    shared = days.shared_days(anchor.known.widest)
+    return shared <= _HANDOVER and shared < min(days.length, anchor.known.widest.length) / 2
 
 
 class _Sequence:

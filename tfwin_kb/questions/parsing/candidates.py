@@ -40,9 +40,11 @@ class Names:
         matches = self.index.misspelt(" ".join(typed))
         return self._candidates(typed, [each for each in matches if own <= _words_of(each)])
 
-    def surnamed(self, word: str) -> list[Candidate]:
+    def called(self, word: str) -> list[Candidate]:
+        """The bodies with this one word for a name, and the people with it for a surname."""
+        whole = self._candidates([word], [each for each in self.index.exact(word) if each.key])
         matches = [each for each in self.index.partial(word) if words(each.name)[-1] == word]
-        return [each for each in self._candidates([word], matches) if each.item.is_person]
+        return whole + [each for each in self._candidates([word], matches) if each.item.is_person]
 
     def nearest(self, text: str) -> list[str]:
         """Labels to suggest for a name that the graph lacks."""

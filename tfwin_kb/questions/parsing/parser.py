@@ -61,6 +61,7 @@ class _Parser:
             intent.check_length(clause, terms)
         if intent.lacks_an_entity(clause, terms, wanted):
             terms = replace(terms, entities=self._only_entity(terms))
+        terms = resolution.by_own_title(clause, terms)
         roles = clause.all("role")
         is_about_the_leader = wanted == VALUE and bool(roles) and all(each.entry.is_leading for each in roles)
         terms = replace(terms, end_cause=_cause(clause, terms))
@@ -244,7 +245,7 @@ class _Parser:
             return tuple(entities)
         home = self.graph.home
         if home and self.graph.rows(terms.attributes, {ENTITY: [home.number]}):
-            self.remarks.append(f"The question is read as one about {home.label}, as most offices are.")
+            self.remarks.append(f"The question names no country, and is taken to mean {home.label}.")
             return (home,)
         kinds = sorted({attribute.entity_type.noun for attribute in terms.attributes})
         raise QuestionError(f"say which {' or '.join(kinds)} is meant")
@@ -252,7 +253,7 @@ class _Parser:
 
 def _assumptions(clause: Clause) -> Iterator[str]:
     """What the answer must say of words that are read in one of two ways, or passed over."""
-    if clause.all("independent"):
+    if clause.all("independent", "independence"):
         yield "The graph has no dates of independence, so all its terms count."
     is_the_last = clause.find("^who be last name? role") and clause.all("last")[0].text == "last"
     if is_the_last and not (clause.links or clause.all("period") or intent.is_plural(clause)):

@@ -1,12 +1,14 @@
 """Which attributes a clause is about, which item each name means, and on which side of a term it stands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from tfwin_kb import english
 from tfwin_kb.english.grammar import abridged, joined, plural, with_article
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import Fit, fold, significant_words
+from tfwin_kb.names import Fit, countries, fold, significant_words
 from tfwin_kb.questions.index.graph import Graph
 from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, Terms, opposite
 from tfwin_kb.questions.parsing.candidates import Candidate
@@ -129,6 +131,18 @@ def resolve(
     return Terms(tuple(kept), entities, values)
 
 
+def by_own_title(clause: Clause, terms: Terms) -> Terms:
+    """A country's "president" is not that of its central bank, though both offices may have the title."""
+    roles = {token.entry.role for token in clause.all("role")}
+    own = tuple(
+        each
+        for each in terms.attributes
+        if english.role(each.noun) in roles
+        and all((each.name, ENTITY) in item.sides for item in terms.entities)
+    )
+    return replace(terms, attributes=own) if own and terms.entities else terms
+
+
 def _own_nouns(attribute: Attribute) -> set[str]:
     nouns = (attribute.entity_type.noun, attribute.value_type.noun)
     return {*nouns, *map(plural, nouns)}
@@ -212,8 +226,9 @@ def _is_surname(word: str, item: Item) -> bool:
 
 def _is_at_home(graph: Graph, item: Item) -> bool:
     """In a graph about the United States, "the Senate" is the "Senate of the United States"."""
-    home = graph.home
-    return home is not None and item.label.endswith((f" of {home.label}", f" of the {home.label}"))
+    country = countries.canonical(item.label.rpartition(" of ")[2].removeprefix("the "))
+    home = graph.home if country and " of " in item.label else None
+    return home is not None and countries.canonical(home.label) == country
 
 
 def _by_generation(

@@ -68,11 +68,11 @@ class Reader:
                 self.today = period.last.last_day()
 
     def readings(self) -> Iterator[list[Token]]:
-        """Those in which a common word, such as Jobs or Long, is a surname; last, the plain one."""
+        """Those in which a common word, such as Jobs or Total, is a name; last, the plain one."""
         for place in range(len(self.words)):
-            if self._stands_like_a_name(place) and self.names.surnamed(self.words[place]):
-                yield self._tokens(surname=place)
-        yield self._tokens(surname=None)
+            if self._stands_like_a_name(place) and self.names.called(self.words[place]):
+                yield self._tokens(name_at=place)
+        yield self._tokens(name_at=None)
 
     def _stands_like_a_name(self, place: int) -> bool:
         before, entry, after = (self.phrases.get(word) for word in ["", *self.words, ""][place : place + 3])
@@ -80,6 +80,13 @@ class Reader:
             return False
         if place in self.capitalised and len(self.capitalised) < len(self.words) - 1:
             return True
+        if (
+            before
+            and before.kind == "of"
+            and entry.kind in ("all", "next")
+            and (not after or after.kind in _LIGHT)
+        ):
+            return True  # "ceo of total in 2015"
         is_subject = (before and before.kind in _BEFORE_A_NAME) or (
             not place and after and after.kind in _LIGHT
         )
@@ -103,15 +110,15 @@ class Reader:
                 else:
                     self.words += [words[0][:-1], "s"] if words[0] in _CONTRACTED else words
 
-    def _tokens(self, surname: int | None) -> list[Token]:
+    def _tokens(self, name_at: int | None) -> list[Token]:
         tokens: list[Token] = []
         place = 0
         while place < len(self.words):
             if place in self.commas:
                 tokens.append(Token("comma"))
-            if place == surname:
+            if place == name_at:
                 word = self.words[place]
-                found, length = [Token("name", word, candidates=tuple(self.names.surnamed(word)))], 1
+                found, length = [Token("name", word, candidates=tuple(self.names.called(word)))], 1
             else:
                 found, length = self._longest(place)
             tokens += found
@@ -137,6 +144,8 @@ class Reader:
 
     def _short_of_a_title(self, words: Sequence[str], length: int) -> tuple[list[Token], int] | None:
         """A name leaves a title its first word: "Senate majority leader" is not of a "Senate Majority"."""
+        if length < 2 or self.names.exact(words[:length]):
+            return None
         for cut in range(1, length):
             title, title_length = self._phrase(words[cut:])
             if cut + title_length > length and title[0].kind == "role" and self._name(words[:cut])[1] == cut:
