@@ -35,6 +35,19 @@ def test_the_wordings_of_an_office_are_gathered():
     assert "Secretary of Education of {entity}" in office.wikidata.offices
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("health secretary", "health and human services secretary"),
+        ("deputy prime minister", "vice premier"),
+        ("deputy finance minister", "vice finance minister"),
+    ],
+)
+def test_one_office_under_two_titles_is_one_attribute(one, other):
+    (office,) = discover(observed(("COUNTRY", one, "Peru"), ("COUNTRY", other, "Mexico")))
+    assert office.roles == {one, other}
+
+
 def test_deputies_and_a_states_officers_stay_apart():
     assert names(
         ("STATE", "attorney general", "Ohio"),

@@ -102,16 +102,19 @@ def _excluded(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:
 
 def _offices(tenures: pd.DataFrame, shipped: set[str]) -> Iterable[_Office]:
     titles = tenures[["entity_type", "role"]].drop_duplicates()
+    titles = titles[titles["role"].map(english.is_office).astype(bool)]
     titles["office"] = [
         "" if _is_misread(role, shipped) else _office_of(entity_types.of(kind), role)
         for kind, role in titles.to_numpy()
     ]
     tenures = tenures.merge(titles[titles["office"] != ""])
-    for (kind, _), rows in tenures.groupby(["entity_type", "office"]):
-        holders = rows.groupby(["entity", "value"])["documents"].sum()
-        if holders[holders > 1].sum() >= LEAST_DOCUMENTS:
-            roles = rows.groupby("role")["documents"].sum().sort_values(ascending=False, kind="stable")
-            yield _Office(entity_types.of(str(kind)), tuple(roles.index), len(holders))
+    office = ["entity_type", "office"]
+    holders = tenures.groupby([*office, "entity", "value"])["documents"].sum()
+    attested = holders[holders > 1].groupby(office).sum()
+    counts, uses = holders.groupby(office).size(), tenures.groupby([*office, "role"])["documents"].sum()
+    for key in attested.index[attested >= LEAST_DOCUMENTS]:
+        roles = uses.loc[key].sort_values(ascending=False, kind="stable")
+        yield _Office(entity_types.of(key[0]), tuple(roles.index), int(counts[key]))
 
 
 def _is_misread(role: str, shipped: set[str]) -> bool:
@@ -119,11 +122,11 @@ def _is_misread(role: str, shipped: set[str]) -> bool:
     words = role.split()
     start = next((place for place, word in enumerate(words) if word not in _ranking()), 0)
     rest = words[start:]
-    if " ".join(rest) in shipped | english.words("office_role"):
+    if " ".join(rest) in shipped or is_listed_office(role):
         return False
     has_stray_rank = not english.words("lesser").isdisjoint(rest) or rest[:1] == ["prime"]
     endings = (" ".join(rest[place:]) for place in range(1, len(rest)))
-    return has_stray_rank or any(each in shipped - _OPEN_ENDED for each in endings)
+    return has_stray_rank or any(each in shipped and each not in _OPEN_ENDED for each in endings)
 
 
 def _ranking() -> frozenset[str]:

@@ -73,7 +73,9 @@ class EntityType:
 
     def has_title(self, role: str) -> bool:
         """Whether an entity of the type can have a role, such as "deputy finance minister"."""
-        return any(f" {role}".endswith(f" {title}") or title == head_of(role) for title in self._roles)
+        words = role.split()
+        endings = (" ".join(words[start:]) for start in range(len(words)))
+        return head_of(role) in self._roles or not self._roles.isdisjoint(endings)
 
     def is_told_by(self, role: str) -> bool:
         """Whether a role is one of the titles that tell the type of the name they belong to."""

@@ -86,3 +86,31 @@ def test_people_overrule_it():
         judgements=[Judgement(False, "Acme Group", "Acme"), Judgement(True, "Zenith", "Borex")],
     )
     assert found == {("Acme", "Jane Porter"), ("Acme Group", "Jane Porter"), ("Borex", "Tom Weller")}
+
+
+def test_namesakes_are_told_apart_by_the_full_names_in_their_documents():
+    found = pairs(
+        said("Orion Airlines Inc fell. Orion CEO Jane Porter spoke.", 2009, 2010, 2011),
+        said("Orion AG rose. Orion CEO Tom Weller spoke.", 2009, 2010),
+    )
+    assert found == {("Orion Airlines", "Jane Porter"), ("Orion", "Tom Weller")}
+
+
+def test_a_division_that_shares_its_parents_analysts_does_not_lend_it_its_name():
+    analysts = [
+        said(f"Ann Lee, an analyst at {name}, spoke.", *range(2005, 2012))
+        for name in ("Acme", "Acme Capital")
+    ]
+    found = pairs(
+        *analysts, led("Acme Plc", "Jane Porter", 2009, 2010), led("Acme Capital", "Tom Weller", 2010)
+    )
+    assert found == {("Acme", "Jane Porter"), ("Acme Capital", "Tom Weller")}
+
+
+def test_a_parents_ticker_does_not_make_its_division_the_same():
+    found = pairs(
+        led("Zenith (ZEN.PA)", "Jane Porter", 2007, 2008, 2009),
+        led("Zenith (ZEN.PA)", "Tom Weller", *[2010] * 8),
+        led("Borex (ZEN.PA)", "Tom Weller", 2007, 2008, *[2009] * 6),
+    )
+    assert ("Borex", "Jane Porter") not in found and ("Borex", "Tom Weller") in found

@@ -111,3 +111,20 @@ def test_an_archive_of_world_news_has_no_country():
         for each, name in leaders.items()
     ]
     assert not any(mark == "archive" for mark, *_ in placed(*news, AT_HOME[3:]))
+
+
+def test_a_foreign_title_is_not_the_archives_own_countrys():
+    secretaries = [
+        said(f"U.S. Labor Secretary {given} {family} spoke.")
+        for given in ("Ann", "Paul", "Ruth", "Sam", "Tom")
+        for family in ("Lee", "Norrey", "Wibowo", "Dorn")
+    ]
+    abroad = said("The United States sent help. Prime Minister Luc Ferrand thanked it.")
+    assert "Luc Ferrand" not in {value for _, value in pairs(AT_HOME, *secretaries, abroad)}
+    assert ("United States", "Luc Ferrand") in pairs(abroad)
+
+
+def test_a_regions_leader_is_not_given_to_the_country_of_the_report():
+    bare = said("Ukraine voted. Prime Minister Oleg Denisov spoke.")
+    assert pairs(bare) == {("Ukraine", "Oleg Denisov")}
+    assert pairs(bare, said("They met Crimean Prime Minister Oleg Denisov.")) == set()

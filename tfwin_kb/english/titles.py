@@ -70,6 +70,7 @@ def read_title(phrase: str) -> Title:
     return Title(tuple(parts), qualifiers, tuple(parts.values()))
 
 
+@lru_cache(maxsize=1 << 16)
 def kind_of_role(spelled: str) -> str:
     """One of KINDS for a role in its one spelling, or "" if its title is not known."""
     if spelled in words("loose_role"):
@@ -89,6 +90,7 @@ def is_listed_office(spelled: str) -> bool:
     return " ".join(word for word in spelled.split() if word not in words("lesser")) in words("office_role")
 
 
+@lru_cache(maxsize=1 << 16)
 def head_of(spelled: str) -> str:
     """The word that a role is a kind of: "minister" in "deputy minister of state"."""
     return _PREPOSITION.split(spelled)[0].rpartition(" ")[2]

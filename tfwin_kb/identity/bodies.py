@@ -7,6 +7,7 @@ time. A division has a name like its parent's, but other people at its head.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -132,11 +133,12 @@ class _Joining:
         seen = self._seen
         # Files are left out: their years are often not those of the term.
         held = chosen & seen.is_tie & seen.present & (seen.source != Source.FILE)
+        key = _person_keys(seen, np.unique(seen.value[held]).tolist())
         for (entity, office, year, value), weight in seen.tally(
             held, seen.entity, seen.office, seen.year, seen.value
         ).items():
             people = self._spelled[entity].holders.setdefault((office, year), Counter())
-            people[names.person_key(seen.names[value])] += weight
+            people[key[value]] += weight
         for entity, alias in seen.tally(
             chosen & seen.is_placed & (seen.alias != NOTHING), seen.entity, seen.alias
         ).rows:
@@ -304,6 +306,13 @@ class _Joining:
         return name if names.fold(bare) in self._kind.heads or len(bare) < 2 else bare  # News Corp
 
 
+def _person_keys(seen: Sightings, values: list[int]) -> dict[int, str]:
+    """A double surname alone has the key of its bearer: Peña Nieto, Enrique Peña Nieto."""
+    words = {value: names.significant_words(seen.names[value]) for value in values}
+    bearer = {each[-2:]: value for value, each in words.items() if len(each) > 2}
+    return {value: names.person_key(seen.names[bearer.get(each, value)]) for value, each in words.items()}
+
+
 def _is_branch(name: str, parent: str) -> bool:
     """Whether a name is another's with a place after it: "Acme Latin America", "Acme Bank of New York"."""
     words, start = names.core(name), names.core(parent)
@@ -313,6 +322,7 @@ def _is_branch(name: str, parent: str) -> bool:
     return any(kind.covers(each) or country_of(kind.name, each) for each in endings for kind in places)
 
 
+@lru_cache(maxsize=1 << 16)
 def _letters(name: str) -> str:
     letters = "".join(names.core(name))
     return f"{letters}&" if len(letters) == 2 and "&" in name else letters  # L&G is not LG

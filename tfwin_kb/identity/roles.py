@@ -30,13 +30,14 @@ def is_one_of_many(pattern: str) -> bool:
 
 def is_aside(pattern: str) -> bool:
     """Such a title is often followed by words that were not read, and which say whose it is."""
-    return "$PERSON , " in pattern and not re.search(r" (?:'s|its) ", pattern)
+    return f"${entity_types.person().name} , " in pattern and not re.search(r" (?:'s|its) ", pattern)
 
 
 def is_executive(role: str) -> bool:
     return role in english.words("executive_role")
 
 
+@lru_cache(maxsize=1 << 14)
 def office_of(role: str) -> str:
     """One of the titles under which the same holder may be named."""
     return _shipped_offices().get(role) or english.gathered(role)
@@ -64,6 +65,7 @@ def is_ministerial(role: str) -> bool:
     return head_of(office_of(role)) == "minister"
 
 
+@lru_cache(maxsize=1 << 14)
 def bodies_have(role: str) -> bool:
     """Whether companies, clubs and colleges use the title too."""
     return any(head_of(role) in each.titles for each in entity_types.shipped() if each.is_body)

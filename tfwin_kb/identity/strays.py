@@ -11,12 +11,12 @@ from tfwin_kb import names
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
+from tfwin_kb.time.calendar import DAYS_IN_YEAR
 
 _MOST_STRAYS = 2  # documents
 _FAR_COMMONER = 8  # times as many documents
 _COMMONER = 3  # the same, beside a post that no sentence states, or one that nobody has twice over
 _OVERWHELMING = 40  # the same, beside a misreading that recurs
-_NEAR_DAYS = 365
 _PRESENT_SHARE = (
     0.8  # of a variant's mentions; a relative who had the office is also called its former holder
 )
@@ -29,8 +29,12 @@ class _Post(NamedTuple):
     entity_type: int
     entity: int
     weight: int
-    days: np.ndarray  # on which the person is said to hold it
+    days: np.ndarray  # on which the person is said to hold it, in order
     rows: np.ndarray
+
+    @property
+    def middle(self) -> int:
+        return int(self.days[len(self.days) // 2])
 
 
 def explain_strays(seen: Sightings, judgements: Judgements, spelled: np.ndarray) -> None:
@@ -53,32 +57,51 @@ def explain_strays(seen: Sightings, judgements: Judgements, spelled: np.ndarray)
 def _explain(
     seen: Sightings, judgements: Judgements, rare: _Post, others: list[_Post], written: set[str]
 ) -> None:
-    name, middle = seen.names[rare.entity], np.median(rare.days)
+    name, is_handover = seen.names[rare.entity], seen.dates_an_edge[rare.rows].any()
     for other in others:
-        near = other.days[np.abs(other.days - middle) <= _NEAR_DAYS]
-        full_name = seen.names[other.entity]
+        near, full_name = _near(other, rare), seen.names[other.entity]
+        if not len(near) or judgements.keep_apart(name, full_name):
+            continue
         # The holder was there before and after, so this is no move from one post to the next.
         is_meanwhile = _surrounds(near, rare.days)
-        is_a_guess = rare.weight == 1 and len(near) > 0 and _is_surmised(seen, rare)
-        if not (is_meanwhile or is_a_guess) or judgements.keep_apart(name, full_name):
-            continue
-        if seen.types[other.entity_type].is_body and any(
-            names.spells_out(full_name, each) for each in {name, *written} if each
+        is_no_promotion = is_meanwhile or (not is_handover and rare.days.max() <= near.max())
+        if (
+            is_no_promotion
+            and seen.types[other.entity_type].is_body
+            and _stand_for({name, *written}, full_name)
         ):
             seen.entity[rare.rows], seen.entity_type[rare.rows] = other.entity, other.entity_type
             return
-        is_sole_post = roles.is_executive(seen.roles[seen.office[rare.rows[0]]])
-        least = (_COMMONER if is_sole_post or _is_surmised(seen, rare) else _FAR_COMMONER) * rare.weight
-        is_stray = is_a_guess or len(near) >= (
-            least if rare.weight <= _MOST_STRAYS else _OVERWHELMING * rare.weight
-        )
-        if is_stray and not seen.dates_an_edge[rare.rows].any():
+        is_a_guess = rare.weight == 1 and _is_surmised(seen, rare)
+        if not is_handover and (
+            is_a_guess or (is_meanwhile and len(near) >= _majority(seen, rare) * rare.weight)
+        ):
             seen.set_aside(rare.rows)
             return
 
 
+def _stand_for(spellings: set[str], name: str) -> bool:
+    """Whether one of them is short for the name, or is what its letters stand for."""
+    return any(
+        names.spells_out(name, each) or names.fold(name) in names.acronyms(each) for each in spellings if each
+    )
+
+
+def _majority(seen: Sightings, rare: _Post) -> int:
+    """How many times as many documents must give the holder another post, for this one to be dropped."""
+    if rare.weight > _MOST_STRAYS:
+        return _OVERWHELMING
+    is_sole_post = roles.is_executive(seen.roles[seen.office[rare.rows[0]]])
+    return _COMMONER if is_sole_post or _is_surmised(seen, rare) else _FAR_COMMONER
+
+
+def _near(post: _Post, other: _Post) -> np.ndarray:
+    """The days of a post that lie within a year of the middle of another."""
+    return post.days[np.abs(post.days - other.middle) <= DAYS_IN_YEAR]
+
+
 def _surrounds(days: np.ndarray, inner: np.ndarray) -> bool:
-    return len(days) > 0 and len(inner) > 0 and bool(days.min() <= inner.min() and inner.max() <= days.max())
+    return len(days) > 0 and len(inner) > 0 and bool(days[0] <= inner[0] and inner[-1] <= days[-1])
 
 
 def _is_surmised(seen: Sightings, post: _Post) -> bool:
@@ -95,7 +118,9 @@ def explain_variants(seen: Sightings, judgements: Judgements) -> None:
     office = grouped(seen.entity_type[chosen], seen.entity[chosen], seen.office[chosen])[0]
     for holders in _rivals(seen, chosen, office, seen.value[chosen]):
         for rare, usual in permutations(holders, 2):
-            if _is_surmised(seen, rare) and _is_outweighed(rare, usual):
+            if rare.weight >= usual.weight:
+                continue
+            if _is_outweighed(rare, usual) and _is_surmised(seen, rare):
                 seen.set_aside(rare.rows)  # a division's head, or another company's
             if not _is_variant(seen, rare, usual):
                 continue
@@ -111,17 +136,15 @@ def explain_variants(seen: Sightings, judgements: Judgements) -> None:
 def _is_outweighed(rare: _Post, usual: _Post) -> bool:
     if rare.weight > _MOST_STRAYS or not len(rare.days):
         return False
-    near = usual.days[np.abs(usual.days - np.median(rare.days)) <= _NEAR_DAYS]
+    near = _near(usual, rare)
     return len(near) >= _FAR_COMMONER * rare.weight and _surrounds(near, rare.days)
 
 
 def _is_variant(seen: Sightings, rare: _Post, usual: _Post) -> bool:
-    if rare.weight >= usual.weight or not len(rare.days) or not len(usual.days):
+    if not len(rare.days) or not len(usual.days) or not usual.days[0] <= rare.middle <= usual.days[-1]:
         return False
-    is_within = usual.days.min() <= np.median(rare.days) <= usual.days.max()
-    if not is_within or seen.present[rare.rows].mean() < _PRESENT_SHARE:
-        return False
-    return names.share_a_surname(seen.names[rare.value], seen.names[usual.value])
+    is_alike = names.share_a_surname(seen.names[rare.value], seen.names[usual.value])
+    return is_alike and bool(seen.present[rare.rows].mean() >= _PRESENT_SHARE)
 
 
 def _rivals(
@@ -137,6 +160,6 @@ def _rivals(
         days = seen.day[rows[seen.present[rows] & (seen.year[rows] != 0) & (seen.weight[rows] > 0)]]
         weight, first = len(set(seen.document[rows].tolist())), rows[0]
         posts[group[part[0]]].append(
-            _Post(seen.value[first], seen.entity_type[first], seen.entity[first], weight, days, rows)
+            _Post(seen.value[first], seen.entity_type[first], seen.entity[first], weight, np.sort(days), rows)
         )
     return posts.values()

@@ -18,6 +18,7 @@ _SURELY_A_SLIP = 8  # letters; shorter names one letter apart are often two bodi
 _LONGEST_ABBREVIATION = 9  # letters
 
 
+@lru_cache(maxsize=2**17)
 def without_legal_form(name: str) -> str:
     """`Acme & Co., Ltd.` gives `Acme`."""
     while (last := _LAST_WORD.search(name)) and last.start() and "".join(words(last[1])) in LEGAL_FORMS:
@@ -35,12 +36,13 @@ def core(name: str) -> Words:
     return tuple(kept[1:] if len(kept) > 1 and kept[0] in _CLUB_FORMS else kept)
 
 
-def acronyms(name: str) -> set[str]:
+@lru_cache(maxsize=2**16)
+def acronyms(name: str) -> frozenset[str]:
     """The folded initials under which a name of several words may go: `fbi` and `fboi`."""
     every, kept = words(name), core(name)
     forms = (kept, every, words(without_legal_form(name)))
     spelled = [form for each in forms for form in (each, [word for word in each if word not in CONNECTIVES])]
-    return {"".join(word[0] for word in each) for each in spelled if len(each) > 1}
+    return frozenset("".join(word[0] for word in each) for each in spelled if len(each) > 1)
 
 
 def of_bodies(ours: str, theirs: str) -> Likeness:

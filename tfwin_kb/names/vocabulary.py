@@ -31,5 +31,8 @@ LEGAL_FORMS = _set(
     "ab afc ag asa berhad bhd bv cf co company corp corporation cos fc gmbh inc incorporated kgaa limited llc"
     " llp lp ltd nv oao oyj pjsc plc pte pty sa sab sarl se spa"
 )
+# Those that are written small, and those that are people's names too unless they are in capitals.
+SMALL_LEGAL_FORMS = _set("inc llc ltd plc")
+NAMELIKE_LEGAL_FORMS = _set("ab ag asa sa sab se spa")
 # The same, nearly always: "Acme Group" is Acme, unless both are named side by side.
 GROUP_WORDS = _set("club companies group groupe holding holdings")

@@ -127,8 +127,12 @@ class Naming:
         asked = np.flatnonzero(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
         documents = self.tokens.text_of(mentions.start[asked]).tolist()
         full_names = self._full_names(documents)
-        for place, document, name in zip(asked, documents, self.names(mentions.where(asked)), strict=True):
-            found[place] = "|".join(sorted(_aliases(name, full_names[document]) - {name}))
+        named = list(zip(documents, self.names(mentions.where(asked)), strict=True))
+        joined = {
+            (document, name): "|".join(sorted(_aliases(name, full_names[document]) - {name}))
+            for document, name in set(named)
+        }
+        found[asked] = [joined[each] for each in named]
         return found
 
     def _names(self, mentions: Mentions, kind: EntityType) -> np.ndarray:
@@ -223,7 +227,8 @@ def _aliases(name: str, full_names: dict[str, set[str]]) -> set[str]:
 
 def _is_short_for(core: tuple[str, ...], full_name: str) -> bool:
     whole = names.core(full_name)
-    is_first_part = len(core) == 1 and re.match(
-        rf"(?i:{re.escape(core[0])})[A-Z][a-z]", full_name
-    )  # GlaxoSmithKline
-    return core in (whole[: len(core)], whole[-len(core) :]) or bool(is_first_part)
+    if core in (whole[: len(core)], whole[-len(core) :]):
+        return True
+    # "Glaxo" is the first part of "GlaxoSmithKline".
+    is_start = len(core) == 1 and len(whole) > 0 and whole[0].startswith(core[0])
+    return is_start and full_name[len(core[0]) :][:2].istitle()

@@ -42,7 +42,17 @@ class Tokens:
         return self.flags & np.uint32(flags) != 0
 
     def among(self, *words: str) -> np.ndarray:
-        return to_numpy(pc.is_in(self.vocabulary, pa.array(words, pa.string()))).take(self.word)
+        numbers = [self._numbers[word] for word in words if word in self._numbers]
+        if len(numbers) == 1:  # a comparison takes a fifth of the time of a look-up
+            return np.asarray(self.word == numbers[0])
+        wanted = np.zeros(len(self.vocabulary), bool)
+        wanted[numbers] = True
+        return wanted.take(self.word)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        spelled = self.vocabulary.to_numpy(zero_copy_only=False).tolist()
+        return dict(zip(spelled, range(len(spelled)), strict=True))
 
     def text_of(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.text_starts, places, "right") - 1

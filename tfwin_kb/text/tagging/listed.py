@@ -45,9 +45,8 @@ def with_tags(words: Words, mentions: Mentions, gazetteer: Gazetteer) -> Mention
     tag = gazetteer.tag_types(words.tokens)[words.tokens.word[end]]
     may_be = (tag == mentions.type) | (gazetteer.type_bits[mentions.spelling] >> np.maximum(tag, 0) & 1 == 1)
     # A "Texas state senator" is no senator for Texas.
-    in_title = words.title.take(end + 1, mode="clip") & words.matches(
-        np.minimum(end + 1, len(words) - 1), "^(sen|rep|dep)"
-    )
+    in_title = (tag != UNTYPED) & words.title.take(end + 1, mode="clip")
+    in_title[in_title] = words.matches(end[in_title] + 1, "^(sen|rep|dep)")
     free = end < np.append(mentions.start[1:], len(words))
     tagged = (tag != UNTYPED) & may_be & words.inner[end] & ~in_title & free
     return mentions._replace(end=end + tagged, type=np.where(tagged, tag, mentions.type))

@@ -67,6 +67,7 @@ def _goes_on_as_other_name(words: Words, spans: Mentions) -> np.ndarray:
     goes_on = (ends_other & words.inner & ~words.title & (~words.qualifier | words.head))[end]
     goes_on &= ~(words.headline[end] & words.titled[spans.start])
     goes_on |= words.comma[end] & words.legal.take(end + 1, mode="clip")
+    goes_on |= (words.conjunction & after(words.head & after(words.legal)))[end] & ~words.titled[spans.start]
     ampersand = words.tokens.among("&")
     return (
         goes_on

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tfwin_kb import english
+from tfwin_kb.names.vocabulary import NAMELIKE_LEGAL_FORMS, SMALL_LEGAL_FORMS
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import after, before, to_numpy
 from tfwin_kb.text.tokens import Tokens
@@ -98,9 +99,9 @@ class Words:
         previous, here, following = flags[places - 1], flags[places], flags[places + 1]
         named = (previous & (lx.CAPITAL | lx.NUMBER) != 0) & (previous & (lx.TITLE | lx.FUNCTION) == 0)
         named |= (self.comma | self.conjunction | self.possessive)[places - 1] & self.capital[places - 2]
-        written = (here & lx.CAPITAL != 0) | self.matches(places, "^(plc|inc|ltd|llc)$")
+        written = (here & lx.CAPITAL != 0) | self.tokens.among(*SMALL_LEGAL_FORMS)[places]
         # "Asa" and "Se" are also people's names.
-        plain = (here & lx.UPPER != 0) | ~self.matches(places, "^(ab|ag|asa|sa|se|spa|sab)$")
+        plain = (here & lx.UPPER != 0) | ~self.tokens.among(*NAMELIKE_LEGAL_FORMS)[places]
         plain |= following & (lx.CAPITAL | lx.TITLE | lx.QUALIFIER) != lx.CAPITAL
         legal = named & written & plain & ((here | following) & lx.HYPHENATED == 0) & (here & lx.OPENS == 0)
         flags[places[~legal]] &= ~np.uint32(lx.LEGAL)

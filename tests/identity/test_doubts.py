@@ -1,0 +1,86 @@
+import pytest
+
+from tests.identity.resolving import pairs, rows, said
+
+MONTHS = [f"2010-{month:02}-05" for month in range(1, 13)]
+PORTER = said("Acme Corp Chief Executive Jane Porter spoke.", *MONTHS)
+HERS = {("Acme", "Jane Porter")}
+
+
+def holders(*groups):
+    found = rows(*groups)
+    return set(found[["entity", "value"]].itertuples(index=False, name=None))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "They met State Party Chairman Tom Weller.",
+        "They met Steel Co Chief Executive Tom Weller.",
+        "Tom Weller, a director of Borex Corp, spoke.",
+        "Tom Weller, managing director at Borex Corp, spoke.",
+        "Borex Corp grew. Tom Weller, chief executive, Northern Sales, spoke.",
+        "Borex Corp grew. The museum director Tom Weller spoke.",
+        "Rain fell on Naples. Mayor Tom Weller spoke.",
+        "Peruvian President Tomas W., who was late, spoke.",
+    ],
+)
+def test_a_doubtful_name_or_post_gives_no_holder(sentence):
+    assert holders(said(sentence)) == set()
+
+
+def test_a_person_is_no_body():
+    found = holders(
+        said("Peruvian President Tomas Quiroga spoke.", 2008, 2009, 2010),
+        said("They met Quiroga's chairman, Tom Weller."),
+    )
+    assert found == {("Peru", "Tomas Quiroga")}
+
+
+def test_a_company_is_no_person_but_may_bear_its_founders_name():
+    company = said("Walter Norvik Inc Chairman Walter Norvik spoke.", 2009, 2010)
+    company += said("Walter Norvik Inc Chief Executive Ann Lee spoke.", 2009, 2010, 2011)
+    found = holders(company, said("They met Borex Corp President Walter Norvik."))
+    assert found == {("Walter Norvik", "Walter Norvik"), ("Walter Norvik", "Ann Lee")}
+
+
+def test_the_head_of_a_branch_is_not_its_countrys_president():
+    found = rows(said("The firm's Peruvian President and Chief Executive Tom Weller spoke."))
+    assert "president" not in set(found["role"])
+
+
+def test_a_reports_subject_gains_no_second_chief_executive():
+    stray = said(
+        "Acme Corp cut jobs. Chief Executive Tom Weller said that his unit would grow.", "2010-06-20"
+    )
+    assert pairs(PORTER, stray) == HERS
+    assert ("Acme", "Tom Weller") in pairs(stray)
+
+
+@pytest.mark.parametrize(
+    ("name", "dates"),
+    [("Jane Borter", ["2010-06-20"]), ("Kit Porter", ["2010-03-20", "2010-06-20", "2010-09-20"])],
+)
+def test_a_slip_or_a_nickname_within_a_term_is_the_holders(name, dates):
+    found = rows(PORTER, said(f"Acme Corp Chief Executive {name} left.", *dates))
+    assert found["value"].tolist() == ["Jane Porter"] * (len(MONTHS) + len(dates))
+
+
+def test_a_rare_variant_within_a_term_is_dropped():
+    assert len(rows(PORTER, said("Acme Corp Chief Executive Kit Porter left.", "2010-06-20"))) == len(MONTHS)
+
+
+def test_relatives_who_are_named_together_stay_two():
+    both = "Acme Corp Chief Executive Kit Porter met Chairman Jane Porter."
+    assert ("Acme", "Kit Porter") in pairs(PORTER, said(both, "2010-03-20", "2010-06-20", "2010-09-20"))
+
+
+def test_a_name_from_the_document_gives_way_to_the_holder_whose_surname_comes_first():
+    leader = said("Chinese President Wu Jintai spoke.", *MONTHS)
+    found = rows(leader, said("Li Wu, an economist, said that Chinese President Wu would come."))
+    assert set(found["value"][found["role"] == "president"]) == {"Wu Jintai"}
+
+
+def test_a_given_name_alone_is_no_holder():
+    found = pairs(said("French President Luc Ferrand spoke.", 2001), said("They met France's President Luc."))
+    assert found == {("France", "Luc Ferrand")}
