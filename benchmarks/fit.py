@@ -26,29 +26,20 @@ from tfwin_kb.terminal import table
 _WRONG = 6  # what a wrong statement or date costs, against a right one
 _YEARS = 4  # what F1 by year is worth, against the mean of the two above
 _LEAST_GAIN = 0.002  # of the objective, for a constant to move
-_SHARES = {
-    "placed_share",
-    "least_precision",
-    "burst_post",
-    "burst_tag",
-    "written",
-    "near_share",
-    "prompt_share",
-    "announced_share",
-}
-_SHARES |= {"tag_reliability", "reach", "stray_post", "stray_tag", "comeback", "cue_share", "present"}
-# The value at which a constant's part of the model does nothing. The others are doubled and halved.
+_SHARES = {"least_precision", "burst", "written", "tag_reliability", "reach", "present", "least_confidence"}
+# One clear report of an oath must date a start to the day, whatever a few wrong ones cost.
+_AT_LEAST = {"prompt_odds": 100, "prompt_share": 0.99, "least_confidence": 0.5}
+# The value at which a constant's part of the model does nothing.
 _IDLE = {
-    "placed_share": 1,
-    "fame": 0,
-    "least_precision": 1,
-    "burst_post": 1,
-    "burst_tag": 1,
-    "pattern_prior": 1e9,
-    "crowd": 0,
+    **dict.fromkeys(["fame", "crowd", "former", "recurrence", "lasting", "present"], 0),
+    **dict.fromkeys(["direct", "announced_odds", "ahead_odds", "prompt_odds", "cue_share"], 1e-9),
+    **dict.fromkeys(["announced_share", "tag_reliability"], 1e-9),
+    **dict.fromkeys(
+        ["placed_share", "least_precision", "burst", "comeback", "term_odds", "removed_share"], 1
+    ),
+    **dict.fromkeys(["pattern_prior", "plan_days"], 1e9),
+    **dict.fromkeys(["reach", "least_confidence"], 0.5),
 }
-_IDLE |= {"near_share": 0, "former": 0, "direct": 1e-9, "comeback": 1, "reach": 0.5}
-_IDLE |= {"announced_odds": 1e-9, "ahead_odds": 1e-9, "prompt_odds": 1e-9}
 
 _cases: list["Case"] = []  # made before the workers are forked
 
@@ -95,10 +86,10 @@ def objective(constants: Constants, half: int | None = 0) -> float:
 def moved(constants: Constants, name: str, factor: float) -> Constants:
     """A share moves on the scale of its odds."""
     value = getattr(constants, name)
-    value = value * factor / (1 - value + value * factor) if name in _SHARES else value * factor
-    return replace(
-        constants, **{name: float(f"{value:.2g}") if value < 0.9 or value > 1 else round(value, 3)}
-    )
+    is_share = name in _SHARES or name.endswith("_share")
+    value = value * factor / (1 - value + value * factor) if is_share else value * factor
+    value = round(value, 3) if 0.9 < value < 1 else float(f"{value:.2g}")
+    return replace(constants, **{name: max(value, _AT_LEAST.get(name, 0))})
 
 
 def search(pool: ProcessPoolExecutor, constants: Constants, factors: list[float]) -> Constants:

@@ -47,6 +47,6 @@ class Constants:
     length_days: float = 1500.0  # of a term, until it is learned
     term_odds: float = 2.5
     direct: float = 3.0  # a direct handover, against one through holders who are never named
-    comeback: float = 0.0048  # a term of someone who was seen in office before
+    comeback: float = 0.0005  # a term of someone who was seen in office before
     least_confidence: float = 0.5
     reach: float = 0.62  # the quantile of each boundary that is its estimate, counted outwards
