@@ -1,4 +1,4 @@
-"""Reading text: its speed beside spaCy, how it scales, and how right the terms from the news corpus are.
+"""Reading text: its speed beside spaCy, and how it scales.
 
 spaCy is timed in the Python that SPACY_PYTHON names, or else in this one; without it, its row is left out.
 """
@@ -11,18 +11,14 @@ import sys
 import time
 from pathlib import Path
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from rapidfuzz import fuzz
 
 from benchmarks import harness
-from tfwin_kb import KnowledgeBase, names, text
+from tfwin_kb import text
 from tfwin_kb.inputs import gather
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import countries
-from tfwin_kb.time.dates import Date
 
 _SHORT_ITEMS, _ARTICLES = "data/news/wikipedia-current-events.jsonl.gz", "data/news/wikinews_2019.csv"
 _SPACY = """
@@ -45,7 +41,6 @@ def main(shared: Path) -> None:
         beside = f"; spaCy {peer:,.0f}, so {rate / peer:.0f} times as fast" if peer else ""
         print(f"  {name}, {words:,} words: {rate:,.0f} words per CPU second{beside}")
     _scaling(items)
-    _quality(shared)
 
 
 def _documents(path: Path) -> pa.Table:
@@ -95,42 +90,6 @@ def _scaling(items: pa.Table) -> None:
             arguments = [folder / "documents.parquet", "--attribute", "president", "--jobs", 1]
             cost = harness.cost([*harness.COMMAND, "extract", *arguments, "--out", folder / "out.parquet"], 1)
             print(f"  {name}: {cost.seconds:.1f} s, {cost.megabytes} MB")
-
-
-def _quality(shared: Path) -> None:
-    knowledge_base, truth = KnowledgeBase.build([shared / _SHORT_ITEMS], ["president"]), shared / "data/truth"
-    with harness.scratch() as folder:
-        knowledge_base.export("tfwin", folder / "terms.tsv")
-        files = [folder / "terms.tsv", truth / "presidents-2003-2021.tsv"]
-        options = ["--aliases", truth / "country-aliases.tsv", "--years", "2003", "2021"]
-        scores = subprocess.check_output([sys.executable, shared / "tools/score.py", *files, *options])
-    print("Presidents in the short items, 2003 to 2021, strict:", json.loads(scores)["strict"])
-    judged = judge_boundaries(knowledge_base.terms, shared / "data/wikidata/positions-held.csv", "president")
-    right, known = judged["right"].sum(), judged["right"].count()
-    print(f"Boundaries to the month or day: {len(judged)}. Wikidata has {known}: {right / known:.1%} right")
-
-
-def judge_boundaries(terms: pd.DataFrame, positions: Path, office: str) -> pd.DataFrame:
-    """Each boundary finer than a year. `right` is missing where Wikidata has no such date for that holder."""
-    held = pd.read_csv(positions, dtype="str", keep_default_na=False)
-    held = held[held["position_label"].str.contains(office, case=False)]
-    by_country = dict(list(held.groupby(held["country_label"].map(countries.canonical))))
-    judged = []
-    for term in terms.to_dict("records"):
-        rows = by_country.get(term["entity"], held[:0])
-        holder = names.fold(term["value"])
-        rows = rows.loc[
-            [fuzz.token_set_ratio(holder, names.fold(each)) >= 90 for each in rows["person_label"]]
-        ]
-        for edge in ("start", "end"):
-            if len(term[edge]) > len("2000"):
-                ours, theirs = Date.from_iso(term[edge]), [Date.from_iso(each) for each in rows[edge] if each]
-                right = any(each.precision >= ours.precision and ours.compare(each) == 0 for each in theirs)
-                told = any(each.month for each in theirs)
-                judged.append((term["entity"], term["value"], edge, term[edge], right if told else None))
-    return pd.DataFrame(judged, columns=["entity", "value", "edge", "date", "right"]).astype(
-        {"right": "boolean"}
-    )
 
 
 if __name__ == "__main__":
