@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tfwin_kb import patterns, progress, tables
+from tfwin_kb.english.grammar import counted
 from tfwin_kb.errors import InputError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text import workers
@@ -86,7 +87,7 @@ def _counted(documents: Iterable[pa.Table]) -> Iterator[pa.Table]:
     for table in documents:
         count += len(table)
         yield table.select(_DOCUMENTS.names).cast(_DOCUMENTS)
-    logger.info("Read %s documents", f"{count:,}")
+    logger.info("Read %s", counted(count, "document"))
 
 
 def _column(column: pa.ChunkedArray) -> object:

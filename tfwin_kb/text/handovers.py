@@ -319,6 +319,8 @@ class Handovers:
             return "unreal" if part == "comer" else ""
         if clause.mood in (Mood.PAST, Mood.NONE) and not is_recent(sentence, when or clause.began):
             return "past"
+        if part == "comer" and clause.start in ("appointed", "elected") and (not when or when.date):
+            return "unreal"  # only chosen so far
         if part == "comer" and sentence.stands_in(clause.verb):
             return "acting"
         return ""

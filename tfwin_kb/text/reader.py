@@ -67,7 +67,7 @@ class Reader:
         self._own_finders = {
             each: NameFinder(task.entries, task.types, task.tagger, sorted(each.titles))
             for each in task.relations
-            if each.office_words
+            if each.titles
         }
         self._roles = frozenset().union(*(each.roles for each in task.relations))
         self._seeds = {" ".join(words): seed for each in task.relations for seed, words in each.seeds}
@@ -84,17 +84,16 @@ class Reader:
 
     def _found(self, texts: pa.Array, dates: pa.Array) -> Iterator[tuple[Passage, Found, Relation | None]]:
         passage = Passage(self.finder(tokenise(texts)), dates)
-        common = _read_offices(passage, grammar())
+        common = _read_offices(passage, grammar(), np.arange(len(texts)))
         yield passage, common, None
         for relation in self._task.relations:
-            words = {each.split()[0] for _, own in relation.office_words for each in own}
             here, taken = passage, common[0]
-            if words and passage.tokens.among(*words).any():
-                finder = self._own_finders[relation]
-                here = Passage(finder(tokenise(texts)), dates)
-                own = _read_offices(here, grammar(relation.office_words))
-                taken = own[0]
-                yield here, _only_new(own, common), relation
+            if len(documents := _with_own_words(passage, relation)):
+                if relation.titles:  # they change where names begin and end
+                    here = Passage(self._own_finders[relation](tokenise(texts)), dates)
+                own = _read_offices(here, grammar(relation.office_words), documents)
+                taken = Readings.stacked([taken, own[0]]) if here is passage else own[0]
+                yield here, _only_new(own, common, relation), relation
             if links := find_links(here, relation, taken):
                 yield here, links, relation
 
@@ -185,12 +184,22 @@ class Reader:
         )
 
 
-def _read_offices(passage: Passage, rules: Grammar) -> Found:
+def _with_own_words(passage: Passage, relation: Relation) -> np.ndarray:
+    """The documents in which an attribute's own titles and verbs may find more."""
+    words = {each.split()[0] for _, own in relation.office_words for each in own}
+    documents = np.unique(passage.tokens.text_of(passage.tokens.places_of(*words)))
+    if relation.titles or not words:
+        return documents
+    kind = [each.name for each in passage.types].index(relation.entity)
+    return np.intersect1d(documents, passage.document[passage.mentions.type == kind])
+
+
+def _read_offices(passage: Passage, rules: Grammar, documents: np.ndarray) -> Found:
     tokens, starts = passage.tokens, passage.mentions.start
     people = np.sort(
         np.append(starts[passage.mention_kind == Kind.NAME], np.flatnonzero(tokens.among("he", "she")))
     )
-    people = people[tokens.flags[people] & lx.DATELINE == 0]
+    people = people[(tokens.flags[people] & lx.DATELINE == 0) & np.isin(tokens.text_of(people), documents)]
     cues = np.flatnonzero(tokens.among(*rules.cues))
     dated = with_dates(units_of(passage, rules, people[tokens.in_sentence_with(people, cues)]), rules)
     units, posts = find_posts(dated, rules)
@@ -198,8 +207,8 @@ def _read_offices(passage: Passage, rules: Grammar) -> Found:
     return *Handovers(units, posts, titled, find_clauses(units, rules)).readings(), dated
 
 
-def _only_new(own: Found, common: Found) -> Found:
-    """What a reading with an attribute's own words finds beyond the common one."""
+def _only_new(own: Found, common: Found, relation: Relation) -> Found:
+    """What a reading with an attribute's own words finds of its own roles, beyond the common reading."""
 
     def told(found: Found) -> list[tuple[object, ...]]:
         events: dict[int, set[object]] = {}
@@ -209,7 +218,7 @@ def _only_new(own: Found, common: Found) -> Found:
         return [(*row, frozenset(events.get(number, ()))) for number, row in rows]
 
     known = set(told(common))
-    is_new = np.array([each not in known for each in told(own)], bool)
+    is_new = np.array([each not in known and each[1] in relation.roles for each in told(own)], bool)
     renumbered = np.cumsum(is_new) - 1
     edges = [edge._replace(reading=int(renumbered[edge.reading])) for edge in own[1] if is_new[edge.reading]]
     return own[0].where(is_new), edges, own[2]

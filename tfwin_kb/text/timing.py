@@ -156,7 +156,9 @@ def _dated(sentence: Sentence, unit: int, mood: Mood, verb: int) -> When | None:
             return None
         if tags[0].span.last < published.first and tense == Tense.FUTURE:
             return None
-    return When(tags[0].date, tags[0].slack, tense == Tense.FUTURE)
+    # In "agreed to step down on Monday", the day of the document is that of the agreeing.
+    is_later = not published or tags[0].span.last > published.last
+    return When(tags[0].date, tags[0].slack, tense == Tense.FUTURE and is_later)
 
 
 def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | None:

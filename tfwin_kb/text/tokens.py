@@ -54,6 +54,9 @@ class Tokens:
         spelled = self.vocabulary.to_numpy(zero_copy_only=False).tolist()
         return dict(zip(spelled, range(len(spelled)), strict=True))
 
+    def places_of(self, *words: str) -> np.ndarray:
+        return np.flatnonzero(self.among(*words)) if words else np.zeros(0, np.intp)
+
     def text_of(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.text_starts, places, "right") - 1
 
