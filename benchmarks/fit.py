@@ -28,16 +28,16 @@ _YEARS = 4  # what F1 by year is worth, against the mean of the two above
 _LEAST_GAIN = 0.002  # of the objective, for a constant to move
 _SHARES = {"least_precision", "burst", "written", "tag_reliability", "reach", "present", "least_confidence"}
 # One clear report of an oath must date a start to the day, whatever a few wrong ones cost.
-_AT_LEAST = {"prompt_odds": 100, "prompt_share": 0.99, "least_confidence": 0.5}
+_AT_LEAST = {"prompt_odds": 200, "least_confidence": 0.5}
 # The value at which a constant's part of the model does nothing.
 _IDLE = {
     **dict.fromkeys(["fame", "crowd", "former", "recurrence", "lasting", "present"], 0),
     **dict.fromkeys(["direct", "announced_odds", "ahead_odds", "prompt_odds", "cue_share"], 1e-9),
     **dict.fromkeys(["announced_share", "tag_reliability"], 1e-9),
     **dict.fromkeys(
-        ["placed_share", "least_precision", "burst", "comeback", "term_odds", "removed_share"], 1
+        ["placed_share", "least_precision", "burst", "comeback", "term_odds", "loose_share", "plan_share"], 1
     ),
-    **dict.fromkeys(["pattern_prior", "plan_days"], 1e9),
+    **dict.fromkeys(["pattern_prior"], 1e9),
     **dict.fromkeys(["reach", "least_confidence"], 0.5),
 }
 

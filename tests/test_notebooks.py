@@ -10,7 +10,14 @@ from nbclient import NotebookClient
 
 FOLDER = Path(__file__).parents[1] / "notebooks"
 SHOWN = {
-    "1-populate-from-text": ["Michelle Bachelet", "began", "held_until", "in doubt", "Reliability of the commonest", "pq:P582"],
+    "1-populate-from-text": [
+        "Michelle Bachelet",
+        "began",
+        "held_until",
+        "in doubt",
+        "Reliability of the commonest",
+        "pq:P582",
+    ],
     "2-cross-check-with-wikidata": [
         "Michel Temer",
         "only on Wikidata",

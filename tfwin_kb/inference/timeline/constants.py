@@ -19,10 +19,10 @@ class Constants:
     pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
-    stray_post: float = 0.02  # a pair's rate of sightings outside its terms, against inside
+    stray_post: float = 0.03  # a pair's rate of sightings outside its terms, against inside
     stray_tag: float = 0.03
     crowd: float = 0.2  # how far the sightings of rivals add to that rate
-    steadiness_post: float = 0.4  # the negative binomial's shape, for a year's sightings
+    steadiness_post: float = 1.5  # the negative binomial's shape, for a year's sightings
     steadiness_tag: float = 0.3
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
     tag_reliability: float = 0.6  # of a date in the text, until it is learned
@@ -32,21 +32,22 @@ class Constants:
     former: float = 3.0  # the cost of being called "former" or "elect" while in office
 
     # Reports of a start or an end
-    prompt_odds: float = 100.0  # that "is sworn in" or "is ousted" is of a true boundary
-    prompt_share: float = 0.99  # of those, on the day
+    prompt_odds: float = 200.0  # that "is sworn in" or "is ousted" is of a true boundary
+
     announced_odds: float = 10.0  # the same for "is appointed" and "resigns"
     announced_share: float = 0.4
     announced_days: float = 30.0  # the mean delay of the rest
     ahead_odds: float = 5.0  # for "is elected", "elect", "new" and "outgoing"
     ahead_days: float = 60.0
-    removed_share: float = 0.7
-    plan_days: float = 30.0
+    loose_share: float = 0.92
+    plan_share: float = 0.05
     cue_share: float = 0.077  # of those odds, where only a word of the pattern ties a date to the boundary
 
     # Terms
     length_days: float = 1500.0  # of a term, until it is learned
     term_odds: float = 2.5
-    direct: float = 3.0  # a direct handover, against one through holders who are never named
+    direct: float = 1.5  # a direct handover, against one through holders who are never named
     comeback: float = 0.0005  # a term of someone who was seen in office before
+    misreported: float = 0.03
     least_confidence: float = 0.5
     reach: float = 0.62  # the quantile of each boundary that is its estimate, counted outwards

@@ -42,8 +42,7 @@ def first_lessons(evidence: Evidence, vouches: np.ndarray, constants: Constants)
     telling = np.where(is_cued, constants.cue_share, 1) * (
         vouches | (evidence.event == EVENTS.index(LASTING))
     )
-    # Plans slip, and the more so the further ahead they are made.
-    telling /= 1 + np.maximum(evidence.first - evidence.published, 0) / constants.plan_days
+    telling[evidence.first > evidence.published] *= constants.plan_share
     telling[(evidence.says == Says.BEGINS) & _is_incumbent(evidence, reliability)] = 0
     # The death of someone who has been called "former" ends nothing.
     is_former = (says == Says.HELD) & (evidence.signal == POST) & evidence.is_dated & vouches

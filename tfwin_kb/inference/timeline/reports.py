@@ -34,13 +34,17 @@ class Reports:
         total = np.bincount(same, (weight * evidence.count)[rows], len(firsts))
         rows = rows[firsts]
         self.pair, self.first, self.last = evidence.pair[rows], evidence.first[rows], evidence.last[rows]
-        # A day with some slack gives at best a month.
         self.event = event[rows]
-        self.precision = np.minimum(evidence.precision[rows], np.where(self.first < self.last, MONTH, DAY))
         self.edge, self.is_hint = _EDGE[self.event], np.isin(self.event, _HINTS)
         odds, self._on_time, self._delay = _kinds(constants)[self.event].T
         self.odds = odds * damped(total, constants)
-        self.is_prompt = odds == constants.prompt_odds
+        self.is_prompt = self._on_time == 1
+        # "Becomes", dated only by its document, comes with some slack. One who is removed may stay a while.
+        is_loose = self.is_prompt & (evidence.precision[rows] == DAY) & (self.first < self.last)
+        is_loose |= self.event == EVENTS.index("removed")
+        self._on_time[is_loose] = constants.loose_share
+        finest = np.where(self.is_prompt & ~is_loose, DAY, MONTH)
+        self.precision = np.minimum(evidence.precision[rows], finest)
         self.is_read = evidence.is_reported[rows]
 
         follows = ~starts_run(self.pair, self.edge)
@@ -95,7 +99,7 @@ class Reports:
             return (_area(edges - first, mean) - _area(edges - after, mean)) / (after - first)
 
         # A report that is on time may still be a day or two late.
-        punctual = 0.75 * np.clip((edges - first) / (after - first), 0, 1) + 0.25 * by(-DAY_SLACK / 2)
+        punctual = 0.75 * np.clip((edges - first) / (after - first), 0, 1) + 0.25 * by(-DAY_SLACK / 4)
         return np.maximum(np.diff(on_time * punctual + (1 - on_time) * by(delay)), 0)
 
 
@@ -108,13 +112,12 @@ def _area(days: np.ndarray, mean: np.ndarray | float) -> np.ndarray:
 
 def _kinds(constants: Constants) -> np.ndarray:
     """For each event: the odds that it is of a true boundary, the share on time, and the others' delay."""
-    prompt = constants.prompt_odds, constants.prompt_share, constants.announced_days
+    prompt = constants.prompt_odds, 1, constants.announced_days
     announced = constants.announced_odds, constants.announced_share, constants.announced_days
     ahead = constants.ahead_odds, 0, constants.ahead_days
     kinds = {
         "appointed": announced,
         "resigns": announced,
-        "removed": (constants.prompt_odds, constants.removed_share, constants.announced_days),
         "elected": (constants.ahead_odds, constants.announced_share / 2, constants.ahead_days),
         COMING: ahead,
         OUTGOING: ahead,

@@ -19,6 +19,7 @@ from tfwin_kb.time.spans import OPEN_END
 
 _CAUSES = ("resigns", "removed", "dies")
 _LAST_YEAR = 9999
+_LIKELY = 0.8  # a term that is less sure is not named as a neighbour
 _SHORTEST_BREAK = 365  # days between two terms of one pair
 
 
@@ -113,7 +114,8 @@ class _Edge:
     def stated(self, finest: np.ndarray) -> tuple[_Times, np.ndarray]:
         """The date at the finest precision, up to `finest`, at which it is sure; and its chance."""
         levels = {DAY: "day", MONTH: "month", YEAR: "year"}
-        chances = [self._terms[f"{self.name}_{level}"].to_numpy() for level in levels.values()]
+        truthful = 1 - self._fitted.model.constants.misreported
+        chances = [truthful * self._terms[f"{self.name}_{level}"].to_numpy() for level in levels.values()]
         allowed = [
             (chance >= SURE) & (finest >= level) for level, chance in zip(levels, chances, strict=True)
         ]
@@ -235,7 +237,7 @@ def _follows_directly(terms: pd.DataFrame, fitted: Fitted, start: _Edge) -> np.n
     pair, chance = terms["pair"].to_numpy(), terms["chance"].to_numpy()
     room = np.maximum(terms["start_high"].to_numpy() - terms["end_low"].to_numpy()[start.neighbour], 0)
     is_direct = 1 / (1 + room * fitted.model.hazard[pair] / (2 * fitted.model.constants.direct))
-    is_sure = np.minimum(is_direct, np.minimum(chance, chance[start.neighbour])) >= SURE
+    is_sure = (is_direct >= SURE) & (np.minimum(chance, chance[start.neighbour]) >= _LIKELY)
     return (start.neighbour >= 0) & is_sure & (pair != pair[start.neighbour])
 
 
