@@ -18,7 +18,7 @@ import requests
 from benchmarks.harness import COMMAND, invented_facts, scratch, shared_folder
 from tfwin_kb import KnowledgeBase, demo
 
-_KILLS = {"build": 10, "validate": 10, "add": 15, "correct": 15, "serve --edit": 20}
+_KILLS = {"build": 5, "validate": 5, "add": 15, "correct": 15, "serve --edit": 20}
 _LONGEST_SESSION = 6  # decisions that the server is given time for
 
 

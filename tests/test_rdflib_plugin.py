@@ -23,5 +23,5 @@ def test_an_observation_file_with_options(tmp_path):
 
 
 def test_the_attribute_is_needed():
-    with pytest.raises(TfwinError, match="name the attribute"):
+    with pytest.raises(TfwinError, match="do not say what they are facts of"):
         Graph().parse(data=FACTS, format="tfwin")

@@ -20,6 +20,14 @@ def test_add_prints_a_new_handover_once_with_its_sentence(kb, tmp_path):
     assert "new handover" not in run("add", kb.path, tmp_path / "today.csv").stdout
 
 
+def test_an_end_that_no_sentence_dates_is_told_by_the_next_arrival(kb):
+    sworn_in = "Diego Sarmiento is sworn in as President of Chile."
+    changes = kb.add(
+        news(("2011-01-20", sworn_in), *sightings("Chilean President", "Diego Sarmiento", 2011, 2012))
+    )
+    assert set(changes["sentence"][changes["handover"] != ""]) == {sworn_in}
+
+
 def test_a_second_term_of_a_holder_is_new_and_leaves_the_first_alone():
     kb = kb_of([("Chile", "Ana Alba", "2014", "2018")])
     changes = kb.add(facts([("Chile", "Ana Alba", "2006", "2010")]))

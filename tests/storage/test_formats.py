@@ -7,9 +7,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.assembly.archive import contents, news
+from tests.assembly.archive import contents, news, term_of
 from tests.support import facts, run
 from tfwin_kb import Attribute, KnowledgeBase, LossError, demo
+from tfwin_kb.storage.snapshot import FORMAT_VERSION
 
 PERU = facts([("Peru", "Alan García", "2006", "2011")])
 AS_STORED = ["term", "entity", "value", "start", "end", "start_latest", "confidence", "value_qid", "verdict"]
@@ -73,3 +74,24 @@ def test_version_1_takes_corrections_and_is_guarded(kb):
         KnowledgeBase.build(PERU, "president", kb.path)
     kb.reject("Chile", "Lagos")
     assert "Michelle Bachelet" in set(kb.terms["value"]) and "Ricardo Lagos" not in set(kb.terms["value"])
+
+
+def test_version_2_opens_as_stored_and_its_decisions_outlive_an_add(tmp_path):
+    kb = stored(2, tmp_path)
+    before = contents(kb.path)
+    assert kb.terms[AS_STORED].equals(pd.read_parquet(kb.path / "terms.parquet")[AS_STORED])
+    assert kb.check().conforms and "Bachelet" in kb.ask("Who was president of Chile in 2008?").text
+    assert "is sworn in" in str(kb.explain("Chile", "Bachelet")) and str(kb.review())
+    assert contents(kb.path) == before
+    holders = set(kb.terms["value"])
+    kb.add(PERU)
+    assert set(kb.terms["value"]) == holders | {"Alan García"} and "Eduardo Frei" not in holders
+    lagos = term_of(kb, "Ricardo Lagos")
+    assert (lagos["end"], lagos["end_basis"], lagos["value_qid"]) == ("2006-03-11", "corrected", "Q999")
+    assert term_of(kb, "Vicente Fox")["verdict"] == "confirmed"
+
+
+def test_there_is_a_stored_example_of_each_version():
+    manifests = sorted(Path(__file__).parent.glob("format-*/manifest.json"))
+    versions = [json.loads(each.read_bytes())["format_version"] for each in manifests]
+    assert versions == list(range(1, FORMAT_VERSION + 1))

@@ -156,10 +156,10 @@ def _two_entities(graph: Graph) -> Found:
             yield term, Doubt("twin", f"{also}, a name much like it.", (term["entity"], other["entity"]))
         elif term["entity"] != other["entity"] and is_rare and estimated(term).overlaps(estimated(other)):
             yield term, Doubt("two places", f"{also}.")
-        elif term["entity"] == other["entity"] and term["confidence"] < other["confidence"]:
+        elif term["entity"] == other["entity"] and term["term"] in graph.documents:
             yield (
                 term,
-                Doubt("return", f"{term['value_label']} has a surer term in this office ({span(other)})."),
+                Doubt("return", f"{term['value_label']} has a better supported term in this office ({span(other)})."),
             )
 
 

@@ -134,7 +134,7 @@ def _source(edge: str, term: Row, cited: Mapping[str, Sequence[Row]], arrivals: 
         return next(iter(dating or own), None)
     later = [each for each in arrivals if each["held_from"] >= term["held_until"] and each is not term]
     arriving = (_source("start", each, cited, ()) for each in later)
-    return dating[-1] if dating else next(filter(None, arriving), own[-1] if own else None)
+    return dating[-1] if dating else next(filter(None, arriving), None)
 
 
 def _is_stale(new: Snapshot) -> Callable[[Row, Row | None], bool]:
