@@ -1,4 +1,5 @@
 import codecs
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -73,6 +74,13 @@ def test_a_date_keeps_its_meaning_when_a_spreadsheet_writes_it_its_own_way(kb, w
     assert term_of(kb, "Marta Olivares")["start"] == "1999-03-04"
     sheet.write_text(sheet.read_text("utf-8").replace(written, "05/06/1999"), "utf-8")
     assert "line 2" in run("correct", kb.path, "list", exit_code=1).stderr
+
+
+def test_decisions_that_are_made_at_the_same_time_are_all_kept(kb):
+    pairs = [("Chile", "Arenas"), ("Peru", "Quiroga"), ("Spain", "Benet")]
+    with ThreadPoolExecutor(len(pairs)) as pool:
+        list(pool.map(lambda pair: KnowledgeBase.open(kb.path).reject(*pair), pairs))
+    assert len(kb.corrections) == 3 and len(kb.terms) == 3
 
 
 def test_two_names_are_made_one_and_kept_apart(kb):

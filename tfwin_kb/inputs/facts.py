@@ -69,7 +69,7 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     wanted = roles(sheet.header, options)
     _check_names(sheet, wanted, options)
     rows = Rows.read(sheet, wanted)
-    rows.bad |= (vacant := rows.column("value").str.match(_VACANT).to_numpy())
+    rows.bad |= (vacant := rows.strings("value").str.match(_VACANT).to_numpy())
     rows.tally.skipped["row(s) of a vacancy"] += int(vacant.sum())
     terms = pd.DataFrame(index=range(len(rows)))
     for role in ("entity", "value", "office"):
@@ -77,9 +77,9 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     terms["office"] = terms["office"].replace("", _title(sheet.header[sheet.places(wanted)["value"]]))
     _add_dates(terms, rows, wanted, options)
     for role in ("attribute", "replaces", "replaced_by"):
-        terms[role] = rows.column(role).str.replace(r"^<?https?://.*", "", regex=True)
+        terms[role] = rows.strings(role).str.replace(r"^<?https?://.*", "", regex=True)
     for role, words in (("start_basis", _BASES), ("end_basis", _BASES), ("end_cause", tables.EVENTS)):
-        terms[role] = rows.column(role).str.lower().where(_is_one_of(rows, role, words), "")
+        terms[role] = rows.strings(role).str.lower().where(_is_one_of(rows, role, words), "")
     for role in ("acting", "joint"):
         terms[role] = _is_one_of(rows, role, [*_YES, role, "x"])
     terms["confidence"] = rows.parsed("confidence", as_fraction, np.nan)
@@ -124,7 +124,8 @@ def _is_one_of(rows: Rows, role: str, words: Collection[str]) -> np.ndarray:
 
 
 def _plain(cell: str) -> str:
-    return _REMARKS.sub("", _LITERAL.sub(r"\1", cell))
+    cell = _LITERAL.sub(r"\1", cell) if cell.startswith('"') else cell
+    return _REMARKS.sub("", cell) if cell.endswith((*"])†‡",)) else cell
 
 
 def _item(cell: str) -> str:
@@ -134,17 +135,15 @@ def _item(cell: str) -> str:
 def _names(rows: Rows, role: str, otherwise: str | None) -> tuple[pd.Series, pd.Series]:
     """A role's names, and its items where the table gives them."""
     given = (otherwise or "").strip() * (role not in rows)
-    names = rows.parsed(
-        role, lambda cell: _plain(cell) if role == "office" else as_name(given or _plain(cell))
-    )
-    items = rows.parsed(role, lambda cell: _item(cell) * (f"{role} label" in rows or ":" in cell)).astype(
-        "str"
-    )
-    labels = rows.parsed(f"{role} label", lambda cell: _plain(cell) and as_name(_plain(cell))).astype("str")
-    own = rows.parsed(f"{role}_qid", _item).astype("str")
-    return labels.where(labels != "", items).where(items != "", names.astype("str")), items.where(
-        items != "", own
-    )
+    names = rows.strings(role, _plain if role == "office" else lambda cell: as_name(given or _plain(cell)))
+    own = rows.strings(f"{role}_qid", _item)
+    # A bare Q42 is a name like any other, unless a column of labels stands beside it.
+    may_be_item = rows.strings(role).str.contains(":", regex=False) | (f"{role} label" in rows)
+    if not may_be_item.any():
+        return names, own
+    items = rows.strings(role, _item).where(may_be_item, "")
+    labels = rows.strings(f"{role} label", lambda cell: _plain(cell) and as_name(_plain(cell)))
+    return labels.where(labels != "", items).where(items != "", names), items.where(items != "", own)
 
 
 def _add_dates(terms: pd.DataFrame, rows: Rows, wanted: Roles, options: ReadOptions) -> None:
@@ -159,8 +158,8 @@ def _add_dates(terms: pd.DataFrame, rows: Rows, wanted: Roles, options: ReadOpti
     reader = DateReader(rows.sheet, wanted, [*_DATES, "ended"], options.date_order)
     for role, column in written.items():
         known = rows.parsed(role, lambda cell: _UNKNOWN_VALUE.sub("", cell), "", column)
-        terms[role] = reader.read(rows, role, known).astype("str")
-    from_wikidata = rows.column("value").str.contains("wikidata.org/|^wd:") | ("value label" in rows)
+        terms[role] = reader.read(rows, role, known)
+    from_wikidata = rows.strings("value").str.contains("wikidata.org/|^wd:") | ("value label" in rows)
     for role, estimate in (("start", "first_year"), ("end", "last_year")):
         year, month, day = columns.parse(terms[role])
         # Wikidata writes a year as its first of January.

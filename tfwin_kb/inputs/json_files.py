@@ -79,7 +79,8 @@ def _parse(text: str) -> Any:
 
 def _lines(source: Source, path: Sequence[str]) -> Records:
     for line, text in (file := Text(source)):
-        for record in _follow(ValueError(file.fault) if "\0" in text else _parse(text), path):
+        value = ValueError(file.fault) if "\0" in text else _parse(text)
+        for record in _follow(value, path) if path else [value]:
             yield line, record, len(text)
 
 

@@ -28,6 +28,7 @@ class Rows:
         self.sheet, self.table, self.tally = sheet, table, tally or Tally()
         self.bad = np.zeros(len(table), bool)
         self.tally.rows += len(table)
+        self._columns: dict[str, pd.Series] = {}
 
     @classmethod
     def read(cls, sheet: Sheet, roles: Roles) -> Self:
@@ -54,10 +55,18 @@ class Rows:
         """The same as categories, for those that repeat."""
         if role not in self or not len(self):
             return categorical(np.zeros(len(self), "int8"), [""])
-        cells = _encoded(self.sheet, self.table, role)
-        values = pa.concat_arrays([cells.dictionary, *[pa.array([""])] * bool(cells.null_count)])
-        values = pc.utf8_trim_whitespace(spreadsheet.restore(values) if self.sheet.is_spreadsheet else values)
-        return categorical(cells.indices.fill_null(len(values) - 1).to_numpy(), pd.array(values, dtype="str"))
+        if role not in self._columns:
+            cells = _encoded(self.sheet, self.table, role)
+            values = pa.concat_arrays([cells.dictionary, *[pa.array([""])] * bool(cells.null_count)])
+            values = spreadsheet.restore(values) if self.sheet.is_spreadsheet else values
+            codes = cells.indices.fill_null(len(values) - 1).to_numpy()
+            self._columns[role] = categorical(codes, pd.array(pc.utf8_trim_whitespace(values), dtype="str"))
+        return self._columns[role]
+
+    def strings(self, role: str, parse: Callable[[str], str] | None = None) -> pd.Series:
+        """A column as plain text. This is several times as fast as `astype`."""
+        cells = self.parsed(role, parse) if parse else self.column(role)
+        return pd.Series(cells.cat.categories.array.take(cells.cat.codes.to_numpy()), dtype="str")
 
     def parsed(
         self, role: str, parse: Callable[[str], Any], faulty: Any = "", cells: pd.Series | None = None

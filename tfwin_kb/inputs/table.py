@@ -36,6 +36,4 @@ def read_rows(path: str | Path, columns: Roles, required: Collection[str]) -> pd
         )
     rows = Rows.read(sheet, roles)
     rows.tally.settle(sheet, tolerated=0)
-    return pd.DataFrame(
-        {**{role: rows.column(role).astype("str") for role in roles}, "line": rows.table[LINE].to_numpy()}
-    )
+    return pd.DataFrame({**{role: rows.strings(role) for role in roles}, "line": rows.table[LINE].to_numpy()})
