@@ -10,15 +10,14 @@ _FIRST = 20
 
 
 def main(shared: Path) -> None:
-    print(
-        f"| corpus | judged terms | wrong | wrong in the first {_FIRST} | times the share |\n|---|--:|--:|--:|--:|"
-    )
+    print(f"| corpus | judged terms | wrong | wrong in the first {_FIRST} | times the share |")
+    print("|---|--:|--:|--:|--:|")
     for corpus in DATED:
         print(row(shared, corpus, corpus.build(shared)))
 
 
 def row(shared: Path, corpus: Corpus, kb: KnowledgeBase) -> str:
-    """Only the terms that the truth table judges count, in the queue as in the graph. Nothing is validated."""
+    """Only terms that the truth table judges count, in the queue as in the graph. Nothing is validated."""
     terms = kb.terms
     right = corpus.judge(shared, kb.attributes.values()).dates(terms).judged["right"]
     wrong = ~right.set_axis(terms["term"][right.index])

@@ -159,7 +159,10 @@ def _two_entities(graph: Graph) -> Found:
         elif term["entity"] == other["entity"] and term["term"] in graph.documents:
             yield (
                 term,
-                Doubt("return", f"{term['value_label']} has a better supported term in this office ({span(other)})."),
+                Doubt(
+                    "return",
+                    f"{term['value_label']} has a better supported term in this office ({span(other)}).",
+                ),
             )
 
 
