@@ -51,7 +51,7 @@ class EntityType:
     lists: tuple[str, ...] = matching("cities|states", '"cities" or "states"', default=())
     # Types whose names are of this type too where one of its titles follows: "England coach".
     borrows: tuple[str, ...] = matching(TYPE_NAME, "the name of another type", default=())
-    plural_names: bool = False  # "the Toledo Mud Hens" is one
+    plural_names: bool = False  # "the Boston Beaneaters" is one
     spacy_labels: tuple[str, ...] = ()
     wikidata: WikidataKind = field(default_factory=WikidataKind)
 

@@ -132,7 +132,7 @@ def test_a_surname_is_resolved_within_its_document(article, name):
         ("ceo", "Maria Ressa, CEO of Rappler, spoke.", "Rappler", "Maria Ressa"),
         ("ceo", "Zorblax names Jane Doe as chief executive. (BBC)", "Zorblax", "Jane Doe"),
         ("player", "Derek Jeter of the Yankees hit.", "New York Yankees", "Derek Jeter"),
-        ("player", "Joe Bloggs of the Toledo Mud Hens hit.", "Toledo Mud Hens", "Joe Bloggs"),
+        ("player", "Joe Bloggs of the Boston Beaneaters hit.", "Boston Beaneaters", "Joe Bloggs"),
         ("coach", "Hoffenheim coach Ralf Rangnick spoke.", "Hoffenheim", "Ralf Rangnick"),
         ("coach", "England coach Sven-Göran Eriksson spoke.", "England", "Sven-Göran Eriksson"),
         ("coach", "USA coach Jill Ellis met NBA coach Ann Lee.", "United States", "Jill Ellis"),

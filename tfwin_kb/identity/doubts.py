@@ -15,6 +15,7 @@ _LONGEST_PLAIN_NAME = 2  # words
 _TRADE = lx.HEAD | lx.PORTFOLIO | lx.LEGAL
 _RECURRING = 5  # mentions
 _LONGEST_ACRONYM = 4  # letters
+_NATIONALITY = re.compile(r"\w{4,}ian|(?:\w+ )?\w{3,}ese")  # of a region that is not listed: "Sardinian"
 _CUT_SHORT = re.compile(r"(?<![\w.])(?:\w\. ?)+$")  # "George W."
 
 
@@ -47,7 +48,7 @@ def _at_bodies(seen: Sightings) -> np.ndarray:
 
 def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> None:
     """ "State Party Chairman" and "Eisenhower's vice president" name no body."""
-    of_body = read & _at_bodies(seen) & (seen.entity != NOTHING)
+    of_body = read & seen.is_of(seen.entity_type, lambda each: each.is_body) & (seen.entity != NOTHING)
     executives = of_body & seen.is_tie & seen.in_roles(roles.is_executive)
     managed = set(seen.entity[executives].tolist())
     mentions = np.bincount(seen.entity[of_body], minlength=len(seen.names))
@@ -79,7 +80,7 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
             return is_plain and len(words) == 1
         is_national = entity_types.lacks_country(name)
         is_person = not name.isupper() and people.get(words, 0) > 2 * mentions[entity]
-        return not is_national and (is_plain or is_person)
+        return not is_national and (is_plain or is_person or bool(_NATIONALITY.fullmatch(name)))
 
     asked = seen.tally(of_body, seen.entity_type, seen.entity)
     doubted = np.flatnonzero(of_body)[asked.spread([is_doubtful(*row) for row in asked.rows]) > 0]

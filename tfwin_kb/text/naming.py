@@ -12,6 +12,7 @@ from tfwin_kb import english, entity_types, names, patterns
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.names import countries
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import spread
 from tfwin_kb.text.asides import ASIDE
@@ -117,7 +118,7 @@ class Naming:
             found[chosen] = self._names(mentions.where(chosen), gazetteer.kinds[number])
         national = np.flatnonzero(gazetteer.is_national[mentions.spelling])
         for place, country in zip(national, self._countries_in(mentions.where(national)), strict=True):
-            if country:
+            if countries.canonical(country):
                 found[place] = entity_types.in_country(found[place], country)
         return found
 
@@ -153,10 +154,10 @@ class Naming:
     def _countries_in(self, mentions: Mentions) -> np.ndarray:
         """The country that each mention holds, or ""."""
         gazetteer = self.gazetteer
-        countries = self.known.where(self.known.type == gazetteer.country_type)
-        first = np.searchsorted(countries.start, mentions.start)
-        inside = np.append(countries.start, len(self.tokens.word))[first] < mentions.end
-        spelling = np.where(inside, np.append(countries.spelling, -1)[first], -1)
+        nations = self.known.where(self.known.type == gazetteer.country_type)
+        first = np.searchsorted(nations.start, mentions.start)
+        inside = np.append(nations.start, len(self.tokens.word))[first] < mentions.end
+        spelling = np.where(inside, np.append(nations.spelling, -1)[first], -1)
         return gazetteer.names(gazetteer.types[gazetteer.country_type])[spelling]
 
     def _full_names(self, documents: list[int]) -> dict[int, dict[str, set[str]]]:

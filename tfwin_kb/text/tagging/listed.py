@@ -18,8 +18,8 @@ def are_other_words(words: Words, known: Mentions) -> np.ndarray:
 
 
 def are_tied(words: Words, known: Mentions) -> np.ndarray:
-    """ "Israeli-Palestinian" and "US-led" name no country, though "ex-Mexican" and "Paris-based" do."""
-    tied_on = words.hyphenated & ~words.tokens.among("based", "headquartered")
+    """ "Israeli-Palestinian", "US-led" and "US$" name no country; "ex-Mexican" and "Paris-based" do."""
+    tied_on = words.hyphenated & ~words.tokens.among("based", "headquartered") | words.tokens.among("$")
     return tied_on[known.end] | (words.hyphenated & ~before(words.qualifier))[known.start]
 
 
