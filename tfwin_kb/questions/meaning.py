@@ -1,4 +1,8 @@
-"""What a question asks. The parser builds these values, and the rest of the package reads them."""
+"""What a question asks. The parser builds these values, and the rest of the package reads them.
+
+A term has two sides, its entity and its value, and two edges, its start and its end. A line is the terms of
+one office in order. An anchor is the term that a question counts from: Fox's, in "Who succeeded Fox?".
+"""
 
 from __future__ import annotations
 

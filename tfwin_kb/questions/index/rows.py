@@ -4,13 +4,19 @@ Neither end of a term need be known. So each is a span of the days on which it m
 as the graph's limits allow, and by its best estimate.
 """
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from enum import IntEnum
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
-from tfwin_kb.questions.meaning import HELD, START, Timing
+from tfwin_kb.questions.meaning import HELD, START, TERM, Timing
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.dates import YEAR, Date
 from tfwin_kb.time.spans import Span
+
+_Each = TypeVar("_Each")
+_Key = TypeVar("_Key", bound=Hashable)
 
 # The bits of TermRow.flags. They are plain numbers because whole-graph questions test them for every term.
 DATED = 1  # it has some time
@@ -161,3 +167,16 @@ class Match(NamedTuple):
         """Its degree, given how far the terms themselves can be trusted."""
         is_doubtful = self.row.flags & DOUBTFUL or any(each.flags & DOUBTFUL for each in self.anchors)
         return min(self.degree, Degree.PROBABLE) if is_doubtful else self.degree
+
+
+def grouped(items: Iterable[_Each], key: Callable[[_Each], _Key]) -> dict[_Key, list[_Each]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
+
+
+def parts_of(parts: Iterable[str]) -> Callable[[TermRow], Hashable]:
+    """A key by which terms that share these parts fall together."""
+    names = ["id" if part == TERM else part for part in parts]
+    return attrgetter(*names) if names else lambda _: None

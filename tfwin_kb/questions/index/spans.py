@@ -1,14 +1,15 @@
 """From a statement's dates, and from its neighbours, to the days on which its term may start and end."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_VALUE_AT_A_TIME, Attribute
 from tfwin_kb.questions.index import rows
+from tfwin_kb.questions.index.rows import grouped
 from tfwin_kb.questions.meaning import ENTITY, VALUE
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.dates import Date
@@ -64,7 +65,7 @@ def place(terms: list[Placed], attributes: Mapping[str, Attribute]) -> None:
         term.turn = term.seen.first if flags & rows.DATED else OPEN_END
     dated = [term for term in terms if term.flags & rows.DATED and not term.is_copy]
     _presume(dated, attributes)
-    for (name, _), line in _grouped(dated, ENTITY).items():
+    for (name, _), line in grouped(dated, attrgetter("attribute", ENTITY)).items():
         _mark_repeats(line)
         if attributes[name].is_exclusive or not attributes[name].invariants:
             _order(line)
@@ -114,13 +115,6 @@ def _within(estimate: Span, limits: Span) -> Span:
     return Span(first, last)
 
 
-def _grouped(terms: Iterable[Placed], side: str) -> dict[tuple[str, int], list[Placed]]:
-    groups = defaultdict(list)
-    for term in terms:
-        groups[term.attribute, getattr(term, side)].append(term)
-    return groups
-
-
 def _presume(terms: list[Placed], attributes: Mapping[str, Attribute]) -> None:
     """An imported term with no end runs until another takes its place, or for a career.
 
@@ -141,7 +135,8 @@ def _presume(terms: list[Placed], attributes: Mapping[str, Attribute]) -> None:
         limited = {
             n for n, each in attributes.items() if at_a_time in (each.invariants or [ONE_VALUE_AT_A_TIME])
         }
-        for group in _grouped((term for term in terms if term.attribute in limited), side).values():
+        own = (term for term in terms if term.attribute in limited)
+        for group in grouped(own, attrgetter("attribute", side)).values():
             following = OPEN_END
             for turn, alike in groupby(sorted(group, key=lambda term: -term.turn), lambda term: term.turn):
                 for term in alike:

@@ -123,4 +123,4 @@ def _edges(row: TermRow, edge: str) -> list[str]:
     """A second mandate of the same value is no change."""
     if edge != CHANGE:
         return [edge]
-    return [START] * (not row.flags & rows.CONTINUES) + [END] * (not row.flags & rows.CONTINUED)
+    return [each for each, flag in ((START, rows.CONTINUES), (END, rows.CONTINUED)) if not row.flags & flag]

@@ -6,8 +6,8 @@ from operator import attrgetter
 
 from tfwin_kb.questions import offices
 from tfwin_kb.questions.index import rows
-from tfwin_kb.questions.index.rows import Degree, Match, TermRow
-from tfwin_kb.questions.matching.relations import gap, grouped, parts_of
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow, grouped, parts_of
+from tfwin_kb.questions.matching.relations import gap
 from tfwin_kb.questions.meaning import ATTRIBUTE, END, ENTITY, TERM, VALUE, Order, Terms, has_many_at_once
 from tfwin_kb.time.spans import OPEN_START
 

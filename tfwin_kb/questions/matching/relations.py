@@ -4,34 +4,18 @@ Each function takes time in proportion to the terms on both sides, never to thei
 """
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
-from typing import TypeVar
 
 from tfwin_kb.questions.index import rows
-from tfwin_kb.questions.index.rows import Dating, Degree, Extent, Match, TermRow
+from tfwin_kb.questions.index.rows import Dating, Degree, Extent, Match, TermRow, grouped, parts_of
 from tfwin_kb.questions.meaning import ATTRIBUTE, END, ENTITY, HELD, START, TERM, VALUE, Relation, Terms
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import Span
 
-_Each = TypeVar("_Each")
-_Key = TypeVar("_Key", bound=Hashable)
 # Days between two terms: so few that the handover is sure, and so many that a term may well be missing.
 _HANDOVER, _VACANCY = 62, 2 * DAYS_IN_YEAR
-
-
-def grouped(items: Iterable[_Each], key: Callable[[_Each], _Key]) -> dict[_Key, list[_Each]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
-
-
-def parts_of(parts: Iterable[str]) -> Callable[[TermRow], Hashable]:
-    names = ["id" if part == TERM else part for part in parts]
-    return attrgetter(*names) if names else lambda _: None
 
 
 def meets(row: TermRow, edge: str, time: Dating, horizon: int) -> Degree:

@@ -6,8 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from tfwin_kb.questions.index import rows
-from tfwin_kb.questions.index.rows import Degree, Match, TermRow
-from tfwin_kb.questions.matching.relations import grouped, parts_of
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow, grouped, parts_of
 from tfwin_kb.questions.meaning import ATTRIBUTE, HELD, SPELL, TERM, Measure, Timing
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import Span

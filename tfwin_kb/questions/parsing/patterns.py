@@ -1,4 +1,8 @@
-"""Regular expressions over tokens. A word in a pattern matches one token of that kind, or of that class."""
+"""Regular expressions over tokens.
+
+A word in a pattern matches one token of that kind in lexicon.txt, or of a class below. So
+"who be (first) role" matches "who was the first president", whose "the" has been dropped as filler.
+"""
 
 import re
 from dataclasses import replace

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from tfwin_kb import english
@@ -35,7 +36,7 @@ def named_attributes(graph: Graph, clause: Clause) -> list[Attribute] | None:
     if clause.all("term", "tenure") or clause.has_form("tenure"):
         roles = [token for token in roles if token.text not in ("run", "ran", "runs")]  # terms run, too
     # A title says who is meant, not what is asked: "When was President Chirac prime minister?"
-    titles = [role for role, name in _pairs(clause) if _is_title(graph, role, name)]
+    titles = [role for role, name in pairwise(clause.tokens) if _is_title(graph, role, name)]
     for chosen in (roles, [token for token in roles if not any(token is title for title in titles)]):
         names = set(graph.attributes).intersection(*(token.entry.attributes for token in chosen))
         if chosen and names:
@@ -282,7 +283,3 @@ def _is_verb(token: Token, earlier: list[Token]) -> bool:
 def _is_title(graph: Graph, role: Token, name: Token) -> bool:
     attributes = [graph.attributes[each] for each in role.entry.attributes]
     return "noun" in role.entry.forms and name.kind == "name" and not may_be_entity(name, attributes)
-
-
-def _pairs(clause: Clause) -> list[tuple[Token, Token]]:
-    return list(zip(clause.tokens, clause.tokens[1:], strict=False))

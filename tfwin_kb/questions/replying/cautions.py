@@ -27,12 +27,12 @@ def of_answer(teller: Teller, question: Question, found: Sequence[Match], is_ans
     yield from _coarse_dates(teller, terms, shown)
     if not is_answered:
         return
-    if edges := _values(teller.graph, [match.row for match in found if match.is_boundary]):
+    if edges := _holders(teller.graph, [match.row for match in found if match.is_boundary]):
         yield f"For {edges}, the term may begin or end about then: that is a boundary."
     if any(match.is_presumed for match in found):
         yield "Where the graph lacks a term's end, this presumes that it still ran."
     doubtful = [match.row for match in found if match.row.flags & rows.DOUBTFUL][:_CHECKED]
-    if disputed := _values(
+    if disputed := _holders(
         teller.graph, [row for row in doubtful if teller.term(row)["verdict"] == "contradicted"]
     ):
         yield f"Wikidata contradicts the term of {disputed}."
@@ -64,7 +64,7 @@ def omissions(graph: Graph, terms: Terms, found: Sequence[Match], is_answered: b
     if is_timed and terms.sides():
         needed = rows.HAS_START | rows.HAS_END if is_by_length else rows.DATED
         own = graph.rows(terms.attributes, terms.sides())
-        if names := _values(
+        if names := _holders(
             graph, [row for row in own if row.flags & needed != needed and row.id not in shown]
         ):
             yield f"The graph lacks the dates to judge a term of {names}."
@@ -74,7 +74,7 @@ def omissions(graph: Graph, terms: Terms, found: Sequence[Match], is_answered: b
         "1", terms.attributes, terms.sides(), f"flags & {rows.INFERRED} LIMIT 1"
     ):
         possible = [match.row for match in Matcher(graph, Degree.POSSIBLE).matches(terms)]
-        if names := _values(
+        if names := _holders(
             graph, [row for row in possible if row.id not in shown and _has_limits(row, terms)]
         ):
             yield f"By their limits, terms of {names} may fit too."
@@ -123,7 +123,7 @@ def _has_limits(row: TermRow, terms: Terms) -> bool:
     return any(span.has_start and span.has_end and span.overlaps(days) for span in spans)
 
 
-def _values(graph: Graph, terms: Sequence[TermRow]) -> str:
+def _holders(graph: Graph, terms: Sequence[TermRow]) -> str:
     values = list(dict.fromkeys(row.value for row in terms))
     return some([graph.label(each) for each in values[:SPOKEN]], total=len(values))
 

@@ -149,9 +149,9 @@ def _within(comment: str, edge: str, spans: Iterable[Span]) -> _Condition:
     for span in spans:
         for each in (START, END) if edge == CHANGE else (edge,):
             since, until = ("from", "until") if each == HELD else (each, each)
-            tests = [_Test(since, "<=", span.last)] * span.has_end + [
-                _Test(until, ">=", span.first)
-            ] * span.has_start
+            tests = [_Test(since, "<=", span.last)] if span.has_end else []
+            if span.has_start:
+                tests.append(_Test(until, ">=", span.first))
             options.append(tests)
     return _Condition(comment, options)
 

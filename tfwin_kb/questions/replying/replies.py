@@ -7,10 +7,9 @@ from tfwin_kb.english.grammar import capitalised, counted, joined, ordinal, with
 from tfwin_kb.questions import offices
 from tfwin_kb.questions.index import rows
 from tfwin_kb.questions.index.graph import Graph
-from tfwin_kb.questions.index.rows import Degree, Match, TermRow
+from tfwin_kb.questions.index.rows import Degree, Match, TermRow, grouped, parts_of
 from tfwin_kb.questions.matching import ranks, totals
 from tfwin_kb.questions.matching.matcher import Matcher
-from tfwin_kb.questions.matching.relations import grouped, parts_of
 from tfwin_kb.questions.matching.truth import decide
 from tfwin_kb.questions.meaning import (
     ATTRIBUTE,
@@ -27,7 +26,7 @@ from tfwin_kb.questions.meaning import (
 )
 from tfwin_kb.questions.replying import cautions, phrasing, queries
 from tfwin_kb.questions.replying.phrasing import SPOKEN, described, some
-from tfwin_kb.questions.replying.teller import HEDGES, Entry, Teller
+from tfwin_kb.questions.replying.teller import HEDGES, Fields, Teller
 from tfwin_kb.time.spans import Span
 
 _SILENT = "The graph does not say"
@@ -75,12 +74,12 @@ class Reply:
             left_out = {row.id for row in others}
             self.found = [match for match in self.found if match.row.id not in left_out]
 
-    def _entries(self, matches: Sequence[Match]) -> list[Entry]:
+    def _entries(self, matches: Sequence[Match]) -> list[Fields]:
         shown = matches[: self.most]
         self.omitted += len(matches) - len(shown)
         return list(map(self.teller.entry, shown))
 
-    def _listing(self) -> tuple[list[Entry], str]:
+    def _listing(self) -> tuple[list[Fields], str]:
         wanted, found, teller = self.question.wanted, self.found, self.teller
         if not found:
             return [], self._silence()
@@ -115,7 +114,7 @@ class Reply:
             return self.teller.term(row)["when"].removeprefix("from ") if row.flags & rows.DATED else None
         return self.teller.position(row) if wanted == "position" else self.teller.date_of(row, wanted)
 
-    def _once_each(self) -> tuple[list[Entry], str]:
+    def _once_each(self) -> tuple[list[Fields], str]:
         """A total, or a change, is of several terms, and its entity or value is named once."""
         wanted = self.question.wanted
         groups = list(grouped(self.found, lambda match: getattr(match.row, wanted)).values())
@@ -141,7 +140,7 @@ class Reply:
         total = totals.years(_rows(own), totals.days_of(self.terms.timings))
         return f"{said}, with {_length(total)}"
 
-    def _count_both_ways(self, answers: list[Entry]) -> None:
+    def _count_both_ways(self, answers: list[Fields]) -> None:
         """Where someone came back to the office, "the 44th" may mean either of two."""
         order, first = self.terms.choice, self.found[0].row
         if not (isinstance(order, Order) and ranks.may_count_returns(self.terms, order)):
@@ -161,7 +160,7 @@ class Reply:
             )
             answers[0]["counted_otherwise"] = [self.teller.entry(Match(row)) for row in others]
 
-    def _rank(self) -> tuple[list[Entry], str]:
+    def _rank(self) -> tuple[list[Fields], str]:
         answers, said = [], []
         for own in grouped(self.found, lambda match: _office(match.row)).values():
             row = own[0].row
@@ -187,7 +186,7 @@ class Reply:
                 )
         return answers, f"{'; '.join(said)}." if answers else self._silence()
 
-    def _count(self) -> tuple[list[Entry], str]:
+    def _count(self) -> tuple[list[Fields], str]:
         part = self.question.counted
         if not self.found:
             return [], self._silence()
@@ -212,7 +211,7 @@ class Reply:
         answer = {"answer": number, "certainty": self.degree.certainty, "terms": self._entries(self.found)}
         return [answer], statement + f", {doubt:,} of them not sure" * bool(doubt) + "."
 
-    def _lengths(self) -> tuple[list[Entry], str]:
+    def _lengths(self) -> tuple[list[Fields], str]:
         answers, said, until_today = [], [], Span(last=self.graph.today.last)
         is_whole = self.question.wanted != "length" or not self.terms.values
         days = Span() if is_whole and not self.terms.choice else totals.days_of(self.terms.timings)
@@ -251,7 +250,7 @@ class Reply:
             return answers, f"{some(said, '; ', len(said) + len(pairs[self.most :]) * bool(self.most))}."
         return [], f"{_SILENT} for how long{self._hint(_rows(self.found))}" if self.found else self._silence()
 
-    def _truth(self) -> tuple[list[Entry], str]:
+    def _truth(self) -> tuple[list[Fields], str]:
         answer, self.degree, reasons = decide(self.graph, self.question, self.found)
         matches = self.found or list(map(Match, dict.fromkeys(self._context() + reasons[:SPOKEN])))
         if not answer:
@@ -310,6 +309,6 @@ def _length(total: totals.Total) -> str:
     if not total.least and total.likely:
         return f"an estimated {phrasing.length(total.likely, False)}"
     text = phrasing.length(total.least, total.least < total.most)
-    return text + f" (an estimated {phrasing.length(total.likely, False)})" * (
-        total.likely - total.least > 0.5
-    )
+    if total.likely - total.least > 0.5:
+        text += f" (an estimated {phrasing.length(total.likely, False)})"
+    return text

@@ -12,22 +12,22 @@ from tfwin_kb.questions.meaning import END, ENTITY, START, VALUE, Terms, has_man
 from tfwin_kb.questions.replying import phrasing
 from tfwin_kb.time.periods import spoken
 
-Entry = dict[str, Any]
+Fields = dict[str, Any]  # of one of an answer's entries
 HEDGES = {Degree.SURE: "", Degree.PROBABLE: "probably ", Degree.PERHAPS: "perhaps "}
 
 
 class Teller:
     def __init__(self, graph: Graph, terms: Terms) -> None:
         self.graph, self.terms = graph, terms
-        self._terms: dict[int, Entry] = {}
+        self._terms: dict[int, Fields] = {}
 
-    def term(self, row: TermRow) -> Entry:
+    def term(self, row: TermRow) -> Fields:
         if row.id not in self._terms:
             term = self._terms[row.id] = self.graph.term(row)
             term["when"] = phrasing.dates(term, row, self.graph.attributes[row.attribute])
         return self._terms[row.id]
 
-    def entry(self, match: Match) -> Entry:
+    def entry(self, match: Match) -> Fields:
         flags = {"boundary": match.is_boundary, "presumed": match.is_presumed}
         return {**self.term(match.row), "certainty": match.overall.certainty, **flags}
 
