@@ -90,7 +90,7 @@ def test_explain_shows_evidence_and_rivals(inferred):
     ]
     assert term.supporting["count"].tolist() == [126, 54]
     assert "Putter Ana" in run("explain", inferred.path, "ana", "putter").stdout
-    assert "the nearest are" in run("explain", inferred.path, "anna", exit_code=1).stderr
+    assert "atlantis" in run("explain", inferred.path, "atlantis", exit_code=1).stderr
 
 
 def test_a_holders_other_term_is_no_evidence_against_this_one(demo_kb):

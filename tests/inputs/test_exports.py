@@ -184,6 +184,12 @@ def test_text_files_are_dated_by_their_paths(tmp_path, saved, documents):
     assert {each["title"] for each in found} == {TITLE}
 
 
+def test_an_article_in_a_folder_needs_no_suffix(tmp_path, saved, documents):
+    saved(f"-- {TITLE}\n-- Fri Mar 4, 2005 8:00am EST\n\n{TEXT}\n", "in/20050304/budget-id17")
+    [found] = documents(tmp_path / "in")
+    assert found["date"] == "2005-03-04" and TEXT in found["text"]
+
+
 def test_a_table_in_a_text_file_is_not_taken_for_an_article(saved, refusal):
     assert (
         "its columns are 'land'" in refusal(saved("land\tvon\twer\nChile\t2006\tVidal\n", "terms.txt")).cause

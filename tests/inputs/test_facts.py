@@ -239,6 +239,13 @@ def test_a_download_from_wikidatas_query_service(saved, content):
     assert facts.values.tolist() == [["Utopia", "Q1", "Ada Lind", "Q2", "2006", "", True]]
 
 
+def test_a_name_in_two_columns_and_a_markdown_table(saved, terms):
+    expected = [("Ohio", "Ann Lee", "2001", "2005")]
+    assert terms(saved("last_name,first_name,state,start,end\nLee,Ann,Ohio,2001,2005\n")) == expected
+    rows = ["| State | Governor | From | To |", "|:---|---|---|---|", "| Ohio | Ann Lee | 2001 | 2005 |"]
+    assert terms(saved("\n".join(rows), "terms.md")) == expected
+
+
 def test_a_precision_column_is_obeyed():
     frame = pd.DataFrame([BINDING] * 2).assign(startPrecision=[11, 10])
     assert read_facts(frame, ReadOptions())["start"].tolist() == ["2006-01-01", "2006-01"]

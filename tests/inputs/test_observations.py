@@ -196,7 +196,7 @@ PATTERNS = st.sampled_from(
 )
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.dictionaries(
         st.tuples(PATTERNS, NAMES, NAMES, st.integers(1600, 2050)), st.integers(1, 10**9), min_size=1

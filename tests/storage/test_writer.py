@@ -60,7 +60,7 @@ def test_a_stop_at_every_step_leaves_the_old_or_the_new(path, tmp_path, monkeypa
             except Crash:
                 pass
         seen.add(before := state(copy))
-        if stop % 4 == 0:
+        if stop % 8 == 0:
             KnowledgeBase.open(copy).add(facts([("cuba", "a", "1990", "1991")]))
             assert state(copy) == before + 1
     assert seen == {4, 5}

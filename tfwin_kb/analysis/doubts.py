@@ -157,13 +157,8 @@ def _two_entities(graph: Graph) -> Found:
         elif term["entity"] != other["entity"] and is_rare and estimated(term).overlaps(estimated(other)):
             yield term, Doubt("two places", f"{also}.")
         elif term["entity"] == other["entity"] and term["term"] in graph.documents:
-            yield (
-                term,
-                Doubt(
-                    "return",
-                    f"{term['value_label']} has a better supported term in this office ({span(other)}).",
-                ),
-            )
+            reason = f"{term['value_label']} has a better supported term in this office ({span(other)})."
+            yield term, Doubt("return", reason)
 
 
 def _clashes(graph: Graph) -> Found:

@@ -129,7 +129,7 @@ class Material:
 def read_options(given: Mapping[str, Any], of_build: Mapping[str, Any] | None = None) -> ReadOptions:
     """The options that were given and, where they are silent, the build's as far as they fit a file."""
     chosen = {name: value for name, value in given.items() if value}
-    options = ReadOptions(**chosen | {"columns": dict(chosen.get("columns", ()))})
+    options = ReadOptions(columns=dict(chosen.pop("columns", ())), **chosen)
     held = ReadOptions(**(of_build or {}))
     # --entity and --encoding describe one file, and would misread the next in silence.
     return replace(

@@ -35,7 +35,7 @@ def extract(
     from tfwin_kb.text import saving
 
     signal = saving.signal_for(out, signal)
-    read = [each for each in (*documents, *attributes, options["gazetteer"]) if each]
+    read = [*documents, *map(Path, attributes), *filter(None, [options["gazetteer"]])]
     with guard.writing(out, read) as file:  # opened first, so that a wrong path fails before the long work
         written = saving.save(KnowledgeBase.extract(documents, attributes, **options), file, out, signal)
     logging.getLogger(__name__).info("Wrote %s observations to %s", f"{written:,}", out)

@@ -11,7 +11,7 @@ from tfwin_kb.inputs.dates import DateReader
 from tfwin_kb.inputs.options import ReadOptions
 from tfwin_kb.inputs.rows import TOLERATED, Rows, as_fraction, as_name, check_no_dates_unread
 from tfwin_kb.inputs.sheet import Roles, Sheet, bare, match, shown, with_chosen
-from tfwin_kb.inputs.usual_names import ENTITIES, FACTS, VALUES
+from tfwin_kb.inputs.usual_names import ENTITIES, FACTS, FAMILY_NAMES, VALUES
 from tfwin_kb.time import cells, columns
 from tfwin_kb.time.dates import DAY, YEAR
 
@@ -36,7 +36,8 @@ _LITERAL = re.compile(r'^"(.*)"(?:@[\w-]+|\^\^\S+)$')  # as SPARQL's TSV writes 
 # Footnotes and the years of a life, as encyclopedias add them to a name.
 _LIFE = r"\((?:(?:c\. ?)?\d{4} ?[-–] ?\d{0,4}|(?:born|b\.).\d{4})\)"
 _REMARKS = re.compile(rf"(?<=\S)(?:\s*(?:\[[^\]]{{1,12}}\]|{_LIFE}|[†‡])){{1,9}}$")
-_VACANT = r"(?i)(?:(?:office|post|position|seat) )?(?:vacant|abolished)\b.{0,60}$"
+# A row of dashes is the rule under a Markdown table's header.
+_VACANT = r"(?i):?-{3,}:?$|(?:(?:office|post|position|seat) )?(?:vacant|abolished)\b.{0,60}$"
 
 
 def roles(header: Sequence[str], options: ReadOptions) -> Roles:
@@ -45,6 +46,8 @@ def roles(header: Sequence[str], options: ReadOptions) -> Roles:
     found = match(header, usual).keys()
     if found & {"entity", "start", "end", "term"}:
         usual["value"] = [*FACTS["value"], *filter(_title, header)]
+    if "given name" in found and "value" not in match(header, usual):
+        usual["value"] = FAMILY_NAMES
     wanted = dict(with_chosen(usual, header, options.chosen_columns))
     for role, place in match(header, wanted).items():
         stem = bare(header[place]).removesuffix("label")
@@ -70,11 +73,14 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     _check_names(sheet, wanted, options)
     rows = Rows.read(sheet, wanted)
     rows.bad |= (vacant := rows.strings("value").str.match(_VACANT).to_numpy())
-    rows.tally.skipped["row(s) of a vacancy"] += int(vacant.sum())
+    rows.tally.skipped["row(s) without a holder"] += int(vacant.sum())
     terms = pd.DataFrame(index=range(len(rows)))
     for role in ("entity", "value", "office"):
         terms[role], terms[f"{role}_qid"] = _names(rows, role, options.entity if role == "entity" else None)
-    terms["office"] = terms["office"].replace("", _title(sheet.header[sheet.places(wanted)["value"]]))
+    value_column = sheet.header[sheet.places(wanted)["value"]]
+    if match([value_column], {"": FAMILY_NAMES}):
+        terms["value"] = (rows.strings("given name") + " " + terms["value"]).str.strip()
+    terms["office"] = terms["office"].replace("", _title(value_column))
     _add_dates(terms, rows, wanted, options)
     for role in ("attribute", "replaces", "replaced_by"):
         terms[role] = rows.strings(role).str.replace(r"^<?https?://.*", "", regex=True)

@@ -23,7 +23,8 @@ _UNREAD = re.compile(rb"WARC/1|%PDF-|7z\xbc\xaf|Rar!|.{257}ustar", re.DOTALL)
 _JSON = re.compile(r'\s*+(?:(?:#|//|```).*+\s*+)*+(?:\[\s*)*\{\s*["}]')
 _HTML = re.compile(r"(?i)\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body|table|div|meta)\b")
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
-TEXT_NAME = re.compile(r"\.(?:txt|text|md)(?:\.(?:gz|zstd?|bz2|xz))?$", re.IGNORECASE)
+# Within a folder or an archive, an article's name may have no suffix.
+TEXT_NAME = re.compile(r"(?i)(?:\.(?:txt|text|md)|[/:][^./]+)(?:\.(?:gz|zstd?|bz2|xz))?$")
 # Prose has a space after its commas and semicolons, and no tab between its words.
 _TABLE_LINE = re.compile(r"\S *\t+\S|[;|]\S|[^\d\s],[\w$]|\d,[^\W\d]|, ?\d{4}, ?(?:\d{4})?,")
 
@@ -51,7 +52,7 @@ def open_sheets(
         if tables := page.css("table.wikitable") or (len(page.css("p")) < 3 and page.css("table")):
             return _recognised(source, grids.page_tables(source, tables), score, implied)
         return [(source, RecordSheet(source, articles.web_page))]
-    if name and TEXT_NAME.search(source.file_names[0]) and _is_prose(text, score):
+    if TEXT_NAME.search(name) and _is_prose(text, score):
         return [(source, RecordSheet(source, partial(articles.plain_text, date=articles.date_in_path(name))))]
     return [(source, DelimitedSheet(source, score, implied))]
 

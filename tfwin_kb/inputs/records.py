@@ -95,7 +95,7 @@ class RecordSheet(Sheet):
 def flat(record: dict[Any, Any], depth: int = DEEPEST) -> dict[Any, Any]:
     if not depth or dict not in map(type, record.values()):
         return record
-    cells = {}
+    cells: dict[Any, Any] = {}
     for name, value in record.items():
         is_nested = isinstance(value, dict)
         cells |= (

@@ -24,7 +24,7 @@ DOCUMENTS: Roles = {
     "text": _names(
         "text body content article full_text main_text article_text article_body body_text contents story "
         "sentence fields.body_text plain_text raw_content raw_text story_text content_text article_content "
-        "content_encoded encoded content_html"
+        "content_encoded encoded content_html selftext"
     ),
     "summary": _names(
         "lead_paragraph description summary abstract snippet trail_text excerpt short_description desc"
@@ -37,6 +37,7 @@ VALUES = _names(
     "holder office_holder person president prime_minister foreign_minister player coach ceo capital spouse "
     "leader object"
 )
+FAMILY_NAMES = _names("last_name family_name surname")
 FACTS: Roles = {
     "entity": [
         *_names(" ".join(["entity", *ENTITIES]), "name label"),
@@ -47,6 +48,7 @@ FACTS: Roles = {
         *_names("name full_name incumbent"),
         *_names("head_of_state head_of_government politician human item", "label"),
     ],
+    "given name": _names("first_name given_name forename"),
     "start": [
         *_names("start from begin", "year date time"),
         *_names("since started began term_start took_office valid_from year_from date_from assumed_office"),
