@@ -8,6 +8,7 @@ from tfwin_kb import entity_types, names
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
+from tfwin_kb.names import countries
 from tfwin_kb.text import lexicon as lx
 
 _ORDINARY = lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE | lx.FUNCTION
@@ -60,7 +61,8 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
 
     def is_doubtful(kind: int, entity: int) -> bool:
         name = seen.names[entity]
-        if names.fold(name) in listed_names(seen.types[kind]):
+        is_national_side = bool(seen.types[kind].borrows and countries.canonical(name))
+        if is_national_side or names.fold(name) in listed_names(seen.types[kind]):
             return False
         if is_company[entity]:  # "Steel Co" is the end of a longer name, unless it recurs
             return mentions[entity] < _RECURRING and all(
