@@ -210,6 +210,8 @@ def _chosen(
     options = [(side, candidate.item) for side, candidate in pool]
     if len(options) > 1 and pool[0][1].distance < Fit.MISSPELT:
         options = [each for each in options if fits_others(*each)] or options
+        # A body's own label beats another's alias.
+        options = [each for each in options if _is_label(token.text, each[1])] or options
         # One word is a surname sooner than a given name.
         options = [each for each in options if _is_surname(token.text, each[1])] or options
         options = [each for each in options if _is_at_home(graph, each[1])] or options
@@ -219,6 +221,10 @@ def _chosen(
         meant = joined(abridged(labels, _LISTED_CANDIDATES), "or")
         raise QuestionError(f'"{token.text}" may mean {meant}')
     return options[0]
+
+
+def _is_label(text: str, item: Item) -> bool:
+    return not item.is_person and fold(item.label) == text
 
 
 def _is_surname(word: str, item: Item) -> bool:
