@@ -26,7 +26,8 @@ _HOLDERS_SHARE = 0.25  # of an office's mentions in a year; a year of handover h
 _CLEAR_MAJORITY = 2  # times the mentions that speak against
 _RENAMED_MAJORITY = 8  # the same, for names that have nothing in common
 _MOST_POSTS = 30  # names of bodies that one person is seen at; beyond it the person's name is a common one
-_FULL_NAME_SHARE = 0.1  # of the commonest spelling's mentions, for a fuller one to be the label
+_FULL_NAME_SHARE = 0.4  # of the commonest spelling's mentions, for a fuller one to be the label
+_ACRONYM_SHARE = 0.1  # the same, where the commonest is an acronym
 
 Post = tuple[int, int]  # an office and a year
 
@@ -282,10 +283,11 @@ class _Joining:
         is_full = any(
             self._bare(name) == usual != name for name in map(self._seen.names.__getitem__, observed)
         )
+        share = _ACRONYM_SHARE if usual.isupper() else _FULL_NAME_SHARE
         fuller = (
             name
             for name, count in (() if is_full else others)
-            if count >= max(_FULL_NAME_SHARE * most, min(2, most)) and names.spells_out(name, usual)
+            if count >= max(share * most, min(2, most)) and names.spells_out(name, usual)
         )
         label = next(filter(None, listed), None) or self._as_written(next(fuller, usual), observed)
         label = body.name if names.fold(label) in taken else label

@@ -1,10 +1,12 @@
 """Names that the corpus gives cause to doubt. Their rows are set aside, so that they give no term."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from tfwin_kb import entity_types, names
+from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
@@ -31,63 +33,64 @@ def companies(seen: Sightings, spelled: np.ndarray) -> np.ndarray:
 
 
 def doubt_names(seen: Sightings, is_company: np.ndarray) -> None:
-    read = seen.of_people & (seen.source == Source.DOCUMENT)
+    in_document = seen.source == Source.DOCUMENT
+    read = seen.of_people & in_document
     _doubt_bodies(seen, read, is_company)
+    is_own_value = (seen.entity == seen.value) & (seen.entity_type == seen.value_type) & in_document
+    is_a_rank = seen.is_one_of_many & seen.is_of(seen.entity_type, lambda each: each.is_company)
     seen.set_aside(_misread_people(seen, read, is_company) | _of_subsidiaries(seen, read))
-    seen.set_aside(
-        (seen.source == Source.DOCUMENT)
-        & (seen.entity == seen.value)
-        & ~seen.of_people
-        & (seen.entity_type == seen.value_type)
-    )
-    seen.set_aside(read & seen.is_placed & seen.is_one_of_many & _at_bodies(seen))
-
-
-def _at_bodies(seen: Sightings) -> np.ndarray:
-    return seen.is_of(seen.entity_type, lambda each: each.is_company)
+    seen.set_aside(is_own_value | (read & seen.is_placed & is_a_rank))
 
 
 def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> None:
-    """ "State Party Chairman" and "Eisenhower's vice president" name no body."""
+    """There is no body in "State Party Chairman" or "Eisenhower's vice president"."""
     of_body = read & seen.is_of(seen.entity_type, lambda each: each.is_body) & (seen.entity != NOTHING)
-    executives = of_body & seen.is_tie & seen.in_roles(roles.is_executive)
-    managed = set(seen.entity[executives].tolist())
+    managed = set(seen.entity[of_body & seen.is_tie & seen.in_roles(roles.is_executive)].tolist())
     mentions = np.bincount(seen.entity[of_body], minlength=len(seen.names))
-    people: dict[tuple[str, ...], int] = {}
+    people = _mentions_of_people(seen, read)
+
+    def is_doubtful(kind: EntityType, entity: int) -> bool:
+        name, listed = seen.names[entity], listed_names(kind)
+        words = tuple(names.words(name))
+        is_national_side = kind.borrows and countries.canonical(name)
+        if is_national_side or " ".join(words) in listed or entity_types.lacks_country(name):
+            return False
+        if is_company[entity]:  # "Steel Co" is the end of a longer name, unless it recurs
+            return mentions[entity] < _RECURRING and _all_are(names.core(name), _TRADE)
+        is_an_era = (
+            people[words[:1]] > mentions[entity] and " ".join(words[1:]) in listed
+        )  # Clinton White House
+        if is_an_era or _is_a_subhead(name):
+            return True
+        is_plain = len(words) <= _LONGEST_PLAIN_NAME and _all_are(words, _ORDINARY)
+        if entity in managed:
+            return is_plain and len(words) == 1
+        is_person = not name.isupper() and people[words] > 2 * mentions[entity]
+        return is_plain or is_person or bool(_NATIONALITY.fullmatch(name))
+
+    asked = seen.tally(of_body, seen.entity_type, seen.entity)
+    answers = asked.spread([is_doubtful(seen.types[kind], entity) for kind, entity in asked.rows])
+    doubted = np.flatnonzero(of_body)[answers > 0]
+    seen.set_aside(doubted[seen.is_placed[doubted]])
+    seen.entity[doubted] = NOTHING  # a bare title may yet be placed
+
+
+def _mentions_of_people(seen: Sightings, read: np.ndarray) -> Counter[tuple[str, ...]]:
+    """For each name, and each surname, the mentions of its best known bearer."""
+    people: Counter[tuple[str, ...]] = Counter()
     for (value,), weight in seen.tally(read & ~seen.is_partial, seen.value).items():
         words = names.significant_words(seen.names[value])
         for key in (words, words[-1:]):
-            people[key] = max(weight, people.get(key, 0))
+            people[key] = max(weight, people[key])
+    return people
 
-    def is_doubtful(kind: int, entity: int) -> bool:
-        name = seen.names[entity]
-        is_national_side = bool(seen.types[kind].borrows and countries.canonical(name))
-        if is_national_side or names.fold(name) in listed_names(seen.types[kind]):
-            return False
-        if is_company[entity]:  # "Steel Co" is the end of a longer name, unless it recurs
-            return mentions[entity] < _RECURRING and all(
-                lx.classes_of(each) & _TRADE for each in names.core(name)
-            )
-        if name.isupper() and " " in name and max(map(len, name.split())) > _LONGEST_ACRONYM:  # a subhead
-            return True
-        words = tuple(names.words(name))
-        is_plain = len(words) <= _LONGEST_PLAIN_NAME and all(
-            lx.classes_of(each) & _ORDINARY for each in words
-        )
-        if people.get(words[:1], 0) > mentions[entity] and " ".join(words[1:]) in listed_names(
-            seen.types[kind]
-        ):
-            return True  # "the Clinton White House"
-        if entity in managed:
-            return is_plain and len(words) == 1
-        is_national = entity_types.lacks_country(name)
-        is_person = not name.isupper() and people.get(words, 0) > 2 * mentions[entity]
-        return not is_national and (is_plain or is_person or bool(_NATIONALITY.fullmatch(name)))
 
-    asked = seen.tally(of_body, seen.entity_type, seen.entity)
-    doubted = np.flatnonzero(of_body)[asked.spread([is_doubtful(*row) for row in asked.rows]) > 0]
-    seen.set_aside(doubted[seen.is_placed[doubted]])
-    seen.entity[doubted] = NOTHING
+def _all_are(words: tuple[str, ...], classes: int) -> bool:
+    return all(lx.classes_of(word) & classes for word in words)
+
+
+def _is_a_subhead(name: str) -> bool:
+    return name.isupper() and " " in name and max(map(len, name.split())) > _LONGEST_ACRONYM
 
 
 def _misread_people(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> np.ndarray:

@@ -19,9 +19,9 @@ def write_out(seen: Sightings) -> None:
     for (entity, value, alias), weight in seen.tally(
         chosen & (seen.alias != NOTHING), seen.entity, seen.value, seen.alias
     ).items():
-        if full_name := _full_name(seen.names[entity], seen.names[alias].split("|")):
-            with_person[entity, names.person_key(seen.names[value])][full_name] += weight
-            with_anyone[entity][full_name] += weight
+        full_name = _full_name(seen.names[entity], seen.names[alias].split("|"))
+        with_person[entity, names.person_key(seen.names[value])][full_name] += weight
+        with_anyone[entity][full_name] += weight
     usual = {entity: full_names for entity, full_names in with_anyone.items() if _are_one(full_names)}
     number = {name: place for place, name in enumerate(seen.names)}
 
@@ -38,10 +38,10 @@ def write_out(seen: Sightings) -> None:
 
 
 def _full_name(name: str, aliases: list[str]) -> str:
-    """The longest of a document's other names for a body, if it is no ticker; or ""."""
+    """The longest of a document's other names for a body, if it is no ticker; or else the name."""
     if names.without_legal_form(name) != name:
-        return ""
-    return max((each for each in aliases if len(each) > len(name) and " " in each), key=len, default="")
+        return name
+    return max((each for each in aliases if len(each) > len(name) and " " in each), key=len, default=name)
 
 
 def _are_one(full_names: Counter[str]) -> bool:

@@ -17,6 +17,7 @@ _MOST_STRAYS = 2  # documents
 _FAR_COMMONER = 8  # times as many documents
 _COMMONER = 3  # the same, beside a post that no sentence states, or one that nobody has twice over
 _OVERWHELMING = 40  # the same, beside a misreading that recurs
+_TOGETHER_SHARE = 0.25  # of a variant's documents; relatives are named together more often
 _PRESENT_SHARE = (
     0.8  # of a variant's mentions; a relative who had the office is also called its former holder
 )
@@ -111,7 +112,7 @@ def _is_surmised(seen: Sightings, post: _Post) -> bool:
 def explain_variants(seen: Sightings, judgements: Judgements) -> None:
     """Settle a name that turns up in the middle of another's term, and shares a surname with it.
 
-    It is the holder's if the two never meet in a document, and it recurs or is a slip. A rare one is dropped.
+    It is the holder's if the two seldom meet in a document, and it recurs or is a slip. A rare one is dropped.
     """
     held = seen.of_people & seen.is_placed & ~seen.is_partial & (seen.source == Source.DOCUMENT)
     chosen = np.flatnonzero(held & seen.in_roles(roles.has_one_holder))
@@ -129,8 +130,12 @@ def explain_variants(seen: Sightings, judgements: Judgements) -> None:
                 continue
             if rare.weight <= _MOST_STRAYS and not names.has_slipped(seen.names[value], seen.names[other]):
                 seen.set_aside(rare.rows)
-            elif not np.intersect1d(*(seen.document[seen.value == each] for each in (value, other))).size:
+            elif _documents_with(seen, value, other) <= _TOGETHER_SHARE * rare.weight:
                 seen.value[(seen.value == value) & (seen.entity == rare.entity)] = other
+
+
+def _documents_with(seen: Sightings, value: int, other: int) -> int:
+    return len(np.intersect1d(seen.document[seen.value == value], seen.document[seen.value == other]))
 
 
 def _is_outweighed(rare: _Post, usual: _Post) -> bool:

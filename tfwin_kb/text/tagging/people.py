@@ -63,7 +63,8 @@ def _ends_a_post(words: Words, titles: Titles, known: Mentions) -> np.ndarray:
 def _goes_on_as_other_name(words: Words, spans: Mentions) -> np.ndarray:
     """As in "Charles Schwab Corp", "Martin Luther Bridge" and "Procter & Gamble"."""
     end = spans.end
-    ends_other = words.legal | words.head | (words.tokens.has(lx.THING) & words.capital)
+    ends_other = words.tokens.among("international", "worldwide") & words.capital
+    ends_other |= words.legal | words.head | (words.tokens.has(lx.THING) & words.capital)
     goes_on = (ends_other & words.inner & ~words.title & (~words.qualifier | words.head))[end]
     goes_on &= ~(words.headline[end] & words.titled[spans.start])
     goes_on |= words.comma[end] & words.legal.take(end + 1, mode="clip")
