@@ -83,6 +83,13 @@ def test_decisions_that_are_made_at_the_same_time_are_all_kept(kb):
     assert len(kb.corrections) == 3 and len(kb.terms) == 3
 
 
+def test_setting_an_end_does_not_stretch_the_sure_span_into_the_estimate(kb):
+    before = term_of(kb, "Marta Olivares")
+    assert before["first_year"] < 2000
+    kb.accept("Chile", "Olivares", end="2004-12")
+    assert term_of(kb, "Marta Olivares")["held_from"] >= before["held_from"][:4]
+
+
 def test_two_names_are_made_one_and_kept_apart(kb):
     kb.same("Pablo Arenas", "Marta Olivares")
     assert holders(kb, "Chile") == ["Marta Olivares", "Irene Valdivia"]

@@ -71,7 +71,7 @@ def test_the_queue_is_worked_by_keyboard_and_each_decision_is_saved_and_undone(p
     go_to(page, "Tomas Quiroga")
     expect(current(page)).to_contain_text(re.compile(f"a single document.*{SENTENCE}", re.S))
     send(page, "r", "Saved")
-    assert "Tomas Quiroga" in (kb.path / "corrections.csv").read_text("utf-8")
+    assert "Tomas Quiroga,2012," in (kb.path / "corrections.csv").read_text("utf-8")
     assert "Tomas Quiroga" not in set(kb.terms["value"])
 
     go_to(page, "Ana Rey")

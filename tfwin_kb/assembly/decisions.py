@@ -122,8 +122,13 @@ def terms_meant(own: Sequence[Row], decision: Correction) -> list[Row]:
 
 
 def year_within(term: Row, decision: Correction, earlier: Sequence[Correction]) -> int:
-    """A year by which to know a term once it has the decision's dates: one used before, if that will do."""
-    years = _years(term) & decision.span
+    """A year by which to know a term once it has the decision's dates: one used before, if that will do.
+
+    It is from the sure span, since to accept a term in a year says that it held then.
+    """
+    years = (
+        Span.between(term["held_from"], term["held_until"]) if term["held_from"] else _years(term)
+    ) & decision.span
     if not term["first_year"] or years.is_empty:
         return 0
     used = [each.year for each in earlier if each.year and _pair(each) == _pair(decision)]

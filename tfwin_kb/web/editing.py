@@ -16,10 +16,13 @@ from starlette.responses import RedirectResponse, Response
 
 from tfwin_kb.analysis.rows import Row, records
 from tfwin_kb.assembly.correcting import Outcome
+from tfwin_kb.assembly.corrections import Correction
+from tfwin_kb.assembly.decisions import year_within
+from tfwin_kb.assembly.terms import PAIR
 from tfwin_kb.english.grammar import counted
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.knowledge_base import KnowledgeBase
-from tfwin_kb.web.addresses import middle_year
+from tfwin_kb.tables import ACCEPT
 from tfwin_kb.web.catalog import Catalog, Catalogs
 from tfwin_kb.web.guard import is_loopback
 from tfwin_kb.web.limits import RequestError
@@ -145,9 +148,8 @@ class Editor:
 
     def _meant(self, form: Form) -> dict[str, Any]:
         term = self._term(form)
-        return {name: term[name] for name in ("entity", "value", "attribute")} | {
-            "year": middle_year(term) or None
-        }
+        pair = {name: term[name] for name in PAIR}
+        return pair | {"year": year_within(dict(term), Correction(ACCEPT, **pair), ()) or None}
 
 
 def links_of(catalog: Catalog, term: Row) -> list[Row]:
