@@ -1,4 +1,5 @@
 import codecs
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -88,6 +89,11 @@ def test_setting_an_end_does_not_stretch_the_sure_span_into_the_estimate(kb):
     assert before["first_year"] < 2000
     kb.accept("Chile", "Olivares", end="2004-12")
     assert term_of(kb, "Marta Olivares")["held_from"] >= before["held_from"][:4]
+
+
+def test_a_short_name_with_several_spellings_is_one_name(demo_kb, tmp_path):
+    kb = KnowledgeBase.open(shutil.copytree(demo_kb.path, tmp_path / "kb"))
+    assert kb.same("Lula", "Rousseff").correction.name == "Luiz Inácio Lula da Silva"
 
 
 def test_two_names_are_made_one_and_kept_apart(kb):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tfwin_kb import names
 from tfwin_kb.assembly import changes, corrections, decisions, linking, operations
-from tfwin_kb.assembly.corrections import Correction
+from tfwin_kb.assembly.corrections import SAME, Correction
 from tfwin_kb.assembly.naming import Pairs, Roll
 from tfwin_kb.assembly.revision import Sheets, all_terms
 from tfwin_kb.assembly.terms import PAIR
@@ -101,6 +101,8 @@ def _of_names(typed: Correction, pairs: Pairs) -> Correction:
 
     def spelled(name: str) -> str:
         found = rolls[0].bearers(name) or rolls[1].bearers(name)
+        if len(found) > 1 and typed.action == SAME:  # which spelling of one name is meant does not matter
+            found = sorted(pairs.labels(found))
         if len(found) != 1:
             raise _not_one(name, found, lambda: rolls[0].nearest(name), "name in the knowledge base")
         return found[0]

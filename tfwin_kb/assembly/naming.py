@@ -1,6 +1,6 @@
 """Which entity and value a person means by the names in a correction."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
@@ -89,6 +89,12 @@ class Pairs:
             table[side] for table in (self._observations, self._imported) for side in ("entity", "value")
         ]
         return {name for column in (*columns, self._aliases["spelling"]) for name in column.unique().tolist()}
+
+    def labels(self, names: Collection[str]) -> set[str]:
+        """The labels for which some names count."""
+        rows = self._aliases[self._aliases["spelling"].isin(names)]
+        labels = rows["value"].where(rows["value"] != "", rows["entity"])
+        return {*labels.tolist(), *(set(names) - set(rows["spelling"].tolist()))}
 
     def knows(self, name: str) -> bool:
         return name in self.names or fold(name) in self._folded
