@@ -47,6 +47,7 @@ def measure(path: Path) -> None:
 
         try:
             token = re.search(r'name="token" value="([^"]+)"', session.get(f"{address}review").text)[1]
+            waits = []
             chosen = iter(random.Random(0).sample(offices, 4 * _ROUNDS))
             for _ in range(_ROUNDS):
                 decide(
@@ -67,13 +68,14 @@ def measure(path: Path) -> None:
                 began = time.perf_counter()
                 while newest(path).has_new_edits():
                     time.sleep(0.5)
-                seconds["until all five are inferred"].append((time.perf_counter() - began, float("nan")))
+                waits.append(time.perf_counter() - began)
         finally:
             server.terminate()
     for kind, own in seconds.items():
         wall, cpu = zip(*own, strict=True)
-        waits = f"median {statistics.median(wall):.2f} s, longest {max(wall):.2f} s"
-        print(f"{kind}: {waits}; the server's CPU at most {max(cpu):.2f} s")
+        took = f"median {statistics.median(wall):.2f} s, longest {max(wall):.2f} s"
+        print(f"{kind}: {took}; the server's CPU at most {max(cpu):.2f} s")
+    print(f"until a round's decisions are all inferred: median {statistics.median(waits):.0f} s")
 
 
 if __name__ == "__main__":

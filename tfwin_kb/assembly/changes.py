@@ -2,20 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.assembly.material import FRAGMENTS
-from tfwin_kb.assembly.terms import PAIR, STATED
+from tfwin_kb.assembly.terms import PAIR, STATED, Row, rows_by_pair
 from tfwin_kb.english.grammar import capitalised
 from tfwin_kb.names import readable
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.time.dates import DAY, Date
 from tfwin_kb.time.spans import Span
-
-Row = dict[Any, Any]
 
 BEGAN, ENDED, CHANGED, WITHDRAWN = "began", "ended", "changed", "withdrawn"
 CHANGES: tables.Schema = {
@@ -38,7 +35,9 @@ def between(old: Snapshot, new: Snapshot) -> pd.DataFrame:
     before, after = _relabelled(old.table("terms"), new), new.table("terms")
     counts = [terms[_COMPARED].assign(turn=terms.groupby(_COMPARED).cumcount()) for terms in (before, after)]
     differing = pd.concat(counts).drop_duplicates(keep=False)
-    earlier, later = (_by_pair(terms[tables.is_among(terms, differing, PAIR)]) for terms in (before, after))
+    earlier, later = (
+        rows_by_pair(terms[tables.is_among(terms, differing, PAIR)]) for terms in (before, after)
+    )
     couples = [each for pair in sorted({*earlier, *later}) for each in _coupled(earlier[pair], later[pair])]
     couples = [(was, now) for was, now in couples if _change(was, now)]
     rows = [_row(was, now) for was, now in couples]
@@ -55,13 +54,6 @@ def _relabelled(terms: pd.DataFrame, new: Snapshot) -> pd.DataFrame:
         stays = found.isna().to_numpy() | tables.is_among(terms, present, key)
         terms = terms.assign(**{side: terms[side].where(stays, found.to_numpy())})
     return terms
-
-
-def _by_pair(terms: pd.DataFrame) -> dict[tuple[str, ...], list[Row]]:
-    grouped = defaultdict(list)
-    for row in terms.to_dict("records"):
-        grouped[tuple(row[name] for name in PAIR)].append(row)
-    return grouped
 
 
 def _coupled(earlier: Sequence[Row], later: Sequence[Row]) -> Iterator[tuple[Row | None, Row | None]]:

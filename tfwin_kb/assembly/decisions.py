@@ -3,21 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Any
 
 import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.assembly.corrections import SAME, Correction
 from tfwin_kb.assembly.naming import Pairs
-from tfwin_kb.assembly.terms import PAIR, completed
+from tfwin_kb.assembly.terms import PAIR, Row, completed, rows_by_pair
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import fold
 from tfwin_kb.tables import ACCEPT, REJECT
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.spans import Span
 
-Row = dict[Any, Any]
 Judgement = tuple[bool, str, str]  # whether two names are the same, and the names
 
 # What a new start or end outdates, by its edge: the limits, the sure span's end and the estimate.
@@ -73,7 +71,7 @@ def enforced(
     if not decisions:
         return terms, []
     concerned = tables.is_among(terms, as_table(decisions), PAIR)
-    by_pair, remaining = _by_pair(terms[concerned]), []
+    by_pair, remaining = rows_by_pair(terms[concerned]), []
     for decision in decisions:
         own = by_pair[_pair(decision)]
         meant = terms_meant(own, decision)
@@ -97,7 +95,7 @@ def accepted_terms(terms: pd.DataFrame, meant: Mapping[str, Sequence[Correction]
     """The ids of the terms that each correction accepts."""
     accepts = {key: [each for each in own if each.action == ACCEPT] for key, own in meant.items()}
     wanted = as_table([each for own in accepts.values() for each in own])
-    by_pair = _by_pair(terms[tables.is_among(terms, wanted, PAIR)] if len(wanted) else terms[:0])
+    by_pair = rows_by_pair(terms[tables.is_among(terms, wanted, PAIR)] if len(wanted) else terms[:0])
     return {
         key: [term["term"] for each in own for term in terms_meant(by_pair[_pair(each)], each)]
         for key, own in accepts.items()
@@ -206,13 +204,6 @@ def _years(term: Row) -> Span:
 
 def _pair(decision: Correction) -> tuple[str, ...]:
     return decision.attribute, decision.entity, decision.value
-
-
-def _by_pair(terms: pd.DataFrame) -> dict[tuple[str, ...], list[Row]]:
-    grouped = defaultdict(list)
-    for row in terms.to_dict("records"):
-        grouped[tuple(row[name] for name in PAIR)].append(row)
-    return grouped
 
 
 def _linked_alike(links: pd.DataFrame) -> Iterator[tuple[str, str]]:

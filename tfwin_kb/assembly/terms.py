@@ -1,6 +1,8 @@
 """Terms on their way into the tables: completed, counted once and given their ids."""
 
 import hashlib
+from collections import defaultdict
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,8 @@ import pandas as pd
 from tfwin_kb import tables
 from tfwin_kb.time.columns import spans
 from tfwin_kb.time.years import in_time_order, spanned_years
+
+Row = dict[Any, Any]
 
 PAIR = ["attribute", "entity", "value"]
 STATED = [*PAIR, "start", "end"]
@@ -55,6 +59,13 @@ def distinct_facts(facts: pd.DataFrame) -> pd.DataFrame:
             kept.append(place)
             covered |= {(*pair, first, last) for first in _coarser(start) for last in _coarser(end)}
     return pd.concat([facts[~repeated], rows.iloc[kept]], ignore_index=True)
+
+
+def rows_by_pair(terms: pd.DataFrame) -> dict[tuple[str, ...], list[Row]]:
+    grouped = defaultdict(list)
+    for row in terms.to_dict("records"):
+        grouped[tuple(row[name] for name in PAIR)].append(row)
+    return grouped
 
 
 def in_order(terms: pd.DataFrame) -> pd.DataFrame:

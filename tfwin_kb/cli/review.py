@@ -12,7 +12,4 @@ from tfwin_kb.knowledge_base import KnowledgeBase
 @click.option("--top", default=20, type=click.IntRange(min=0), show_default=True, help="How many; 0 for all.")
 def review(kb: Path, attribute: str | None, top: int) -> None:
     """List the terms most worth a look, with the reasons and sentences."""
-    from tfwin_kb.analysis import review
-
-    opened = KnowledgeBase.open(kb)
-    click.echo(review.review(opened.snapshot(), top, attribute and opened.attribute(attribute).name))
+    click.echo(KnowledgeBase.open(kb).review(top, attribute))

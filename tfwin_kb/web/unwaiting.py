@@ -7,6 +7,7 @@ from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 
 from tfwin_kb.assembly.interim import interim
+from tfwin_kb.assembly.operations import stored_evidence
 from tfwin_kb.assembly.versions import newest
 from tfwin_kb.knowledge_base import KnowledgeBase
 from tfwin_kb.limits import MEGABYTE
@@ -45,3 +46,5 @@ class UnwaitingKnowledgeBase(KnowledgeBase):
         if newest(self.path).has_new_edits():
             command = [sys.executable, "-P", "-c", _APPLY_EDITS, str(self.path)]
             self._has_failed = subprocess.run(command, capture_output=True).returncode != 0
+        if not self._has_failed:  # the next decision then finds the new version loaded
+            stored_evidence(self.snapshot())
