@@ -114,3 +114,12 @@ def test_a_parents_ticker_does_not_make_its_division_the_same():
         led("Borex (ZEN.PA)", "Tom Weller", 2007, 2008, *[2009] * 6),
     )
     assert ("Borex", "Jane Porter") not in found and ("Borex", "Tom Weller") in found
+
+
+def test_an_acronym_is_written_out_only_beside_the_people_of_that_body():
+    found = pairs(
+        led("National Orion Bank", "Jane Porter", 2009, 2010, 2011),
+        led("NOB", "Jane Porter", 2009, 2010),
+        led("NOB", "Tom Weller", 2010, title="President"),
+    )
+    assert found == {("National Orion Bank", "Jane Porter"), ("NOB", "Tom Weller")}

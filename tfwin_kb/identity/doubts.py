@@ -56,7 +56,7 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
         if is_national_side or " ".join(words) in listed or entity_types.lacks_country(name):
             return False
         if is_company[entity]:  # "Steel Co" is the end of a longer name, unless it recurs
-            return mentions[entity] < _RECURRING and _all_are(names.core(name), _TRADE)
+            return _all_are(names.core(name), _TRADE if mentions[entity] < _RECURRING else lx.LEGAL)
         is_an_era = (
             people[words[:1]] > mentions[entity] and " ".join(words[1:]) in listed
         )  # Clinton White House

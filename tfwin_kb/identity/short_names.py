@@ -1,6 +1,9 @@
 """Which body a short name stands for: "Orion" may be Orion Airlines here, and Orion AG there."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
 
 from tfwin_kb import names
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
@@ -22,6 +25,10 @@ def write_out(seen: Sightings) -> None:
         full_name = _full_name(seen.names[entity], seen.names[alias].split("|"))
         with_person[entity, names.person_key(seen.names[value])][full_name] += weight
         with_anyone[entity][full_name] += weight
+    for entity, person, full_name, weight in _spelled_out(seen, chosen):
+        if (entity, person) not in with_person or set(with_person[entity, person]) == {seen.names[entity]}:
+            with_person[entity, person] = Counter({full_name: weight})
+            with_anyone[entity][full_name] += weight
     usual = {entity: full_names for entity, full_names in with_anyone.items() if _are_one(full_names)}
     number = {name: place for place, name in enumerate(seen.names)}
 
@@ -35,6 +42,21 @@ def write_out(seen: Sightings) -> None:
     chosen &= seen.among(seen.entity, with_anyone)
     asked = seen.tally(chosen, seen.entity, seen.value)
     seen.entity[chosen] = asked.spread([written_out(*row) for row in asked.rows])
+
+
+def _spelled_out(seen: Sightings, chosen: np.ndarray) -> Iterator[tuple[int, str, str, int]]:
+    """Each acronym with a person, and the name with those initials at which that person is also seen."""
+    posts: dict[str, Counter[int]] = defaultdict(Counter)
+    for (value, entity), weight in seen.tally(chosen & seen.is_tie, seen.value, seen.entity).items():
+        posts[names.person_key(seen.names[value])][entity] += weight
+    for person, bodies in posts.items():
+        for short in (each for each in bodies if len(bodies) > 1 and seen.names[each].isupper()):
+            letters = names.fold(seen.names[short])
+            fitting = (
+                each for each, _ in bodies.most_common() if letters in names.acronyms(seen.names[each])
+            )
+            if full := next(fitting, NOTHING):
+                yield short, person, seen.names[full], bodies[short]
 
 
 def _full_name(name: str, aliases: list[str]) -> str:

@@ -112,7 +112,7 @@ def _is_surmised(seen: Sightings, post: _Post) -> bool:
 def explain_variants(seen: Sightings, judgements: Judgements) -> None:
     """Settle a name that turns up in the middle of another's term, and shares a surname with it.
 
-    It is the holder's if the two seldom meet in a document, and it recurs or is a slip. A rare one is dropped.
+    It is the holder's if the two seldom meet in a document, and it recurs or is a slip. A rare one goes.
     """
     held = seen.of_people & seen.is_placed & ~seen.is_partial & (seen.source == Source.DOCUMENT)
     chosen = np.flatnonzero(held & seen.in_roles(roles.has_one_holder))
