@@ -2,17 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, BinaryIO, cast
-
-from tfwin_kb.errors import TfwinError
-
-
-def refuse_overwriting(output: Path, inputs: Iterable[Path]) -> None:
-    if output.is_file() and any(each.exists() and output.samefile(each) for each in inputs):
-        raise TfwinError(f"{output} is an input; writing there would destroy it")
 
 
 @contextmanager
