@@ -23,15 +23,25 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 from tfwin_kb.terminal import table
 
-_WRONG = 6  # what a wrong statement or date costs, against a right one
-_YEARS = 4  # what F1 by year is worth, against the mean of the two above
+_WRONG = 10  # what a wrong statement or date costs, against a right one
+_YEARS = 8  # what F1 by year is worth, against the mean of the two above
 _LEAST_GAIN = 0.002  # of the objective, for a constant to move
-_SHARES = {"least_precision", "burst", "written", "tag_reliability", "reach", "present", "least_confidence"}
+_SHARES = {
+    "least_precision",
+    "burst",
+    "written",
+    "tag_reliability",
+    "reach",
+    "present",
+    "least_confidence",
+    "misreported",
+}
 # One clear report of an oath must date a start to the day, whatever a few wrong ones cost.
 _AT_LEAST = {"prompt_odds": 200, "least_confidence": 0.5}
+_AT_MOST = {"misreported": 0.035}
 # The value at which a constant's part of the model does nothing.
 _IDLE = {
-    **dict.fromkeys(["fame", "crowd", "former", "recurrence", "lasting", "present"], 0),
+    **dict.fromkeys(["misreported", "fame", "crowd", "former", "recurrence", "lasting", "present"], 0),
     **dict.fromkeys(["direct", "announced_odds", "ahead_odds", "prompt_odds", "cue_share"], 1e-9),
     **dict.fromkeys(["announced_share", "tag_reliability"], 1e-9),
     **dict.fromkeys(
@@ -70,6 +80,8 @@ class Case:
         stated = scoring.score_dates(matched, self.judge.years)
         wrong = sum(each.of - each.right for each in (stated.statements, stated.dates))
         wrong += (stated.bounds.of - stated.bounds.right) / 4
+        # Confidence should say how often a statement is right: the Brier score.
+        wrong += ((stated.judged["confidence"] - stated.judged["right"]) ** 2).sum()
         right = stated.terms.right + stated.found.right + stated.found_fine.right
         # A corpus counts by the root of its size, so that the small ones are heard but cannot rule.
         return (right - _WRONG * wrong) / (30 * stated.terms.of**0.5)
@@ -89,7 +101,7 @@ def moved(constants: Constants, name: str, factor: float) -> Constants:
     is_share = name in _SHARES or name.endswith("_share")
     value = value * factor / (1 - value + value * factor) if is_share else value * factor
     value = round(value, 3) if 0.9 < value < 1 else float(f"{value:.2g}")
-    return replace(constants, **{name: max(value, _AT_LEAST.get(name, 0))})
+    return replace(constants, **{name: max(min(value, _AT_MOST.get(name, value)), _AT_LEAST.get(name, 0))})
 
 
 def search(pool: ProcessPoolExecutor, constants: Constants, factors: list[float]) -> Constants:

@@ -13,21 +13,21 @@ class Constants:
     named_odds: float = 10.0  # that a pair is real, from one observation with the attribute's title
     placed_share: float = 0.5  # of those odds, where the sentence does not name the entity
     fame: float = 0.5  # how far each observation in another role makes a stray one likelier
-    least_precision: float = 0.45  # from which a learned pattern speaks for a pair
+    least_precision: float = 0.5  # from which a learned pattern speaks for a pair
     recurrence: float = 0.5  # the power of their number by which such patterns add up
     burst: float = 0.5  # n observations of one time count as n to this power
     pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
     stray_post: float = 0.03  # a pair's rate of sightings outside its terms, against inside
-    stray_tag: float = 0.03
+    stray_tag: float = 0.015
     crowd: float = 0.2  # how far the sightings of rivals add to that rate
     steadiness_post: float = 1.5  # the negative binomial's shape, for a year's sightings
     steadiness_tag: float = 0.3
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
     tag_reliability: float = 0.6  # of a date in the text, until it is learned
     lasting: float = 3.0  # the score of lasting until the documents were written, for "has ruled"
-    present: float = 0.2  # the share of that for a plain title, where the documents' dates are not known
+    present: float = 0.1  # the share of that for a plain title, where the documents' dates are not known
     written: float = 0.7  # the quantile of the dates in the text at which those documents are put
     former: float = 3.0  # the cost of being called "former" or "elect" while in office
 
@@ -41,7 +41,7 @@ class Constants:
     ahead_days: float = 60.0
     loose_share: float = 0.92
     plan_share: float = 0.05
-    cue_share: float = 0.077  # of those odds, where only a word of the pattern ties a date to the boundary
+    cue_share: float = 0.02  # of those odds, where only a word of the pattern ties a date to the boundary
 
     # Terms
     length_days: float = 1500.0  # of a term, until it is learned
@@ -50,4 +50,4 @@ class Constants:
     comeback: float = 0.0005  # a term of someone who was seen in office before
     misreported: float = 0.03
     least_confidence: float = 0.5
-    reach: float = 0.62  # the quantile of each boundary that is its estimate, counted outwards
+    reach: float = 0.58  # the quantile of each boundary that is its estimate, counted outwards
