@@ -12,6 +12,7 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from benchmarks import corpora
@@ -22,8 +23,11 @@ from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 from tfwin_kb.terminal import table
+from tfwin_kb.time import columns
+from tfwin_kb.time.calendar import DAYS_IN_YEAR
 
 _WRONG = 10  # what a wrong statement or date costs, against a right one
+_SURE_YEAR = 0.2  # what a year of a sure span is worth, against a right term
 _YEARS = 8  # what F1 by year is worth, against the mean of the two above
 _LEAST_GAIN = 0.002  # of the objective, for a constant to move
 _SHARES = {
@@ -83,8 +87,13 @@ class Case:
         # Confidence should say how often a statement is right: the Brier score.
         wrong += ((stated.judged["confidence"] - stated.judged["right"]) ** 2).sum()
         right = stated.terms.right + stated.found.right + stated.found_fine.right
+        right += _SURE_YEAR * _sure_years(stated.judged[stated.judged["right"]]).clip(0, 10).sum()
         # A corpus counts by the root of its size, so that the small ones are heard but cannot rule.
         return (right - _WRONG * wrong) / (30 * stated.terms.of**0.5)
+
+
+def _sure_years(terms: pd.DataFrame) -> np.ndarray:
+    return (columns.spans(terms["held_until"])[0] - columns.spans(terms["held_from"])[0]) / DAYS_IN_YEAR
 
 
 def _half(rows: pd.DataFrame) -> pd.Series:

@@ -71,7 +71,7 @@ class Sentence:
             helpers = helpers - {"would"} | {"will"}
         if helpers & english.words("modal", "denial", "doubt", "wishing") or self.is_supposed(subject):
             return Mood.UNREAL
-        if self._is_repeat(verb, helpers):
+        if self._is_repeat(verb, subject, helpers):
             return Mood.AGAIN
         if "to" in helpers and not helpers & {"forced", "obliged"}:
             return self._mood_of_infinitive(subject, helpers)
@@ -124,7 +124,7 @@ class Sentence:
         planned = helpers & (english.words("planning") | {"is", "are", "will"}) or self.is_headline()
         return Mood.PLANNED if planned and not helpers & {"was", "were"} else Mood.UNREAL
 
-    def _is_repeat(self, verb: int, helpers: set[str]) -> bool:
+    def _is_repeat(self, verb: int, subject: int, helpers: set[str]) -> bool:
         """As in "re-elected", "for a second term", "steps down temporarily" and "ousted him for two days"."""
         after = self.text[verb + 1 : verb + _REACH]
         if (
@@ -142,7 +142,8 @@ class Sentence:
                 and self.words(unit)[0::2] == ["for", "days"]
             ):
                 return True
-            if word in self.classes["mandate"]:
+            # "For the third time" is a return, unless it is said of one who has the title.
+            if word in self.classes["mandate"] or (word == "time" and self.kind[subject] == Kind.TITLED):
                 first = max(verb, unit - 5)
                 further = self.classes["further"].intersection(
                     self.passage.words(self.start[first], self.start[unit])

@@ -17,7 +17,7 @@ from tfwin_kb.time import columns
 _BASES = {
     tables.REPORTED: "is reported",
     tables.SUCCESSION: "follows from when the office is seen to change hands",
-    tables.CORRECTED: "was set by a person",
+    
 }
 
 
@@ -82,13 +82,12 @@ def list_candidates(
 
 def _why_accepted(terms: pd.DataFrame, titled: np.ndarray) -> list[str]:
     reasons = []
-    cells = terms[["confidence", "held_from", "held_until", "start_basis", "end_basis", "ended"]].to_numpy()
-    for (confidence, held_from, held_until, *bases, ended), count in zip(cells, titled.tolist(), strict=True):
-        parts = ["A person accepted this term."] if confidence == 1 else []
+    cells = terms[["confidence", "held_from", "start_basis", "end_basis", "ended"]].to_numpy()
+    for (confidence, held_from, *bases, ended), count in zip(cells, titled.tolist(), strict=True):
+        parts = []
         if count:
-            span = " to ".join(dict.fromkeys([held_from, held_until]))
-            when = f"; this term is sure for {span}" if held_from else ", but never at a time in office"
-            parts.append(f"The sources give this pair the title {counted(count, 'time')}{when}.")
+            when = "" if held_from else ", but never at a time in office"
+            parts.append(f"In all, the sources give this pair the title {counted(count, 'time')}{when}.")
         parts += [
             f"The {edge} {_BASES[basis]}."
             for edge, basis in zip(("start", "end"), bases, strict=True)
