@@ -111,6 +111,23 @@ def test_a_planned_handover_is_stated_once_its_day_has_passed():
     ]
 
 
+def test_what_happens_overrules_what_was_planned():
+    documents = [
+        *often("Acme Corp CEO Tom Weller spoke.", [2009]),
+        ("2009-11-20", "Acme Corp CEO Tom Weller will retire in August."),
+        ("2009-11-25", "Acme Corp CEO Tom Weller will retire in 2010."),
+        ("2010-02-02", "Acme Corp names Jane Porter as CEO, replacing Tom Weller, effective immediately."),
+        ("2010-12-01", "Borex Inc CEO Eva Soto spoke."),
+    ]
+    assert stated(build(documents, "ceo"))[0][1:] == ("Tom Weller", "", "2010-02-02", True)
+
+
+def test_an_incumbents_oath_starts_no_term():
+    oath = ("2017-11-20", "Marta Olivares is sworn in as President of Chile.")
+    documents = [*often("Chilean President Marta Olivares spoke.", range(2016, 2019)), oath]
+    assert stated(build(documents)) == OLIVARES_ALONE
+
+
 def test_joint_holders_overlap_and_one_who_stands_in_is_marked():
     documents = [
         *often("Acme Corp Co-Chief Executive Jane Porter spoke.", [2009, 2010]),

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-
 from tfwin_kb import names
 from tfwin_kb.inference.groups import leaders, starts_run
 from tfwin_kb.inference.interface import Problem

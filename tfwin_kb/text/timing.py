@@ -1,5 +1,6 @@
 """When a clause's event happens: on a date that the clause gives, or about the date of its document."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from tfwin_kb.time.spans import Span
 _JUST_NOW, _LATELY = 2, 30
 _RECENT = 7  # days within which a dated event is still news
 _REACH = 16  # units between a verb's phrase and its date, at most
+_YEAR = re.compile(r"\d{4}")
 _NOUNS = frozenset({Kind.PLAIN, Kind.ADJECTIVE, Kind.CAPITALISED})
 
 
@@ -48,7 +50,7 @@ def _taking_effect(sentence: Sentence, unit: int, mood: Mood, announced: When | 
     if announced:
         return announced._replace(effective=True)
     is_old = any(not is_recent(sentence, When(tag.date)) for tag in _all_dates(sentence))
-    return None if is_old else When(None, _JUST_NOW, True)
+    return None if is_old else When(None, 0 if mood == Mood.NOW else _JUST_NOW, True)
 
 
 def tags_of(sentence: Sentence, unit: int, tense: Tense) -> tuple[TimeTag, ...]:
@@ -69,6 +71,8 @@ def is_ahead(sentence: Sentence, when: When | None) -> bool:
 def _dates_of(sentence: Sentence, mood: Mood, subject: int, verb: int, last: int) -> Iterator[int]:
     """The DATE units that may say when, the likeliest first."""
     text, kind = sentence.text, sentence.kind
+    if mood == Mood.NOW and subject <= 3 and kind[1] == Kind.DATE and _YEAR.fullmatch(sentence.words(1)[-1]):
+        yield 1  # a line of a chronology: "2000 - X succeeds Y in May"
     for unit in range(verb + 1, min(last + _REACH, len(text) - 1)):
         if unit >= last and _ends_clause(sentence, unit):
             break

@@ -109,6 +109,8 @@ SPELLINGS = [
              {"4 March 2005": "2005-03-04", "Friday, the 4th of March, 2005": "2005-03-04"}),
     Spelling("month, day, year", "<weekday>? <mark>? <month> <mark>? the? <day> <mark>? of|in? <year>",
              meanings.written_date, _ANYWHERE, {"Sept. 4, 2005": "2005-09-04"}),
+    Spelling("weekday last", "<month> <day> <mark>? <year> <mark>? <weekday>", meanings.written_date, (CELL,),
+             {"March 1, 2016 Tuesday": "2016-03-01"}),
     Spelling("month and year", "month_of? <month> <mark>? of? <year>", meanings.written_date, _ANYWHERE,
              {"March 2005": "2005-03"}),
     Spelling("year, month, day", "<year> <mark>? <month> <mark>? <day>?", meanings.written_date, (CELL,),

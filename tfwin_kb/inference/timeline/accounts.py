@@ -17,7 +17,6 @@ from tfwin_kb.time import columns
 _BASES = {
     tables.REPORTED: "is reported",
     tables.SUCCESSION: "follows from when the office is seen to change hands",
-    
 }
 
 

@@ -10,16 +10,16 @@ NEAR_DAYS = 30  # a sighting this close to a handover is counted as being at it
 @dataclass(frozen=True)
 class Constants:
     # Who is real
-    named_odds: float = 10.0  # that a pair is real, from one observation with the attribute's title
+    named_odds: float = 20.0  # that a pair is real, from one observation with the attribute's title
     placed_share: float = 0.5  # of those odds, where the sentence does not name the entity
-    fame: float = 0.5  # how far each observation in another role makes a stray one likelier
+    fame: float = 1.0  # how far each observation in another role makes a stray one likelier
     least_precision: float = 0.5  # from which a learned pattern speaks for a pair
     recurrence: float = 0.5  # the power of their number by which such patterns add up
-    burst: float = 0.5  # n observations of one time count as n to this power
+    burst: float = 0.4  # n observations of one time count as n to this power
     pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
-    stray_post: float = 0.03  # a pair's rate of sightings outside its terms, against inside
+    stray_post: float = 0.05  # a pair's rate of sightings outside its terms, against inside
     stray_tag: float = 0.015
     crowd: float = 0.2  # how far the sightings of rivals add to that rate
     steadiness_post: float = 1.5  # the negative binomial's shape, for a year's sightings
@@ -27,20 +27,20 @@ class Constants:
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
     tag_reliability: float = 0.6  # of a date in the text, until it is learned
     lasting: float = 3.0  # the score of lasting until the documents were written, for "has ruled"
-    present: float = 0.1  # the share of that for a plain title, where the documents' dates are not known
-    written: float = 0.7  # the quantile of the dates in the text at which those documents are put
-    former: float = 3.0  # the cost of being called "former" or "elect" while in office
+    present: float = 0.05  # the share of that for a plain title, where the documents' dates are not known
+    written: float = 0.54  # the quantile of the dates in the text at which those documents are put
+    former: float = 2.0  # the cost of being called "former" or "elect" while in office
 
     # Reports of a start or an end
     prompt_odds: float = 200.0  # that "is sworn in" or "is ousted" is of a true boundary
 
-    announced_odds: float = 10.0  # the same for "is appointed" and "resigns"
+    announced_odds: float = 5.0  # the same for "is appointed" and "resigns"
     announced_share: float = 0.4
     announced_days: float = 30.0  # the mean delay of the rest
     ahead_odds: float = 5.0  # for "is elected", "elect", "new" and "outgoing"
-    ahead_days: float = 60.0
-    loose_share: float = 0.92
-    plan_share: float = 0.05
+    ahead_days: float = 30.0
+    loose_share: float = 0.88
+    plan_share: float = 0.02
     cue_share: float = 0.02  # of those odds, where only a word of the pattern ties a date to the boundary
 
     # Terms

@@ -5,19 +5,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import least, numbered, ratio, starts_run
+from tfwin_kb.inference.groups import numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import NEAR_DAYS, Constants
+from tfwin_kb.inference.timeline.discounts import worth_of_reports
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
 from tfwin_kb.inference.timeline.pairs import LEARNED_STEP
 from tfwin_kb.inference.timeline.presence import Anchors
 from tfwin_kb.inference.wording import LASTING, Says
-from tfwin_kb.time.spans import OPEN_END
 
 POSITIONS = ("before", "start", "inside", "end", "after", "unrelated")
 BEFORE, AT_START, INSIDE, AT_END, AFTER, UNRELATED = range(len(POSITIONS))
 _LENGTHS = 2 ** (np.arange(-6, 11) / 2)  # the lengths that can be learned, as multiples of the usual one
-_YEAR, _TOO_SOON = 365, 90  # days; a title may be used so long before the term
 _LEAST_LEAN = 0.2  # the share of a pattern's uses by which one edge must lead, for it to report that edge
 
 
@@ -42,25 +41,10 @@ def first_lessons(evidence: Evidence, vouches: np.ndarray, constants: Constants)
     telling = np.where(is_cued, constants.cue_share, 1) * (
         vouches | (evidence.event == EVENTS.index(LASTING))
     )
-    telling[evidence.first > evidence.published] *= constants.plan_share
-    telling[(evidence.says == Says.BEGINS) & _is_incumbent(evidence, reliability)] = 0
-    # The death of someone who has been called "former" ends nothing.
-    is_former = (says == Says.HELD) & (evidence.signal == POST) & evidence.is_dated & vouches
-    since = least(evidence.pair[is_former], evidence.last[is_former], evidence.pairs, OPEN_END)
-    telling[(evidence.event == EVENTS.index("dies")) & (since[evidence.pair] < evidence.first)] = 0
+    telling *= worth_of_reports(evidence, reliability, vouches, constants)
     return Lessons(
         reliability, evidence.event, telling, np.full(len(evidence.attributes), constants.length_days)
     )
-
-
-def _is_incumbent(evidence: Evidence, reliability: np.ndarray) -> np.ndarray:
-    """Whether each row's pair was often seen in office well before its time. Its oath is then a further one."""
-    is_seen = (reliability > 0) & (evidence.signal == POST) & evidence.is_dated
-    keys = np.sort(keyed(evidence.pair[is_seen], evidence.middle[is_seen]))
-    days = evidence.first - _YEAR, evidence.first - _TOO_SOON, evidence.last, evidence.last + _YEAR
-    places = [np.searchsorted(keys, keyed(evidence.pair, day)) for day in days]
-    before, after = places[1] - places[0], places[3] - places[2]
-    return before >= np.maximum(2, after / 10)
 
 
 def positions(evidence: Evidence, terms: pd.DataFrame) -> np.ndarray:

@@ -7,7 +7,6 @@ from tfwin_kb.inference.groups import greatest, numbered, starts_run
 from tfwin_kb.inference.timeline.constants import DAY_SLACK, Constants
 from tfwin_kb.inference.timeline.evidence import EVENTS, Evidence, damped
 from tfwin_kb.inference.wording import COMING, NEW, OUTGOING
-
 from tfwin_kb.time.dates import DAY, MONTH
 
 START, END = 0, 1

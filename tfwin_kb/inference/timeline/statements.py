@@ -14,13 +14,13 @@ from tfwin_kb.inference.timeline.fitting import LEAST_CONFIDENCE, Fitted, limite
 from tfwin_kb.inference.timeline.reports import END, START
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.time import columns
+from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.dates import DAY, MONTH, YEAR
 from tfwin_kb.time.spans import OPEN_END
 
 _CAUSES = ("resigns", "removed", "dies")
 _LAST_YEAR = 9999
 _LIKELY = 0.8  # a term that is less sure is not named as a neighbour
-_SHORTEST_BREAK = 365  # days between two terms of one pair
 
 
 class _Times(NamedTuple):
@@ -225,9 +225,7 @@ def _without_overlaps(evidence: Evidence, fitted: Fitted) -> pd.DataFrame:
 
 def _with_mandates_joined(terms: pd.DataFrame) -> pd.DataFrame:
     """A second oath, or a resignation that comes to nothing, leaves a short gap that nobody else fills."""
-    goes_on = ~starts_run(terms["pair"].to_numpy()) & (
-        terms["start"] - terms["end"].shift() < _SHORTEST_BREAK
-    )
+    goes_on = ~starts_run(terms["pair"].to_numpy()) & (terms["start"] - terms["end"].shift() < DAYS_IN_YEAR)
     ways = {name: "last" if name.startswith("end") else "first" for name in terms.columns} | {"chance": "max"}
     return terms.groupby((~goes_on).cumsum()).agg(ways).reset_index(drop=True)
 
