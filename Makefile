@@ -4,8 +4,10 @@ EXTRAS ?= test
 BIN := .venv/bin
 # A file's tests share their servers and their browser, so each file stays with one worker.
 PYTEST := pytest -ra --numprocesses auto --maxprocesses 4 --dist loadfile
-NOT_ON_LOWEST := test_docs.py test_notebooks.py web/test_browsing.py web/test_explorer.py \
-	questions/test_properties.py questions/test_wordings.py text/test_extraction.py::test_any_text
+NOT_ON_LOWEST := test_docs.py test_notebooks.py test_package.py assembly/test_losses.py \
+	questions/test_properties.py questions/test_queries.py questions/test_wordings.py \
+	storage/test_writer.py::test_a_stop text/test_extraction.py::test_any_text text/test_rules.py \
+	web/test_browsing.py web/test_editing.py web/test_explorer.py wikidata/test_services.py
 # Compiling every module of every library takes longer than compiling those that are imported.
 INSTALL := -m pip install --quiet --no-compile
 
@@ -18,7 +20,7 @@ test: lint
 	$(BIN)/$(PYTEST)
 
 # The tests again, on the lowest version of each library that pyproject.toml allows. It leaves out the slow
-# ones that reach no library beyond those that the rest do: browsers, the manual, and random text.
+# ones that reach no library beyond those that the rest do.
 test-lowest: .venv-lowest/development
 	.venv-lowest/bin/$(PYTEST) $(addprefix --deselect tests/,$(NOT_ON_LOWEST))
 
