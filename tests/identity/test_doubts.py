@@ -1,6 +1,8 @@
+import pyarrow as pa
 import pytest
 
 from tests.identity.resolving import pairs, rows, said
+from tfwin_kb import Attribute, identity, tables, text
 
 MONTHS = [f"2010-{month:02}-05" for month in range(1, 13)]
 PORTER = said("Acme Corp Chief Executive Jane Porter spoke.", *MONTHS)
@@ -30,6 +32,17 @@ def holders(*groups):
 )
 def test_a_doubtful_name_or_post_gives_no_holder(sentence):
     assert holders(said(sentence)) == set()
+
+
+def test_the_last_word_of_a_name_is_no_subsidiary():
+    def units(name):
+        documents = [{"id": "", "title": "", "url": "", **said(f"{name}, a unit of Acme Corp, grew.")[0]}]
+        attributes = [Attribute.load("parent_company")]
+        read = text.extract([pa.Table.from_pylist(documents)], attributes, jobs=1)
+        return tables.in_use(identity.resolve(read, attributes).observations)["entity"].tolist()
+
+    assert units("Borex Co") == ["Borex"]
+    assert units("East Co") == []
 
 
 def test_a_person_is_no_body():

@@ -39,6 +39,7 @@ def doubt_names(seen: Sightings, is_company: np.ndarray) -> None:
     is_own_value = (seen.entity == seen.value) & (seen.entity_type == seen.value_type) & in_document
     is_a_rank = seen.is_one_of_many & seen.is_of(seen.entity_type, lambda each: each.is_company)
     seen.set_aside(_misread_people(seen, read, is_company) | _of_subsidiaries(seen, read))
+    seen.set_aside(_of_plain_words(seen, in_document & ~seen.of_people))
     seen.set_aside(is_own_value | (read & seen.is_placed & is_a_rank))
 
 
@@ -73,6 +74,17 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
     doubted = np.flatnonzero(of_body)[answers > 0]
     seen.set_aside(doubted[seen.is_placed[doubted]])
     seen.entity[doubted] = NOTHING  # a bare title may yet be placed
+
+
+def _of_plain_words(seen: Sightings, chosen: np.ndarray) -> np.ndarray:
+    """Where no title vouches for a body, one ordinary word is the end of a longer name: "East Co"."""
+    found = np.zeros(len(chosen), bool)
+    for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value)):
+        of_body = chosen & seen.is_of(types, lambda each: each.is_company)
+        words = {each: tuple(names.words(seen.names[each])) for each in np.unique(column[of_body]).tolist()}
+        plain = (each for each, name in words.items() if len(name) == 1 and _all_are(name, _ORDINARY))
+        found |= of_body & seen.among(column, plain)
+    return found
 
 
 def _mentions_of_people(seen: Sightings, read: np.ndarray) -> Counter[tuple[str, ...]]:
