@@ -140,7 +140,8 @@ def test_odd_rows_are_read_as_such_and_the_others_still_checked(wikidata, chile)
     assert list(theirs.loc["Julius Caesar", ["start", "end"]]) == ["-0048", "-0043-03-15"]
     assert list(theirs.loc["Manuel Blanco", ["end", "ongoing", "last_year"]]) == ["", False, 1830]
     assert "before it starts" in theirs.loc["Ramón Freire", "disagreement"]
-    assert "Julius Caesar" in str(kb.summary()) and len(theirs) == 5
+    assert "Julius Caesar" in set(kb.summary().lacking["value_label"]) and len(theirs) == 5
+    assert "Julius Caesar" not in str(kb.summary())  # which lists only our years
 
 
 def test_where_copies_drift_either_confirms_and_the_drift_is_listed(wikidata, chile):
