@@ -7,7 +7,10 @@ from tests.identity.resolving import ATTRIBUTES, extracted, from_file, rows, sai
 from tfwin_kb import identity, tables
 
 ARTICLE = "Mexican President Vicente Fox spoke. " + "The talks went on and on. " * 12
-LONG = "Mexican President Vicente Fox told reporters that the talks with the unions would go on for another month."
+LONG = (
+    "Mexican President Vicente Fox told reporters that the talks with the unions would go on "
+    "for another month."
+)
 MIXED = [
     {"text": ARTICLE, "date": "2001-03-01"},
     {"text": ARTICLE, "date": "2000-01-01"},
