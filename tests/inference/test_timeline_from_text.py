@@ -61,6 +61,14 @@ def test_a_figure_from_history_gets_no_term_in_the_articles_year():
     assert (terms.loc[terms.index == "Pablo Arenas", "last_year"] < 2016).all()
 
 
+def test_an_old_date_beside_a_sitting_holder_does_not_stretch_the_sure_span():
+    recalled = [
+        (f"2017-0{month}-01", "In 2009, Chilean President Marta Olivares ran a school.")
+        for month in (3, 4, 5)
+    ]
+    assert build(OLIVARES + recalled).terms["held_from"].tolist() == ["2016-02-10"]
+
+
 def test_an_oath_dates_the_start_to_the_day_and_ends_the_term_before():
     terms = build([*OLIVARES, ("2018-11-20", "Pablo Arenas is sworn in as President of Chile.")]).terms
     olivares, arenas = terms.sort_values("held_from").to_dict("records")

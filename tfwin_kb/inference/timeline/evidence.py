@@ -54,7 +54,7 @@ class Evidence:
     is_joint: np.ndarray
     published: np.ndarray  # the last day of its document's date, or OPEN_END
     goes_on: np.ndarray  # its sentence has the value in office at that date
-    is_echo: np.ndarray  # a date near a title whose sentence already counts at the document's date
+    is_echo: np.ndarray  # a date near a title, which adds nothing to the date of its document
     count: np.ndarray
     horizon: tuple[int, int]  # the days of the first and the last document; open without any
 
@@ -109,6 +109,11 @@ def gather(
     first, last = spans_of(rows)
     published = columns.spans(rows["published"].cat.categories.tolist())[1][codes(rows["published"])]
     sentence = numbered(pair, codes(rows["sentence"]), published)[0]
+    placed = np.array([is_placed(each) for each in pattern.cat.categories], bool)[codes(pattern)]
+    is_sighting = (signal == POST) & (selection.says == Says.HOLDS)
+    is_event = np.isin(selection.says, [Says.BEGINS, Says.ENDS])
+    # An old date beside a sitting holder is as often of their earlier life.
+    is_history = (selection.says == Says.RECALLED) & ~placed & (np.bincount(pair, is_sighting) == 0)[pair]
     by_row = {
         "pair": pair,
         "first": first,
@@ -118,17 +123,15 @@ def gather(
         "says": selection.says,
         "event": pd.Index(EVENTS).get_indexer(pd.Index(selection.event)),
         "names_attribute": selection.names_attribute,
-        "is_placed": np.array([is_placed(each) for each in pattern.cat.categories], bool)[codes(pattern)],
+        "is_placed": placed,
         "is_reported": (rows["edge"] != "").to_numpy(),
         "is_quoted": (rows["sentence"] != "").to_numpy(),
         "has_other_title": selection.has_other_title,
         "is_acting": (rows["context"] == "acting").to_numpy(),
         "is_joint": (rows["context"] == "joint").to_numpy(),
         "published": published,
-        "goes_on": (np.bincount(sentence, (signal == POST) & (selection.says == Says.HOLDS)) > 0)[sentence],
-        "is_echo": (signal == TAG)
-        & (published < OPEN_END)
-        & np.isin(selection.says, [Says.HOLDS, Says.HELD, Says.WILL_HOLD, Says.SEEKS]),
+        "goes_on": (np.bincount(sentence, is_sighting) > 0)[sentence],
+        "is_echo": (signal == TAG) & (published < OPEN_END) & ~is_event & ~is_history,
     }
     merged, kept = numbered(*by_row.values())
     evidence = Evidence(
