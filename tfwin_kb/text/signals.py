@@ -15,6 +15,7 @@ from tfwin_kb.text.rules import Kind
 from tfwin_kb.text.units import Units
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.sentences import Tense, TimeTag, time_tags
+from tfwin_kb.time.words import WEEKDAYS
 
 _TAG_WINDOW = 20  # words on either side of a pair in which its time tag is sought, as in the paper
 _TENSE_WINDOW = 12  # words before a date in which "will" puts it ahead
@@ -35,7 +36,10 @@ def other_time_dates(units: Units) -> np.ndarray:
     sentence = np.cumsum(units.kind == Kind.BREAK)
     titled = sentence[(units.kind == Kind.TITLED) | (units.kind == Kind.DESCRIBED)]
     dates = np.flatnonzero((units.kind == Kind.DATE) & np.isin(sentence, titled))
-    passage, start = units.passage, units.start[dates]
+    passage = units.passage
+    # Most dates are days of the week, which are never long ago.
+    dates = dates[~passage.tokens.among(*WEEKDAYS)[units.end[dates] - 1]]
+    start = units.start[dates]
     texts = passage.texts(start, units.end[dates]).to_pylist()
     found = []
     for words, document in zip(texts, passage.tokens.text_of(start).tolist(), strict=True):

@@ -23,7 +23,7 @@ from tfwin_kb.text.pool import ForkedPool
 
 Result = TypeVar("Result")
 
-BATCH_BYTES = 1 << 20  # a batch's arrays stay in the processor's cache, and numpy's overheads are small
+BATCH_BYTES = 2 << 20  # a batch's arrays stay in the processor's cache, and numpy's overheads are small
 _POOL_BATCHES = 3  # fewer are read sooner than a pool starts
 _IN_FLIGHT = 3  # batches per worker
 _CONNECT_SECONDS = 10
