@@ -41,18 +41,16 @@ _SHARES = {
     "misreported",
 }
 # One clear report of an oath must date a start to the day, whatever a few wrong ones cost.
-_AT_LEAST = {"prompt_odds": 200, "least_confidence": 0.5}
+_AT_LEAST = {"prompt_odds": 200}
 _AT_MOST = {"misreported": 0.035}
 # The value at which a constant's part of the model does nothing.
 _IDLE = {
     **dict.fromkeys(["misreported", "fame", "crowd", "former", "recurrence", "lasting", "present"], 0),
-    **dict.fromkeys(["direct", "announced_odds", "ahead_odds", "prompt_odds", "cue_share"], 1e-9),
-    **dict.fromkeys(["announced_share", "tag_reliability"], 1e-9),
-    **dict.fromkeys(
-        ["placed_share", "least_precision", "burst", "comeback", "term_odds", "loose_share", "plan_share"], 1
-    ),
-    **dict.fromkeys(["pattern_prior"], 1e9),
-    **dict.fromkeys(["reach", "least_confidence"], 0.5),
+    **dict.fromkeys(["direct", "announced_odds", "prompt_odds", "cue_share"], 1e-9),
+    "tag_reliability": 1e-9,
+    **dict.fromkeys(["placed_share", "least_precision", "burst", "comeback", "loose_share", "plan_share"], 1),
+    "pattern_prior": 1e9,
+    "reach": 0.5,
 }
 
 _cases: list["Case"] = []  # made before the workers are forked

@@ -100,7 +100,7 @@ def test_a_vague_time_is_no_start():
 
 
 def test_one_sentence_dates_both_terms_of_a_handover():
-    handover = "Acme Corp named Jane Porter as chief executive on Monday, replacing Tom Weller, effective immediately."
+    handover = "Acme named Jane Porter as CEO on Monday, replacing Tom Weller, effective immediately."
     found = build([*often("Acme Corp CEO Tom Weller spoke.", [2009]), ("2010-01-12", handover)], "ceo")
     assert [row[1:] for row in stated(found)] == [
         ("Tom Weller", "", "2010-01-11", True),

@@ -31,6 +31,8 @@ def when_of(sentence: Sentence, mood: Mood, subject: int, verb: int, last: int) 
     """The time of a clause that runs from `subject` to before `last`, if the text gives one."""
     if mood in (Mood.UNREAL, Mood.AGAIN):
         return None
+    if sentence.text[last] == "on" and Kind.NUMBER in sentence.kind[last + 1 : last + 2]:
+        return None  # a date in a spelling that is not known
     if Kind.DATE not in sentence.kind:
         return _undated(sentence, mood, subject, verb)
     own = next(_dates_of(sentence, mood, subject, verb, last), 0)

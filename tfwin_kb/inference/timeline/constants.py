@@ -15,13 +15,13 @@ class Constants:
     fame: float = 1.0  # how far each observation in another role makes a stray one likelier
     least_precision: float = 0.5  # from which a learned pattern speaks for a pair
     recurrence: float = 0.5  # the power of their number by which such patterns add up
-    burst: float = 0.4  # n observations of one time count as n to this power
+    burst: float = 0.3  # n observations of one time count as n to this power
     pattern_prior: float = 24.0  # pairs that a pattern's words are worth, against what is learned of it
 
     # Sightings
-    stray_post: float = 0.05  # a pair's rate of sightings outside its terms, against inside
-    stray_tag: float = 0.015
-    crowd: float = 0.2  # how far the sightings of rivals add to that rate
+    stray_post: float = 0.04  # a pair's rate of sightings outside its terms, against inside
+    stray_tag: float = 0.012
+    crowd: float = 0.3  # how far the sightings of rivals add to that rate
     steadiness_post: float = 1.5  # the negative binomial's shape, for a year's sightings
     steadiness_tag: float = 0.3
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
@@ -33,21 +33,15 @@ class Constants:
 
     # Reports of a start or an end
     prompt_odds: float = 200.0  # that "is sworn in" or "is ousted" is of a true boundary
-
-    announced_odds: float = 5.0  # the same for "is appointed" and "resigns"
-    announced_share: float = 0.4
-    announced_days: float = 30.0  # the mean delay of the rest
-    ahead_odds: float = 5.0  # for "is elected", "elect", "new" and "outgoing"
-    ahead_days: float = 30.0
-    loose_share: float = 0.88
-    plan_share: float = 0.02
-    cue_share: float = 0.02  # of those odds, where only a word of the pattern ties a date to the boundary
+    loose_share: float = 0.88  # of "becomes" and "is dismissed", the share that falls on the day
+    announced_odds: float = 5.0  # as `prompt_odds`, for "is appointed", "resigns", "elect" and "outgoing"
+    delay_days: float = 40.0  # from a report to the change, on average, where that is not on the day
+    plan_share: float = 0.02  # of a report's odds, where it is made before its date
+    cue_share: float = 0.02  # the same, where only a word of the pattern ties a date to the boundary
+    misreported: float = 0.035  # the share of dates that is wrong although the evidence agrees
 
     # Terms
     length_days: float = 1500.0  # of a term, until it is learned
-    term_odds: float = 2.5
-    direct: float = 1.5  # a direct handover, against one through holders who are never named
+    direct: float = 1.0  # a direct handover, against one through holders who are never named
     comeback: float = 0.0005  # a term of someone who was seen in office before
-    misreported: float = 0.03
-    least_confidence: float = 0.5
     reach: float = 0.58  # the quantile of each boundary that is its estimate, counted outwards

@@ -5,13 +5,12 @@ import numpy as np
 from tfwin_kb.inference.groups import leaders, least
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import DAY_SLACK, Constants
-from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
+from tfwin_kb.inference.timeline.evidence import ANNOUNCED, EVENTS, POST, Evidence
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import OPEN_END
 
 _TOO_SOON = 90  # days; a title may be used so long before the term
-_ANNOUNCED = [EVENTS.index(name) for name in ("appointed", "elected", "resigns")]
 
 
 def worth_of_reports(
@@ -44,7 +43,7 @@ def _is_former(evidence: Evidence, is_told: np.ndarray) -> np.ndarray:
 
 def _is_overtaken(evidence: Evidence, is_deed: np.ndarray) -> np.ndarray:
     """Whether each row's start or end came after its document, and at another time than the row says."""
-    is_deed = is_deed & ~np.isin(evidence.event, _ANNOUNCED)
+    is_deed = is_deed & ~np.isin(evidence.event, ANNOUNCED)
     # For each row, the deed of its pair and kind that is dated latest.
     deed = leaders(evidence.pair * len(Says) + evidence.says, np.where(is_deed, evidence.first, -OPEN_END))
     first, last = evidence.first[deed] - DAY_SLACK, evidence.last[deed] + DAY_SLACK

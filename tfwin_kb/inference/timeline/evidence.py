@@ -19,6 +19,9 @@ from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
 POST, TAG = range(len(SIGNALS))
 EVENTS = ("", *tables.EVENTS, NEW, COMING, OUTGOING, LASTING)
+ANNOUNCED = [
+    EVENTS.index(name) for name in ("appointed", "elected", "resigns")
+]  # the change is still to come
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,7 @@ class Model:
         is_later = edges[:, :-1] > self.main_term[1][pairs, None] + _SLIP_DAYS
 
         # Where terms are long, a short one is no reason to doubt a pair that is real.
-        odds = constants.term_odds * (1 + 1 / (self.hazard[pairs, None] * constants.length_days)) ** 2 / 4
+        odds = (1 + 1 / (self.hazard[pairs, None] * constants.length_days)) ** 2 / 4
         enter = base + np.log(odds) + np.log(constants.comeback) * is_later
         leave = base + np.log(constants.comeback) * is_earlier
         return (

@@ -5,7 +5,7 @@ import numpy as np
 from tfwin_kb import tables
 from tfwin_kb.inference.groups import greatest, numbered, starts_run
 from tfwin_kb.inference.timeline.constants import DAY_SLACK, Constants
-from tfwin_kb.inference.timeline.evidence import EVENTS, Evidence, damped
+from tfwin_kb.inference.timeline.evidence import ANNOUNCED, EVENTS, Evidence, damped
 from tfwin_kb.inference.wording import COMING, NEW, OUTGOING
 from tfwin_kb.time.dates import DAY, MONTH
 
@@ -35,13 +35,15 @@ class Reports:
         self.pair, self.first, self.last = evidence.pair[rows], evidence.first[rows], evidence.last[rows]
         self.event = event[rows]
         self.edge, self.is_hint = _EDGE[self.event], np.isin(self.event, _HINTS)
-        odds, self._on_time, self._delay = _kinds(constants)[self.event].T
+        self.is_prompt = ~self.is_hint & ~np.isin(self.event, ANNOUNCED)
+        odds = np.where(self.is_prompt, constants.prompt_odds, constants.announced_odds)
+        self._delay = np.where(self.event == EVENTS.index(NEW), -1, 1) * constants.delay_days
         self.odds = odds * damped(total, constants)
-        self.is_prompt = self._on_time == 1
+
         # "Becomes", dated only by its document, comes with some slack. One who is removed may stay a while.
         is_loose = self.is_prompt & (evidence.precision[rows] == DAY) & (self.first < self.last)
         is_loose |= self.event == EVENTS.index("removed")
-        self._on_time[is_loose] = constants.loose_share
+        self._on_time = np.where(is_loose, constants.loose_share, self.is_prompt)
         finest = np.where(self.is_prompt & ~is_loose, DAY, MONTH)
         self.precision = np.minimum(evidence.precision[rows], finest)
         self.is_read = evidence.is_reported[rows]
@@ -107,19 +109,3 @@ def _area(days: np.ndarray, mean: np.ndarray | float) -> np.ndarray:
     ahead, size = np.maximum(days * np.sign(mean), 0), np.abs(mean)
     forward = ahead + size * np.expm1(-ahead / size)
     return np.where(np.sign(mean) > 0, forward, days + forward)
-
-
-def _kinds(constants: Constants) -> np.ndarray:
-    """For each event: the odds that it is of a true boundary, the share on time, and the others' delay."""
-    prompt = constants.prompt_odds, 1, constants.announced_days
-    announced = constants.announced_odds, constants.announced_share, constants.announced_days
-    ahead = constants.ahead_odds, 0, constants.ahead_days
-    kinds = {
-        "appointed": announced,
-        "resigns": announced,
-        "elected": (constants.ahead_odds, constants.announced_share / 2, constants.ahead_days),
-        COMING: ahead,
-        OUTGOING: ahead,
-        NEW: (constants.ahead_odds, 0, -constants.ahead_days),
-    }
-    return np.array([kinds.get(name, prompt) for name in EVENTS], "float64")

@@ -149,7 +149,7 @@ def state(evidence: Evidence, fitted: Fitted) -> pd.DataFrame:
         confidence=chance * start_chance * end_chance,
     )
     stated["end_cause"] = np.where(stated["ended"], np.array(EVENTS)[end.reported(_CAUSES)[1]], "")
-    return stated[stated["confidence"] > fitted.model.constants.least_confidence]
+    return stated[stated["confidence"] > LEAST_CONFIDENCE]
 
 
 def _dates(evidence: Evidence, edge: _Edge, opposite: _Edge) -> tuple[dict[str, np.ndarray], np.ndarray]:
