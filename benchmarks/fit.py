@@ -37,7 +37,6 @@ _SHARES = {
     "tag_reliability",
     "reach",
     "present",
-    "least_confidence",
     "misreported",
 }
 # One clear report of an oath must date a start to the day, whatever a few wrong ones cost.

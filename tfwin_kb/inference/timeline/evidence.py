@@ -19,9 +19,7 @@ from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
 POST, TAG = range(len(SIGNALS))
 EVENTS = ("", *tables.EVENTS, NEW, COMING, OUTGOING, LASTING)
-ANNOUNCED = [
-    EVENTS.index(name) for name in ("appointed", "elected", "resigns")
-]  # the change is still to come
+ANNOUNCED = [EVENTS.index(name) for name in ("appointed", "elected", "resigns")]  # the change is to come
 
 
 @dataclass(frozen=True)
