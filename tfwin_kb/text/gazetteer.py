@@ -49,22 +49,23 @@ class Phrases:
         self._phrase = np.array([ends.get(state, -1) for state in range(len(steps) + 1)])
 
     def find(
-        self, tokens: Tokens, allowed: np.ndarray | bool = True
+        self, vocabulary: pa.Array, word: np.ndarray, opens: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The start, end and number of the longest phrase at each allowed token that starts one."""
-        listed = places_in(tokens.vocabulary, self._words)
+        """The start, end and number of the longest phrase at each token that starts one."""
+        listed = places_in(vocabulary, self._words)
         first = self._first[listed]
-        starts = np.flatnonzero((first >= 0).take(tokens.word) & allowed)
-        state = first[tokens.word[starts]].astype(np.int64)
+        starts = np.flatnonzero((first >= 0).take(word))
+        state = first[word[starts]].astype(np.int64)
         ends, phrases = starts.copy(), np.full(len(starts), -1)
         walking, length = np.arange(len(starts)), 1
         while len(walking):
             complete = self._phrase[state] >= 0
             phrases[walking[complete]] = self._phrase[state[complete]]
             ends[walking[complete]] = starts[walking[complete]] + length
-            following = np.minimum(starts[walking] + length, len(tokens.word) - 1)
-            state = look_up(self._steps, self._states, state * self._width + listed[tokens.word[following]])
-            going = (state >= 0) & ~tokens.opens[following]
+            following = starts[walking] + length
+            step = state * self._width + listed[word.take(following, mode="clip")]
+            state = look_up(self._steps, self._states, step)
+            going = (state >= 0) & (following < len(word)) & ~opens.take(following, mode="clip")
             walking, state, length = walking[going], state[going], length + 1
         return starts[phrases >= 0], ends[phrases >= 0], phrases[phrases >= 0]
 
@@ -115,7 +116,7 @@ class Gazetteer:
 
     def find(self, tokens: Tokens) -> Mentions:
         """The known names, each under its first type. Of names that overlap, the first is kept."""
-        starts, ends, spellings = self._phrases.find(tokens)
+        starts, ends, spellings = self._phrases.find(tokens.vocabulary, tokens.word, tokens.opens)
         first, last = tokens.flags[starts], tokens.flags[ends - 1]
         capitalised = (first & lx.CAPITAL != 0) & (last & (lx.LOWER | lx.HYPHENATED) != lx.LOWER)
         # "Labour party" is the Labour Party.

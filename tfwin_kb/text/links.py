@@ -1,6 +1,7 @@
 """An attribute's own wordings: its seeds word for word, and its nouns and verbs by the rules for links."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -37,9 +38,7 @@ def find_links(
         for seed in relation.seeds
         for each in _seeded(passage, relation, *seed, is_value, is_entity, taken)
     ]
-    cues = (
-        np.flatnonzero(tokens.among(*{phrase.split()[0] for phrase in own})) if own else np.zeros(0, np.intp)
-    )
+    cues = tokens.places_of(*{phrase.split()[0] for phrase in own})
     for present in (is_value, is_entity):
         cues = cues[tokens.in_sentence_with(cues, starts[present])]
     if not len(cues) and not seeded:
@@ -119,6 +118,11 @@ def _linked(units: Units, rules: Grammar, relation: Relation) -> tuple[list[Read
     return rows, edges
 
 
+def _of_type(passage: Passage, slot: str) -> np.ndarray:
+    name = patterns.type_name(slot)
+    return np.array([each.name == name for each in passage.types])[passage.mentions.type]
+
+
 def _seeded(
     passage: Passage,
     relation: Relation,
@@ -139,14 +143,13 @@ def _seeded(
     alive = start >= 0
     for place, word in enumerate(words):
         if place and place in wanted and words[place - 1] != "the":
-            end = end + (tokens.word[end] == passage.number_of("the"))
+            end = end + tokens.among("the", at=end)
         if patterns.is_mention(word):
             here = passage.mention_at[end]
-            types = np.array([each.name == patterns.type_name(word) for each in passage.types])
-            alive &= (here >= 0) & (wanted[place] if place in wanted else types[mentions.type])[here]
+            alive &= (here >= 0) & (wanted[place] if place in wanted else _of_type(passage, word))[here]
             found[place], following = here, mentions.end[here]
         else:
-            alive &= (tokens.word[end] == passage.number_of(word)) & ~passage.in_mention[end]
+            alive &= tokens.among(word, at=end) & ~passage.in_mention[end]
             following = end + 1
         alive &= ~tokens.opens[end] | (place == 0)
         if not alive.any():
@@ -163,14 +166,14 @@ def _seeded(
     )
     if relation.is_titled and not english.words("title").isdisjoint(words):
         # The rules have read this title with all the words around it, or found it to be someone else's.
-        beside = tokens.among(*english.words("title", "qualifier", "title_part"), "'s", "of")
+        beside = partial(tokens.among, *english.words("title", "qualifier", "title_part"), "'s", "of")
         alive &= (
             ~np.isin(found[value_at], taken.value)
-            & ~beside[end]
-            & ~(beside[start - 1] & ~tokens.opens[start])
+            & ~beside(at=end)
+            & ~(beside(at=start - 1) & ~tokens.opens[start])
         )
     else:
-        alive &= tokens.word[end] != passage.number_of("'s")
+        alive &= ~tokens.among("'s", at=end)
         role = next(
             (english.role(noun) for noun in sorted(relation.nouns) if f" {noun} " in f" {' '.join(words)} "),
             "",

@@ -91,13 +91,15 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
     bearer = np.where(bearer == -1, only_bearer(full, first_word, last_word, wanted), bearer)
     # "President Bush" is not "Governor Jeb Bush", though "Mr. Bush" and "leader Bush" may be.
     titled = tokens.flags[mentions.start - 1] & (lx.TITLE | lx.HONORIFIC) == lx.TITLE
-    titled &= ~tokens.among("leader", "counterpart", "incumbent")[mentions.start - 1]
+    titled &= ~tokens.among("leader", "counterpart", "incumbent", at=mentions.start - 1)
     title, found = tokens.word[mentions.start - 1], np.maximum(bearer, 0)
     bearer[titled[parts] & titled[found] & (title[parts] != title[found])] = -1
     # An article gives a name in full before it shortens it. One that comes later is a relative's.
     later = plain[parts] & (bearer > parts) & (last_word[found] == last_word[parts])
     kin = tokens.among(*english.words("kin"), "lady")
-    is_relative = kin[mentions.start - 1] | (kin[mentions.start - 2] & tokens.among(",")[mentions.start - 1])
+    is_relative = kin[mentions.start - 1] | (
+        kin[mentions.start - 2] & tokens.among(",", at=mentions.start - 1)
+    )
     bearer[later | (is_relative[found] & (titled[parts] | (bearer > parts)))] = -1
     # "Obama" is the President Obama of the same text, even if that text has no more of his name.
     alone = parts[(bearer == -1) & (mentions.type[parts] == PEOPLE) & titled[parts] & plain[parts]]

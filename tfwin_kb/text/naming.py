@@ -51,7 +51,7 @@ class NameFinder:
             tokens.flags[tokens.among(*self._heads)] |= lx.HEAD
         known = self.gazetteer.find(tokens)
         if self._titles:
-            start, end, _ = self._titles.find(tokens)
+            start, end, _ = self._titles.find(tokens.vocabulary, tokens.word, tokens.opens)
             inner = spread(start, end - 1)
             tokens.flags[inner] = tokens.flags[inner] & ~np.uint32(lx.HEAD | lx.PORTFOLIO) | lx.QUALIFIER
             tokens.flags[end - 1] |= lx.TITLE
@@ -168,7 +168,7 @@ class Naming:
         bodies = bodies.where(
             (bodies.end - bodies.start > 1) | (tokens.flags[bodies.end - 1] & lx.TICKER != 0)
         )
-        with_asides = tokens.quote(bodies.start, bodies.end + tokens.among("'s", "'")[bodies.end])
+        with_asides = tokens.quote(bodies.start, bodies.end + tokens.among("'s", "'", at=bodies.end))
         marked = (tokens.flags[bodies.end - 1] & (lx.LEGAL | lx.TICKER) != 0).tolist()
         found: dict[int, dict[str, set[str]]] = defaultdict(dict)
         rows = zip(

@@ -4,7 +4,6 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tfwin_kb import english
 from tfwin_kb.entity_types import EntityType
@@ -40,10 +39,6 @@ class Passage:
         self._names = np.full(len(mentions.start), None, object)
 
     @cached_property
-    def vocabulary(self) -> np.ndarray:
-        return to_numpy(self.tokens.vocabulary)
-
-    @cached_property
     def published(self) -> list[Date | None]:
         distinct = list(map(_read_date, self.dates.dictionary.to_pylist()))
         return [distinct[each] for each in to_numpy(self.dates.indices).tolist()]
@@ -70,12 +65,8 @@ class Passage:
         """The types whose entities can have all the roles of a title: "president and CEO" is a company's."""
         return _types_with(self.naming.gazetteer, english.read_title(title).roles)
 
-    def number_of(self, word: str) -> int:
-        """A word's place in the vocabulary, or -1."""
-        return int(pc.index(self.tokens.vocabulary, word).as_py())
-
     def words(self, start: int, end: int) -> list[str]:
-        return self.vocabulary[self.tokens.word[start:end]].tolist()
+        return self.tokens.spelled[self.tokens.word[start:end]].tolist()
 
     def texts(self, start: np.ndarray, end: np.ndarray) -> pa.Array:
         return join_spans(self.tokens.vocabulary, self.tokens.word, start, end)
@@ -112,7 +103,7 @@ class Passage:
 
     @cached_property
     def _pattern_vocabulary(self) -> np.ndarray:
-        return np.append(self.vocabulary, self._pattern_words[0][len(self.vocabulary) :].to_pylist())
+        return np.append(self.tokens.spelled, to_numpy(self._pattern_words[0][len(self.tokens.spelled) :]))
 
     @cached_property
     def _pattern_words(self) -> tuple[pa.Array, np.ndarray, np.ndarray]:

@@ -106,7 +106,7 @@ def _topics(
     `points_back` marks phrases such as "its president".
     """
     tokens, mentions = passage.tokens, passage.mentions
-    sources = tokens.among("(", "told")[mentions.start - 1]  # "(Reuters)", "told Reuters"
+    sources = tokens.among("(", "told", at=mentions.start - 1)  # "(Reuters)", "told Reuters"
     typed = np.flatnonzero(
         (mentions.type == kind) & ~sources & (tokens.flags[mentions.start] & lx.DATELINE == 0)
     )
@@ -128,7 +128,7 @@ def _topics(
     )
     found = np.where(named_before & is_clear, typed[first[group[latest]]], -1)
     # What is named only after the title, as the other party, is not the title's: "cancels a trip to Niger".
-    is_other_party = tokens.among("to", "with", "against", "for", "from")[mentions.start[typed] - 1]
+    is_other_party = tokens.among("to", "with", "against", "for", "from", at=mentions.start[typed] - 1)
     dominant = np.flatnonzero((share > _CLEAR_SHARE) & (opens | (share == 1)) & ~is_other_party)
     texts, firsts = np.unique(document[dominant], return_index=True)
     return np.where(found >= 0, found, look_up(texts, typed[dominant[firsts]], wanted))

@@ -38,7 +38,7 @@ def other_time_dates(units: Units) -> np.ndarray:
     dates = np.flatnonzero((units.kind == Kind.DATE) & np.isin(sentence, titled))
     passage = units.passage
     # Most dates are days of the week, which are never long ago.
-    dates = dates[~passage.tokens.among(*WEEKDAYS)[units.end[dates] - 1]]
+    dates = dates[~passage.tokens.among(*WEEKDAYS, at=units.end[dates] - 1)]
     start = units.start[dates]
     texts = passage.texts(start, units.end[dates]).to_pylist()
     found = []

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +23,8 @@ _KINDS = bytes(
 _BARRIER = "\n\n|\n\n "
 _BLANKS = "".join(map(chr, [*range(33), 0xA0, *range(0x2000, 0x2010), 0x202F]))
 _GAP = re.compile(f"[{_BLANKS}]+")
+_EVERYWHERE = slice(None)
+_FEW_WORDS = 8  # so many comparisons of narrow numbers take less time than one look-up
 _SAME_MARKS = str.maketrans("’‘“”«»–—―‐‑", '\'\'""""-----')
 
 
@@ -38,21 +40,30 @@ class Tokens:
     sentence_starts: np.ndarray  # the last entry is the number of tokens
     text_starts: np.ndarray  # likewise
 
-    def has(self, flags: int) -> np.ndarray:
-        return self.flags & np.uint32(flags) != 0
+    def has(self, flags: int, at: np.ndarray | slice = _EVERYWHERE) -> np.ndarray:
+        return self.flags[at] & np.uint32(flags) != 0
 
-    def among(self, *words: str) -> np.ndarray:
+    def among(self, *words: str, at: np.ndarray | slice = _EVERYWHERE) -> np.ndarray:
+        """Which tokens, of all or of those at some places, are one of the words."""
         numbers = [self._numbers[word] for word in words if word in self._numbers]
-        if len(numbers) == 1:  # a comparison takes a fifth of the time of a look-up
-            return np.asarray(self.word == numbers[0])
+        if 0 < len(numbers) <= _FEW_WORDS:
+            return reduce(np.logical_or, map(self._narrow_word[at].__eq__, numbers))
         wanted = np.zeros(len(self.vocabulary), bool)
         wanted[numbers] = True
-        return wanted.take(self.word)
+        return wanted.take(self.word[at])
+
+    @cached_property
+    def spelled(self) -> np.ndarray:
+        """The vocabulary, as Python's strings."""
+        return to_numpy(self.vocabulary)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        spelled = self.vocabulary.to_numpy(zero_copy_only=False).tolist()
-        return dict(zip(spelled, range(len(spelled)), strict=True))
+        return dict(zip(self.spelled.tolist(), range(len(self.spelled)), strict=True))
+
+    @cached_property
+    def _narrow_word(self) -> np.ndarray:
+        return self.word.astype(np.min_scalar_type(len(self.vocabulary)))
 
     def places_of(self, *words: str) -> np.ndarray:
         return np.flatnonzero(self.among(*words)) if words else np.zeros(0, np.intp)

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -75,47 +76,55 @@ def units_of(passage: Passage, grammar: Grammar, wanted: np.ndarray) -> Units:
     first, distinct = np.unique(first, return_index=True)
     places = spread(first, last[distinct])
     listed, groups, finder, longer = _listed(grammar)
-    word, end = tokens.word.copy(), np.arange(1, len(tokens.word) + 1)
-    inside = passage.in_mention.copy()
+    # These sentences may be few, so they get a vocabulary of their own.
+    word, used = pd.factorize(tokens.word[places])
+    vocabulary = tokens.vocabulary.take(used)
+    kind = _kinds(passage, places, _by_ending(vocabulary)[word])
+    end, inside = places + 1, passage.in_mention[places]
+    # "Mr." and quotation marks change no meaning.
+    idle = tokens.among(*_QUOTATION_MARKS, *english.words("honorific"), at=places) & ~inside
 
-    allowed = np.zeros(len(word), bool)
-    allowed[places] = True
-    begins, ends, phrase = finder.find(tokens, allowed & ~inside)
+    begins, ends, phrase = finder.find(vocabulary, word, tokens.opens[places])
+    begins, ends, phrase = (each[~inside[begins]] for each in (begins, ends, phrase))
     free = ~inside[ends - 1] & (begins >= np.maximum.accumulate(np.append(0, ends))[:-1])
     begins, ends = begins[free], ends[free]
-    word[begins], end[begins] = len(tokens.vocabulary) + phrase[free], ends
+    word[begins], end[begins] = len(vocabulary) + phrase[free], end[ends - 1]
     inside[spread(begins + 1, ends)] = True
-    phrases = np.concatenate([passage.vocabulary, longer, [""]])
-    word[mentions.start], end[mentions.start], inside[mentions.start] = len(phrases) - 1, mentions.end, False
+    phrases = np.concatenate([tokens.spelled[used], longer, [""]])
+    mention = passage.mention_at[places]
+    named = np.flatnonzero(mention >= 0)
+    word[named], end[named], inside[named] = len(phrases) - 1, mentions.end[mention[named]], False
 
-    # "Mr." and quotation marks change no meaning.
-    idle = tokens.among(*_QUOTATION_MARKS, *english.words("honorific")) & ~passage.in_mention
-    places = places[~(inside | idle)[places]]
-    group = groups[places_in(pa.array(phrases, pa.string()), listed)].take(word[places])
-    symbol = group * len(Kind) + _kinds(passage, places)
+    kept = np.flatnonzero(~(inside | idle))
+    places, word, end = places[kept], word[kept], end[kept]
+    symbol = groups[places_in(pa.array(phrases, pa.string()), listed)].take(word) * len(Kind) + kind[kept]
     at = np.append(np.searchsorted(places, first), len(places))
-    edges = np.append(first, len(word) - 1)
+    edges = np.append(first, len(tokens.word) - 1)
     start = np.insert(places, at, edges)
     return Units(
         passage,
         phrases,
         np.insert(symbol, at, Kind.BREAK),
-        np.insert(word[places], at, len(phrases) - 1),
+        np.insert(word, at, len(phrases) - 1),
         start,
-        np.insert(end[places], at, edges),
+        np.insert(end, at, edges),
         start,
     )
 
 
-def _kinds(passage: Passage, places: np.ndarray) -> np.ndarray:
-    tokens = passage.tokens
-    by_ending = np.full(len(tokens.vocabulary), Kind.PLAIN, np.intp)
-    long = np.flatnonzero(to_numpy(pc.binary_length(tokens.vocabulary)) >= _SHORTEST_INFLECTED)
-    words = tokens.vocabulary.take(long)
+def _by_ending(vocabulary: pa.Array) -> np.ndarray:
+    kind = np.full(len(vocabulary), Kind.PLAIN, np.int8)
+    long = np.flatnonzero(to_numpy(pc.binary_length(vocabulary)) >= _SHORTEST_INFLECTED)
+    words = vocabulary.take(long)
     for name, endings in _ENDINGS.items():
         for ending in endings:
-            by_ending[long[to_numpy(pc.ends_with(words, ending))]] = name
-    kind, flags = by_ending.take(tokens.word[places]), tokens.flags[places]
+            kind[long[to_numpy(pc.ends_with(words, ending))]] = name
+    return kind
+
+
+def _kinds(passage: Passage, places: np.ndarray, by_ending: np.ndarray) -> np.ndarray:
+    tokens = passage.tokens
+    kind, flags = by_ending.copy(), tokens.flags[places]
 
     def mark(name: Kind, present: int, absent: int = 0) -> None:
         kind[flags & np.uint32(present | absent) == np.uint32(present)] = name
@@ -124,14 +133,14 @@ def _kinds(passage: Passage, places: np.ndarray) -> np.ndarray:
     kind[(flags & lx.CAPITAL != 0) & (kind == Kind.PLAIN)] = Kind.OPENING
     mark(Kind.CAPITALISED, lx.CAPITAL, lx.OPENS | lx.HEADLINE)
     mark(Kind.FUNCTION, lx.FUNCTION)
-    kind[(kind == Kind.FUNCTION) & (by_ending.take(tokens.word[places]) == Kind.ADVERB)] = Kind.ADVERB
+    kind[(kind == Kind.FUNCTION) & (by_ending == Kind.ADVERB)] = Kind.ADVERB
     mark(Kind.CALENDAR, lx.TIME | lx.CAPITAL | lx.FUNCTION)
     mark(Kind.CALENDAR, lx.TIME | lx.CAPITAL | lx.ABBREVIATION)
     mark(Kind.NUMBER, lx.NUMBER)
     mark(Kind.YEAR, lx.NUMBER | lx.TIME)
     mark(Kind.ORDINAL, lx.ORDINAL)
     # "Under Secretary" is a title, but "under Secretary X" and "Under President X" are not.
-    under = tokens.among("under")[places] & (flags & (lx.CAPITAL | lx.OPENS | lx.HEADLINE) == lx.CAPITAL)
+    under = tokens.among("under", at=places) & (flags & (lx.CAPITAL | lx.OPENS | lx.HEADLINE) == lx.CAPITAL)
     kind[under] = Kind.CAPITALISED
     named = np.flatnonzero(passage.in_mention[places])
     kind[named] = passage.mention_kind[passage.mention_at[places[named]]]

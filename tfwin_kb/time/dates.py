@@ -2,6 +2,7 @@
 
 import re
 import time
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from tfwin_kb.time import calendar
@@ -14,6 +15,9 @@ MONTH_NAMES = (
 WEEKDAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _ISO = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
+
+_day_number = lru_cache(maxsize=1 << 15)(calendar.day_number)
+_year_month_day = lru_cache(maxsize=1 << 15)(calendar.year_month_day)
 
 
 class Date(NamedTuple):
@@ -40,7 +44,7 @@ class Date(NamedTuple):
 
     @classmethod
     def from_day(cls, day: int, precision: int = DAY) -> Self:
-        return cls(*calendar.year_month_day(int(day))).at(precision)
+        return cls(*_year_month_day(int(day))).at(precision)
 
     @classmethod
     def from_julian(cls, year: int, month: int = 0, day: int = 0) -> Self:
@@ -72,12 +76,12 @@ class Date(NamedTuple):
     @property
     def first(self) -> int:
         """The number of its first day."""
-        return calendar.day_number(*self.first_day())
+        return _day_number(self.year, self.month or 1, self.day or 1)
 
     @property
     def last(self) -> int:
         """The number of its last day."""
-        return calendar.day_number(*self.last_day())
+        return _day_number(*self.last_day())
 
     @property
     def historical_year(self) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from tfwin_kb.time import grammar
@@ -112,6 +113,7 @@ def names_a_time(words: str) -> bool:
     return any(time.spelling.name not in ("in so long", "for so long") for time in _times(words))
 
 
+@lru_cache(maxsize=1 << 14)
 def with_slack(span: Span) -> tuple[Date, int]:
     """A date, and the days by which it must be widened to hold the span. The date is as coarse as fits."""
     holder = span.finest_date()
@@ -124,6 +126,7 @@ def with_slack(span: Span) -> tuple[Date, int]:
     return date, slack
 
 
+@lru_cache(maxsize=1 << 14)  # the same words come with many documents' dates
 def _times(words: str) -> list[Found]:
     """The spellings that are times where they stand, and not numbers, verbs or names."""
     times: list[Found] = []

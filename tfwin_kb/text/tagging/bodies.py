@@ -77,7 +77,9 @@ class Bodies:
     def _by_state(self) -> np.ndarray:
         """As in "Canton, Ohio-based Acme"."""
         words, known = self._words, self._known
-        states = known.where(self._gazetteer.is_town[known.spelling] & words.tokens.among("based")[known.end])
+        states = known.where(
+            self._gazetteer.is_town[known.spelling] & words.tokens.among("based", at=known.end)
+        )
         found = (words.comma & after(words.marked(states.start)))[self.end]
         return np.where(found, self._gazetteer.city_type, UNTYPED)
 
@@ -98,7 +100,7 @@ class Bodies:
         places = np.append(-1, np.flatnonzero(words.head))
         last = places[np.searchsorted(places, end) - 1]
         kind = np.where(last >= start, heads[words.tokens.word[last]], UNTYPED)
-        is_thing = words.tokens.has(lx.THING)[end - 1] & ~words.head[end - 1]
+        is_thing = words.tokens.has(lx.THING, at=end - 1) & ~words.head[end - 1]
         # "Toledo United" is a side, and "United Widgets" is not.
         of_side = self._gazetteer.has_plural_names[kind]
         misplaced = of_side & (last != end - 1) & ~words.legal[last] & ~words.upper[last]
@@ -122,7 +124,7 @@ class Bodies:
         ordinary_name &= (end - start > 1) | ~(
             (words.capital | words.possessive)[start - 1] & words.inner[start]
         )
-        fits = self._is_distinct | (ordinary_name & ~words.tokens.has(lx.DESCRIPTOR)[start])
+        fits = self._is_distinct | (ordinary_name & ~words.tokens.has(lx.DESCRIPTOR, at=start))
         # "Maybe President Fox will": only another use of the word shows that it is a name.
         is_short = words.tokens.start[end] - words.tokens.start[start] <= _LONGEST_ACRONYM + 1
         lone_opener = (end - start == 1) & ~words.telling[start] & ~(words.upper[start] & is_short)

@@ -13,7 +13,7 @@ from tfwin_kb.text.tagging.words import Words
 def are_other_words(words: Words, known: Mentions) -> np.ndarray:
     """Which listed words are a portfolio, as in "Labour Minister"."""
     portfolio = (known.end - known.start == 1) & words.portfolio[known.start]
-    portfolio &= ~words.tokens.among("leader", "party")[known.end] & ~words.possessive[known.end]
+    portfolio &= ~words.tokens.among("leader", "party", at=known.end) & ~words.possessive[known.end]
     return portfolio
 
 

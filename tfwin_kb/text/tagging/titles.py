@@ -50,7 +50,9 @@ class Titles:
 
     def __init__(self, words: Words, titles: TypeTitles) -> None:
         self._words, self._bits, self._is_place = words, titles.bits, titles.is_place
-        start, end, number = titles.phrases.find(words.tokens)
+        start, end, number = titles.phrases.find(
+            words.tokens.vocabulary, words.tokens.word, words.tokens.opens
+        )
         self._starting, self._ending = np.full((2, len(words)), -1, np.int16)
         self._starting[start] = number
         self._ending[end[::-1] - 1] = number[::-1]  # of two that end together, the longer
@@ -84,7 +86,7 @@ class Titles:
             return np.where(words.telling.take(places, mode="clip"), UNTYPED, kind)
 
         preceding = type_at(start - 1 - (words.comma[start - 1] & self._is_place_noun(start - 2)))
-        article = words.tokens.among("a", "the").take(end + 1, mode="clip")
+        article = words.tokens.among("a", "the", at=np.minimum(end + 1, len(words) - 1))
         kind = np.where(words.inner[start], preceding, UNTYPED)
         kind = np.where((kind == UNTYPED) & words.comma[end] & article, type_at(end + 2), kind)
         return np.where(words.given[start] | words.possessive[end], UNTYPED, kind)

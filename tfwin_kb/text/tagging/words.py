@@ -63,7 +63,7 @@ class Words:
         )
         lone_given = self.given[places - 1] & ~(self.distinctive[places - 2] & self.inner[places - 1])
         awaited = (
-            lone_given | self.initial[places - 1] | self.tokens.has(lx.PARTICLE)[places - 1]
+            lone_given | self.initial[places - 1] | self.tokens.has(lx.PARTICLE, at=places - 1)
         ) & ~self.cue[places]
         return self.marked(places[ordinary & ~known & ~(awaited & self.inner[places])])
 
@@ -72,7 +72,7 @@ class Words:
         """Has a capital only because it opens a sentence: "Embattled Acme", "Retailer Acme"."""
         places = np.flatnonzero(~self.inner & self.capital & ~self.given & ~self.upper & ~self.function)
         places = places[self.capital[np.minimum(places + 1, len(self) - 1)]]
-        ordinary = self.matches(places, f"{_INFLECTED}|maker$") | self.tokens.has(lx.DESCRIPTOR)[places]
+        ordinary = self.matches(places, f"{_INFLECTED}|maker$") | self.tokens.has(lx.DESCRIPTOR, at=places)
         ordinary |= self.qualifier[places] & ~self.portfolio[places] & ~self.head[places + 1]
         # The text has the rest of the name by itself.
         stands_alone = self.telling & ~before(self.capital)
@@ -99,9 +99,9 @@ class Words:
         previous, here, following = flags[places - 1], flags[places], flags[places + 1]
         named = (previous & (lx.CAPITAL | lx.NUMBER) != 0) & (previous & (lx.TITLE | lx.FUNCTION) == 0)
         named |= (self.comma | self.conjunction | self.possessive)[places - 1] & self.capital[places - 2]
-        written = (here & lx.CAPITAL != 0) | self.tokens.among(*SMALL_LEGAL_FORMS)[places]
+        written = (here & lx.CAPITAL != 0) | self.tokens.among(*SMALL_LEGAL_FORMS, at=places)
         # "Asa" and "Se" are also people's names.
-        plain = (here & lx.UPPER != 0) | ~self.tokens.among(*NAMELIKE_LEGAL_FORMS)[places]
+        plain = (here & lx.UPPER != 0) | ~self.tokens.among(*NAMELIKE_LEGAL_FORMS, at=places)
         plain |= following & (lx.CAPITAL | lx.TITLE | lx.QUALIFIER) != lx.CAPITAL
         legal = named & written & plain & ((here | following) & lx.HYPHENATED == 0) & (here & lx.OPENS == 0)
         flags[places[~legal]] &= ~np.uint32(lx.LEGAL)
