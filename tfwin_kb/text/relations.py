@@ -1,6 +1,6 @@
 """What the attributes add to the rules: their seeds, and words that `english` lacks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tfwin_kb import english, patterns
@@ -47,17 +47,29 @@ class Relation:
 
 
 def relations_of(attributes: Sequence[Attribute]) -> list[Relation]:
-    return list(dict.fromkeys(map(_relation, sorted(attributes, key=lambda each: each.name))))
+    # The tokeniser takes as long over one phrase as over hundreds.
+    phrases = [phrase for each in attributes for phrase in _phrases(each)]
+    words = dict(zip(phrases, split(phrases), strict=True))
+    in_order = sorted(attributes, key=lambda each: each.name)
+    return list(dict.fromkeys(_relation(each, words) for each in in_order))
 
 
-def _relation(attribute: Attribute) -> Relation:
-    starts, ends = _inflections(attribute.start_verbs), _inflections(attribute.end_verbs)
-    verbs = _inflections(attribute.wording.verbs)
-    seeds = tuple((seed, _words(seed)) for seed in attribute.seeds)
+def _phrases(attribute: Attribute) -> list[str]:
+    verbs = (*attribute.start_verbs, *attribute.end_verbs, *attribute.wording.verbs)
+    in_seeds = (token for seed in attribute.seeds for token in seed.split(" "))
+    return [*map(_without_be, verbs), *in_seeds, *attribute.wording.nouns, *attribute.roles]
+
+
+def _relation(attribute: Attribute, words: Mapping[str, Words]) -> Relation:
+    starts, ends, verbs = (
+        _inflections(words[_without_be(verb)] for verb in each)
+        for each in (attribute.start_verbs, attribute.end_verbs, attribute.wording.verbs)
+    )
+    seeds = tuple((seed, _seed_words(seed, words)) for seed in attribute.seeds)
     roles = {role for role in attribute.roles if not _is_verbal(role, verbs | starts | ends)}
     is_titled = attribute.value_type.is_person and not attribute.entity_type.is_person
     has_office = is_titled and any(map(english.is_office, roles))
-    nouns = {" ".join(words) for words in split([*attribute.wording.nouns, *roles])}
+    nouns = {" ".join(words[each]) for each in (*attribute.wording.nouns, *roles)}
     return Relation(
         attribute.entity,
         attribute.value,
@@ -84,18 +96,21 @@ def _is_verbal(role: str, verbs: frozenset[str]) -> bool:
     )
 
 
-def _inflections(verbs: Iterable[str]) -> frozenset[str]:
+def _without_be(verb: str) -> str:
+    return verb.removeprefix("be ")
+
+
+def _inflections(verbs: Iterable[Words]) -> frozenset[str]:
     found = set()
-    for first, *rest in filter(None, split([verb.removeprefix("be ") for verb in verbs])):
+    for first, *rest in filter(None, verbs):
         forms = [first] if first.endswith("ed") and rest else english.inflected(first)
         found |= {" ".join([form, *rest]) for form in forms}
     return frozenset(found)
 
 
-def _words(seed: str) -> Words:
-    written = seed.split(" ")
+def _seed_words(seed: str, words: Mapping[str, Words]) -> Words:
     return tuple(
         word
-        for token, words in zip(written, split(written), strict=True)
-        for word in ([token] if patterns.is_mention(token) or token == "'s" else words)
+        for token in seed.split(" ")
+        for word in ([token] if patterns.is_mention(token) or token == "'s" else words[token])
     )

@@ -6,6 +6,7 @@ A unit's symbol joins its kind to the group of its word. Words are in one group 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import IntEnum, auto
+from functools import cache
 
 import numpy as np
 
@@ -72,8 +73,11 @@ class Alphabet:
         if not word.startswith("<"):
             return frozenset([word])
         names = word.strip("<>").split()
-        if names[0] in classes:
-            return classes[names[0]]
-        listed, forms = [name for name in names if name not in FORMS], set(names).intersection(FORMS)
-        english.words(*listed)  # a KeyError for a class that does not exist
-        return frozenset(each.text for each in english.phrases(*listed) if not forms or each.form in forms)
+        return classes[names[0]] if names[0] in classes else _in_english(*names)
+
+
+@cache  # every attribute's alphabet asks again
+def _in_english(*names: str) -> frozenset[str]:
+    listed, forms = [name for name in names if name not in FORMS], set(names).intersection(FORMS)
+    english.words(*listed)  # a KeyError for a class that does not exist
+    return frozenset(each.text for each in english.phrases(*listed) if not forms or each.form in forms)

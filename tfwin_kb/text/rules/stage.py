@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -126,6 +126,16 @@ class Stage:
         raise ValueError("an anchor, and what ~ or & applies to, must be one unit")
 
 
+@lru_cache(maxsize=1 << 12)
+def _one_of(fitting: bytes) -> str:
+    """An expression for the characters whose bytes are set. Ranges compile much sooner than lists."""
+    ranges = (
+        f"{re.escape(chr(each.start()))}-{re.escape(chr(each.end() - 1))}"
+        for each in re.finditer(b"\x01+", fitting)
+    )
+    return f"[{''.join(ranges)}]" if any(fitting) else "(?!)"
+
+
 class _Side:
     """The part of a rule on one side of its anchor. The left one reads the text backwards."""
 
@@ -157,10 +167,7 @@ class _Side:
 
     def _spell(self, node: Node) -> str:
         if is_single(node):
-            fitting = self._stage.characters(node)
-            negated = fitting.mean() > 0.5
-            listed = "".join(map(chr, np.flatnonzero(fitting != negated).tolist()))
-            return f"[{'^' * bool(negated)}{re.escape(listed)}]" if listed else "(?!)"
+            return _one_of(self._stage.characters(node).tobytes())
         if isinstance(node, Row):
             return "".join(map(self._spell, node.parts[:: self.step]))
         if isinstance(node, Choice):
