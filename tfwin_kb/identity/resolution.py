@@ -41,7 +41,10 @@ class Resolved:
 
     def spellings_of(self, attributes: Sequence[Attribute]) -> pd.DataFrame:
         """The table SPELLINGS, also for attributes that were discovered afterwards."""
-        rows, parts = self._aliases, []
+        rows = self._aliases.astype(
+            dict.fromkeys(("entity_type", "value_type", "role", "entity"), "category")
+        )
+        parts = []
         for each in attributes:
             typed = rows[tables.of_types(rows, each)]
             entities = typed["entity"][typed["role"].isin([*each.roles, ""])]

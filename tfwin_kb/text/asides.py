@@ -20,7 +20,8 @@ _ASIDE = (
     r"|\(\s?(?P<acronym>[A-Z][A-Z&]{1,6})\s?\)(?!\s*(?:[-:_]|–|—))"  # not an agency in a dateline
     r"""|(?:"|“|'|‘|\()(?P<nickname>[A-Z][a-z]{1,11}(?: [A-Z][a-z]{1,11})?)(?:"|”|'|’|\))(?=\s[A-Z])"""
 )
-ASIDE = re.compile(_ASIDE)
+# Saying what an aside can start with spares a search the rest at most letters.
+ASIDE = re.compile(rf"""(?=[(<\["“'‘A-Z0-9])(?:{_ASIDE})""")
 _IN_BYTES = re.compile(_ASIDE.encode())
 
 

@@ -39,8 +39,8 @@ def find_links(
         for each in _seeded(passage, relation, *seed, is_value, is_entity, taken)
     ]
     cues = tokens.places_of(*{phrase.split()[0] for phrase in own})
-    for present in (is_value, is_entity):
-        cues = cues[tokens.in_sentence_with(cues, starts[present])]
+    for present in (is_value, is_entity) if len(cues) else ():
+        cues = cues[tokens.in_sentence_with(cues, starts.compress(present))]
     if not len(cues) and not seeded:
         return None
     rules = grammar(relation.link_words + _TYPE_WORDS)
@@ -137,7 +137,11 @@ def _seeded(
     entity_at, value_at = patterns.positions(" ".join(words), relation.entity, relation.value)
     wanted = {entity_at: is_entity, value_at: is_value}
     opening = min(wanted)
-    first = np.flatnonzero(wanted[opening])
+    plain = [word for word in words if not patterns.is_mention(word)]
+    # A seed's longest word is likely its rarest.
+    holding = tokens.places_of(max(plain, key=len)) if plain else mentions.start
+    first = mentions.within(*tokens.sentences_with(holding))
+    first = first[wanted[opening][first]]
     found = {opening: first, max(wanted): first}
     start, end = mentions.start[first] - opening, mentions.start[first] - opening
     alive = start >= 0

@@ -1,13 +1,14 @@
 """Typed mentions: what a tagger gives, and the steps that follow every tagger."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
 from tfwin_kb import english
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import look_up, spread
+from tfwin_kb.text.arrays import look_up, reduce_spans, spread
 from tfwin_kb.text.tokens import Tokens
 
 PEOPLE = 0  # a type's number is its place among the gazetteer's types, where that of people comes first
@@ -36,12 +37,17 @@ class Mentions(NamedTuple):
         taken, kept = np.zeros(length, bool), []
         for part in parts:
             kept.append(free := part.where(~part.any_of(taken)))
-            taken |= free.cover(length)
+            taken[spread(free.start, free.end)] = True
         together = cls.stacked(kept)
         return together.where(np.argsort(together.start, kind="stable"))
 
     def where(self, chosen: np.ndarray) -> Self:
-        return type(self)(*(column[chosen] for column in self))
+        places = np.flatnonzero(chosen) if chosen.dtype == bool else chosen  # a mask is slow to apply
+        return type(self)(*(column[places] for column in self))
+
+    def within(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The numbers of the mentions that start in some spans."""
+        return spread(np.searchsorted(self.start, starts), np.searchsorted(self.start, ends))
 
     def cover(self, length: int) -> np.ndarray:
         """Which tokens lie in a mention."""
@@ -51,8 +57,7 @@ class Mentions(NamedTuple):
 
     def any_of(self, marked: np.ndarray) -> np.ndarray:
         """Which mentions hold a marked token."""
-        places = np.append(np.flatnonzero(marked), len(marked))
-        return places[np.searchsorted(places, self.start)] < self.end
+        return reduce_spans(np.logical_or, marked, self.start, self.end)
 
 
 class Tagger(Protocol):
@@ -96,11 +101,10 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
     bearer[titled[parts] & titled[found] & (title[parts] != title[found])] = -1
     # An article gives a name in full before it shortens it. One that comes later is a relative's.
     later = plain[parts] & (bearer > parts) & (last_word[found] == last_word[parts])
-    kin = tokens.among(*english.words("kin"), "lady")
-    is_relative = kin[mentions.start - 1] | (
-        kin[mentions.start - 2] & tokens.among(",", at=mentions.start - 1)
-    )
-    bearer[later | (is_relative[found] & (titled[parts] | (bearer > parts)))] = -1
+    is_kin = partial(tokens.among, *english.words("kin"), "lady")
+    previous = mentions.start[found] - 1
+    is_relative = is_kin(at=previous) | (is_kin(at=previous - 1) & tokens.among(",", at=previous))
+    bearer[later | (is_relative & (titled[parts] | (bearer > parts)))] = -1
     # "Obama" is the President Obama of the same text, even if that text has no more of his name.
     alone = parts[(bearer == -1) & (mentions.type[parts] == PEOPLE) & titled[parts] & plain[parts]]
     namesake = only_bearer(alone, last_word, last_word, wanted)

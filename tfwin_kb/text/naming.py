@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from tfwin_kb.text.rule_tagger import RuleTagger
 from tfwin_kb.text.tokens import Tokens, split
 
 _LONGEST_ACRONYM = 4
+_AFTER_HYPHEN = re.compile(r" (?<=\w- )")
 # Where a scraper lost the space after a name: "OkoroRepublicans", but not "McDonald" or "FitzGerald".
 _GLUED_ON = re.compile(r"(?<= )(?!Fitz|Della|Vander|Mac|Abdul|Abdel)([A-Z][a-z]{3,})[A-Z][A-Za-z].*")
 
@@ -126,9 +128,9 @@ class Naming:
         """What each body's document also calls it, joined by "|": its full name, ticker and acronym."""
         found = np.full(len(mentions.start), "", object)
         asked = np.flatnonzero(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
-        documents = self.tokens.text_of(mentions.start[asked]).tolist()
-        full_names = self._full_names(documents)
-        named = list(zip(documents, self.names(mentions.where(asked)), strict=True))
+        documents = self.tokens.text_of(mentions.start[asked])
+        full_names = self._full_names(np.unique(documents))
+        named = list(zip(documents.tolist(), self.names(mentions.where(asked)), strict=True))
         joined = {
             (document, name): "|".join(sorted(_aliases(name, full_names[document]) - {name}))
             for document, name in set(named)
@@ -147,8 +149,7 @@ class Naming:
             is_tag = gazetteer.tag_types(self.tokens)[self.tokens.word[end - 1]] != UNTYPED
             end = end - (is_tag & (end - start > 1))
         in_headline = (self.tokens.flags[start] & lx.HEADLINE != 0).tolist()
-        written = zip(self.tokens.quote(start, end), in_headline, strict=True)
-        found[~named] = [_tidied(*each, kind.is_person) for each in written]
+        found[~named] = list(map(_tidied, self.tokens.quote(start, end), in_headline, repeat(kind.is_person)))
         return found
 
     def _countries_in(self, mentions: Mentions) -> np.ndarray:
@@ -160,23 +161,23 @@ class Naming:
         spelling = np.where(inside, np.append(nations.spelling, -1)[first], -1)
         return gazetteer.names(gazetteer.types[gazetteer.country_type])[spelling]
 
-    def _full_names(self, documents: list[int]) -> dict[int, dict[str, set[str]]]:
+    def _full_names(self, documents: np.ndarray) -> dict[int, dict[str, set[str]]]:
         """For each document, its bodies with a legal form or an aside, and their tickers and acronyms."""
-        tokens, mentions = self.tokens, self.mentions
+        tokens, bounds = self.tokens, self.tokens.text_starts
+        mentions = self.mentions.where(self.mentions.within(bounds[documents], bounds[documents + 1]))
         bodies = mentions.where(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
-        bodies = bodies.where(np.isin(tokens.text_of(bodies.start), documents))
         bodies = bodies.where(
             (bodies.end - bodies.start > 1) | (tokens.flags[bodies.end - 1] & lx.TICKER != 0)
         )
         with_asides = tokens.quote(bodies.start, bodies.end + tokens.among("'s", "'", at=bodies.end))
-        marked = (tokens.flags[bodies.end - 1] & (lx.LEGAL | lx.TICKER) != 0).tolist()
+        marked = tokens.has(lx.LEGAL | lx.TICKER, at=bodies.end - 1)
+        chosen = np.flatnonzero(marked | np.fromiter(map(_has_aside, with_asides), bool, len(marked)))
+        bodies = bodies.where(chosen)
         found: dict[int, dict[str, set[str]]] = defaultdict(dict)
-        rows = zip(
-            tokens.text_of(bodies.start).tolist(), self.names(bodies), with_asides, marked, strict=True
-        )
-        for document, name, written, is_marked in rows:
-            codes = _codes(written, name)
-            if is_marked or codes:
+        rows = zip(tokens.text_of(bodies.start).tolist(), self.names(bodies), chosen.tolist(), strict=True)
+        for document, name, place in rows:
+            codes = _codes(with_asides[place], name)
+            if codes or marked[place]:
                 found[document].setdefault(name, set()).update(codes)
         return found
 
@@ -186,7 +187,7 @@ def _tidied(written: str, in_headline: bool, personal: bool) -> str:
     if "\ufffd" in written:  # a letter was lost before the text reached us
         return ""
     name = " ".join(ASIDE.sub(" ", written).split()).rstrip(" ,-")
-    name = re.sub(r"(?<=\w-) ", "", name).replace("’", "'")  # a line may break at a hyphen
+    name = _AFTER_HYPHEN.sub("", name).replace("’", "'")  # a line may break at a hyphen
     if personal:
         name = _GLUED_ON.sub(r"\1", name)
     if name.endswith(".") and not re.search(r"\b(?:[JS][rR]|\w)\.$", name):
@@ -199,6 +200,11 @@ def _tidied(written: str, in_headline: bool, personal: bool) -> str:
 
 def _is_acronym(word: str) -> bool:
     return len(word) <= _LONGEST_ACRONYM and not lx.classes_of(word.lower())
+
+
+@lru_cache(maxsize=1 << 16)
+def _has_aside(written: str) -> bool:
+    return ASIDE.search(written) is not None
 
 
 @lru_cache(maxsize=1 << 14)

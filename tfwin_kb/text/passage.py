@@ -3,6 +3,7 @@
 from functools import cached_property, lru_cache
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from tfwin_kb import english
@@ -60,6 +61,21 @@ class Passage:
     def _people(self) -> dict[int, str]:
         mentions = np.flatnonzero(self.mention_kind == Kind.NAME)
         return dict(zip(mentions.tolist(), self.names(mentions).tolist(), strict=True))
+
+    @cached_property
+    def entity_keys(self) -> np.ndarray:
+        """A number that a document's mentions of one entity mostly share: "Acme Corp" and "Acme"."""
+        tokens, mentions = self.tokens, self.mentions
+        keys = tokens.word[mentions.start].astype(np.int64)
+        common = np.flatnonzero(
+            tokens.flags[mentions.start] & (lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE)
+        )
+        last = mentions.end[common] - 1
+        last -= (tokens.flags[last] & lx.LEGAL != 0) & (last > mentions.start[common])
+        keys[common] += (tokens.word[last] + 1) * len(tokens.vocabulary)
+        listed = np.flatnonzero((mentions.spelling >= 0) & (self.mention_kind != Kind.NAME))
+        keys[listed] = -1 - pd.factorize(self.names(listed))[0]
+        return pd.factorize(keys)[0].astype(np.int64)
 
     def types_with(self, title: str) -> tuple[int, ...]:
         """The types whose entities can have all the roles of a title: "president and CEO" is a company's."""

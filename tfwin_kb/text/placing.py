@@ -8,7 +8,6 @@ from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.arrays import look_up
 from tfwin_kb.text.passage import Passage
 from tfwin_kb.text.readings import Readings, Whose
-from tfwin_kb.text.rules import Kind
 
 _CLEAR_SHARE = 0.6  # of a document's mentions of a type, for one name to be its topic
 
@@ -36,7 +35,7 @@ def placed(passage: Passage, readings: Readings) -> tuple[Readings, np.ndarray]:
     )
     is_sure = possible.sum(axis=1) == 1
 
-    keys = _entity_keys(passage)
+    keys = passage.entity_keys
     document = passage.document[readings.value].astype(np.int64)
     person = pd.factorize(document << 32 | pd.factorize(passage.names(readings.value))[0])[0].astype(np.int64)
     role, roles = pd.factorize(readings.role)
@@ -74,19 +73,6 @@ def placed(passage: Passage, readings: Readings) -> tuple[Readings, np.ndarray]:
         | np.array([english.kind_of_role(each) in ("", "description") for each in roles], bool)[role]
     )
     return readings._replace(entity=entity, whose=whose), np.where(useful, kind, -1)
-
-
-def _entity_keys(passage: Passage) -> np.ndarray:
-    """A number that a document's mentions of one entity mostly share: "Acme Corp" and "Acme"."""
-    tokens, mentions = passage.tokens, passage.mentions
-    keys = tokens.word[mentions.start].astype(np.int64)
-    common = np.flatnonzero(tokens.flags[mentions.start] & (lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE))
-    last = mentions.end[common] - 1
-    last -= (tokens.flags[last] & lx.LEGAL != 0) & (last > mentions.start[common])
-    keys[common] += (tokens.word[last] + 1) * len(tokens.vocabulary)
-    listed = np.flatnonzero((mentions.spelling >= 0) & (passage.mention_kind != Kind.NAME))
-    keys[listed] = -1 - pd.factorize(passage.names(listed))[0]
-    return pd.factorize(keys)[0].astype(np.int64)
 
 
 def _only(keys: np.ndarray, mentions: np.ndarray, identity: np.ndarray, wanted: np.ndarray) -> np.ndarray:

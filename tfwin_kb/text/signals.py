@@ -60,7 +60,8 @@ def signals(
     document = passage.tokens.text_of(readings.place)
     posts = np.zeros((len(document), 7), np.int64)  # reading, signal, event, year, month, day, slack
     posts[:, 0] = np.arange(len(document))
-    posts[:, 3:6] = np.array([each or _NO_DATE for each in passage.published]).reshape(-1, 3)[document]
+    distinct, which = np.unique(document, return_inverse=True)
+    posts[:, 3:6] = np.array([passage.published[each] or _NO_DATE for each in distinct.tolist()])[which]
     dated = []
     for reading, event, date, slack in dict.fromkeys(edges):
         if date:

@@ -80,6 +80,11 @@ class Tokens:
         following = np.searchsorted(self.sentence_starts, places, "right")
         return self.sentence_starts[following - 1], self.sentence_starts[following]
 
+    def sentences_with(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The start and end of each sentence that holds one of the places, in order."""
+        following = np.unique(np.searchsorted(self.sentence_starts, places, "right"))
+        return self.sentence_starts[following - 1], self.sentence_starts[following]
+
     def quote(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The spans as they are written, each on one line."""
         spans = zip(self.start[starts].tolist(), self.start[ends].tolist(), strict=True)

@@ -72,9 +72,8 @@ class Units:
 def units_of(passage: Passage, grammar: Grammar, wanted: np.ndarray) -> Units:
     """The units of the sentences that hold the wanted tokens."""
     tokens, mentions = passage.tokens, passage.mentions
-    first, last = tokens.sentence_around(wanted)
-    first, distinct = np.unique(first, return_index=True)
-    places = spread(first, last[distinct])
+    first, last = tokens.sentences_with(wanted)
+    places = spread(first, last)
     listed, groups, finder, longer = _listed(grammar)
     # These sentences may be few, so they get a vocabulary of their own.
     word, used = pd.factorize(tokens.word[places])
