@@ -44,7 +44,9 @@ class Reports:
         is_loose = self.is_prompt & (evidence.precision[rows] == DAY) & (self.first < self.last)
         is_loose |= self.event == EVENTS.index("removed")
         self._on_time = np.where(is_loose, constants.loose_share, self.is_prompt)
-        finest = np.where(self.is_prompt & ~is_loose, DAY, MONTH)
+        # A planned end slips with the successor's start, so only that can give its day.
+        is_planned_end = (self.edge == END) & (self.first > evidence.published[rows])
+        finest = np.where(self.is_prompt & ~is_loose & ~is_planned_end, DAY, MONTH)
         self.precision = np.minimum(evidence.precision[rows], finest)
         self.is_read = evidence.is_reported[rows]
 

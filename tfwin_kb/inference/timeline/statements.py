@@ -158,6 +158,8 @@ def _dates(evidence: Evidence, edge: _Edge, opposite: _Edge) -> tuple[dict[str, 
     reported = edge.reported()[0]
     # Titles lag by days, so only the neighbour's report can give a day.
     finest = np.maximum(opposite.reported()[0][edge.neighbour], MONTH)
+    # Sources differ on whether one who resigns holds the office until the successor's oath.
+    finest[edge.reported(("resigns", "removed"))[0] == MONTH] = MONTH
     closed_in = np.minimum(np.minimum(theirs.precision, edge.held.precision), finest)
     stated, chance = edge.stated(np.maximum(reported, closed_in) * (edge.median <= evidence.horizon[1]))
     is_stated = stated.precision > 0
