@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from tfwin_kb.english import events
 from tfwin_kb.mapping import Attribute
 
 Schema = Mapping[str, str]
@@ -37,17 +38,7 @@ OBSERVATIONS: Schema = {
     "sentence": "category",
 }
 
-# The edge of each event.
-EVENTS = {
-    "sworn_in": "start",  # which may also open a further mandate of the same term
-    "takes_office": "start",  # becomes, succeeds, "since", "effective"
-    "appointed": "start",  # named or confirmed by whoever decides; the start usually follows soon
-    "elected": "start",  # wins a vote; the start may follow months later
-    "leaves": "end",  # leaves office, is succeeded, "until"
-    "resigns": "end",  # may stay on as a caretaker
-    "removed": "end",  # ousted, dismissed, overthrown
-    "dies": "end",
-}
+EVENTS = events.EVENTS
 CONTEXTS = (
     "past",  # the clause tells of another time, or of a statue, a film or a grave
     "unreal",  # supposed, wished for, planned without a date, or denied

@@ -77,6 +77,11 @@ def test_an_oath_dates_the_start_to_the_day_and_ends_the_term_before():
     assert (olivares["replaced_by"], arenas["replaces"]) == ("Pablo Arenas", "Marta Olivares")
 
 
+def test_an_ouster_with_its_date_ends_the_term():
+    ousted = ("2018-11-20", "Chilean President Marta Olivares was ousted on November 15, 2018.")
+    assert stated(build([*OLIVARES, ousted])) == [("Chile", "Marta Olivares", "", "2018-11-15", True)]
+
+
 def test_a_resignation_is_not_the_end_of_one_who_stays_on():
     later = [
         ("2018-09-03", "Chilean President Marta Olivares resigns."),

@@ -5,15 +5,24 @@ from typing import NamedTuple
 
 from tfwin_kb.english.vocabulary import phrases
 
-STARTING = ("sworn_in", "takes_office", "appointed", "elected")
-ENDING = ("leaves", "resigns", "removed", "dies")
+# The edge of each event.
+EVENTS = {
+    "sworn_in": "start",  # which may also open a further mandate of the same term
+    "takes_office": "start",  # becomes, succeeds, "since", "effective"
+    "appointed": "start",  # named or confirmed by whoever decides; the start usually follows soon
+    "elected": "start",  # wins a vote; the start may follow months later
+    "leaves": "end",  # leaves office, is succeeded, "until"
+    "resigns": "end",  # may stay on as a caretaker
+    "removed": "end",  # ousted, dismissed, overthrown
+    "dies": "end",
+}
 # How a phrase takes the one whose term starts or ends: "X resigns", "fires X", "X's resignation".
 FRAMES = DOES, UNDERGOES, NOUN = "does", "undergoes", "noun"
 
 
 class Handover(NamedTuple):
     text: str
-    event: str  # one of STARTING or ENDING
+    event: str  # one of EVENTS
     frame: str
     form: str  # of the verb; empty for a noun
 
@@ -23,7 +32,7 @@ class Handover(NamedTuple):
 
 
 def edge_of(event: str) -> str:
-    return "start" if event in STARTING else "end" if event in ENDING else ""
+    return EVENTS.get(event, "")
 
 
 @cache
@@ -31,7 +40,7 @@ def handovers() -> tuple[Handover, ...]:
     """Every phrase, in every inflection. A text stands twice where two forms are alike: "resigned"."""
     return tuple(
         Handover(text, event, frame, form)
-        for event in STARTING + ENDING
+        for event in EVENTS
         for frame in FRAMES
         for text, form in phrases(event, frame)
     )

@@ -7,14 +7,14 @@ from itertools import takewhile
 
 import numpy as np
 
-from tfwin_kb import english
+from tfwin_kb import english, tables
 from tfwin_kb.text.rules import Grammar, Kind, verb_forms
 from tfwin_kb.text.tenses import Mood, Sentence
-from tfwin_kb.text.timing import When, is_recent, tags_of, when_of
+from tfwin_kb.text.timing import When, is_recent, tags_of, tense_of, when_of
 from tfwin_kb.text.units import Units
 from tfwin_kb.time.sentences import Tense
 
-_IN_PASSING = ("after", "since", "before", "upon")
+_BEFORE_A_GERUND = ("after", "since", "before", "upon")
 
 
 @dataclass
@@ -75,7 +75,7 @@ def _event(says: str, sentence: Sentence, verb: int, last: int, named: dict[str,
     mood = sentence.mood(verb, first, verb_forms(word.partition(" ")[0]))
     if word in english.words("noun") and mood != Mood.AGAIN:
         mood = sentence.mood_of_noun(first)
-    if says == "happens" and sentence.text[sentence.helpers(verb).start - 1] in _IN_PASSING:
+    if says == "happens" and sentence.text[sentence.helpers(verb).start - 1] in _BEFORE_A_GERUND:
         # "X has cut costs since taking over in May"; "After taking office in May, X cut costs".
         subject, target = subject or target, 0
         last = next((unit for unit in range(verb, last) if sentence.text[unit] == ","), last)
@@ -85,32 +85,27 @@ def _event(says: str, sentence: Sentence, verb: int, last: int, named: dict[str,
     if says in ("succeeds", "yields"):
         clause.comer, clause.leaver = (subject, target) if says == "succeeds" else (target, subject)
         clause.start, clause.end = "takes_office" if clause.comer else "", "leaves"
-    elif english.edge_of(event := _event_of(says, word, sentence)) == "end":
+    elif english.edge_of(event := _event_of(word, sentence)) == "end":
         clause.leaver, clause.end = target or subject, event
     else:
         clause.comer, clause.start, clause.leaver = target or subject, event, named["other"]
         clause.mood = mood if event else Mood.UNREAL  # only nominated
-    if word in sentence.classes["becoming"] and clause.post and _is_a_record(sentence, clause.post):
+    if word in english.words("becoming") and clause.post and _is_a_record(sentence, clause.post):
         clause.mood = Mood.AGAIN
     _set_time(clause, when_of(sentence, clause.mood, first, verb, last))
     if clause.comer or clause.leaver:
         yield clause
 
 
-def _event_of(says: str, word: str, sentence: Sentence) -> str:
-    implied = (("own_takes_office", "takes_office"), ("own_leaves", "leaves"), ("expiring", "leaves"))
-    for name, event in (*implied, ("announcing", "appointed"), ("becoming", "takes_office")):
-        if word in sentence.classes[name]:
-            return event
-    if word in english.words("succession"):
-        return "takes_office"
-    return "elected" if says == "wins" else _events().get(word, "")
+def _event_of(word: str, sentence: Sentence) -> str:
+    own = (event for event in ("takes_office", "leaves") if word in sentence.classes[f"own_{event}"])
+    return next(own, _events().get(word, ""))
 
 
 def _is_a_record(sentence: Sentence, post: int) -> bool:
     """To become the first president to visit, or the youngest in a century, starts no term."""
     ranked = not sentence.classes["ranking"].isdisjoint(sentence.words(post))
-    return ranked and sentence.text[post + 1] in ("to", "ever", "who", "")
+    return ranked and sentence.text[post + 1] in ("to", "ever", "who")
 
 
 def _set_time(clause: Clause, when: When | None) -> None:
@@ -176,7 +171,7 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
         verb -= 1
     chain = set(sentence.text[verb:anchor])
     forms = frozenset().union(*(verb_forms(word.partition(" ")[0]) for word in chain))
-    if chain & english.words("modal", "denial", "doubt", "wishing") or sentence.is_supposed(subject):
+    if sentence.is_unreal(chain, subject):
         mood = Mood.UNREAL
     elif chain & {"will", "to", "shall"}:
         mood = Mood.PLANNED if chain & sentence.classes["staying"] else Mood.UNREAL
@@ -193,7 +188,7 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
     clause.wording = {*range(verb, anchor), *range(anchor, subject)}
     date = anchor if says == "lasts" else anchor + 1 + (sentence.text[anchor + 1] in (",", "("))
     if date < len(sentence.kind) and sentence.kind[date] == Kind.DATE and mood != Mood.UNREAL:
-        tense = {Mood.PAST: Tense.PAST, Mood.PLANNED: Tense.FUTURE}.get(mood, Tense.PERFECT)
+        tense = tense_of(mood, Tense.PERFECT)
         for tag in tags_of(sentence, date, tense):
             if tag.edge == "start" and (mood != Mood.NOW or not tag.lasting or not chain):
                 clause.start, clause.began = "takes_office", When(tag.date, tag.slack)
@@ -213,4 +208,4 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
 
 @cache
 def _events() -> dict[str, str]:
-    return {each.text: each.event for each in english.handovers()}
+    return {word: event for event in tables.EVENTS for word in english.words(event)}

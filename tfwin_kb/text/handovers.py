@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from tfwin_kb.text.tenses import Mood
 from tfwin_kb.text.timing import When, is_ahead, is_recent
 from tfwin_kb.text.units import Units
 
+_BLANK = Reading(-1, -1, Whose.OPEN, "", "", "", "", 0, 0, 0)
 _INTRODUCING = frozenset({"as", "to", "the", "a", "an", "its", "their", "his", "her", "be", "become", "of"})
 
 
@@ -243,11 +245,8 @@ class Handovers:
         sentence, passage, posts = clause.sentence, self._passage, self._posts
         if clause.vote:
             entity = int(passage.mention_at[sentence.head[clause.entity]]) if clause.entity else -1
-            title = (
-                english.spellings("vote_for")[sentence.text[clause.vote]]
-                if sentence.text[clause.vote] in english.spellings("vote_for")
-                else sentence.text[clause.vote]
-            )
+            word = sentence.text[clause.vote]
+            title = english.spellings("vote_for").get(word, word)
             whose = Whose.STATED if clause.entity else Whose.COUNTRY if title == "president" else Whose.OPEN
         elif clause.post:
             number = posts.head.searchsorted(sentence.head[clause.post])
@@ -257,7 +256,7 @@ class Handovers:
                 entity, whose = self._implied_entity(clause, title, whose)
         else:
             return []
-        return [] if whose == Whose.OTHER else [Reading(-1, entity, whose, "", title, "", "", 0, 0, 0)]
+        return [] if whose == Whose.OTHER else [_BLANK._replace(entity=entity, whose=whose, title=title)]
 
     def _implied_entity(self, clause: Clause, title: str, whose: Whose) -> tuple[int, Whose]:
         """ "Acme names X CEO", and "Chile's president appoints X prime minister"."""
@@ -293,19 +292,8 @@ class Handovers:
             for role, wording, context in roles_of(source.title, pattern):
                 if role == source.role or not inherited:
                     context = self._context(clause, part) or context
-                    row = (
-                        mention,
-                        source.entity,
-                        whose,
-                        role,
-                        source.title,
-                        wording,
-                        context,
-                        place,
-                        start,
-                        end,
-                    )
-                    found.append(Reading(*row))
+                    own = source._replace(value=mention, whose=whose, role=role, pattern=wording)
+                    found.append(own._replace(context=context, place=place, start=start, end=end))
         return found
 
     @staticmethod
@@ -352,12 +340,13 @@ class Handovers:
         words: list[str] = []
         for unit in kept:
             if unit in people:
-                words.append(VALUE if people[unit] == part else f"${self._person_type(sentence.head[unit])}")
+                words.append(VALUE if people[unit] == part else f"${self._person_type}")
             else:
                 words += self._passage.pattern_words(
                     sentence.start[unit], sentence.end[unit], {entity: ENTITY} if entity >= 0 else {}
                 )
         return " ".join(words), sentence.start[kept[0]], sentence.end[kept[-1]]
 
-    def _person_type(self, token: int) -> str:
+    @cached_property
+    def _person_type(self) -> str:
         return next(each.name.lower() for each in self._passage.types if each.is_person)

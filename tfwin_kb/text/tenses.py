@@ -69,7 +69,7 @@ class Sentence:
         helpers = set(self.text[self.helpers(verb).start : verb])
         if "would" in helpers and self.has("saying", 0, verb):  # "said that he would"
             helpers = helpers - {"would"} | {"will"}
-        if helpers & english.words("modal", "denial", "doubt", "wishing") or self.is_supposed(subject):
+        if self.is_unreal(helpers, subject):
             return Mood.UNREAL
         if self._is_repeat(verb, subject, helpers):
             return Mood.AGAIN
@@ -99,7 +99,7 @@ class Sentence:
         """Of "the resignation of X", from the words before it."""
         before = set(self.text[max(0, first - _GOVERNED) : first])
         if accepts := before & self.classes["accepting"]:
-            verb = self.text.index(min(accepts))
+            verb = self.text.index(min(accepts), max(0, first - _GOVERNED))
             return self.mood(verb, verb, verb_forms(self.text[verb]))
         if before & english.words("supposing", "wishing", "modal") or "for" in before:
             return Mood.UNREAL
@@ -108,8 +108,11 @@ class Sentence:
             return Mood.NONE if looks_back else Mood.PLANNED
         return Mood.PAST if looks_back else Mood.NONE
 
-    def is_supposed(self, subject: int) -> bool:
-        return not english.words("supposing").isdisjoint(self.text[max(0, subject - _GOVERNED) : subject])
+    def is_unreal(self, helpers: set[str], subject: int) -> bool:
+        """Whether a clause is hedged, by its verb's helpers or by an "if" before its subject."""
+        opening = self.text[max(0, subject - _GOVERNED) : subject]
+        is_supposed = english.words("supposing").intersection(opening)
+        return bool(is_supposed or helpers & english.words("modal", "denial", "doubt", "wishing"))
 
     def stands_in(self, verb: int) -> bool:
         """Whether the sentence goes on "on an interim basis"."""

@@ -17,6 +17,7 @@ from tfwin_kb.time.spans import Span
 _JUST_NOW, _LATELY = 2, 30
 _RECENT = 7  # days within which a dated event is still news
 _REACH = 16  # units between a verb's phrase and its date, at most
+_FIGURES = frozenset({Kind.NUMBER, Kind.YEAR})
 _YEAR = re.compile(r"\d{4}")
 _NOUNS = frozenset({Kind.PLAIN, Kind.ADJECTIVE, Kind.CAPITALISED})
 
@@ -46,13 +47,17 @@ def _taking_effect(sentence: Sentence, unit: int, mood: Mood, announced: When | 
     """The time of "effective May 1", or of "effective immediately" in an announcement."""
     if sentence.classes["at_once"].isdisjoint(sentence.words(unit)):
         words = ["effective", *sentence.words(unit)[sentence.words(unit)[0] == "effective" :]]
-        tense = {Mood.PLANNED: Tense.FUTURE, Mood.PAST: Tense.PAST}.get(mood, Tense.UNKNOWN)
+        tense = tense_of(mood, Tense.UNKNOWN)
         tags = dates_in(" ".join(words), sentence.published, tense)
         return When(tags[0].date, tags[0].slack, True) if len(tags) == 1 else None
     if announced:
         return announced._replace(effective=True)
     is_old = any(not is_recent(sentence, When(tag.date)) for tag in _all_dates(sentence))
     return None if is_old else When(None, 0 if mood == Mood.NOW else _JUST_NOW, True)
+
+
+def tense_of(mood: Mood, otherwise: Tense) -> Tense:
+    return {Mood.PLANNED: Tense.FUTURE, Mood.PAST: Tense.PAST}.get(mood, otherwise)
 
 
 def tags_of(sentence: Sentence, unit: int, tense: Tense) -> tuple[TimeTag, ...]:
@@ -116,6 +121,8 @@ def _ends_clause(sentence: Sentence, unit: int) -> bool:
 def _says_when(sentence: Sentence, unit: int) -> bool:
     """True of "in May", and not of "by May", "for a year", "a May election" or "in May's vote"."""
     words, classes = sentence.words(unit), sentence.classes
+    if sentence.kind[unit + 1 + (sentence.text[unit + 1] == "'")] in _FIGURES:
+        return False  # it goes on with a year in a spelling that is not known
     if words[-1] == "ago":
         return words[0] != "since"
     if words[0] in classes["not_when"] or sentence.text[unit - 1] in classes["not_when"]:
@@ -142,9 +149,7 @@ def _effective_date(sentence: Sentence, verb: int, last: int) -> int:
 
 
 def _dated(sentence: Sentence, unit: int, mood: Mood, verb: int) -> When | None:
-    tense = {Mood.PLANNED: Tense.FUTURE, Mood.NOW: Tense.UNKNOWN, Mood.NONE: Tense.UNKNOWN}.get(
-        mood, Tense.PAST
-    )
+    tense = tense_of(mood, Tense.PAST if mood == Mood.PERFECT else Tense.UNKNOWN)
     tags = tags_of(sentence, unit, tense)
     if len(tags) != 1:
         return None
@@ -176,8 +181,8 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
     # "X, who is 70, resigned" and "said that X resigned" are main clauses all the same.
     before = text[1:subject] + text[sentence.helpers(verb).start - 1 : verb]
     subordinate = sentence.classes["subordinating"].intersection(before)
-    is_reported = sentence.has("saying", subject - 4, subject)
-    subordinate -= {"that"} if is_reported else set()
+    is_said = sentence.has("saying", subject - 4, subject)
+    subordinate -= {"that"} if is_said else set()
     if mood == Mood.NOW:
         return None if subordinate and not brief else When(None)
     if mood == Mood.PERFECT:
@@ -185,7 +190,7 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
     if subordinate:
         is_fresh = subordinate <= {"after", "following"} and brief and Kind.DATE not in sentence.kind[1:verb]
         return When(None, _LATELY) if is_fresh and Kind.DATE not in sentence.kind[verb : verb + 6] else None
-    is_main = subject <= 2 or is_reported or text[subject - 1] in (",", "-", ":") or subject == verb
+    is_main = subject <= 2 or is_said or text[subject - 1] in (",", "-", ":") or subject == verb
     dates = list(_all_dates(sentence))
     is_news = any(is_recent(sentence, When(tag.date)) for tag in dates) or (not dates and opens and brief)
     return When(None, _JUST_NOW) if is_main and is_news else None

@@ -9,6 +9,7 @@ The first spelling that fits wins, so a longer one stands before any that it beg
 tests, in each of its places, as if written on Thursday, 1 March 2001.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
@@ -196,3 +197,10 @@ SPELLINGS = [
              {"at the time": ""}),
 ]
 # fmt: on
+
+
+def words_beside_months() -> frozenset[str]:
+    """The plain words of the spellings that name a month and a year. The reader keeps them within a date."""
+    forms = (each.form for each in SPELLINGS if SENTENCE in each.places)
+    whole = " ".join(form for form in forms if "<month>" in form and "<year>" in form)
+    return frozenset(re.findall("[a-z]+", re.sub(r"<\w+>", " ", whole)))

@@ -87,9 +87,7 @@ def counted_rows(decisions: list[Decision], evidence: Evidence) -> np.ndarray:
                 rows_of(evidence, pair),
             )
             apart = (evidence.first[rows] > stated.last) | (evidence.last[rows] < stated.first)
-            counts[rows] &= apart & (evidence.is_dated[rows] if decision.dates else True) | (
-                evidence.is_dated[rows] & (not decision.dates)
-            )
+            counts[rows] &= evidence.is_dated[rows] & (apart | (not decision.dates))
     return counts
 
 

@@ -22,9 +22,8 @@ from tfwin_kb.tables import REJECT
 from tfwin_kb.time.spans import OPEN_END
 
 LEAST_CONFIDENCE = 0.5
-_FIRST_DAYS = (
-    240  # a title may be used too soon, so the middle of the sightings in this time counts as the first
-)
+# A title may be used before its term. So a pair's "first" sighting is the median of those in this time.
+_FIRST_DAYS = 240
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ class Model:
         day = self.anchors.day[anchors]
         enter, leave = self._weights(pairs, grid, steps, reports)
         hazard = least(grid.seat, self.hazard[pairs], len(seats), 1)
-        # Within one cell the two terms meet directly, or leave a gap in either order, of which half fit.
+        # An end and a start in one cell meet directly. Or they are apart, and the end is first half the time.
         handover = np.log(self.constants.direct / (hazard[:, None] * np.maximum(np.diff(edges), 1)) + 0.5)
         # Of two anchors on one day, the pair whose evidence is older comes first.
         order = np.lexsort(((np.bincount(row, day) / np.bincount(row))[row], day, grid.seat[row]))
@@ -129,7 +129,7 @@ class Model:
 
         is_later = edges[:, :-1] > self.main_term[1][pairs, None] + _SLIP_DAYS
 
-        # Where terms are long, a short one is no reason to doubt a pair that is real.
+        # Long terms seldom start or end in any one cell. This evens out their total weight.
         odds = (1 + 1 / (self.hazard[pairs, None] * constants.length_days)) ** 2 / 4
         enter = base + np.log(odds) + np.log(constants.comeback) * is_later
         leave = base + np.log(constants.comeback) * is_earlier

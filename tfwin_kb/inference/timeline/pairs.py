@@ -13,6 +13,9 @@ from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 LEARNED_STEP = 0.05  # what is learned is rounded, so that a few more documents leave it as it is
 
 
+_OTHER_ROLE = 0.15  # a pattern with less precision than this tells of another role
+
+
 class Pairs(NamedTuple):
     chance: np.ndarray  # by pair, that it is real
     alone: np.ndarray  # the same, before the invariants of "one ever"
@@ -42,7 +45,8 @@ def weigh_pairs(evidence: Evidence, constants: Constants) -> Pairs:
     untitled = (
         mean / (1 - mean) * summed(is_untitled) ** constants.recurrence * (mean >= constants.least_precision)
     )
-    odds = (titled + untitled) / (1 + constants.fame * summed(~is_claim + is_untitled * (1 - learned) ** 4))
+    is_other = ~is_claim | (is_untitled & (learned < _OTHER_ROLE))
+    odds = (titled + untitled) / (1 + constants.fame * summed(is_other))
     vouches = named | (is_untitled & (learned >= constants.least_precision))
     return Pairs(_under_invariants(evidence, odds), _chance(odds), precision, vouches)
 
@@ -88,7 +92,7 @@ def _under_invariants(evidence: Evidence, odds: np.ndarray) -> np.ndarray:
     for side, (ever, _) in INVARIANTS_BY_SIDE.items():
         obeys = np.array([each.obeys(ever) for each in evidence.attributes])[evidence.attribute]
         group = numbered(evidence.attribute, getattr(evidence, side))[0]
-        # A rival's odds count twice over, so that a stray pair takes little from a well attested one.
+        # The odds are squared, so that a stray pair takes little from a well attested one.
         share = ratio(odds**2, np.bincount(group, odds**2)[group])
         chance = np.where(obeys, chance * share, chance)
     return chance

@@ -40,9 +40,9 @@ class Reports:
         self._delay = np.where(self.event == EVENTS.index(NEW), -1, 1) * constants.delay_days
         self.odds = odds * damped(total, constants)
 
-        # "Becomes", dated only by its document, comes with some slack. One who is removed may stay a while.
+        # "Becomes" and "is dismissed", dated only by their documents, come with some slack.
         is_loose = self.is_prompt & (evidence.precision[rows] == DAY) & (self.first < self.last)
-        is_loose |= self.event == EVENTS.index("removed")
+
         self._on_time = np.where(is_loose, constants.loose_share, self.is_prompt)
         # A planned end slips with the successor's start, so only that can give its day.
         is_planned_end = (self.edge == END) & (self.first > evidence.published[rows])

@@ -34,7 +34,8 @@ class Sightings:
     """A pair's sightings in a year are negative binomial, with a mean λ in office and μ out of it.
 
     So each sighting scores log[λ(r + μ) / μ(r + λ)], and each year in office costs r·log[(r + λ) / (r + μ)].
-    λ follows the entity's coverage. μ is a share of the pair's usual count, and of its rivals' that year.
+    λ follows the entity's coverage. In the score, μ is a share of the pair's usual count and of its rivals'
+    that year. In the cost, which is also paid for years without sightings, it is that share of λ.
     """
 
     def __init__(
@@ -87,7 +88,8 @@ class Sightings:
         count = np.bincount(cell, self.amount, len(cells))
         pair, signal, year = self.pair[cells], signal[cells], year[cells]
         covered = np.maximum(self._coverage.amount(pair, signal, year), count)
-        # The rate is taken where the sightings are, less the one that points there. Strays barely lower it.
+        # Years are weighed by their sightings, so that years with only a stray barely lower the rate. One
+        # sighting a year is left out, since a year is looked at only because it has one.
         channel, size = pair * len(SIGNALS) + signal, pairs * len(SIGNALS)
         further = np.maximum(count - 1, 0) + constants.lone_rate
         self._rate = ratio(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.inference.groups import greatest, least, numbered, ratio, starts_run
+from tfwin_kb.inference.groups import greatest, leaders, numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import DAY_SLACK, SURE
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
@@ -260,12 +260,13 @@ def undated(evidence: Evidence, fitted: Fitted, dated: pd.DataFrame) -> pd.DataF
     often_former = (np.bincount(evidence.pair, is_told) > 1) & (chance >= SURE)
     chosen = (never_dated & (chance > LEAST_CONFIDENCE)) | often_former
     chosen[dated["pair"]] = False
-    over_by = least(evidence.pair[is_told], evidence.last[is_told], evidence.pairs, OPEN_END)
-    precision = least(evidence.pair[is_told], evidence.precision[is_told], evidence.pairs, DAY)
     pair = np.flatnonzero(chosen)
+    # Of each pair's rows, the first that calls it "former".
+    earliest = leaders(evidence.pair, np.where(is_told, -evidence.last, -OPEN_END))
+    told = earliest[np.searchsorted(evidence.pair, pair)]
     cells = {
         "ended": np.bincount(evidence.pair, is_former)[pair] > 0,
-        "end_latest": columns.iso(over_by[pair], precision[pair]),
+        "end_latest": columns.iso(evidence.last[told], evidence.precision[told] * is_told[told]),
         "joint": fitted.is_joint[pair],
         "confidence": chance[pair],
     }

@@ -12,6 +12,7 @@ from tfwin_kb.english.vocabulary import BASE, FORMS
 from tfwin_kb.text.rules.alphabet import Alphabet, Kind
 from tfwin_kb.text.rules.notation import read_form, words_in
 from tfwin_kb.text.rules.stage import Matches, Rule, Stage
+from tfwin_kb.time.spellings import words_beside_months
 
 __all__ = ["Grammar", "Kind", "Matches", "Rule", "Stage", "all_rules", "grammar", "verb_forms"]
 
@@ -89,7 +90,7 @@ def _classes() -> dict[str, frozenset[str]]:
             if entry
         )
         for name, listed in _declared()["words"].items()
-    }
+    } | {"in_a_date": words_beside_months()}
 
 
 @cache
