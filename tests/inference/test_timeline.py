@@ -34,7 +34,7 @@ def sure_spans(rows, **options):
 
 @pytest.fixture(scope="module")
 def world():
-    terms, observations = planted.plant()
+    terms, observations = planted.plant(mentions=8.0)
     found = run(observations)
     truth = pd.DataFrame(terms).rename(columns={"start": "true_start", "end": "true_end"})
     both = found.terms.reset_index(names="row").merge(truth, how="left")

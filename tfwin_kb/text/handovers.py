@@ -305,7 +305,10 @@ class Handovers:
         ahead = clause.mood in (Mood.PLANNED, Mood.UNREAL) or is_ahead(sentence, when)
         if ahead:
             return "unreal" if part == "comer" else ""
-        if clause.mood in (Mood.PAST, Mood.NONE) and not is_recent(sentence, when or clause.began):
+        has_left = part == "leaver" and clause.end != "resigns" and when and when.date
+        if clause.mood in (Mood.PAST, Mood.NONE) and (
+            has_left or not is_recent(sentence, when or clause.began)
+        ):
             return "past"
         if part == "comer" and clause.start in ("appointed", "elected") and (not when or when.date):
             return "unreal"  # only chosen so far

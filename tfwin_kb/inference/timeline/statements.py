@@ -156,11 +156,11 @@ def _dates(evidence: Evidence, edge: _Edge, opposite: _Edge) -> tuple[dict[str, 
     """One edge's columns, and the chance that its date is right. Silence alone dates nothing."""
     limit, theirs = edge.limit(evidence)
     reported = edge.reported()[0]
-    # Titles lag by days, so only the neighbour's report can give a day.
-    finest = np.maximum(opposite.reported()[0][edge.neighbour], MONTH)
-    # Sources differ on whether one who resigns holds the office until the successor's oath.
-    finest[edge.reported(("resigns", "removed"))[0] == MONTH] = MONTH
-    closed_in = np.minimum(np.minimum(theirs.precision, edge.held.precision), finest)
+    # Titles lag by days, so only the neighbour's report can give a day. Not even that can for one who has
+    # resigned, whom some sources count as the holder until the successor's oath and others do not.
+    has_day = (opposite.reported()[0][edge.neighbour] == DAY) & (theirs.precision > 0)
+    has_day &= edge.reported(("resigns", "removed"))[0] != MONTH
+    closed_in = np.where(has_day, DAY, np.minimum(np.minimum(theirs.precision, edge.held.precision), MONTH))
     stated, chance = edge.stated(np.maximum(reported, closed_in) * (edge.median <= evidence.horizon[1]))
     is_stated = stated.precision > 0
 
