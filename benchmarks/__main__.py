@@ -8,6 +8,7 @@ NAMES = [
     "commands",
     "rdf_writing",
     "extraction",
+    "build",
     "validation",
     "questions",
     "search",
