@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from tfwin_kb.arrays import spread
+
 
 def starts_run(*columns: np.ndarray) -> np.ndarray:
     """Where a row of some columns differs from the one before it."""
@@ -44,12 +46,6 @@ def numbered(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     place = np.empty(len(key), "int64")
     place[order] = np.cumsum(opens) - 1
     return place, order[opens]
-
-
-def spread(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Every place in some ranges, range by range."""
-    lengths = ends - starts
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
 def greatest(group: np.ndarray, values: np.ndarray, size: int, otherwise: float) -> np.ndarray:

@@ -24,6 +24,7 @@ def words(name: str) -> list[str]:
     return _WORD.findall(plain)
 
 
+@lru_cache(maxsize=1 << 16)
 def fold(name: str) -> str:
     """A key on which `Vicente Fox` and `vicente_fox` agree."""
     return " ".join(words(name))

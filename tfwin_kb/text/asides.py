@@ -7,8 +7,8 @@ import re
 
 import numpy as np
 
+from tfwin_kb.arrays import one_of, spread
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import one_of, spread
 
 _CODE = r"[A-Z0-9][A-Za-z0-9_]{0,8}\.[A-Z]{1,2}"  # Reuters' kind: the share, a dot and the exchange
 _NO_CODE = r"(?!U\.[SNK]\b|E\.U\b|[A-Z]\.[A-Z]\.)"

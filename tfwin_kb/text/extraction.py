@@ -16,7 +16,7 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.text import workers
 from tfwin_kb.text.columns import EXTRA_COLUMNS
 from tfwin_kb.text.gazetteer import Entry
-from tfwin_kb.text.reader import Task, read_batch, reader_for
+from tfwin_kb.text.reader import Request, read_batch, reader_for
 from tfwin_kb.text.relations import relations_of
 
 _SCHEMA = {**tables.OBSERVATIONS, **EXTRA_COLUMNS}
@@ -36,12 +36,12 @@ def extract(
 ) -> pd.DataFrame:
     """All that the documents say, as it is read. `identity.resolve` settles who is who in it."""
     own_types = tuple(dict.fromkeys(kind for each in attributes for kind in each.types))
-    task = Task(tuple(relations_of(attributes)), _entries(gazetteer), tagger, own_types)
-    finder = reader_for(task).finder  # built here, so that forked workers inherit it
+    request = Request(tuple(relations_of(attributes)), _entries(gazetteer), tagger, own_types)
+    finder = reader_for(request).finder  # built here, so that forked workers inherit it
     for attribute in attributes:
         finder.check(attribute)
     batches = workers.rebatch(_counted(documents))
-    results = workers.run(partial(read_batch, task), batches, jobs, scheduler)
+    results = workers.run(partial(read_batch, request), batches, jobs, scheduler)
     found = [table for result in progress.track(results, "Reading text (MB)") for table in result]
     if not found:
         return tables.empty(_SCHEMA)

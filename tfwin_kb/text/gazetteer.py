@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from tfwin_kb import entity_types
+from tfwin_kb.arrays import look_up, places_in
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.names import countries, fold
 from tfwin_kb.resources import data_lines
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import look_up, places_in
 from tfwin_kb.text.mentions import UNTYPED, Mentions
 from tfwin_kb.text.tokens import Tokens, split
 

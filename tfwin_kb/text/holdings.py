@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import english
-from tfwin_kb.text.arrays import spread, to_numpy
+from tfwin_kb.arrays import spread, to_numpy
 from tfwin_kb.text.readings import Readings, Whose
 from tfwin_kb.text.rules import Grammar, Kind, Matches
 from tfwin_kb.text.signals import other_time_dates
@@ -63,18 +63,18 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
     """The units with each title joined to its name, and a reading for each role, in the order of the text."""
     stage = grammar["titles"]
     found = stage.match(units.symbol)
-    post, holder, owner = posts.at(units, found.anchor), found.parts["holder"], found.parts["entity"]
-    owner = np.where(posts.whose[post] == Whose.OPEN, owner, -1)  # "President X of Mexico"
-    entity = np.where(owner >= 0, units.mention(owner), posts.entity[post])
-    whose = np.where(owner >= 0, Whose.STATED, posts.whose[post])
-    first, last = np.minimum(holder, found.anchor), np.max([holder, found.anchor, owner], axis=0)
+    post, holder, entity_after = posts.at(units, found.anchor), found.parts["holder"], found.parts["entity"]
+    entity_after = np.where(posts.whose[post] == Whose.OPEN, entity_after, -1)  # "President X of Mexico"
+    entity = np.where(entity_after >= 0, units.mention(entity_after), posts.entity[post])
+    whose = np.where(entity_after >= 0, Whose.STATED, posts.whose[post])
+    first, last = np.minimum(holder, found.anchor), np.max([holder, found.anchor, entity_after], axis=0)
     value, start, end = units.mention(holder), units.start[first], units.end[last]
     patterns = units.passage.patterns(start, end, entity, value)
-    # The second of two titles after a name reads as if it were the only one.
-    second = np.flatnonzero((last - holder > 3) & (holder < found.anchor))
-    if len(second):
-        own = units.passage.patterns(units.start[last[second]], end[second], entity[second], value[second])
-        chosen = pa.array(np.isin(np.arange(len(start)), second))
+    # A title far after its name, past an age or another title, reads as if it stood next to it.
+    far = np.flatnonzero((last - holder > 3) & (holder < found.anchor))
+    if len(far):
+        own = units.passage.patterns(units.start[last[far]], end[far], entity[far], value[far])
+        chosen = pa.array(np.isin(np.arange(len(start)), far))
         patterns = pc.replace_with_mask(patterns, chosen, pc.binary_join_element_wise("$VALUE ,", own, " "))
 
     row, role, title, pattern, context = _by_role(posts.titles(units, post), patterns)
@@ -143,18 +143,16 @@ def _mark_contexts(units: Units, readings: Readings, grammar: Grammar) -> None:
     found = stage.match(units.symbol)
     says, date = stage.says(found), found.parts["date"]
     other_times = other_time_dates(units)
-    counts = (date < 0) | np.isin(date, other_times)
+    is_undecided = (says == "undecided") | ((date >= 0) & ~np.isin(date, other_times))
     # An article that names another time is often about it, and keeps the titles of that time.
     sentence, passage = np.searchsorted(units.breaks, found.anchor), units.passage
     is_elsewhen = np.isin(sentence, np.searchsorted(units.breaks, other_times))
     is_elsewhen &= ~passage.is_brief[passage.tokens.text_of(units.start[found.anchor])]
-    says[~counts | (says == "undecided")] = np.where(is_elsewhen, "past", "now")[
-        ~counts | (says == "undecided")
-    ]
-    counts = says != "now"
-    place = units.head[found.anchor[counts]]
+    says[is_undecided] = np.where(is_elsewhen[is_undecided], "past", "now")
+    is_marked = says != "now"
+    place = units.head[found.anchor[is_marked]]
     first, last = (np.searchsorted(readings.place, place, side) for side in ("left", "right"))
-    readings.context[spread(first, last)] = np.repeat(says[counts], last - first)
+    readings.context[spread(first, last)] = np.repeat(says[is_marked], last - first)
 
 
 def _joined(units: Units, found: Matches, kind: Kind) -> Units:

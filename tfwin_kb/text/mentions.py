@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from tfwin_kb import english
+from tfwin_kb.arrays import look_up, reduce_spans, spread
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import look_up, reduce_spans, spread
 from tfwin_kb.text.tokens import Tokens
 
 PEOPLE = 0  # a type's number is its place among the gazetteer's types, where that of people comes first

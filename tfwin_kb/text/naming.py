@@ -10,12 +10,12 @@ from itertools import repeat
 import numpy as np
 
 from tfwin_kb import english, entity_types, names, patterns
+from tfwin_kb.arrays import spread
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import countries
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import spread
 from tfwin_kb.text.asides import ASIDE
 from tfwin_kb.text.gazetteer import Entry, Gazetteer, Phrases
 from tfwin_kb.text.mentions import UNTYPED, Mentions, Tagger, resolve_surnames
@@ -142,8 +142,9 @@ class Naming:
         gazetteer, spelling = self.gazetteer, mentions.spelling
         found, named = gazetteer.names(kind.name)[spelling], gazetteer.has_type(kind.name)[spelling]
         for lender in set(kind.borrows) & set(gazetteer.types):
-            lent = gazetteer.names(lender)[spelling]
-            found, named = np.where(named, found, lent), named | (lent != "")
+            unnamed = np.flatnonzero(~named)
+            found[unnamed] = gazetteer.names(lender)[spelling[unnamed]]
+            named[unnamed] = found[unnamed] != ""
         start, end = mentions.start[~named], mentions.end[~named]
         if kind.tags:
             is_tag = gazetteer.tag_types(self.tokens)[self.tokens.word[end - 1]] != UNTYPED

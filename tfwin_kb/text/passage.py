@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from tfwin_kb import english
+from tfwin_kb.arrays import join_spans, spread, to_numpy
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import join_spans, spread, to_numpy
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.naming import Naming
 from tfwin_kb.text.rules import Kind
@@ -37,7 +37,8 @@ class Passage:
         adjective = (mentions.spelling >= 0) & naming.gazetteer.is_adjective[mentions.spelling]
         self.mention_kind[adjective & (self.mention_kind != Kind.NAME)] = Kind.DEMONYM
         self.document = self.tokens.text_of(mentions.start)  # of each mention
-        self._names = np.full(len(mentions.start), None, object)
+        self._names = np.full(len(mentions.start), "", object)
+        self._is_named = np.zeros(len(mentions.start), bool)
 
     @cached_property
     def published(self) -> list[Date | None]:
@@ -47,7 +48,10 @@ class Passage:
     def names(self, mentions: np.ndarray) -> np.ndarray:
         """What some mentions are called. Part of a name gives the whole."""
         sources = self.naming.named_by[mentions]
-        new = np.unique(sources[self._names[sources] == None])  # noqa: E711
+        is_new = np.zeros_like(self._is_named)
+        is_new[sources] = ~self._is_named[sources]
+        self._is_named |= is_new
+        new = np.flatnonzero(is_new)
         for kind in np.unique(self.mentions.type[new]).tolist():
             chosen = new[self.mentions.type[new] == kind]
             self._names[chosen] = self.naming.names(self.mentions.where(chosen), self.types[kind].name)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import english
+from tfwin_kb.arrays import look_up
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import look_up
 from tfwin_kb.text.passage import Passage
 from tfwin_kb.text.readings import Readings, Whose
 

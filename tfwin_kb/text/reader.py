@@ -40,7 +40,7 @@ Found = tuple[Readings, list[Edge], Units]  # the units are those with only thei
 
 
 @dataclass(frozen=True)
-class Task:
+class Request:
     """What to read for. It is all that a worker needs beside a batch."""
 
     relations: tuple[Relation, ...]
@@ -49,28 +49,28 @@ class Task:
     types: tuple[EntityType, ...] = ()  # the user's own
 
 
-def read_batch(task: Task, documents: pa.Table) -> list[pa.Table]:
-    return reader_for(task).read(documents)
+def read_batch(request: Request, documents: pa.Table) -> list[pa.Table]:
+    return reader_for(request).read(documents)
 
 
 @lru_cache(maxsize=2)
-def reader_for(task: Task) -> "Reader":
-    return Reader(task)
+def reader_for(request: Request) -> "Reader":
+    return Reader(request)
 
 
 class Reader:
     """Reads every title, whatever is sought. Each attribute's own words are read apart, and only add rows."""
 
-    def __init__(self, task: Task) -> None:
-        self._task = task
-        self.finder = NameFinder(task.entries, task.types, task.tagger)
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self.finder = NameFinder(request.entries, request.types, request.tagger)
         self._own_finders = {
-            each: NameFinder(task.entries, task.types, task.tagger, sorted(each.titles))
-            for each in task.relations
+            each: NameFinder(request.entries, request.types, request.tagger, sorted(each.titles))
+            for each in request.relations
             if each.titles
         }
-        self._roles = frozenset().union(*(each.roles for each in task.relations))
-        self._seeds = {" ".join(words): seed for each in task.relations for seed, words in each.seeds}
+        self._roles = frozenset().union(*(each.roles for each in request.relations))
+        self._seeds = {" ".join(words): seed for each in request.relations for seed, words in each.seeds}
 
     def read(self, documents: pa.Table) -> list[pa.Table]:
         documents = documents.combine_chunks()
@@ -86,7 +86,7 @@ class Reader:
         passage = Passage(self.finder(tokenise(texts)), dates)
         common = _read_offices(passage, grammar(), np.arange(len(texts)))
         yield passage, common, None
-        for relation in self._task.relations:
+        for relation in self._request.relations:
             here, taken = passage, common[0]
             if len(documents := _with_own_words(passage, relation)):
                 if relation.titles:  # they change where names begin and end

@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
+from tfwin_kb.arrays import after, before, count_in_text, one_of, runs, spread
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, count_in_text, one_of, runs, spread
 
 _DATELINE_TOKENS = 16
 # These stay small in a headline.

@@ -24,6 +24,10 @@ _LONG_AGO = 60  # days
 _EVENTS = ("", *tables.EVENTS)
 _EDGES = ("", "start", "end")
 _NO_DATE = Date(0)
+_TAG = SIGNALS.index("tag")
+_ROW = np.dtype(
+    [(name, np.int64) for name in ("reading", "signal", "event", "year", "month", "day", "slack")]
+)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -58,32 +62,33 @@ def signals(
     Returns the reading of each row, which rows date an event, and the columns of time.
     """
     document = passage.tokens.text_of(readings.place)
-    posts = np.zeros((len(document), 7), np.int64)  # reading, signal, event, year, month, day, slack
-    posts[:, 0] = np.arange(len(document))
     distinct, which = np.unique(document, return_inverse=True)
-    posts[:, 3:6] = np.array([passage.published[each] or _NO_DATE for each in distinct.tolist()])[which]
+    posts = np.zeros(len(document), _ROW)
+    posts["reading"] = np.arange(len(document))
+    published = np.array([passage.published[each] or _NO_DATE for each in distinct.tolist()])
+    posts["year"], posts["month"], posts["day"] = published[which].T
     dated = []
     for reading, event, date, slack in dict.fromkeys(edges):
         if date:
-            dated.append((reading, 1, _EVENTS.index(event), *date, slack))
-        elif posts[reading, 3] and not posts[reading, 2]:
-            posts[reading, [2, 6]] = _EVENTS.index(event), slack
-    undated = np.setdiff1d(posts[:, 0], [row[0] for row in dated])
+            dated.append((reading, _TAG, _EVENTS.index(event), *date, slack))
+        elif posts["year"][reading] and not posts["event"][reading]:
+            posts["event"][reading], posts["slack"][reading] = _EVENTS.index(event), slack
+    undated = np.setdiff1d(posts["reading"], [reading for reading, *_ in dated])
     nearest = _nearest_dates(passage, readings, undated, units)
-    rows = np.concatenate([posts, np.array(dated + nearest, np.int64).reshape(-1, 7)])
-    row, signal, event, year, month, day, slack = rows.T
+    rows = np.concatenate([posts, np.array(dated + nearest, _ROW)])
+    signal, event = rows["signal"], rows["event"]
     edge = np.array([_EDGES.index(tables.EVENTS.get(each, "")) for each in _EVENTS], np.int8)[event]
     return (
-        row,
-        (signal == 1) & (event != 0),
+        rows["reading"],
+        (signal == _TAG) & (event != 0),
         {
             "signal": pa.DictionaryArray.from_arrays(signal.astype(np.int8), SIGNALS),
             "edge": pa.DictionaryArray.from_arrays(edge, _EDGES),
             "event": pa.DictionaryArray.from_arrays(event.astype(np.int8), _EVENTS),
-            "year": pa.array(year.astype(np.int16)),
-            "month": pa.array(month.astype(np.int8)),
-            "day": pa.array(day.astype(np.int8)),
-            "slack": pa.array(slack.astype(np.int16)),
+            "year": pa.array(rows["year"].astype(np.int16)),
+            "month": pa.array(rows["month"].astype(np.int8)),
+            "day": pa.array(rows["day"].astype(np.int8)),
+            "slack": pa.array(rows["slack"].astype(np.int16)),
         },
     )
 
@@ -113,7 +118,7 @@ def _nearest_dates(
     published, tenses = passage.published, (Tense.UNKNOWN, Tense.FUTURE)
     asked = zip(chosen[near].tolist(), texts, tokens.text_of(begin).tolist(), ahead.tolist(), strict=True)
     return [
-        (reading, 1, 0, *tag.date, tag.slack)
+        (reading, _TAG, 0, *tag.date, tag.slack)
         for reading, words, document, is_ahead in asked
         for tag in dates_in(words, published[document], tenses[is_ahead])[:1]
     ]

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import names
+from tfwin_kb.arrays import before, count_in_text, one_of, places_in, spread, to_numpy
 from tfwin_kb.text import asides, sentences
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import before, count_in_text, one_of, places_in, spread, to_numpy
 
 # Kinds of byte. A token starts at every MARK, and at a LETTER that follows no LETTER.
 _SPACE, _LETTER, _MARK, _REST_OF_MARK = range(4)

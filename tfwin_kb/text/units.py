@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import english
+from tfwin_kb.arrays import places_in, spread, to_numpy
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import places_in, spread, to_numpy
 from tfwin_kb.text.gazetteer import Phrases
 from tfwin_kb.text.passage import Passage
 from tfwin_kb.text.rules import Grammar, Kind

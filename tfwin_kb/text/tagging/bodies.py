@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from tfwin_kb.arrays import after, before, look_up, reduce_spans, runs, spread
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, look_up, reduce_spans, runs, spread
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.mentions import PEOPLE, UNTYPED, Mentions
 from tfwin_kb.text.tagging.titles import Titles, first_type

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tfwin_kb.arrays import before, look_up
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import before, look_up
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.mentions import UNTYPED, Mentions
 from tfwin_kb.text.tagging.titles import Titles, first_type

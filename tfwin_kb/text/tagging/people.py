@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tfwin_kb.arrays import after, before, reduce_spans, runs
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, reduce_spans, runs
 from tfwin_kb.text.mentions import PEOPLE, UNTYPED, Mentions, is_short
 from tfwin_kb.text.tagging.titles import Titles
 from tfwin_kb.text.tagging.words import Words

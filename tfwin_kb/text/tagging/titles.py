@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from tfwin_kb import english
+from tfwin_kb.arrays import after, before, places_in
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, places_in
 from tfwin_kb.text.gazetteer import Phrases
 from tfwin_kb.text.mentions import UNTYPED
 from tfwin_kb.text.tagging.words import Words

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tfwin_kb import english
+from tfwin_kb.arrays import after, before, to_numpy
 from tfwin_kb.names.vocabulary import NAMELIKE_LEGAL_FORMS, SMALL_LEGAL_FORMS
 from tfwin_kb.text import lexicon as lx
-from tfwin_kb.text.arrays import after, before, to_numpy
 from tfwin_kb.text.tokens import Tokens
 
 _NO_NAME = lx.FUNCTION | lx.TITLE | lx.QUALIFIER | lx.COMMON | lx.HEAD

@@ -1,4 +1,4 @@
-"""The few array operations from which the stages of reading are built."""
+"""The few array operations from which reading and inference are built."""
 
 import numpy as np
 import pyarrow as pa
@@ -75,7 +75,7 @@ def count_in_text(
     wanted = np.zeros(word.max(initial=0) + 1, bool)
     wanted[word[places]] = True
     marked = np.flatnonzero(uses)
-    marked = marked[wanted[word[marked]]]
+    marked = marked.compress(wanted.take(word.take(marked)))
     keys, asked = (
         np.searchsorted(text_starts, each, "right") << 32 | word[each] for each in (marked, places)
     )
