@@ -135,10 +135,9 @@ def test_add_gives_the_result_of_a_rebuild_and_says_what_changed(tmp_path):
 def test_the_demo_finds_two_terms_of_one_holder_and_none_of_its_noise(demo_kb):
     terms = demo_kb.terms
     bachelet = terms[terms["value"] == "Michelle Bachelet"]
-    assert [(start[:4], end[:4]) for start, end in bachelet[["start", "end"]].to_numpy()] == [
-        ("2006", "2010"),
-        ("2014", "2018"),
-    ]
+    assert bachelet["start"].str[:4].tolist() == ["2006", "2014"] and bachelet["ended"].all()
+    latest_end = bachelet["end"].where(bachelet["end"] != "", bachelet["end_latest"])
+    assert latest_end.str[:4].tolist() == ["2010", "2018"]
     assert not terms["value"].str.contains("Gore|Cheney|Biden|Ochoa|Woods|Jospin|Clegg|Nadal").any()
     assert {"confirmed", "new"} <= set(terms["verdict"])
     assert demo_kb.check().conforms

@@ -17,8 +17,9 @@ def demo(out: Path | None, replace: bool) -> None:
     _heading("Reading dated sentences that were written for this demo (they are not real news)")
     kb = KnowledgeBase.demo(out, replace=replace)
     click.echo(f"{len(kb.terms)} terms of presidents and prime ministers")
-    _heading("Brazil's: a date is stated only where the text supports it, and the sure span always")
-    show(kb.terms.loc[kb.terms["entity"] == "Brazil", ["value", "start", "end", "held_from", "held_until"]])
+    _heading("Brazil's: a date is stated only where the text supports it; otherwise it has limits")
+    shown = ["value", "start", "end", "end_earliest", "end_latest", "held_from", "held_until"]
+    show(kb.terms.loc[kb.terms["entity"] == "Brazil", shown])
     _heading("Checking them against a small stand-in for Wikidata")
     kb.validate(REFERENCE)
     click.echo(
