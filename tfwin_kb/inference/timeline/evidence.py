@@ -115,7 +115,13 @@ def gather(
     is_sighting = (signal == POST) & (selection.says == Says.HOLDS)
     is_event = np.isin(selection.says, [Says.BEGINS, Says.ENDS])
     # An old date beside a sitting holder is as often of their earlier life.
-    is_history = (selection.says == Says.RECALLED) & ~placed & (np.bincount(pair, is_sighting) == 0)[pair]
+    is_seen = (np.bincount(pair, is_sighting) > 0)[pair]
+    is_history = (selection.says == Says.RECALLED) & ~placed & ~is_seen
+    adds_nothing = np.where(
+        published < OPEN_END,
+        ~is_event & ~is_history,
+        is_seen & selection.names_attribute & (selection.says == Says.HOLDS),
+    )
     by_row = {
         "pair": pair,
         "first": first,
@@ -133,7 +139,7 @@ def gather(
         "is_joint": (rows["context"] == "joint").to_numpy(),
         "published": published,
         "goes_on": (np.bincount(sentence, is_sighting) > 0)[sentence],
-        "is_echo": (signal == TAG) & (published < OPEN_END) & ~is_event & ~is_history,
+        "is_echo": (signal == TAG) & adds_nothing,
     }
     merged, kept = numbered(*by_row.values())
     evidence = Evidence(
