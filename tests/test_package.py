@@ -117,8 +117,19 @@ def defining(name):
     return list(modules_with(defines))
 
 
-def test_no_two_classes_are_called_term():
-    assert len(defining("Term")) <= 1
+def test_difflib_only_suggests_the_word_that_was_meant():
+    def compares(nodes):
+        return any(
+            isinstance(each, ast.Name | ast.Attribute) and "SequenceMatcher" in ast.unparse(each)
+            for each in nodes
+        )
+
+    assert modules_with(compares) == {}
+
+
+@pytest.mark.parametrize("word", ["Term", "Evidence", "Decision"])
+def test_a_word_of_the_glossary_names_one_class(word):
+    assert len(defining(word)) <= 1
 
 
 @pytest.mark.parametrize(
@@ -127,7 +138,7 @@ def test_no_two_classes_are_called_term():
         ("names", names.PARTICLES - {"in", "of", "at", "to", "do", "the"}),
         ("names", {"inc", "corp", "ltd", "plc", "llc", "gmbh"}),
         ("names", {"bill", "bob", "chuck", "jim", "mike", "tony"}),
-        ("time", set(MONTH_NAMES)),
+        ("time", {*MONTH_NAMES, *(month[:3] for month in MONTH_NAMES)}),
         ("english", english.words("title") - names.vocabulary.TITLES_IN_NAMES - AS_VERBS),
         ("english", english.words("does", "undergoes") - set(tables.EVENTS)),
     ],
@@ -139,6 +150,7 @@ def test_only_its_owner_lists_a_kind_of_word(owner, words):
     def listed(nodes):
         groups = [[text] for text in texts(nodes)]
         groups += [texts(each.elts) for each in nodes if isinstance(each, ast.Tuple | ast.List | ast.Set)]
+        groups += [texts([*each.keys, *each.values]) for each in nodes if isinstance(each, ast.Dict)]
         found = (words & set(re.findall(r"[a-z]+", " ".join(group).lower())) for group in groups)
         return [sorted(each) for each in found if len(each) >= 4]
 

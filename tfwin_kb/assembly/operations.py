@@ -12,7 +12,7 @@ import pandas as pd
 from tfwin_kb.assembly import attributes as attribute_sets
 from tfwin_kb.assembly import changes, decisions, linking, losses, partial, pipeline, revision, versions
 from tfwin_kb.assembly.material import Input, Material, Reading, read_options, stated
-from tfwin_kb.assembly.pipeline import Evidence, Tables
+from tfwin_kb.assembly.pipeline import Known, Tables
 from tfwin_kb.assembly.revision import Sheets
 from tfwin_kb.english.grammar import abridged, counted
 from tfwin_kb.errors import ServiceError, TfwinError
@@ -157,12 +157,12 @@ def validate(path: Path, source: str | None, refresh: bool) -> None:
         raise ServiceError(found.failure)
 
 
-def stored_evidence(version: Snapshot) -> Evidence:
+def stored_evidence(version: Snapshot) -> Known:
     """An outdated knowledge base's is only good for looking names up."""
     if "evidence" not in version.derived:
         names = ("terms", "spellings") if version.manifest.get("outdated") else ("imported", "aliases")
         stored = map(version.table, ("observations", *names))
-        version.derived["evidence"] = Evidence(version.declared_attributes, *stored)
+        version.derived["evidence"] = Known(version.declared_attributes, *stored)
     return version.derived["evidence"]
 
 
@@ -204,7 +204,7 @@ def _revised(old: Snapshot, sheets: Sheets) -> _Draft:
 
 
 def _inferred(
-    known: Evidence, settings: Settings, sheets: Sheets, old: Snapshot | None, touched: Collection[str]
+    known: Known, settings: Settings, sheets: Sheets, old: Snapshot | None, touched: Collection[str]
 ) -> _Draft:
     """The findings. Those of `old` are kept for each attribute that is not touched, nor decided anew."""
     in_force, meant = decisions.decide(sheets.corrections, known.attributes, known.pairs)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.assembly.pipeline import Evidence, Tables
+from tfwin_kb.assembly.pipeline import Known, Tables
 from tfwin_kb.assembly.terms import PAIR
 from tfwin_kb.inference.selection import select
 
@@ -17,7 +17,7 @@ def touched_by_decisions(before: pd.DataFrame, after: pd.DataFrame) -> set[str]:
     return _differing(*(each.assign(turn=each.groupby(PAIR).cumcount()) for each in (before, after)))
 
 
-def touched_by_names(before: Evidence, after: Evidence, decided: pd.DataFrame) -> set[str]:
+def touched_by_names(before: Known, after: Known, decided: pd.DataFrame) -> set[str]:
     """The attributes whose evidence differs between two resolutions of the same material."""
     if len(before.observations) != len(after.observations):
         return {each.name for each in (*before.attributes, *after.attributes)}

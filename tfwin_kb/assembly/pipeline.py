@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Known:
     """The material with one label for each name. Its tables are stored under their own names."""
 
     attributes: Sequence[Attribute]
@@ -71,7 +71,7 @@ def resolve(
     named: Sequence[Attribute],
     settings: Settings,
     judgements: Sequence[deciding.Judgement] = (),
-) -> Evidence:
+) -> Known:
     """Join the spellings of each name. With no attribute named, find the attributes too."""
 
     def resolved(attributes: Sequence[Attribute], facts: pd.DataFrame) -> identity.Resolved:
@@ -94,11 +94,11 @@ def resolve(
             found = resolved(attribute_sets.load([*attribute_sets.to_read(()), *attributes]), every)
     observations = tables.conform(found.observations, tables.OBSERVATIONS)
     imported = completed(distinct_facts(tables.conform(found.facts, tables.TERMS)))
-    return Evidence(attributes, observations, imported, found.spellings_of(attributes))
+    return Known(attributes, observations, imported, found.spellings_of(attributes))
 
 
 def infer(
-    known: Evidence, settings: Settings, decisions: Sequence[Correction], only: Collection[str] | None = None
+    known: Known, settings: Settings, decisions: Sequence[Correction], only: Collection[str] | None = None
 ) -> Tables:
     """The terms and the other findings, of all attributes or only of some. Each attribute's are its own."""
     attributes = [each for each in known.attributes if only is None or each.name in only]
@@ -147,7 +147,7 @@ def infer(
 def corrections_table(
     corrections: Sequence[Correction],
     meant: Mapping[str, Sequence[Correction]],
-    known: Evidence,
+    known: Known,
     terms: pd.DataFrame,
 ) -> pd.DataFrame:
     """The corrections, with what each now bears on."""

@@ -26,7 +26,7 @@ class Constants:
     steadiness_tag: float = 0.3
     lone_rate: float = 0.4  # sightings a year, for a pair that is seen once
     tag_reliability: float = 0.71  # of a date in the text, until it is learned
-    lasting: float = 3.0  # the score of lasting until the documents were written, for "has ruled"
+    lasting: float = 5.0  # the score of lasting until the documents were written, for "has ruled"
     present: float = 0.02  # the share of that for a plain title, where the documents' dates are not known
     written: float = 0.42  # the quantile of the dates in the text at which those documents are put
     former: float = 1.2  # the cost of being called "former" or "elect" while in office
@@ -44,4 +44,4 @@ class Constants:
     length_days: float = 1500.0  # of a term, until it is learned
     direct: float = 1.0  # a direct handover, against one through holders who are never named
     comeback: float = 0.00019  # a term of someone who was seen in office before
-    reach: float = 0.58  # the quantile of each boundary that is its estimate, counted outwards
+    reach: float = 0.54  # the quantile of each boundary that is its estimate, counted outwards

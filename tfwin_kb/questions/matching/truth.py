@@ -12,34 +12,34 @@ from tfwin_kb.questions.meaning import ENTITY, HELD, VALUE, Measure, Question, T
 from tfwin_kb.time.spans import Span, merged
 
 
-class Decision(NamedTuple):
+class Ruling(NamedTuple):
     answer: str  # yes, no, or empty where the graph does not say
     degree: Degree
     reasons: list[TermRow]  # the terms that prove a "no"
 
 
-_UNKNOWN = Decision("", Degree.POSSIBLE, [])
+_UNKNOWN = Ruling("", Degree.POSSIBLE, [])
 
 
-def decide(graph: Graph, question: Question, found: list[Match]) -> Decision:
+def decide(graph: Graph, question: Question, found: list[Match]) -> Ruling:
     """`found` are the terms that bear the claim out."""
     terms = question.terms
     degree = max((match.overall for match in found), default=Degree.IMPOSSIBLE)
     if degree >= Degree.PROBABLE and not question.is_about_today:
-        return Decision("yes", degree, [])
+        return Ruling("yes", degree, [])
     if found:
         return _UNKNOWN
     proofs = [_by_dates(graph, terms), *(_by_invariant(graph, terms, side) for side in (ENTITY, VALUE))]
     return max(proofs, key=lambda proof: proof.degree)
 
 
-def _no(reasons: list[TermRow], degree: Degree = Degree.SURE) -> Decision:
+def _no(reasons: list[TermRow], degree: Degree = Degree.SURE) -> Ruling:
     if any(row.flags & (rows.DOUBTFUL | rows.GUESSED) for row in reasons):
         degree = min(degree, Degree.PROBABLE)
-    return Decision("no", degree, reasons) if degree >= Degree.PROBABLE else _UNKNOWN
+    return Ruling("no", degree, reasons) if degree >= Degree.PROBABLE else _UNKNOWN
 
 
-def _by_dates(graph: Graph, terms: Terms) -> Decision:
+def _by_dates(graph: Graph, terms: Terms) -> Ruling:
     """The graph has terms of this value, and none of them can be the one in question."""
     choice, matcher = terms.choice, Matcher(graph)
     # Successive mandates may be one term, so a count of terms proves nothing.
@@ -65,7 +65,7 @@ def _by_dates(graph: Graph, terms: Terms) -> Decision:
     return _UNKNOWN
 
 
-def _ruled_out(matcher: Matcher, terms: Terms, own: list[TermRow], reasons: list[TermRow]) -> Decision:
+def _ruled_out(matcher: Matcher, terms: Terms, own: list[TermRow], reasons: list[TermRow]) -> Ruling:
     if isinstance(terms.choice, Measure) and terms.choice.test in ("most", "least"):
         winners = matcher.matches(replace(terms, values=()), {ENTITY: {row.entity for row in own}})
         return _no(reasons, max((match.overall for match in winners), default=Degree.IMPOSSIBLE))
@@ -84,7 +84,7 @@ def _ruled_out(matcher: Matcher, terms: Terms, own: list[TermRow], reasons: list
     return _no(reasons + then, Degree.PROBABLE) if then else _UNKNOWN
 
 
-def _is_over(matcher: Matcher, terms: Terms, own: list[TermRow]) -> Decision:
+def _is_over(matcher: Matcher, terms: Terms, own: list[TermRow]) -> Ruling:
     """Each of the value's terms has ended, or another value came later. A guessed end is no proof."""
     reasons = list(own)
     for row in {(row.attribute, row.entity): row for row in own}.values():
@@ -100,7 +100,7 @@ def _is_over(matcher: Matcher, terms: Terms, own: list[TermRow]) -> Decision:
     return _no(reasons)
 
 
-def _by_invariant(graph: Graph, terms: Terms, side: str) -> Decision:
+def _by_invariant(graph: Graph, terms: Terms, side: str) -> Ruling:
     """Other terms take the one place that this side has: ever, or for the whole of the time."""
     (ever, at_a_time), other = INVARIANTS_BY_SIDE[side], opposite(side)
     named = terms.sides()
