@@ -76,15 +76,15 @@ def signals(
     undated = np.setdiff1d(posts["reading"], [reading for reading, *_ in dated])
     nearest = _nearest_dates(passage, readings, undated, units)
     rows = np.concatenate([posts, np.array(dated + nearest, _ROW)])
-    signal, event = rows["signal"], rows["event"]
-    edge = np.array([_EDGES.index(tables.EVENTS.get(each, "")) for each in _EVENTS], np.int8)[event]
+    signal, events = rows["signal"], rows["event"]
+    edge = np.array([_EDGES.index(tables.EVENTS.get(each, "")) for each in _EVENTS], np.int8)[events]
     return (
         rows["reading"],
-        (signal == _TAG) & (event != 0),
+        (signal == _TAG) & (events != 0),
         {
             "signal": pa.DictionaryArray.from_arrays(signal.astype(np.int8), SIGNALS),
             "edge": pa.DictionaryArray.from_arrays(edge, _EDGES),
-            "event": pa.DictionaryArray.from_arrays(event.astype(np.int8), _EVENTS),
+            "event": pa.DictionaryArray.from_arrays(events.astype(np.int8), _EVENTS),
             "year": pa.array(rows["year"].astype(np.int16)),
             "month": pa.array(rows["month"].astype(np.int8)),
             "day": pa.array(rows["day"].astype(np.int8)),
