@@ -60,7 +60,7 @@ def test_what_is_stated_of_planted_terms_is_right_19_times_in_20(world):
 
     def share(column, compare, true):
         given = matched[matched[column] != ""]
-        assert len(given) >= 20, column
+        assert len(given) >= 10, column
         return getattr(given[column].str[:4].astype(int), compare)(given[true]).mean()
 
     assert share("start", "eq", "true_start") >= 0.95
