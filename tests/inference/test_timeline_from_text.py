@@ -40,6 +40,7 @@ def often(text, years):
         "Pablo Arenas could be sworn in as President of Chile.",
         "Pablo Arenas was never sworn in as President of Chile.",
         "Pablo Arenas is elected President of Chile.",
+        "Chilean president-in-waiting Pablo Arenas spoke.",
         "Chilean presidential candidate Pablo Arenas spoke.",
         "Former Chilean President Pablo Arenas spoke today.",
         "Chilean President Marta Olivares inaugurated a bridge.",
@@ -67,6 +68,13 @@ def test_an_old_date_beside_a_sitting_holder_does_not_stretch_the_sure_span():
         for month in (3, 4, 5)
     ]
     assert build(OLIVARES + recalled).terms["held_from"].tolist() == ["2016-02-10"]
+
+
+def test_a_dateline_does_not_take_a_president_from_her_country():
+    datelined = often("Santiago (CNN) President Marta Olivares spoke.", [2018])
+    bare = often("President Marta Olivares spoke.", [2019])
+    terms = build(OLIVARES + datelined + bare).terms
+    assert terms[["entity", "held_until"]].to_numpy().tolist() == [["Chile", "2019-11-15"]]
 
 
 def test_an_oath_dates_the_start_to_the_day_and_ends_the_term_before():

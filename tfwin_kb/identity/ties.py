@@ -73,12 +73,15 @@ class Ties:
         return self._of_value.get(value, [])
 
     def in_office(self, value: int, office: int) -> list[Tie]:
-        return [
+        """Without those to a type that lacks the title, if there are others: a dateline has no president."""
+        ties = [
             tie
             for each in self._spellings[value, office]
             for tie in self.of_person(each)
             if tie.office == office
         ]
+        role, types = self._seen.roles[office], self._seen.types
+        return [tie for tie in ties if types[tie.entity_type].has_title(role)] or ties
 
     def _alike(self, value: int, office: int) -> list[int]:
         name, spelled = self._seen.names[value], self._seen.names

@@ -52,7 +52,7 @@ def is_placed(pattern: str) -> bool:
 def read_wording(pattern: str, role: str, is_read: bool) -> Wording:
     """The words of the role are no cues. Verbs count only if no reader has judged them in their sentence."""
     tokens = tokens_of(pattern)
-    words = set(tokens) - set(role.split())
+    words = {*tokens, *map(" ".join, pairwise(tokens))} - set(role.split())
     before_title = {word for word, following in pairwise(tokens) if following in role}
 
     def has(*classes: str) -> bool:

@@ -72,12 +72,13 @@ class Sightings:
         score = self.amount * self._unit_scores(evidence.pairs, signal[seen], seat, constants)
 
         against = ~seen & (signal == POST)
+        # Someone who is named daily is now and then called "former" by mistake, or in a misdated document.
+        year = numbered(pair, signal, columns.year_month_day(middle)[0])[0]
+        cost = constants.former / (1 + constants.stray_post * np.bincount(year, amount * seen)[year][against])
         self.steps = Steps.stacked(
             Steps(self.pair, self.day, self.day, score),
             # On the day of a handover, one is "former" and the other "elect" for some hours only.
-            Steps(
-                pair[against], middle[against] + 1, middle[against] - 1, amount[against] * constants.former
-            ),
+            Steps(pair[against], middle[against] + 1, middle[against] - 1, amount[against] * cost),
         )
 
     def _unit_scores(
