@@ -35,7 +35,8 @@ class Corpus:
         path = shared / "data" / self.truth
         if path.suffix == ".csv":
             truth = pd.read_csv(path, dtype="str", keep_default_na=False)
-            truth = truth[truth["attribute"].isin(self.attributes)] if len(self.attributes) == 1 else truth
+            if len(self.attributes) == 1:
+                truth = truth[truth["attribute"].str.contains(self.attributes[0])]
         else:
             truth = read_facts(path).assign(attribute=self.attributes[0])
         lines = (shared / "data" / self.aliases).read_text("utf-8").splitlines() if self.aliases else None

@@ -47,7 +47,7 @@ _IDLE = {
     **dict.fromkeys(["misreported", "fame", "crowd", "former", "recurrence", "lasting", "present"], 0),
     **dict.fromkeys(["direct", "announced_odds", "prompt_odds", "cue_share"], 1e-9),
     "tag_reliability": 1e-9,
-    **dict.fromkeys(["placed_share", "least_precision", "burst", "comeback", "loose_share", "plan_share"], 1),
+    **dict.fromkeys(["least_precision", "burst", "comeback", "loose_share", "plan_share"], 1),
     "pattern_prior": 1e9,
     "reach": 0.5,
 }

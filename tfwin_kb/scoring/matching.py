@@ -93,7 +93,10 @@ class Matched:
         terms = terms[terms["office_key"] != ""]
         keys = _each_once(_key, terms["value"]) if exact else _value_keys(terms, truth, known)
         named = {cell: next(iter(found), cell) for cell, found in meant.items()}
-        return cls(terms.assign(value_key=keys), truth.assign(attribute=truth["attribute"].map(named)))
+        return cls(
+            terms.assign(value_key=pd.array(keys, dtype="str")),
+            truth.assign(attribute=truth["attribute"].map(named)),
+        )
 
 
 def meant_attributes(cell: str, attributes: Sequence[str]) -> list[str]:

@@ -11,7 +11,6 @@ NEAR_DAYS = 30  # a sighting this close to a handover is counted as being at it
 class Constants:
     # Who is real
     named_odds: float = 20.0  # that a pair is real, from one observation with the attribute's title
-    placed_share: float = 0.62  # of those odds, where the sentence does not name the entity
     fame: float = 1.6  # how far each observation in another role makes a stray one likelier
     least_precision: float = 0.5  # from which a learned pattern speaks for a pair
     recurrence: float = 0.8  # the power of their number by which such patterns add up

@@ -49,7 +49,6 @@ class Evidence:
     event: np.ndarray  # its place in EVENTS
     names_attribute: np.ndarray
     has_other_title: np.ndarray
-    is_placed: np.ndarray
     is_quoted: np.ndarray  # it comes with its sentence
     is_reported: np.ndarray  # a reader found its start or end in the sentence
     is_acting: np.ndarray
@@ -131,7 +130,6 @@ def gather(
         "says": selection.says,
         "event": pd.Index(EVENTS).get_indexer(pd.Index(selection.event)),
         "names_attribute": selection.names_attribute,
-        "is_placed": placed,
         "is_reported": (rows["edge"] != "").to_numpy(),
         "is_quoted": (rows["sentence"] != "").to_numpy(),
         "has_other_title": selection.has_other_title,

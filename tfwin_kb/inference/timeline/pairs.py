@@ -35,7 +35,7 @@ def weigh_pairs(evidence: Evidence, constants: Constants) -> Pairs:
     def summed(by_row: np.ndarray) -> np.ndarray:
         return np.bincount(evidence.pair, amount * by_row)
 
-    titled = constants.named_odds * summed(named * np.where(evidence.is_placed, constants.placed_share, 1))
+    titled = constants.named_odds * summed(named)
     precision = _precision(
         evidence, _chance(titled / (1 + constants.fame * summed(~is_claim))), named, constants
     )
