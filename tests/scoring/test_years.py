@@ -23,3 +23,8 @@ def test_a_shared_handover_is_right_for_either_and_asked_only_within_our_years()
 def test_where_values_stand_side_by_side_an_unlisted_one_is_not_wrong():
     terms = rows(("Ana Rey", "2000", "2001"), ("Karl Brandt", "2000", "2001"), attribute="player")
     assert counts(terms, TRUTH.assign(attribute="player"), shared_handover=True) == [[2, 2, 2, 2]]
+
+
+def test_a_graph_with_no_office_of_the_truth_finds_nothing():
+    elsewhere = rows(("Ana Rey", "2000", "2004")).assign(attribute="player")
+    assert score_years(Matched.by_name(elsewhere, TRUTH), ATTRIBUTES, (2000, 2004)).holders.recall == 0
