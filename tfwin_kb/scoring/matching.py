@@ -94,7 +94,7 @@ class Matched:
         keys = _each_once(_key, terms["value"]) if exact else _value_keys(terms, truth, known)
         named = {cell: next(iter(found), cell) for cell, found in meant.items()}
         return cls(
-            terms.assign(value_key=pd.array(keys, dtype="str")),
+            terms.assign(value_key=pd.Series(keys, terms.index, dtype="str")),
             truth.assign(attribute=truth["attribute"].map(named)),
         )
 
