@@ -52,7 +52,9 @@ RUNS = {
 def reproduce(folder: Path) -> dict[str, Evaluation]:
     """Build and score each run through the public API."""
     return {
-        name: KnowledgeBase.build(folder / OBSERVATIONS, "president", **run.settings).evaluate(folder / TRUTH)
+        name: KnowledgeBase.build(folder / OBSERVATIONS, "president", **run.settings).evaluate(
+            folder / TRUTH, exact_names=True
+        )
         for name, run in RUNS.items()
     }
 
