@@ -109,13 +109,9 @@ def requirements(decisions: list[Decision], seen: Presence) -> tuple[Presence, S
             continue
         for span, precision, day in decision.required():
             # Within a year that is only named, the sightings know better where the term lies.
-            inside = np.flatnonzero(
-                (seen.pair == decision.pair) & (seen.day >= span.first) & (seen.day <= span.last)
-            )
-            if len(inside) and not (decision.start or decision.end):
+            if not (decision.start or decision.end) and len(inside := _seen_in(seen, decision.pair, span)):
                 day = seen.day[inside[seen.weight[inside].argmax()]]
-                span, precision = Span(day, day), 0
-            if precision:
+            else:
                 present.append((decision.pair, span.first, span.last, precision, day, _CERTAIN))
             # One day, since every further term that met the span would gain the score again.
             steps.append((decision.pair, day, day, _CERTAIN))
@@ -125,6 +121,10 @@ def requirements(decisions: list[Decision], seen: Presence) -> tuple[Presence, S
         outside = [stated.first - 1] * stated.has_start + [stated.last + 1] * stated.has_end
         steps += [(decision.pair, day, day, -_CERTAIN / 2) for day in outside]
     return Presence(*_columns(present, 6)), Steps(*_columns(steps, 4))
+
+
+def _seen_in(seen: Presence, pair: int, span: Span) -> np.ndarray:
+    return np.flatnonzero((seen.pair == pair) & (seen.day >= span.first) & (seen.day <= span.last))
 
 
 def _columns(rows: list[Any], width: int) -> list[np.ndarray]:
