@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from tfwin_kb import entity_types, patterns
+from tfwin_kb import english, entity_types, patterns
 from tfwin_kb.claims import TITLE, Claims
 from tfwin_kb.declarations import as_toml, matching, read_section, read_toml
 from tfwin_kb.entity_types import EntityType
@@ -158,6 +158,11 @@ class Attribute:
     def is_office(self) -> bool:
         """Whether the statement points at an office of the entity, rather than at the entity."""
         return self.wikidata.property == POSITION_HELD
+
+    @property
+    def has_office_title(self) -> bool:
+        """Whether the value is a person with a title that passes from holder to holder."""
+        return self.value_type.is_person and any(map(english.is_office, self.roles))
 
     @property
     def is_exclusive(self) -> bool:

@@ -5,7 +5,6 @@ import pyarrow as pa
 from tfwin_kb import identity, tables, text
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.reader import Request, read_batch
-from tfwin_kb.text.relations import relations_of
 from tfwin_kb.time.dates import Date
 
 
@@ -41,7 +40,7 @@ def times(*given, **options):
 def raw(*given, attribute="president"):
     """The rows of every type, as they are before the steps that need the whole corpus."""
     sought = attribute if isinstance(attribute, Attribute) else Attribute.load(attribute)
-    request = Request(tuple(relations_of([sought])), (), "rules")
+    request = Request.of([sought])
     return [row for table in read_batch(request, documents(*given)) for row in table.to_pylist()]
 
 

@@ -58,7 +58,7 @@ class Reading:
 
         return text.extract(
             documents,
-            attributes.to_read(self.attributes),
+            self.attributes,
             jobs=self.jobs,
             scheduler=self.scheduler,
             tagger=self.tagger,

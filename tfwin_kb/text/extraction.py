@@ -17,7 +17,6 @@ from tfwin_kb.text import workers
 from tfwin_kb.text.columns import EXTRA_COLUMNS
 from tfwin_kb.text.gazetteer import Entry
 from tfwin_kb.text.reader import Request, read_batch, reader_for
-from tfwin_kb.text.relations import relations_of
 
 _SCHEMA = {**tables.OBSERVATIONS, **EXTRA_COLUMNS}
 _DOCUMENTS = pa.schema([(name, pa.string()) for name in ("id", "date", "title", "url", "text")])
@@ -34,9 +33,8 @@ def extract(
     tagger: str = "rules",
     gazetteer: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """All that the documents say, as it is read. `identity.resolve` settles who is who in it."""
-    own_types = tuple(dict.fromkeys(kind for each in attributes for kind in each.types))
-    request = Request(tuple(relations_of(attributes)), _entries(gazetteer), tagger, own_types)
+    """What the documents say of the attributes, or with none of every office. Names are not yet resolved."""
+    request = Request.of(attributes, _entries(gazetteer), tagger)
     finder = reader_for(request).finder  # built here, so that forked workers inherit it
     for attribute in attributes:
         finder.check(attribute)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 
 from tfwin_kb import english, patterns
 from tfwin_kb.entity_types import EntityType
+from tfwin_kb.mapping import Attribute, all_shipped
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.clauses import find_clauses
 from tfwin_kb.text.columns import FROM_DOCUMENT, Trait
@@ -24,7 +26,7 @@ from tfwin_kb.text.naming import NameFinder
 from tfwin_kb.text.passage import ENTITY, VALUE, Passage
 from tfwin_kb.text.placing import placed
 from tfwin_kb.text.readings import Edge, Readings, Whose
-from tfwin_kb.text.relations import Relation
+from tfwin_kb.text.relations import Relation, relations_of
 from tfwin_kb.text.repair import repair
 from tfwin_kb.text.rules import Grammar, Kind, grammar
 from tfwin_kb.text.signals import signals
@@ -46,7 +48,15 @@ class Request:
     relations: tuple[Relation, ...]
     entries: tuple[Entry, ...]
     tagger: str
-    types: tuple[EntityType, ...] = ()  # the user's own
+    types: tuple[EntityType, ...]  # the user's own
+    every_office: bool  # or else only the relations are sought
+
+    @classmethod
+    def of(cls, named: Sequence[Attribute], entries: tuple[Entry, ...] = (), tagger: str = "rules") -> Self:
+        """With no attribute named, every office is sought, with the wordings of those that ship."""
+        attributes = named or [each for each in all_shipped() if each.has_office_title]
+        own_types = tuple(dict.fromkeys(kind for each in attributes for kind in each.types))
+        return cls(tuple(relations_of(attributes)), entries, tagger, own_types, every_office=not named)
 
 
 def read_batch(request: Request, documents: pa.Table) -> list[pa.Table]:
