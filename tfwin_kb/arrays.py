@@ -61,6 +61,12 @@ def to_numpy(values: pa.Array) -> np.ndarray:
     return values.to_numpy(zero_copy_only=False)
 
 
+def bytes_of(strings: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes of an array of strings that is no slice, and where each starts. The last start is the end."""
+    starts = np.frombuffer(strings.buffers()[1], np.int32, len(strings) + 1)
+    return np.frombuffer(strings.buffers()[2], np.uint8, starts[-1]), starts
+
+
 def one_of(values: np.ndarray, wanted: bytes) -> np.ndarray:
     """Which of some bytes are among the wanted ones."""
     table = np.zeros(256, bool)

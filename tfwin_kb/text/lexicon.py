@@ -75,6 +75,10 @@ def titles() -> frozenset[str]:
     return frozenset(word for word, classes in _classes().items() if classes & TITLE)
 
 
+def abbreviations() -> list[str]:
+    return [word for word, classes in _classes().items() if classes & ABBREVIATION]
+
+
 @cache
 def listed_words() -> tuple[pa.Array, np.ndarray]:
     """The listed words and their classes. One more class, at the end, is that of any other word."""

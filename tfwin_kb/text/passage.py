@@ -92,12 +92,23 @@ class Passage:
         return join_spans(self.tokens.vocabulary, self.tokens.word, start, end)
 
     def opens_document(self, document: int, sentence_start: int) -> bool:
-        return bool(sentence_start - self.tokens.text_starts[document] < _LEAD_TOKENS)
+        start = self.tokens.text_starts[document]
+        return bool(sentence_start - start < _LEAD_TOKENS and self.stretch_start(sentence_start) == start)
+
+    def stretch_start(self, place: int) -> int:
+        """The first token from which the text runs to a place with nothing left out."""
+        return int(self._stretch_starts[self._stretch_starts.searchsorted(place, "right") - 1])
+
+    @cached_property
+    def _stretch_starts(self) -> np.ndarray:
+        return np.sort(np.append(self.tokens.text_starts, self.tokens.gaps))
 
     @cached_property
     def is_brief(self) -> np.ndarray:
         """By document."""
-        return np.diff(self.tokens.text_starts) <= _BRIEF_TOKENS
+        is_brief = np.diff(self.tokens.text_starts) <= _BRIEF_TOKENS
+        is_brief[self.tokens.text_of(self.tokens.gaps)] = False
+        return is_brief
 
     def patterns(self, start: np.ndarray, end: np.ndarray, entity: np.ndarray, value: np.ndarray) -> pa.Array:
         """The pattern of each span of tokens, in which two mentions are the ENTITY (or -1) and the VALUE."""

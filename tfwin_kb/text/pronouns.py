@@ -35,7 +35,7 @@ def _named_before(sentence: Sentence, pronoun: int, likely: int, other: int) -> 
     passage, starts = sentence.passage, sentence.passage.tokens.sentence_starts
     here = int(starts.searchsorted(sentence.start[0], "right")) - 1
     for back in range(min(_SENTENCES_BACK, here) + 1):
-        if starts[here - back] < passage.tokens.text_starts[sentence.document]:
+        if starts[here - back] < passage.stretch_start(sentence.start[0]):
             break
         first, last = passage.mentions.start.searchsorted([starts[here - back], sentence.start[pronoun]])
         people = (first + np.flatnonzero(passage.mention_kind[first:last] == Kind.NAME)).tolist()

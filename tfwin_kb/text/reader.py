@@ -17,6 +17,8 @@ from tfwin_kb.mapping import Attribute, all_shipped
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.clauses import find_clauses
 from tfwin_kb.text.columns import FROM_DOCUMENT, Trait
+from tfwin_kb.text.cues import Cues
+from tfwin_kb.text.excerpts import excerpts
 from tfwin_kb.text.gazetteer import Entry
 from tfwin_kb.text.handovers import Handovers
 from tfwin_kb.text.holdings import find_holders, find_posts, roles_of, with_dates
@@ -79,6 +81,7 @@ class Reader:
             for each in request.relations
             if each.titles
         }
+        self._cues = Cues.of(request.relations, request.every_office)
         self._roles = frozenset().union(*(each.roles for each in request.relations))
         self._seeds = {" ".join(words): seed for each in request.relations for seed, words in each.seeds}
 
@@ -87,6 +90,10 @@ class Reader:
         texts = repair(
             pc.binary_join_element_wise(documents["title"], documents["text"], "\n\n").combine_chunks()
         )
+        chosen, texts = excerpts(texts, self._cues)
+        if not len(chosen):
+            return []
+        documents = documents.take(chosen)
         tables = (
             self._table(documents, *each) for each in self._found(texts, documents["date"].combine_chunks())
         )

@@ -24,7 +24,7 @@ def closes(abbreviation: np.ndarray, following: np.ndarray) -> np.ndarray:
     return function_word | new_name | ((abbreviation & lx.LEGAL != 0) & (following & lx.HONORIFIC != 0))
 
 
-def mark_line_breaks(start: np.ndarray, flags: np.ndarray, text_starts: np.ndarray) -> None:
+def mark_line_breaks(start: np.ndarray, flags: np.ndarray, text_starts: np.ndarray, gaps: np.ndarray) -> None:
     """Turn a line break into a paragraph's end, unless it may be there only because the line was full."""
     ends = np.flatnonzero(flags[:-1] & lx.LINE_END != 0)
     text = np.searchsorted(text_starts, ends, "right") - 1
@@ -32,12 +32,13 @@ def mark_line_breaks(start: np.ndarray, flags: np.ndarray, text_starts: np.ndarr
     last, following = flags[ends], flags[ends + 1]
     single = last & lx.PARAGRAPH_END == 0
     widest = np.zeros(len(text_starts), width.dtype)
-    np.maximum.at(widest, text, width)
+    is_cut = np.diff(np.searchsorted(gaps, ends + 1), prepend=0) > 0  # so its true width is not known
+    np.maximum.at(widest, text, width * ~is_cut)
     # A text is wrapped if some line of it breaks in the middle of a clause.
     in_clause = (following & lx.LOWER != 0) | (last & (lx.FUNCTION | lx.LOWER) == lx.FUNCTION | lx.LOWER)
     wrapped = np.zeros(len(text_starts), bool)
     wrapped[text[single & in_clause]] = True
-    full = wrapped[text] & (3 * width > 2 * np.minimum(widest[text], _WIDEST_WRAPPED_LINE))
+    full = wrapped[text] & (is_cut | (3 * width > 2 * np.minimum(widest[text], _WIDEST_WRAPPED_LINE)))
 
     awaits_more = _LISTED | lx.GIVEN | lx.PARTICLE | lx.INITIAL | lx.CUE
     whole_name = (last & (lx.CAPITAL | awaits_more) == lx.CAPITAL) & (flags[ends - 1] & lx.CAPITAL != 0)

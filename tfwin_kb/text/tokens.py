@@ -21,8 +21,9 @@ _KINDS = bytes(
 # A token of its own after each text, so that no rule sees from one text into the next. It also lets any byte
 # look three ahead.
 _BARRIER = "\n\n|\n\n "
+GAP = "\x1d"  # a blank that stands for a sentence which was left out
 _BLANKS = "".join(map(chr, [*range(33), 0xA0, *range(0x2000, 0x2010), 0x202F]))
-_GAP = re.compile(f"[{_BLANKS}]+")
+_BLANK_RUN = re.compile(f"[{_BLANKS}]+")
 _EVERYWHERE = slice(None)
 _FEW_WORDS = 8  # so many comparisons of narrow numbers take less time than one look-up
 _SAME_MARKS = str.maketrans("’‘“”«»–—―‐‑", '\'\'""""-----')
@@ -39,6 +40,7 @@ class Tokens:
     flags: np.ndarray  # the bits of `lexicon`
     sentence_starts: np.ndarray  # the last entry is the number of tokens
     text_starts: np.ndarray  # likewise
+    gaps: np.ndarray  # the tokens that follow a GAP
 
     def has(self, flags: int, at: np.ndarray | slice = _EVERYWHERE) -> np.ndarray:
         return self.flags[at] & np.uint32(flags) != 0
@@ -89,7 +91,9 @@ class Tokens:
         """The spans as they are written, each on one line."""
         spans = zip(self.start[starts].tolist(), self.start[ends].tolist(), strict=True)
         quotes = [self.text[start:end].decode().rstrip(_BLANKS) for start, end in spans]
-        return [each if each.isprintable() and "  " not in each else _GAP.sub(" ", each) for each in quotes]
+        return [
+            each if each.isprintable() and "  " not in each else _BLANK_RUN.sub(" ", each) for each in quotes
+        ]
 
     def used_in_text(self, uses: np.ndarray, places: np.ndarray) -> np.ndarray:
         """Which places hold a word that their text also has at one of the marked tokens."""
@@ -117,12 +121,14 @@ def tokenise(texts: pa.Array) -> Tokens:
     start, word, flags = start[np.append(kept, True)], word[kept], flags[kept]
     text_starts = np.searchsorted(start, offsets)
     minor = (places_in(words.dictionary, sentences.MINOR_WORDS) >= 0).take(word)
-    sentences.mark_line_breaks(start, flags, text_starts)
+    gaps = np.searchsorted(start, np.flatnonzero((data[:-1] == ord(GAP)) & (data[1:] != ord(GAP))))
+    flags[gaps] |= lx.OPENS
+    sentences.mark_line_breaks(start, flags, text_starts, gaps)
     sentences.mark_sentences(data, start, flags)
     sentences.mark_subheads(start, word, flags, text_starts)
     sentence_starts = np.append(np.flatnonzero(flags & lx.OPENS != 0), len(flags))
     sentences.mark_headlines(data, start, flags, sentence_starts, minor)
-    return Tokens(text, words.dictionary, start, word, flags, sentence_starts, text_starts)
+    return Tokens(text, words.dictionary, start, word, flags, sentence_starts, text_starts, gaps)
 
 
 def split(phrases: list[str]) -> list[tuple[str, ...]]:
