@@ -270,8 +270,7 @@ class KnowledgeBase:
         """Answer a question in English. One that is not wholly understood raises QuestionError."""
         from tfwin_kb.questions import answer
 
-        snapshot = self.snapshot()
-        return answer(question, self.store, snapshot.attributes, snapshot.settings.base, snapshot.cache)
+        return answer(question, self.snapshot())
 
     def explain(self, entity: str, value: str | None = None, attribute: str | None = None) -> Explanation:
         from tfwin_kb.analysis.explanation import explain
@@ -299,9 +298,10 @@ class KnowledgeBase:
 
     def check(self) -> Report:
         """Run the SHACL shapes on graph.ttl, as it is on the disk."""
-        from tfwin_kb.rdf import shacl, store
+        from tfwin_kb.rdf.shacl import check_file
 
-        return shacl.check(store.from_file(self.snapshot().graph_file))
+        snapshot = self.snapshot()
+        return check_file(snapshot.graph_file, snapshot.manifest["graph_id"])
 
     def evaluate(
         self,

@@ -113,7 +113,7 @@ def test_a_hostile_label_stays_text(label):
 
 def test_a_refusal_gives_examples_that_the_graph_answers(world):
     snapshot = world.snapshot()
-    offered = examples(world.store, world.attributes, snapshot.settings.base, snapshot.cache)
+    offered = examples(snapshot)
     with pytest.raises(QuestionError) as refusal:
         world.ask("Who was vice president of Mexico?")
     assert len(offered) > 3 and all(question in str(refusal.value) for question in offered)

@@ -1,13 +1,14 @@
 import pandas as pd
+import pyshacl
 import pytest
 import rdflib
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rdflib.namespace import SH
+from rdflib.namespace import RDF, SH
 
 from tests.support import CHILE, kb_of, run
 from tfwin_kb import Attribute, KnowledgeBase
-from tfwin_kb.rdf import shacl, store
+from tfwin_kb.rdf import parts, shacl, store
 from tfwin_kb.resources import SHAPES
 from tfwin_kb.time.dates import Date
 
@@ -23,9 +24,16 @@ BREAKS = {
     "Confidence": ("tfwin:verdict ", "tfwin:confidence 1.5 ; tfwin:verdict "),
     "Verdict": ('"not_checked"', '"fine"'),
     "Connected": ("    ps:P39 ", "    ps:P54 "),
-    "Timestamp": ('wikibase:timeValue "2000-01-01T00:00:00Z"^^xsd:dateTime', 'wikibase:timeValue "2000"'),
-    "Precision": ("wikibase:timePrecision 9", "wikibase:timePrecision 99"),
-    "Calendar": ("wikibase:timeCalendarModel wd:Q1985727", 'wikibase:timeCalendarModel "Gregorian"'),
+    "TimeValue": ("pqv:P582 value:2006", "pqv:P582 value:1066"),
+    "TimeValue: time": (
+        'wikibase:timeValue "2000-01-01T00:00:00Z"^^xsd:dateTime',
+        'wikibase:timeValue "2000"',
+    ),
+    "TimeValue: precision": ("wikibase:timePrecision 9", "wikibase:timePrecision 99"),
+    "TimeValue: calendar": (
+        "wikibase:timeCalendarModel wd:Q1985727",
+        'wikibase:timeCalendarModel "Gregorian"',
+    ),
     "FullValue": ("pqv:P580 value:2000", "pqv:P580 value:2006"),
     "OneStartOneEnd": (START, f"{START} ; {START.replace('2000', '2006')}"),
     "StartBeforeEnd": (START, LATE_START),
@@ -39,6 +47,10 @@ BREAKS = {
 @pytest.fixture(scope="module")
 def sound():
     return kb_of(CHILE).export("turtle")
+
+
+def shapes():
+    return rdflib.Graph().parse(data="".join(path.read_text("utf-8") for path in SHAPES.glob("*.ttl")))
 
 
 def broken_shapes(report):
@@ -57,15 +69,43 @@ def test_a_sound_graph_passes(sound):
 
 @pytest.mark.parametrize("shape", BREAKS)
 def test_each_shape_can_be_broken(sound, shape):
-    assert shape in broken_shapes(checked(sound.replace(*BREAKS[shape], 1)))
+    name, _, part = shape.partition(": ")
+    violations = checked(sound.replace(*BREAKS[shape], 1)).violations
+    assert any(each.shape == name and part in each.message for each in violations)
+
+
+def test_pyshacl_finds_the_same_with_these_shapes():
+    rows = [*CHILE, ("chile", "ana_alba", "2001", "2003"), ("peru", "ana_alba", "1990", "1992")]
+    turtle = kb_of(rows).export("turtle")
+    for shape in ("Ranked", "Verdict", "TimeValue: calendar", "Basis", "SureSpan"):
+        turtle = turtle.replace(*BREAKS[shape], 1)
+    graph = store.in_memory(turtle.encode())
+    _, results, _ = pyshacl.validate(graph, shacl_graph=shapes(), inplace=True)
+    theirs = {
+        (shape.partition("#")[2], str(results.value(result, SH.value)))
+        for result, shape in results.subject_objects(SH.sourceShape)
+    }
+    assert theirs == {(each.shape, each.node) for each in checked(turtle).violations}
+    assert {"OneAtATime", "Ranked", "TimeValue"} < {shape for shape, _ in theirs}
+
+
+def test_checking_part_by_part_finds_what_checking_the_whole_does(monkeypatch):
+    monkeypatch.setattr(parts, "_STATEMENTS", 2)
+    abroad = [("peru", "ricardo_lagos", "2001", "2003"), ("fiji", "ana_alba", "1990", "1995")]
+    clashing = [
+        ("fiji", "luis_soto", "1991", "1992"),
+        ("oman", "eva_rey", "1990", ""),
+        ("togo", "ida_paz", "", ""),
+    ]
+    kb = kb_of(CHILE + abroad + clashing)
+    assert len(list(parts.parts(kb.snapshot().turtle()))) > 3
+    assert kb.check() == checked(kb.export("turtle"))
+    assert kb.check().statements == 9 and len(kb.check().violations) >= 2
 
 
 def test_every_shape_has_a_test():
-    shapes = rdflib.Graph()
-    for path in SHAPES.glob("*.ttl"):
-        shapes.parse(path)
-    names = {node.partition("#")[2] for rule in (SH.path, SH.sparql) for node in shapes.subjects(rule)}
-    assert names == {*BREAKS, "OneEver", "OneAtATime"}
+    names = {node.partition("#")[2] for node in shapes().subjects(RDF.type, SH.NodeShape)}
+    assert names == {*(name.partition(":")[0] for name in BREAKS), "OneEver", "OneAtATime"}
 
 
 def test_a_statement_that_lost_its_type_and_ends_before_it_starts(sound, tmp_path):
@@ -166,6 +206,8 @@ DATES = st.sampled_from(
         "2000-02",
         "2000-02-29",
         "2001",
+        "2009-06",
+        "2012",
     ]
 ).map(Date.from_iso)
 

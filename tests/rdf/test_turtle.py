@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import random
 
@@ -12,7 +13,9 @@ from rdflib import RDF, RDFS, Namespace
 
 from tests.support import CHILE, invented_observations, kb_of, observation_file
 from tfwin_kb import KnowledgeBase
-from tfwin_kb.rdf.vocabulary import PREFIXES, literal, local_iri, url_node
+from tfwin_kb.rdf import texts, turtle
+from tfwin_kb.rdf.items import Contents
+from tfwin_kb.rdf.vocabulary import PREFIXES, literal, local_iri, segment, url_node
 from tfwin_kb.resources import SHAPES
 
 P, PQ, PQV, WIKIBASE = (Namespace(PREFIXES[name]) for name in ("p", "pq", "pqv", "wikibase"))
@@ -236,3 +239,18 @@ def test_a_reported_date_names_the_sentence_that_gives_it(demo_kb):
 def test_an_entitys_other_spellings_are_its_aliases():
     kb = kb_of([("United States", "Ana Alba", "2000", "2004"), ("USA", "Luis Soto", "2004", "2008")])
     assert kb.query('ASK { [] rdfs:label|skos:altLabel "United States"@en, "USA"@en }')
+
+
+@given(st.lists(st.text(st.sampled_from('ab1 ._-/:?&%"\\\n\x7f\x85\u2028é'), max_size=5), min_size=1))
+def test_whole_columns_are_escaped_as_single_cells_are(cells):
+    column, urls = texts.array(cells), [f"https://example.org/{cell}" for cell in cells]
+    assert texts.literals(column, "en").to_pylist() == [literal(cell, "en") for cell in cells]
+    assert texts.segments(column).to_pylist() == list(map(segment, cells))
+    assert texts.url_nodes(texts.array(urls)).to_pylist() == list(map(url_node, urls))
+
+
+def test_the_size_of_a_block_does_not_show_in_the_graph(demo_kb, monkeypatch):
+    monkeypatch.setattr(turtle, "_BLOCK", 7)
+    monkeypatch.setattr(turtle, "_SPOOLED_BYTES", 100)
+    turtle.write_turtle(file := io.BytesIO(), Contents.of(demo_kb.snapshot()))
+    assert file.getvalue() == demo_kb.snapshot().turtle()

@@ -18,9 +18,6 @@ from tfwin_kb.questions.answers import ROWS
 )
 def ask(kb: Path, question: tuple[str, ...], as_json: bool) -> None:
     """Answer a question in English, with the evidence and the SPARQL."""
-    opened = KnowledgeBase.open(kb)
-    snapshot, most = opened.snapshot(), None if as_json else ROWS
-    answer = questions.answer(
-        " ".join(question), opened.store, snapshot.attributes, snapshot.settings.base, snapshot.cache, most
-    )
+    snapshot = KnowledgeBase.open(kb).snapshot()
+    answer = questions.answer(" ".join(question), snapshot, None if as_json else ROWS)
     write(f"{json.dumps(answer.to_dict(), indent=2) if as_json else answer}\n")

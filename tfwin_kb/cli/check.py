@@ -10,9 +10,9 @@ from tfwin_kb.knowledge_base import KnowledgeBase
 @click.argument("target", metavar="KB|FILE", type=_options.PATH)
 def check(target: Path) -> None:
     """Check a knowledge base or an RDF file against the SHACL shapes."""
-    from tfwin_kb.rdf import shacl, store
+    from tfwin_kb.rdf.shacl import check_file
 
-    report = shacl.check(store.from_file(target)) if target.is_file() else KnowledgeBase.open(target).check()
+    report = check_file(target) if target.is_file() else KnowledgeBase.open(target).check()
     click.echo(report)
     if not report.conforms:
         raise SystemExit(1)

@@ -4,15 +4,10 @@
 and `replying` puts them into words. A new wording is most often one more phrase in lexicon.txt.
 """
 
-from collections.abc import Mapping
-from pathlib import Path
-
-from pyoxigraph import Store
-
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.limits import QUESTION_CHARACTERS
-from tfwin_kb.mapping import Attribute
 from tfwin_kb.questions.answers import Answer
+from tfwin_kb.questions.index import database
 from tfwin_kb.questions.index.graph import Graph
 from tfwin_kb.questions.meaning import Question
 from tfwin_kb.questions.parsing.parser import parse
@@ -22,28 +17,19 @@ from tfwin_kb.questions.parsing.tokens import Reader, Token
 from tfwin_kb.questions.replying import queries
 from tfwin_kb.questions.replying.replies import Reply
 from tfwin_kb.questions.suggestions import suggestions
+from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.terminal import printable
 
-__all__ = ["Answer", "answer", "examples"]
+__all__ = ["Answer", "answer", "examples", "prepare"]
 
 
-def answer(
-    question: str,
-    store: Store,
-    attributes: Mapping[str, Attribute],
-    base: str,
-    cache: Path,
-    most: int | None = None,
-) -> Answer:
-    """Answer a question, or raise QuestionError.
-
-    `cache` is a folder of this version of the graph. `most` limits the terms that are given in full.
-    """
+def answer(question: str, snapshot: Snapshot, most: int | None = None) -> Answer:
+    """Answer a question, or raise QuestionError. `most` limits the terms that are given in full."""
     if len(question) > QUESTION_CHARACTERS:
         raise QuestionError(
             f"the question has {len(question):,} characters; the limit is {QUESTION_CHARACTERS}"
         )
-    graph = Graph(store, attributes, base, cache)
+    graph = Graph(snapshot)
     try:
         meanings, notes = _understood(Reader(question, graph), graph)
     except QuestionError as error:
@@ -62,9 +48,14 @@ def answer(
     )
 
 
-def examples(store: Store, attributes: Mapping[str, Attribute], base: str, cache: Path) -> list[str]:
+def prepare(snapshot: Snapshot) -> None:
+    """Make a version's index now, so that its first question need not."""
+    database.make(snapshot).close()
+
+
+def examples(snapshot: Snapshot) -> list[str]:
     """A few questions that this graph can answer."""
-    return suggestions(Graph(store, attributes, base, cache))
+    return suggestions(Graph(snapshot))
 
 
 def _understood(reader: Reader, graph: Graph) -> tuple[list[Question], list[str]]:

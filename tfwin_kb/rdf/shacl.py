@@ -1,23 +1,29 @@
-"""Checking a graph against the shipped SHACL shapes, and saying what is wrong in plain words."""
+"""Checking a graph against the shipped SHACL shapes, and saying what is wrong in plain words.
+
+Each shape is one SPARQL query, which Oxigraph runs. The tests hold the outcome to pySHACL's.
+"""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
+from hashlib import file_digest
+from os import cpu_count
+from pathlib import Path
 
-import pyshacl
-import rdflib
 from pyoxigraph import NamedNode, Store
-from rdflib.namespace import SH
 
 from tfwin_kb.english.grammar import counted
-from tfwin_kb.rdf.store import select
+from tfwin_kb.rdf.parts import parts
+from tfwin_kb.rdf.store import from_file, in_memory, select
 from tfwin_kb.rdf.vocabulary import PREFIXES
 from tfwin_kb.resources import SHAPES
 from tfwin_kb.terminal import printable
 from tfwin_kb.time.dates import DAY, Date
 
-_COUNT = """SELECT (COUNT(DISTINCT ?statement) AS ?count) WHERE {
-    { ?statement a wikibase:Statement } UNION { ?statement wikibase:rank|tfwin:attribute|pq:P580|pq:P582 [] }
-}"""
+_SHAPES = """PREFIX sh: <http://www.w3.org/ns/shacl#>
+SELECT ?shape ?message ?query WHERE { ?shape sh:sparql [ sh:message ?message ; sh:select ?query ] }"""
+_TYPED = "SELECT (COUNT(*) AS ?count) WHERE { ?statement a wikibase:Statement }"
 _DESCRIPTION = """SELECT * WHERE {
     ?subject ?claim ?statement . ?statement ?property ?object .
     FILTER (STRSTARTS(STR(?property), STR(ps:)))
@@ -53,24 +59,40 @@ class Report:
         return "\n".join([*lines, f"Checked {counted(self.statements, 'statement')}: {outcome}."])
 
 
+def check_file(path: Path, graph_id: str = "") -> Report:
+    """Check an RDF file. If it is still the Turtle that we wrote with this id, its parts share the cores."""
+    with path.open("rb") as file:
+        if not (graph_id and file_digest(file, "sha256").hexdigest().startswith(graph_id)):
+            return check(from_file(path))
+        file.seek(0)
+        turtle = file.read()
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        reports = list(pool.map(lambda part: check(in_memory(b"\n".join(part))), parts(turtle)))
+    violations = {violation for report in reports for violation in report.violations}
+    return Report(sum(report.statements for report in reports), sorted(violations))
+
+
 def check(store: Store) -> Report:
-    shapes = rdflib.Graph()
-    for path in sorted(SHAPES.glob("*.ttl")):
-        shapes.parse(path)
-    _, results, _ = pyshacl.validate(store, shacl_graph=shapes, inplace=True)
-    violations = set()
-    for result in results.subjects(SH.resultSeverity):
-        node = results.value(result, SH.focusNode)
-        if str(node) == PREFIXES["tfwin"]:
-            node = results.value(result, SH.value)
-        # A message's last word may be the statement that this one clashes with.
-        fault = re.sub(
-            r"\S+:\S+/\S+$", lambda other: _describe(store, other[0]), results.value(result, SH.resultMessage)
-        )
-        shape = str(results.value(result, SH.sourceShape)).partition("#")[2]
-        violations.add(Violation(printable(f"{_describe(store, node)} {fault}."), str(node), shape))
-    [total] = select(store, _COUNT, PREFIXES)
-    return Report(int(total["count"]), sorted(violations))
+    violations = {
+        _violation(store, shape, row)
+        for shape in _shapes()
+        for row in select(store, shape["query"], PREFIXES)
+    }
+    [typed] = select(store, _TYPED, PREFIXES)
+    return Report(int(typed["count"]) + sum(each.shape == "Typed" for each in violations), sorted(violations))
+
+
+@cache
+def _shapes() -> list[dict[str, str]]:
+    return select(in_memory(b"\n".join(path.read_bytes() for path in sorted(SHAPES.glob("*.ttl")))), _SHAPES)
+
+
+def _violation(store: Store, shape: dict[str, str], row: dict[str, str]) -> Violation:
+    if "other" in row:  # the statement that this one clashes with
+        row["other"] = _describe(store, row["other"])
+    fault = re.sub(r"\{\?(\w+)\}", lambda variable: row[variable[1]], shape["message"])
+    message = printable(f"{_describe(store, row['value'])} {fault}.")
+    return Violation(message, row["value"], shape["shape"].partition("#")[2])
 
 
 def _describe(store: Store, iri: str) -> str:

@@ -37,8 +37,9 @@ def matching(store: Store, subject: NamedNode | None, predicate: NamedNode | Non
 
 
 def in_memory(turtle: bytes) -> Store:
+    """A store of our own Turtle, whose IRIs need no checking."""
     store = Store()
-    store.bulk_load(turtle, RdfFormat.TURTLE)
+    store.bulk_load(turtle, RdfFormat.TURTLE, lenient=True)
     return store
 
 

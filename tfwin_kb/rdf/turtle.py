@@ -1,21 +1,24 @@
 """Statements as Turtle, from text templates: building triples first would take many times as long."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import shutil
+from collections.abc import Iterator
 from functools import cache
-from itertools import islice
-from typing import Any, BinaryIO
+from tempfile import SpooledTemporaryFile
+from typing import IO, BinaryIO
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from tfwin_kb import mapping, tables
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import readable
 from tfwin_kb.progress import track
-from tfwin_kb.rdf import vocabulary
-from tfwin_kb.rdf.vocabulary import NEIGHBOURS, QUALIFIERS, SURE_SPAN, literal, local_iri, prefixes, url_node
+from tfwin_kb.rdf import texts, vocabulary
+from tfwin_kb.rdf.items import Contents, Items
+from tfwin_kb.rdf.texts import column, each, gathered, given, joined, literals, present, where
+from tfwin_kb.rdf.vocabulary import NEIGHBOURS, QUALIFIERS, SURE_SPAN, literal, local_iri, prefixes
 from tfwin_kb.time.dates import Date
 
 # The graph states invariants of a statement's subject and object, so that one shape serves both directions.
@@ -28,31 +31,26 @@ _INVARIANTS = {
 }
 _IMPORTED = "reference:imported"
 _NEXT = " ;\n    "
-_TIMES = (*QUALIFIERS, *SURE_SPAN, "first_year", "last_year", "start_basis", "end_basis")
-
-
-@dataclass(frozen=True)
-class Contents:
-    """The tables that a graph is written from."""
-
-    statements: pd.DataFrame
-    references: pd.DataFrame
-    spellings: pd.DataFrame
-    joined: pd.DataFrame  # statements that repeat one of the others under another spelling
-    corrections: pd.DataFrame
-    attributes: Mapping[str, Attribute]
-    base: str
+_BLOCK = 8192  # the rows whose text is in memory at once
+_SPOOLED_BYTES = 1 << 24
 
 
 def write_turtle(file: BinaryIO, contents: Contents) -> None:
     """Write the graph. Tables in the same order give the same bytes."""
-    blocks = _Graph(contents).blocks()
-    while batch := "".join(islice(blocks, 4096)):
-        file.write(batch.encode())
+    # Statements need their references' ids, which are hashes of text that comes last. So that text waits.
+    with SpooledTemporaryFile(_SPOOLED_BYTES) as sources:
+        graph = _Graph(contents, sources)
+        for block in graph.blocks():
+            file.write(block.encode() if isinstance(block, str) else texts.encoded(block))
+        sources.seek(0)
+        shutil.copyfileobj(sources, file)
+    if graph.cited.null_count:
+        label = literal("Imported from a table of terms", "en")
+        file.write(f"\n{_IMPORTED} a wikibase:Reference ; rdfs:label {label} .\n".encode())
 
 
-def _rows(frame: pd.DataFrame, *columns: str) -> Iterator[tuple[Any, ...]]:
-    return zip(*(frame[name].to_numpy().tolist() for name in columns), strict=True)
+def _blocks(count: int) -> list[slice]:
+    return [slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)]
 
 
 def _timestamp(date: Date) -> str:
@@ -60,31 +58,26 @@ def _timestamp(date: Date) -> str:
 
 
 class _Graph:
-    """Writes each statement in turn, and remembers the items and time values that they share."""
+    """Writes the statements block by block, and remembers the time values that they share."""
 
-    def __init__(self, contents: Contents) -> None:
-        self.contents, self.base = contents, contents.base
-        self.labels: dict[str, str] = {}
-        self.aliases: dict[str, set[str]] = defaultdict(set)
-        self.places: set[tuple[str, str]] = set()
-        self.dates: set[str] = set()
-        self.item = cache(self._item)
-        self.time = cache(self._time)
-        self.times = cache(self._times)
-        self.manner = cache(self._manner)
+    def __init__(self, contents: Contents, sources: IO[bytes]) -> None:
+        self.contents, self.base, self.items = contents, contents.base, Items(contents)
+        self.terms = column(contents.statements, "term")
+        self.dates: dict[str, Date] = {}
+        self.stamp, self.last_stamp = cache(self._stamp), cache(self._last_stamp)
+        self.corrections = contents.corrections.drop_duplicates("id").loc[lambda rows: rows["matched"]]
+        self.cited = self._citations(sources)
 
-    def blocks(self) -> Iterator[str]:
+    def blocks(self) -> Iterator[str | pa.Array]:
         yield from (f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes(self.base).items())
         yield from map(self._attribute, self.contents.attributes.values())
-        cited, sources = self._references()
-        yield from self._corrections(cited)
-        yield from self._statements(cited)
-        self._name_joined()
+        yield from self._corrections()
+        claims = self._claims()
+        for block in track(_blocks(len(self.terms)), "Writing statements"):
+            yield self._statements(block, claims[block])
+        yield "\n"
         yield from self._items()
-        yield from (self._time_value(date) for date in sorted(self.dates))
-        yield from sources
-        if not self.contents.statements["term"].isin(cited).all():
-            yield f'\n{_IMPORTED} a wikibase:Reference ; rdfs:label "Imported from a table of terms"@en .\n'
+        yield "".join(map(self._time_value, sorted(self.dates)))
 
     def _node(self, attribute: Attribute) -> str:
         return f"<{local_iri(self.base, 'attribute', attribute.name)}>"
@@ -103,68 +96,106 @@ class _Graph:
         ]
         return _NEXT.join(lines) + " .\n"
 
-    def _statements(self, cited: Mapping[str, str]) -> Iterator[str]:
-        statements, attributes = self.contents.statements, self.contents.attributes
-        nodes = {name: self._node(attribute) for name, attribute in attributes.items()}
-        respelled = defaultdict(list)
-        for *pair, spelling in _rows(self.contents.spellings, "attribute", "entity", "value", "spelling"):
-            respelled[tuple(pair)].append(readable(spelling))
-        neighbours = self._neighbours()
-        truthy: set[tuple[str, str, str]] = set()
-        rows = zip(
-            _rows(statements, "attribute", "term", "confidence", "verdict", "verdict_note", "ended", "end"),
-            _rows(statements, "entity", "entity_qid", "entity_label"),
-            _rows(statements, "value", "value_qid", "value_label"),
-            _rows(statements, "entity", "office_qid", "office_label"),
-            _rows(statements, *_TIMES),
-            _rows(statements, "acting", "joint", "end_cause"),
-            strict=True,
+    def _claims(self) -> pa.Table:
+        """Each statement's subject, property and object, and whether it is the first to have these three."""
+        names, attributes = column(self.contents.statements, "attribute"), self.contents.attributes
+        nodes = self.items.nodes
+        target = pc.coalesce(nodes["office"], nodes["entity"])
+        from_value = pc.equal(each(lambda name: attributes[name].wikidata.subject, names), "value")
+        claims = pa.table(
+            {
+                "subject": pc.if_else(from_value, nodes["value"], target),
+                "property": each(lambda name: attributes[name].wikidata.property, names),
+                "object": pc.if_else(from_value, target, nodes["value"]),
+            }
         )
-        for own, entity, value, office, times, manner in track(rows, "Writing statements", len(statements)):
-            name, term, confidence, verdict, note, ended, end = own
-            attribute = attributes[name]
-            claim = attribute.wikidata.property
-            entity_node = self.item("entity", attribute.entity, *entity)
-            value_node = self.item("entity", attribute.value, *value)
-            for node, spelled in ((entity_node, ""), (value_node, value[0])):
-                if spellings := respelled.pop((name, entity[0], spelled), None):
-                    self.aliases[node].update(spellings)
-            target = entity_node
-            if attribute.is_office:
-                target = self.item("office", name, *office)
-                self.places.add((target, entity_node))
-            from_value = attribute.wikidata.subject == "value"
-            subject, object_ = (value_node, target) if from_value else (target, value_node)
-            direct = "" if (subject, claim, object_) in truthy else f" ; wdt:{claim} {object_}"
-            truthy.add((subject, claim, object_))
-            unknown_end = f"pq:P582 <{vocabulary.UNKNOWN_VALUE}{term}>{_NEXT}" if ended and not end else ""
-            # NaN, the confidence of a fact that states none, is the one number that differs from itself.
-            sureness = f"tfwin:confidence {confidence:.4f}{_NEXT}" if confidence == confidence else ""
-            reason = f" ; tfwin:verdictNote {literal(note, 'en')}" if note else ""
-            yield (
-                f"\n{subject} p:{claim} statement:{term}{direct} .\n"
-                f"statement:{term} a wikibase:Statement, wikibase:BestRank ;\n"
-                f"    wikibase:rank wikibase:NormalRank ;\n"
-                f"    ps:{claim} {object_} ;\n"
-                f"    {self.times(times)}{unknown_end}{neighbours.get(term, '')}{self.manner(*manner)}"
-                f"tfwin:attribute {nodes[name]} ;\n"
-                f'    {sureness}tfwin:verdict "{verdict}"{reason} ;\n'
-                f"    prov:wasDerivedFrom {cited.get(term, _IMPORTED)} .\n"
-            )
+        return claims.append_column("is_first", pa.array(texts.is_first(claims)))
 
-    def _name_joined(self) -> None:
-        for side in ("entity", "value"):
-            for qid, name in _rows(self.contents.joined, f"{side}_qid", side):
-                if qid:
-                    self.aliases[f"wd:{qid}"].add(readable(name))
+    def _statements(self, block: slice, claims: pa.Table) -> pa.Array:
+        rows, nodes, term = self.contents.statements.iloc[block], self.items.nodes[block], self.terms[block]
+        subject, claim, object_, is_first = claims.columns
+        has_unknown_end = (rows["ended"] & (rows["end"] == "")).to_numpy()
+        attributes = self.contents.attributes
+        return present(
+            *("\n", subject, " p:", claim, " statement:", term),
+            where(is_first, joined(" ; wdt:", claim, " ", object_)),
+            *(" .\nstatement:", term, f" a wikibase:Statement, wikibase:BestRank{_NEXT}"),
+            *(f"wikibase:rank wikibase:NormalRank{_NEXT}ps:", claim, " ", object_),
+            *self._times(rows),
+            where(has_unknown_end, joined(f"{_NEXT}pq:P582 <{vocabulary.UNKNOWN_VALUE}", term, ">")),
+            *(joined(f"{_NEXT}pq:{qualifier} ", nodes[name]) for name, qualifier in NEIGHBOURS.items()),
+            where(
+                rows["acting"].to_numpy(),
+                f"{_NEXT}pq:{vocabulary.NATURE_OF_STATEMENT} wd:{vocabulary.ACTING}",
+            ),
+            where(rows["joint"].to_numpy(), f"{_NEXT}tfwin:joint true"),
+            each(self._end_cause, given(rows, "end_cause")),
+            each(
+                lambda name: f"{_NEXT}tfwin:attribute {self._node(attributes[name])}",
+                column(rows, "attribute"),
+            ),
+            each(lambda chance: f"{_NEXT}tfwin:confidence {chance:.4f}", pa.array(rows["confidence"])),
+            *(f'{_NEXT}tfwin:verdict "', column(rows, "verdict"), '"'),
+            joined(" ; tfwin:verdictNote ", literals(given(rows, "verdict_note"), "en")),
+            *(f"{_NEXT}prov:wasDerivedFrom ", self.cited[block].fill_null(_IMPORTED), " .\n"),
+        )
 
-    def _corrections(self, cited: dict[str, str]) -> Iterator[str]:
-        """People's decisions, as references. The terms that one accepts come to cite it."""
-        corrections = self.contents.corrections.drop_duplicates("id")
-        for row in corrections[corrections["matched"]].to_dict("records"):
+    def _times(self, rows: pd.DataFrame) -> Iterator[pa.Array]:
+        for prefix, predicates in (("pq", QUALIFIERS), ("tfwin", SURE_SPAN)):
+            for name, predicate in predicates.items():
+                yield self._time(prefix, predicate, given(rows, name))
+        first, last = column(rows, "first_year"), column(rows, "last_year")
+        years = joined(f"{_NEXT}tfwin:firstYear ", first, " ; tfwin:lastYear ", last)
+        yield where(((rows["first_year"] != 0) & (rows["last_year"] != 0)).to_numpy(), years)
+        for edge in ("start", "end"):
+            yield joined(f"{_NEXT}tfwin:{edge}Basis ", each(literal, given(rows, f"{edge}_basis")))
+
+    def _time(self, prefix: str, predicate: str, dates: pa.Array) -> pa.Array:
+        # A span that ends with a year or a month runs to its last day, so that a plain comparison finds it.
+        stamps = each(self.last_stamp if predicate == SURE_SPAN["held_until"] else self.stamp, dates)
+        full = f"tfwin:{predicate}Value" if prefix == "tfwin" else f"{prefix}v:{predicate}"
+        return joined(f"{_NEXT}{prefix}:{predicate} ", stamps, f" ; {full} value:", dates)
+
+    def _stamp(self, text: str) -> str:
+        self.dates[text] = date = Date.from_iso(text)
+        return _timestamp(date)
+
+    def _last_stamp(self, text: str) -> str:
+        first = self.stamp(text)
+        return first if self.dates[text].day else _timestamp(self.dates[text].last_day())
+
+    def _time_value(self, text: str) -> str:
+        return (
+            f"\nvalue:{text} a wikibase:TimeValue ;\n"
+            f"    wikibase:timeValue {self.stamp(text)} ;\n"
+            f"    wikibase:timePrecision {self.dates[text].precision} ;\n"
+            f"    wikibase:timeTimezone 0 ;\n"
+            f"    wikibase:timeCalendarModel wd:{vocabulary.GREGORIAN} .\n"
+        )
+
+    @staticmethod
+    def _end_cause(cause: str) -> str:
+        item = vocabulary.END_CAUSES.get(cause)
+        qualifier = f"{_NEXT}pq:{vocabulary.END_CAUSE} wd:{item[0]}" if item else ""
+        return f"{_NEXT}tfwin:endCause {literal(cause)}{qualifier}"
+
+    def _items(self) -> Iterator[pa.Array]:
+        labels, aliases = self.items.labels, self.items.aliases
+        lines = joined(f"{_NEXT}skos:altLabel ", literals(aliases["name"], "en"))
+        others = gathered(lines, pc.index_in(aliases["node"], labels["node"]).to_numpy(), len(labels))
+        for block in _blocks(len(labels)):
+            label = literals(labels["name"][block], "en")
+            yield present(labels["node"][block], " rdfs:label ", label, others[block], " .\n")
+        places = self.items.nodes.select(["office", "entity"]).drop_null()
+        places = places.filter(texts.is_first(places)).sort_by(
+            [("office", "ascending"), ("entity", "ascending")]
+        )
+        yield joined(places["office"], " wdt:P1001 ", places["entity"], " .\n")
+
+    def _corrections(self) -> Iterator[str]:
+        """People's decisions, as references."""
+        for row in self.corrections.to_dict("records"):
             node = f"reference:correction-{row['id']}"
-            for term in row["terms"].split():
-                cited[term] = f"{node}, {cited[term]}" if term in cited else node
             names = [row[name] for name in ("value", "entity", "name", "other_name") if row[name]]
             said = f"{row['action']} {' and '.join(names) if row['name'] else ', '.join(names)}"
             lines = [
@@ -176,129 +207,53 @@ class _Graph:
             ]
             yield _NEXT.join(lines) + " .\n"
 
-    def _neighbours(self) -> dict[str, str]:
-        """Each term's qualifiers that name the values before and after it."""
-        statements = self.contents.statements
-        lines: dict[str, str] = defaultdict(str)
-        for column, qualifier in NEIGHBOURS.items():
-            named = statements.loc[
-                statements[column] != "", ["term", "attribute", "entity", "first_year", column]
-            ]
-            if not len(named):
-                continue
-            # One name may be linked to several people, so the term that is nearest in time is meant.
-            held = statements[["attribute", "entity", "value", "first_year", "value_qid", "value_label"]]
-            found = pd.merge_asof(
-                named.rename(columns={column: "value"}).sort_values("first_year", kind="stable"),
-                held.sort_values("first_year", kind="stable"),
-                on="first_year",
-                by=["attribute", "entity", "value"],
-                direction="nearest",
-            ).fillna("")
-            for term, name, value, qid, label in _rows(
-                found, "term", "attribute", "value", "value_qid", "value_label"
-            ):
-                kind = self.contents.attributes[name].value
-                node = self.item("entity", kind, value, qid, label or readable(value))
-                lines[term] += f"pq:{qualifier} {node}{_NEXT}"
-        return lines
-
-    def _manner(self, acting: bool, joint: bool, end_cause: str) -> str:
-        lines = []
-        if acting:
-            item = self.item("word", "", "", vocabulary.ACTING, "acting")
-            lines.append(f"pq:{vocabulary.NATURE_OF_STATEMENT} {item}")
-        if joint:
-            lines.append("tfwin:joint true")
-        if end_cause:
-            lines.append(f"tfwin:endCause {literal(end_cause)}")
-        if end_cause in vocabulary.END_CAUSES:
-            item = self.item("word", "", "", *vocabulary.END_CAUSES[end_cause])
-            lines.append(f"pq:{vocabulary.END_CAUSE} {item}")
-        return "".join(line + _NEXT for line in lines)
-
-    def _item(self, space: str, kind: str, name: str, qid: str, label: str) -> str:
-        kind = kind.lower() if space == "entity" else kind
-        node = f"wd:{qid}" if qid else f"<{local_iri(self.base, space, kind, name)}>"
-        if self.labels.setdefault(node, label) != label:
-            self.aliases[node].add(label)
-        if qid and space == "entity":
-            self.aliases[node].add(readable(name))
-        return node
-
-    def _items(self) -> Iterator[str]:
-        yield "\n"
-        for node, label in sorted(self.labels.items()):
-            others = sorted(self.aliases[node] - {label}) if node in self.aliases else ()
-            aliases = "".join(f"{_NEXT}skos:altLabel {literal(alias, 'en')}" for alias in others)
-            yield f"{node} rdfs:label {literal(label, 'en')}{aliases} .\n"
-        yield from (f"{office} wdt:P1001 {place} .\n" for office, place in sorted(self.places))
-
-    def _times(self, cells: tuple[Any, ...]) -> str:
-        row = dict(zip(_TIMES, cells, strict=True))
-        lines = [self.time("pq", qualifier, row[name]) for name, qualifier in QUALIFIERS.items() if row[name]]
-        lines += [self.time("tfwin", own, row[name]) for name, own in SURE_SPAN.items() if row[name]]
-        if row["first_year"] and row["last_year"]:
-            lines.append(f"tfwin:firstYear {row['first_year']} ; tfwin:lastYear {row['last_year']}")
+    def _citations(self, sources: IO[bytes]) -> pa.Array:
+        """What follows each statement's prov:wasDerivedFrom, or null. References are written to `sources`."""
+        statements, references = self.contents.statements, self.contents.references
+        places = pc.index_in(column(references, "term"), self.terms).fill_null(-1).to_numpy()
+        references, places = references[places >= 0], places[places >= 0]
+        nodes = self._references(references, sources)
+        # A term cites the corrections that accept it, the latest first, and then each reference once.
+        accepting = self.corrections.iloc[::-1]
+        accepted = [(each.id, term) for each in accepting.itertuples() for term in str(each.terms).split()]
+        decided = pa.table(
+            {
+                "node": texts.array(f"reference:correction-{id_}" for id_, _ in accepted),
+                "place": pc.index_in(texts.array(term for _, term in accepted), self.terms),
+            }
+        )
+        cited = pa.concat_tables([decided.drop_null(), pa.table({"node": nodes, "place": places})])
+        cited = cited.filter(texts.is_first(cited))
+        dating = []
         for edge in ("start", "end"):
-            if basis := row[f"{edge}_basis"]:
-                lines.append(f"tfwin:{edge}Basis {literal(basis)}")
-        return "".join(line + _NEXT for line in lines)
-
-    def _time(self, prefix: str, predicate: str, text: str) -> str:
-        self.dates.add(text)
-        date = Date.from_iso(text)
-        # A span that ends with a year or a month runs to its last day, so that a plain comparison finds it.
-        simple = _timestamp(date.last_day() if predicate == SURE_SPAN["held_until"] else date)
-        full = f"tfwin:{predicate}Value" if prefix == "tfwin" else f"{prefix}v:{predicate}"
-        return f"{prefix}:{predicate} {simple} ; {full} value:{text}"
-
-    @staticmethod
-    def _time_value(text: str) -> str:
-        date = Date.from_iso(text)
-        return (
-            f"\nvalue:{text} a wikibase:TimeValue ;\n"
-            f"    wikibase:timeValue {_timestamp(date)} ;\n"
-            f"    wikibase:timePrecision {date.precision} ;\n"
-            f"    wikibase:timeTimezone 0 ;\n"
-            f"    wikibase:timeCalendarModel wd:{vocabulary.GREGORIAN} .\n"
+            is_founded = ~statements[f"{edge}_basis"].isin(["", tables.CORRECTED]).to_numpy()
+            gives = references[f"gives_{edge}"].to_numpy() & is_founded[places]
+            dating.append(where(gives, joined(f"{_NEXT}tfwin:{edge}Source ", nodes)))
+        return joined(
+            gathered(cited["node"], cited["place"].to_numpy(), len(statements), ", "),
+            gathered(present(*dating), places, len(statements)).fill_null(""),
         )
 
-    def _references(self) -> tuple[dict[str, str], list[str]]:
-        """What follows prov:wasDerivedFrom for each term, and the descriptions of its reference nodes."""
-        statements, references = self.contents.statements, self.contents.references
-        nodes: dict[str, list[str]] = defaultdict(list)
-        dating: dict[str, str] = defaultdict(str)
-        described: dict[str, str] = {}
-
-        @cache
-        def describe(
-            pattern: str, count: int, document: str, date: str, title: str, url: str, quote: str
-        ) -> str:
-            lines = [
-                f"tfwin:pattern {literal(pattern)}",
-                f"tfwin:document {literal(document)}" if document else f"tfwin:count {count}",
-                date and self.time("pr", "P577", date),
-                title and f"pr:P1476 {literal(title, 'en')}",
-                url and f"pr:P854 {url_node(url)}",
-                quote and f"pr:P1683 {literal(quote, 'en')}",
-            ]
-            body = _NEXT.join(filter(None, lines))
-            node = f"reference:{hashlib.blake2b(body.encode(), digest_size=12).hexdigest()}"
-            described[node] = f"\n{node} a wikibase:Reference{_NEXT}{body} .\n"
-            return node
-
-        references = references.merge(statements[["term", "start_basis", "end_basis"]])
-        for edge in ("start", "end"):
-            references[f"gives_{edge}"] &= ~references[f"{edge}_basis"].isin(["", tables.CORRECTED])
-        columns = ("pattern", "count", "document", "published", "title", "url", "sentence")
-        for term, gives_start, gives_end, *source in _rows(
-            references, "term", "gives_start", "gives_end", *columns
-        ):
-            nodes[term].append(node := describe(*source))
-            if gives_start:
-                dating[term] += f"{_NEXT}tfwin:startSource {node}"
-            if gives_end:
-                dating[term] += f"{_NEXT}tfwin:endSource {node}"
-        cited = {term: ", ".join(dict.fromkeys(each)) + dating.get(term, "") for term, each in nodes.items()}
-        return cited, list(described.values())
+    def _references(self, references: pd.DataFrame, sources: IO[bytes]) -> pa.Array:
+        """Each reference's node, which is named after what it says."""
+        found, described = [texts.array([])], set()
+        for block in _blocks(len(references)):
+            rows = references.iloc[block]
+            document = joined(f"{_NEXT}tfwin:document ", literals(given(rows, "document")))
+            bodies = present(
+                *("tfwin:pattern ", literals(column(rows, "pattern"))),
+                pc.coalesce(document, joined(f"{_NEXT}tfwin:count ", column(rows, "count"))),
+                self._time("pr", "P577", given(rows, "published")),
+                joined(f"{_NEXT}pr:P1476 ", literals(given(rows, "title"), "en")),
+                joined(f"{_NEXT}pr:P854 ", texts.url_nodes(given(rows, "url"))),
+                joined(f"{_NEXT}pr:P1683 ", literals(given(rows, "sentence"), "en")),
+            )
+            ids, is_new = [], np.zeros(len(rows), bool)
+            for place, body in enumerate(bodies.cast(pa.large_binary()).to_pylist()):
+                ids.append(id_ := hashlib.blake2b(body, digest_size=12).hexdigest())
+                is_new[place] = id_ not in described
+                described.add(id_)
+            found.append(nodes := joined("reference:", texts.array(ids)))
+            text = joined("\n", nodes, f" a wikibase:Reference{_NEXT}", bodies, " .\n")
+            sources.write(texts.encoded(text.filter(is_new)))
+        return pa.concat_arrays(found)

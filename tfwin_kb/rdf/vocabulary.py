@@ -53,7 +53,9 @@ GREGORIAN = "Q1985727"
 # The query service writes an unknown value as an IRI that starts so, and queries test for this prefix.
 UNKNOWN_VALUE = f"{_WIKIDATA}.well-known/genid/"
 
-_UNSAFE = re.compile(r'[\x00-\x1f"\\\x7f\x85\u2028\u2029]')
+# What a literal must escape besides quotation marks, spelt for the patterns of both Python and Arrow.
+SELDOM_ESCAPED = r"\x00-\x1f\\\x7f\x85" + "\u2028\u2029"
+_UNSAFE = re.compile(f'["{SELDOM_ESCAPED}]')
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _PLAIN_SEGMENT = re.compile(r"\w[\w.-]*", re.ASCII)
 
@@ -79,7 +81,7 @@ def literal(text: str, language: str = "") -> str:
 
 def local_iri(base: str, *segments: str) -> str:
     """An IRI under the base. Different segments give different IRIs."""
-    return base + "/".join(map(_segment, segments))
+    return base + "/".join(map(segment, segments))
 
 
 def url_node(url: str) -> str:
@@ -92,7 +94,7 @@ def url_node(url: str) -> str:
         return literal(url)
 
 
-def _segment(text: str) -> str:
+def segment(text: str) -> str:
     if _PLAIN_SEGMENT.fullmatch(text):
         return text
     # Parsers resolve the path segments "." and ".." away.

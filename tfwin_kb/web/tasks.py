@@ -34,8 +34,7 @@ class Preview:
 def example_questions(kb: KnowledgeBase) -> list[str]:
     from tfwin_kb.questions import examples
 
-    snapshot = kb.snapshot()
-    return examples(kb.store, kb.attributes, snapshot.settings.base, snapshot.cache)
+    return examples(kb.snapshot())
 
 
 def answer(kb: KnowledgeBase, question: str) -> dict[str, Any]:

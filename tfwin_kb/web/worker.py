@@ -47,8 +47,7 @@ class _Worker:
     def __init__(self, path: str, limits: Limits, server: int) -> None:
         self.path, self.limits, self.server = path, limits, server
         self.kb: KnowledgeBase | None = None
-        self.store: object = None
-        self.asked: object = None  # the store whose index of questions has been made
+        self.indexed: dict[bool, object] = {}  # the version that is ready for questions, and for queries
         self.ceiling = 0
         self.is_busy = threading.Event()
 
@@ -67,12 +66,9 @@ class _Worker:
         try:
             ceiling, self.ceiling = self.ceiling, 0
             self.kb = self.kb or KnowledgeBase.open(self.path)
-            store = self.kb.store
-            if is_question and store is not self.asked:
-                tasks.example_questions(self.kb)
-                self.asked, ceiling = store, 0
-            if store is not self.store or not ceiling:
-                self.store, ceiling = store, _peak_bytes() + self.limits.memory_bytes
+            if self.indexed.get(is_question) is not (version := self.kb.snapshot()):
+                _ = tasks.example_questions(self.kb) if is_question else self.kb.store
+                self.indexed[is_question], ceiling = version, _peak_bytes() + self.limits.memory_bytes
             self.ceiling = ceiling
             signal.signal(STOP, signal.SIG_DFL)
             signal.setitimer(signal.ITIMER_REAL, self.limits.seconds)

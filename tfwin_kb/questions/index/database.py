@@ -1,26 +1,30 @@
-"""The graph's terms, names and titles in one SQLite file. It is only a cache, made at the first question."""
+"""The graph's terms, names and evidence in one SQLite file, so that a question needs no store and no pandas.
+
+It is only a cache. A build makes it, and after any other change the next question does.
+"""
 
 import contextlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from tfwin_kb.files import replacing
-from tfwin_kb.names import NameIndex, Style
-from tfwin_kb.questions import lexicon
-from tfwin_kb.questions.index import spans
+from tfwin_kb.names import NameIndex
 from tfwin_kb.questions.index.rows import TermRow
-from tfwin_kb.questions.index.statements import Statements
 from tfwin_kb.questions.lexicon import Entry
+from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.version import __version__
 
-# The last columns are the statement as a query sees it.
+DETAILS = ("start_basis", "end_basis", "end_cause", "verdict", "verdict_note", "confidence")
+EVIDENCE = ("pattern", "document", "title", "url", "sentence", "count", "published")
+# A marriage is one statement and two terms. The last columns of a term are its statement as a query sees it.
 _SCHEMA = f"""
 CREATE TABLE terms (id INTEGER PRIMARY KEY, {", ".join(TermRow._fields[1:])},
     is_copy, statement, "start", "end", "from", "until");
+CREATE TABLE statements (id INTEGER PRIMARY KEY, term, dates, {", ".join(DETAILS)});
+CREATE TABLE evidence (statement, {", ".join(EVIDENCE)});
 CREATE TABLE items (id INTEGER PRIMARY KEY, iri, label);
 CREATE TABLE words (names, phrases);
 """
@@ -28,6 +32,7 @@ _INDEXES = """
 CREATE INDEX by_entity ON terms (entity, attribute);
 CREATE INDEX by_value ON terms (value, attribute);
 CREATE INDEX by_attribute ON terms (attribute, entity);
+CREATE INDEX by_statement ON evidence (statement);
 """
 
 
@@ -42,64 +47,36 @@ class Index:
         }
 
 
-def load(statements: Statements, cache: Path) -> Index:
-    """`cache` is a folder of this version of the graph."""
-    # A mapping's wording can change while the graph does not.
-    key = zlib.crc32(repr((__version__, _SCHEMA, statements.attributes)).encode())
-    path = cache / f"questions-{key:08x}.sqlite"
+def load(snapshot: Snapshot) -> Index:
+    path = _path(snapshot)
     with contextlib.suppress(OSError, ValueError, TypeError, sqlite3.Error):
         return _open(path, path.stat().st_mtime_ns)
-    database = _make(statements)
-    with contextlib.suppress(OSError):
-        cache.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
-            file.write(database.serialize())
-    return Index(database)
+    return Index(make(snapshot))
+
+
+def make(snapshot: Snapshot) -> sqlite3.Connection:
+    """Make the index of a version, and keep it if the disk allows."""
+    from tfwin_kb.questions.index.filling import fill
+
+    database = sqlite3.connect(":memory:")
+    database.executescript(_SCHEMA)
+    fill(database, snapshot)
+    database.executescript(_INDEXES)
+    if not snapshot.is_amended:  # which shares the stored version's cache
+        with contextlib.suppress(OSError):
+            snapshot.cache.mkdir(parents=True, exist_ok=True)
+            with replacing(_path(snapshot)) as file:
+                file.write(database.serialize())
+    return database
+
+
+def _path(snapshot: Snapshot) -> Path:
+    # A mapping's wording can change while the graph does not.
+    wording = snapshot.manifest["attributes"], snapshot.manifest["invariants"]
+    key = zlib.crc32(repr((__version__, _SCHEMA, wording)).encode())
+    return snapshot.cache / f"questions-{key:08x}.sqlite"
 
 
 @lru_cache(maxsize=2)
 def _open(path: Path, _version: int) -> Index:
     return Index(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False))
-
-
-def _make(statements: Statements) -> sqlite3.Connection:
-    items: dict[str, int] = {}
-    terms = statements.all(items)
-    spans.place(terms, statements.attributes)
-    # In the order in which answers list them.
-    terms.sort(key=lambda term: (term.turn, term.seen.last, term.statement))
-    labels = {iri: label for iri, label in statements.pairs("rdfs:label") if iri in items}
-    database = sqlite3.connect(":memory:")
-    database.executescript(_SCHEMA)
-    places = ", ".join("?" * (len(TermRow._fields) + 6))
-    database.executemany(f"INSERT INTO terms VALUES ({places})", _cells(terms))
-    database.executemany(
-        "INSERT INTO items VALUES (?, ?, ?)", ((n, iri, labels.get(iri, iri)) for iri, n in items.items())
-    )
-    styles: dict[int, Style] = {}
-    by_attribute = {
-        name: (each.entity_type.style, each.value_type.style) for name, each in statements.attributes.items()
-    }
-    for term in terms:
-        styles[term.entity], styles[term.value] = by_attribute[term.attribute]
-    names = NameIndex(
-        (name, str(items[iri]), styles[items[iri]])
-        for iri, name in sorted([*labels.items(), *statements.pairs("skos:altLabel")])
-        if items.get(iri) in styles
-    )
-    phrases = json.dumps(lexicon.phrases(statements.attributes), default=sorted)
-    database.execute("INSERT INTO words VALUES (?, ?)", (names.dumps(), phrases))
-    database.executescript(_INDEXES)
-    return database
-
-
-def _cells(terms: list[spans.Placed]) -> Iterator[tuple[object, ...]]:
-    for number, term in enumerate(terms):
-        dates = term.dates
-        yield (
-            *(number, term.attribute, term.entity, term.value, term.flags, term.end_cause),
-            *(term.turn, term.years, *term.start, *term.end, *term.likely_start, *term.likely_end),
-            *(term.presumed_until, term.is_copy, term.statement),
-            *(date and date.first for date in (dates.start, dates.end, dates.held_from)),
-            dates.held_until and dates.held_until.last,
-        )

@@ -3,17 +3,15 @@
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
-
-from pyoxigraph import Store
 
 from tfwin_kb import entity_types
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.questions.index import database, rows
+from tfwin_kb.questions.index.database import DETAILS, EVIDENCE
 from tfwin_kb.questions.index.rows import TermRow
-from tfwin_kb.questions.index.statements import Statements
 from tfwin_kb.questions.meaning import ENTITY, VALUE, Item, side_type
+from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.spans import Span
 
@@ -21,14 +19,14 @@ from tfwin_kb.time.spans import Span
 Sides = Mapping[str, Collection[int]]
 
 _COLUMNS = ", ".join(TermRow._fields)
+_STATED = "terms JOIN statements ON statements.id = terms.statement"
 _HOME_LEAD = 3
 
 
 class Graph:
-    def __init__(self, store: Store, attributes: Mapping[str, Attribute], base: str, cache_: Path) -> None:
-        self.attributes, self.base = attributes, base
-        self._statements = Statements(store, attributes, base)
-        loaded = database.load(self._statements, cache_)
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.attributes, self.base = snapshot.attributes, snapshot.settings.base
+        loaded = database.load(snapshot)
         self.names, self.phrases, self._database = loaded.names, loaded.phrases, loaded.database
         self.today = Date.today()
         self.item, self.named = cache(self._item), cache(self._named)
@@ -77,8 +75,10 @@ class Graph:
         return named.claims(role, label) or not named.admits(label)
 
     def statements(self, ids: Sequence[int]) -> list[str]:
-        sql = "SELECT DISTINCT statement FROM terms WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
-        return [iri for (iri,) in self._database.execute(sql, (json.dumps(ids),))]
+        """The IRIs of these terms' statements."""
+        sql = f"SELECT DISTINCT term FROM {_STATED} WHERE terms.id IN (SELECT value FROM json_each(?))"
+        found = self._database.execute(f"{sql} ORDER BY terms.id", (json.dumps(ids),))
+        return [f"{self.base}statement/{term}" for (term,) in found]
 
     def term(self, row: TermRow) -> dict[str, Any]:
         """A term as answers give it."""
@@ -91,7 +91,24 @@ class Graph:
             "value_iri": value_iri,
             "ended": bool(row.flags & rows.ENDED),
             "acting": bool(row.flags & rows.ACTING),
-            **self._statements.describe(self.statements([row.id])[0]),
+            **self._described(row.id),
+        }
+
+    def _described(self, id_: int) -> dict[str, Any]:
+        """The dates, trust and evidence of a term's statement."""
+        details = ", ".join(f"statements.{name}" for name in DETAILS)
+        sql = f"SELECT statement, term, dates, {details} FROM {_STATED} WHERE terms.id = ?"
+        statement, term, written, *cells = self._database.execute(sql, (id_,)).fetchone()
+        *dates, first_year, last_year = written.split(",")
+        times = [*dates, int(first_year) or "", int(last_year) or ""]
+        sql = f"SELECT DISTINCT {', '.join(EVIDENCE)} FROM evidence WHERE statement = ?"
+        evidence = [_given(EVIDENCE, each) for each in self._database.execute(sql, (statement,))]
+        return {
+            **_given((*rows.DATES, *rows.YEARS, *DETAILS), (*times, *cells)),
+            "statement": f"{self.base}statement/{term}",
+            "evidence": sorted(
+                evidence, key=lambda each: (each["published"] or "", -each["count"], str(each))
+            ),
         }
 
     def label(self, number: int) -> str:
@@ -113,3 +130,7 @@ class Graph:
         types = {side_type(self.attributes[name], side) for name, side in sides}
         is_person = any(each.is_person for each in types)
         return Item(number, *self.named(number), frozenset(each.name for each in types), sides, is_person)
+
+
+def _given(names: Sequence[str], cells: Sequence[Any]) -> dict[str, Any]:
+    return {name: None if cell == "" else cell for name, cell in zip(names, cells, strict=True)}

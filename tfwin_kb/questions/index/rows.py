@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from tfwin_kb.questions.meaning import HELD, START, TERM, Timing
+from tfwin_kb.rdf.vocabulary import QUALIFIERS, SURE_SPAN
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.dates import YEAR, Date
 from tfwin_kb.time.spans import Span
@@ -29,6 +30,10 @@ ACTING = 128
 REPEAT = 256  # it lies within another term of its pair, as one mandate may within a whole tenure
 CONTINUES, CONTINUED = 512, 1024  # the same value has the term just before it, or just after it
 FOLLOWS = 2048  # the graph says that it replaced the term just before it
+
+# A statement's dates and estimated years, in the order in which the index keeps them.
+DATES = (*QUALIFIERS, *SURE_SPAN)
+YEARS = ("first_year", "last_year")
 
 # An estimate of a start or an end is probable only between limits that are this near each other.
 _NARROW = 2 * DAYS_IN_YEAR

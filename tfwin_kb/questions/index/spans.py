@@ -1,11 +1,9 @@
-"""From a statement's dates, and from its neighbours, to the days on which its term may start and end."""
+"""What the terms of an office, or of a holder, tell of each other's times."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import attrgetter
-from typing import NamedTuple
 
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_VALUE_AT_A_TIME, Attribute
 from tfwin_kb.questions.index import rows
@@ -19,100 +17,40 @@ _YEAR = round(DAYS_IN_YEAR)
 _LONGEST_CAREER = 50 * _YEAR
 
 
-class Dates(NamedTuple):
-    start: Date | None
-    end: Date | None
-    start_earliest: Date | None
-    start_latest: Date | None
-    end_earliest: Date | None
-    end_latest: Date | None
-    held_from: Date | None
-    held_until: Date | None
-    first_year: int
-    last_year: int
-
-
 @dataclass(slots=True)
 class Placed:
     """A statement on its way into the index."""
 
-    statement: str
+    statement: int
     attribute: str
     entity: int
     value: int
-    dates: Dates
+    replaces: int | None
     flags: int
-    end_cause: str = ""
-    replaces: int | None = None
+    end_cause: str
+    years: float
+    turn: int
+    seen: Span  # from the first date in it to the last
+    start: Span
+    end: Span
+    likely_start: Span
+    likely_end: Span
     is_copy: bool = False  # of a marriage that the graph states from both sides
-    turn: int = OPEN_END
     presumed_until: int = OPEN_START
-    years: float = field(init=False)
-    seen: Span = field(init=False)  # from the first date in it to the last
-    start: Span = field(init=False)
-    end: Span = field(init=False)
-    likely_start: Span = field(init=False)
-    likely_end: Span = field(init=False)
 
 
 def place(terms: list[Placed], attributes: Mapping[str, Attribute]) -> None:
-    """Fill in each term's times."""
-    own_times = cache(_own_times)
-    for term in terms:
-        flags, term.years, term.seen, *spans = own_times(term.dates, bool(term.flags & rows.GUESSED))
-        term.start, term.end, term.likely_start, term.likely_end = spans
-        term.flags |= flags
-        term.turn = term.seen.first if flags & rows.DATED else OPEN_END
+    """Narrow each term's times, and put those of an office in order."""
     dated = [term for term in terms if term.flags & rows.DATED and not term.is_copy]
     _presume(dated, attributes)
     for (name, _), line in grouped(dated, attrgetter("attribute", ENTITY)).items():
+        if len(line) == 1:
+            continue
         _mark_repeats(line)
         if attributes[name].is_exclusive or not attributes[name].invariants:
             _order(line)
             for earlier, later in pairwise(line):
                 _join(earlier, later)
-
-
-def years_between(start: Date, end: Date) -> float:
-    """At the coarser of the two precisions, and whole on an anniversary."""
-    start, end = start.at(end.precision), end.at(start.precision)
-    whole = end.year - start.year - ((end.month, end.day) < (start.month, start.day))
-    anniversary = Date(start.year + whole, start.month).first + max(start.day - 1, 0)
-    return max(whole + (end.first - anniversary) / DAYS_IN_YEAR, 0)
-
-
-def _own_times(dates: Dates, is_guessed: bool) -> tuple[int, float, Span, Span, Span, Span, Span]:
-    start, likely_start = _edge(dates.start, dates.start_earliest, dates.start_latest or dates.held_from)
-    end, likely_end = _edge(dates.end, dates.end_earliest or dates.held_until, dates.end_latest)
-    if dates.start and not is_guessed and not dates.start_earliest:
-        start = likely_start
-    if dates.end and not is_guessed and not dates.end_latest:
-        end = likely_end
-    start, end = start & Span(last=end.last), end & Span(first=start.first)
-    since = dates.start or dates.held_from or dates.start_latest or dates.end_earliest or dates.end
-    until = dates.end or dates.held_until or dates.end_earliest or since
-    if not (since and until):
-        return 0, 0, Span(), start, end, start, end
-    seen = Span.between(since, until)
-    start, end = start & Span(last=seen.last), end & Span(first=seen.first)
-    if not dates.start:
-        likely_start = _within(Span.of(Date(min(dates.first_year or since.year, since.year))), start)
-    if not dates.end:
-        likely_end = _within(Span.of(Date(max(dates.last_year or until.year, until.year))), end)
-    flags = rows.DATED | rows.HAS_START * bool(dates.start) | (rows.HAS_END | rows.ENDED) * bool(dates.end)
-    return flags, years_between(since, until), seen, start, end, likely_start, likely_end
-
-
-def _edge(stated: Date | None, earliest: Date | None, latest: Date | None) -> tuple[Span, Span]:
-    """The days on which it may fall, and likely does. Limits may be finer than the date, or wider."""
-    limits = Span.between(earliest or stated, latest or stated)
-    return limits, _within(Span.of(stated), limits)
-
-
-def _within(estimate: Span, limits: Span) -> Span:
-    """The part of an estimate that lies between the limits or, if none does, the nearer limit."""
-    first, last = (min(max(day, limits.first), limits.last) for day in estimate)
-    return Span(first, last)
 
 
 def _presume(terms: list[Placed], attributes: Mapping[str, Attribute]) -> None:
@@ -137,6 +75,8 @@ def _presume(terms: list[Placed], attributes: Mapping[str, Attribute]) -> None:
         }
         own = (term for term in terms if term.attribute in limited)
         for group in grouped(own, attrgetter("attribute", side)).values():
+            if len(group) == 1:
+                continue
             following = OPEN_END
             for turn, alike in groupby(sorted(group, key=lambda term: -term.turn), lambda term: term.turn):
                 for term in alike:
@@ -188,10 +128,10 @@ def _join(earlier: Placed, later: Placed) -> None:
         return  # they overlap
     before, after = Span(last=later.start.last), Span(first=earlier.end.first)
     if not later.flags & rows.HAS_START:
-        later.likely_start = _within(later.likely_start, after)
+        later.likely_start = Span(*(max(day, after.first) for day in later.likely_start))
         if earlier.flags & rows.ENDED:
             later.start &= after
     if not earlier.flags & rows.HAS_END:
-        earlier.likely_end = _within(earlier.likely_end, before)
+        earlier.likely_end = Span(*(min(day, before.last) for day in earlier.likely_end))
         if earlier.flags & rows.ENDED:
             earlier.end &= before
