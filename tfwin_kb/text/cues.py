@@ -104,7 +104,7 @@ def _parts(phrase: str) -> Iterator[str]:
 
 
 def _choice(phrases: list[list[str]], spelled: Callable[[str], str]) -> str:
-    """The sorted phrases, with one branch for the first words that go on alike. An empty one fits anywhere."""
+    """The sorted phrases, with one branch for first words that go on alike. An empty one always fits."""
     branches: dict[str, list[str]] = defaultdict(list)
     for first, same in groupby(phrases, lambda words: words[:1]):
         rest = [words[1:] for words in same if words[1:]]
