@@ -78,10 +78,10 @@ def count_in_text(
     word: np.ndarray, text_starts: np.ndarray, uses: np.ndarray, places: np.ndarray
 ) -> np.ndarray:
     """For each place, how many of the marked tokens of its text have its word."""
-    wanted = np.zeros(word.max(initial=0) + 1, bool)
+    wanted = np.zeros(word[places].max(initial=0) + 2, bool)
     wanted[word[places]] = True
     marked = np.flatnonzero(uses)
-    marked = marked.compress(wanted.take(word.take(marked)))
+    marked = marked.compress(wanted.take(word.take(marked), mode="clip"))
     keys, asked = (
         np.searchsorted(text_starts, each, "right") << 32 | word[each] for each in (marked, places)
     )

@@ -108,11 +108,11 @@ class Gazetteer:
 
     def head_types(self, tokens: Tokens) -> np.ndarray:
         """For each word of the vocabulary, the type whose head word it is, or UNTYPED."""
-        return self._heads[1][places_in(tokens.vocabulary, self._heads[0])]
+        return tokens.by_word(self._heads)
 
     def tag_types(self, tokens: Tokens) -> np.ndarray:
         """The same for the words that may follow a name."""
-        return self._tags[1][places_in(tokens.vocabulary, self._tags[0])]
+        return tokens.by_word(self._tags)
 
     def find(self, tokens: Tokens) -> Mentions:
         """The known names, each under its first type. Of names that overlap, the first is kept."""
@@ -134,13 +134,12 @@ class Gazetteer:
         def number(test: Callable[[EntityType], object]) -> int:
             return next((number for number, each in enumerate(self.kinds) if test(each)), UNTYPED)
 
-        def words(key: str, kinds: Sequence[EntityType]) -> tuple[pa.Array, np.ndarray]:
-            found = {
+        def words(key: str, kinds: Sequence[EntityType]) -> dict[str, int]:
+            return {
                 fold(word): self.types.index(each.kind_of or each.name)
                 for each in kinds
                 for word in getattr(each, key)
             }
-            return pa.array(list(found), pa.string()), np.array([*found.values(), UNTYPED])
 
         self.is_body, self.is_place = by_type("is_body"), by_type("is_place")
         self.has_plural_names = by_type("plural_names")

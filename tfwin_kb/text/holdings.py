@@ -142,12 +142,12 @@ def _mark_contexts(units: Units, readings: Readings, grammar: Grammar) -> None:
     stage = grammar["contexts"]
     found = stage.match(units.symbol)
     says, date = stage.says(found), found.parts["date"]
-    other_times = other_time_dates(units)
+    sentence, passage = np.searchsorted(units.breaks, found.anchor), units.passage
+    is_brief = passage.is_brief[passage.tokens.text_of(units.start[found.anchor])]
+    other_times = other_time_dates(units, sentence[((says == "undecided") & ~is_brief) | (date >= 0)])
     is_undecided = (says == "undecided") | ((date >= 0) & ~np.isin(date, other_times))
     # An article that names another time is often about it, and keeps the titles of that time.
-    sentence, passage = np.searchsorted(units.breaks, found.anchor), units.passage
-    is_elsewhen = np.isin(sentence, np.searchsorted(units.breaks, other_times))
-    is_elsewhen &= ~passage.is_brief[passage.tokens.text_of(units.start[found.anchor])]
+    is_elsewhen = np.isin(sentence, np.searchsorted(units.breaks, other_times)) & ~is_brief
     says[is_undecided] = np.where(is_elsewhen[is_undecided], "past", "now")
     is_marked = says != "now"
     place = units.head[found.anchor[is_marked]]

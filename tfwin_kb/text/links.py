@@ -29,7 +29,8 @@ def find_links(
     """The readings that the relation adds to those that are `taken`."""
     names = [each.name for each in passage.types]
     is_value, is_entity = (
-        passage.mentions.type == names.index(kind) for kind in (relation.value, relation.entity)
+        (passage.mentions.type == names.index(kind)) & ~passage.may_be_cut
+        for kind in (relation.value, relation.entity)
     )
     tokens, starts = passage.tokens, passage.mentions.start
     own = relation.nouns | relation.verbs | relation.starts | relation.ends
@@ -137,11 +138,11 @@ def _seeded(
     entity_at, value_at = patterns.positions(" ".join(words), relation.entity, relation.value)
     wanted = {entity_at: is_entity, value_at: is_value}
     opening = min(wanted)
-    plain = [word for word in words if not patterns.is_mention(word)]
-    # A seed's longest word is likely its rarest.
-    holding = tokens.places_of(max(plain, key=len)) if plain else mentions.start
-    first = mentions.within(*tokens.sentences_with(holding))
-    first = first[wanted[opening][first]]
+    if not all(patterns.is_mention(word) or tokens.has_word(word) for word in words):
+        return []
+    first = np.flatnonzero(wanted[opening])
+    if not patterns.is_mention(words[opening + 1]):  # few mentions pass this
+        first = first[tokens.among(words[opening + 1], at=mentions.end[first])]
     found = {opening: first, max(wanted): first}
     start, end = mentions.start[first] - opening, mentions.start[first] - opening
     alive = start >= 0
@@ -177,7 +178,8 @@ def _seeded(
             & ~(beside(at=start - 1) & ~tokens.opens[start])
         )
     else:
-        alive &= ~tokens.among("'s", at=end)
+        # In "a unit of Acme parent Borex", Acme only says which Borex.
+        alive &= ~tokens.among("'s", *relation.nouns, at=end)
         role = next(
             (english.role(noun) for noun in sorted(relation.nouns) if f" {noun} " in f" {' '.join(words)} "),
             "",

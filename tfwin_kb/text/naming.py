@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
+import pyarrow.compute as pc
 
 from tfwin_kb import english, entity_types, names, patterns
-from tfwin_kb.arrays import spread
+from tfwin_kb.arrays import spread, to_numpy
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
@@ -20,9 +21,11 @@ from tfwin_kb.text.asides import ASIDE
 from tfwin_kb.text.gazetteer import Entry, Gazetteer, Phrases
 from tfwin_kb.text.mentions import UNTYPED, Mentions, Tagger, resolve_surnames
 from tfwin_kb.text.rule_tagger import RuleTagger
+from tfwin_kb.text.tagging import listed
 from tfwin_kb.text.tokens import Tokens, split
 
 _LONGEST_ACRONYM = 4
+_TIDY = r"^(?:(?:[A-Z][a-z]+|[A-Z]+) )*(?:[A-Z][a-z]+|[A-Z]+)$"  # as most names are
 _AFTER_HYPHEN = re.compile(r" (?<=\w- )")
 # Where a scraper lost the space after a name: "OkoroRepublicans", but not "McDonald" or "FitzGerald".
 _GLUED_ON = re.compile(r"(?<= )(?!Fitz|Della|Vander|Mac|Abdul|Abdel)([A-Z][a-z]{3,})[A-Z][A-Za-z].*")
@@ -52,6 +55,8 @@ class NameFinder:
         if self._heads:
             tokens.flags[tokens.among(*self._heads)] |= lx.HEAD
         known = self.gazetteer.find(tokens)
+        if len((datelines := listed.datelines(tokens, known, self.gazetteer))[0]):
+            tokens = tokens.with_datelines(*datelines)
         if self._titles:
             start, end, _ = self._titles.find(tokens.vocabulary, tokens.word, tokens.opens)
             inner = spread(start, end - 1)
@@ -134,8 +139,9 @@ class Naming:
         joined = {
             (document, name): "|".join(sorted(_aliases(name, full_names[document]) - {name}))
             for document, name in set(named)
+            if document in full_names
         }
-        found[asked] = [joined[each] for each in named]
+        found[asked] = [joined.get(each, "") for each in named]
         return found
 
     def _names(self, mentions: Mentions, kind: EntityType) -> np.ndarray:
@@ -149,8 +155,11 @@ class Naming:
         if kind.tags:
             is_tag = gazetteer.tag_types(self.tokens)[self.tokens.word[end - 1]] != UNTYPED
             end = end - (is_tag & (end - start > 1))
-        in_headline = (self.tokens.flags[start] & lx.HEADLINE != 0).tolist()
-        found[~named] = list(map(_tidied, self.tokens.quote(start, end), in_headline, repeat(kind.is_person)))
+        quotes = self.tokens.quote(start, end)
+        written, in_headline = to_numpy(quotes), self.tokens.has(lx.HEADLINE, at=start)
+        odd = in_headline | ~to_numpy(pc.match_substring_regex(quotes, _TIDY))
+        written[odd] = list(map(_tidied, written[odd], in_headline[odd].tolist(), repeat(kind.is_person)))
+        found[~named] = written
         return found
 
     def _countries_in(self, mentions: Mentions) -> np.ndarray:
@@ -170,15 +179,25 @@ class Naming:
         bodies = bodies.where(
             (bodies.end - bodies.start > 1) | (tokens.flags[bodies.end - 1] & lx.TICKER != 0)
         )
-        with_asides = tokens.quote(bodies.start, bodies.end + tokens.among("'s", "'", at=bodies.end))
-        marked = tokens.has(lx.LEGAL | lx.TICKER, at=bodies.end - 1)
-        chosen = np.flatnonzero(marked | np.fromiter(map(_has_aside, with_asides), bool, len(marked)))
-        bodies = bodies.where(chosen)
+        ends = bodies.end + tokens.among("'s", "'", at=bodies.end)
+        marked, has_aside = (
+            tokens.has(lx.LEGAL | lx.TICKER, at=bodies.end - 1),
+            tokens.has_aside(bodies.start, ends),
+        )
+        chosen = np.flatnonzero(marked | has_aside)
+        bodies, with_aside = bodies.where(chosen), has_aside[chosen]
+        written = np.full(len(chosen), "", object)
+        written[with_aside] = to_numpy(tokens.quote(bodies.start[with_aside], ends[chosen[with_aside]]))
         found: dict[int, dict[str, set[str]]] = defaultdict(dict)
-        rows = zip(tokens.text_of(bodies.start).tolist(), self.names(bodies), chosen.tolist(), strict=True)
-        for document, name, place in rows:
-            codes = _codes(with_asides[place], name)
-            if codes or marked[place]:
+        rows = zip(
+            tokens.text_of(bodies.start).tolist(),
+            self.names(bodies),
+            written,
+            marked[chosen].tolist(),
+            strict=True,
+        )
+        for document, name, quote, is_marked in rows:
+            if (codes := _codes(quote, name)) or is_marked:
                 found[document].setdefault(name, set()).update(codes)
         return found
 
@@ -190,7 +209,7 @@ def _tidied(written: str, in_headline: bool, personal: bool) -> str:
     name = " ".join(ASIDE.sub(" ", written).split()).rstrip(" ,-")
     name = _AFTER_HYPHEN.sub("", name).replace("’", "'")  # a line may break at a hyphen
     if personal:
-        name = _GLUED_ON.sub(r"\1", name)
+        name = _GLUED_ON.sub(r"\1", name.replace(",", ""))
     if name.endswith(".") and not re.search(r"\b(?:[JS][rR]|\w)\.$", name):
         name = name[:-1]
     if not (in_headline and name.isupper()):
@@ -201,11 +220,6 @@ def _tidied(written: str, in_headline: bool, personal: bool) -> str:
 
 def _is_acronym(word: str) -> bool:
     return len(word) <= _LONGEST_ACRONYM and not lx.classes_of(word.lower())
-
-
-@lru_cache(maxsize=1 << 16)
-def _has_aside(written: str) -> bool:
-    return ASIDE.search(written) is not None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -81,6 +81,17 @@ class Passage:
         keys[listed] = -1 - pd.factorize(self.names(listed))[0]
         return pd.factorize(keys)[0].astype(np.int64)
 
+    @cached_property
+    def may_be_cut(self) -> np.ndarray:
+        """The mentions of bodies with more capitals beside them, as "End" has in "Lands' End"."""
+        tokens, (start, end, _, spelling) = self.tokens, self.mentions
+        owned = tokens.among("'s", "'", at=start - 1)
+        previous = start - 1 - owned
+        follows = tokens.flags[previous] & (lx.CAPITAL | lx.FUNCTION | lx.HEADLINE) == lx.CAPITAL
+        follows &= ~self.in_mention[previous] & ~tokens.opens[start] & (owned | ~tokens.opens[previous])
+        goes_on = tokens.flags[end] & (lx.CAPITAL | lx.HYPHENATED) == lx.CAPITAL | lx.HYPHENATED
+        return (self.mention_kind == Kind.BODY) & (spelling < 0) & (follows | goes_on)
+
     def types_with(self, title: str) -> tuple[int, ...]:
         """The types whose entities can have all the roles of a title: "president and CEO" is a company's."""
         return _types_with(self.naming.gazetteer, english.read_title(title).roles)

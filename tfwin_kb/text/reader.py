@@ -32,7 +32,7 @@ from tfwin_kb.text.relations import Relation, relations_of
 from tfwin_kb.text.repair import repair
 from tfwin_kb.text.rules import Grammar, Kind, grammar
 from tfwin_kb.text.signals import signals
-from tfwin_kb.text.tokens import tokenise
+from tfwin_kb.text.tokens import Tokens, tokenise
 from tfwin_kb.text.units import Units, units_of
 
 _QUOTE_WINDOW = 60  # tokens on either side of the value; a longer sentence is quoted in part
@@ -86,22 +86,19 @@ class Reader:
         self._seeds = {" ".join(words): seed for each in request.relations for seed, words in each.seeds}
 
     def read(self, documents: pa.Table) -> list[pa.Table]:
-        documents = documents.combine_chunks()
-        texts = repair(
-            pc.binary_join_element_wise(documents["title"], documents["text"], "\n\n").combine_chunks()
-        )
-        chosen, texts = excerpts(texts, self._cues)
+        if not len(documents):
+            return []
+        (batch,) = documents.combine_chunks().to_batches()
+        whole = repair(pc.binary_join_element_wise(batch["title"], batch["text"], "\n\n"))
+        chosen, texts = excerpts(whole, self._cues)
         if not len(chosen):
             return []
-        documents = documents.take(chosen)
-        tables = (
-            self._table(documents, *each) for each in self._found(texts, documents["date"].combine_chunks())
-        )
-        return [table for table in tables if table is not None]
+        found = self._found(texts, batch["date"].take(chosen))
+        return [self._table(batch, chosen, *each) for each in found if len(each[1][0].value)]
 
     def _found(self, texts: pa.Array, dates: pa.Array) -> Iterator[tuple[Passage, Found, Relation | None]]:
         passage = Passage(self.finder(tokenise(texts)), dates)
-        common = _read_offices(passage, grammar(), np.arange(len(texts)))
+        common = _read_offices(passage, grammar())
         yield passage, common, None
         for relation in self._request.relations:
             here, taken = passage, common[0]
@@ -115,11 +112,15 @@ class Reader:
                 yield here, links, relation
 
     def _table(
-        self, documents: pa.Table, passage: Passage, found: Found, relation: Relation | None
-    ) -> pa.Table | None:
+        self,
+        documents: pa.RecordBatch,
+        chosen: np.ndarray,
+        passage: Passage,
+        found: Found,
+        relation: Relation | None,
+    ) -> pa.Table:
+        """`chosen` has the number of the document of each of the passage's texts."""
         readings, edges, units = found
-        if not len(readings.value):
-            return None
         tokens, mentions = passage.tokens, passage.mentions
         type_names = np.array([each.name for each in passage.types], object)
         readings, kind = placed(passage, readings)
@@ -142,7 +143,7 @@ class Reader:
             + Trait.SHORT_NAME * (unlisted_person & is_short(tokens, values.start, values.end))
             + Trait.HEADLINE * (unlisted_person & (tokens.flags[values.start] & lx.HEADLINE != 0))
         )
-        document = tokens.text_of(readings.place)
+        text = tokens.text_of(readings.place)
         texts = {
             "read_types": types,
             "read_pattern": pattern,
@@ -150,12 +151,15 @@ class Reader:
             "read_alias": alias,
             "read_value": passage.names(readings.value),
             "role": readings.role,
-            "sentence": _sentences(passage, readings.place),
-            **{name: documents[column].take(document) for name, column in _SOURCES.items()},
         }
-        columns = {name: _encoded(column) for name, column in texts.items()} | {
-            "fingerprint": _fingerprints(documents, document),
-            "position": (readings.place - tokens.text_starts[document]).astype(np.int32),
+        cited, document = np.unique(chosen[text], return_inverse=True)
+        sources = documents.take(cited)
+        columns = {
+            **{name: _encoded(column) for name, column in texts.items()},
+            "sentence": _sentences(tokens, readings.place),
+            **{name: sources[column].dictionary_encode().take(document) for name, column in _SOURCES.items()},
+            "fingerprint": _fingerprints(sources)[document],
+            "position": (readings.place - tokens.text_starts[text]).astype(np.int32),
             "traits": traits.astype(np.int16),
         }
         row, is_event, times = signals(passage, readings, edges, units)
@@ -169,8 +173,8 @@ class Reader:
         )
         is_whole = ~known | (passage.mention_kind[readings.entity] != Kind.NAME)
         kind[(texts["read_value"] == "") | (known & (entity == ""))] = -1
-        sources = mentions.where(passage.naming.named_by[readings.entity[~is_whole]])
-        is_whole[~is_whole] = ~is_short(tokens, sources.start, sources.end) & (
+        bearers = mentions.where(passage.naming.named_by[readings.entity[~is_whole]])
+        is_whole[~is_whole] = ~is_short(tokens, bearers.start, bearers.end) & (
             traits[~is_whole] & Trait.SHORT_NAME == 0
         )
         return table.filter(((kind >= 0) & is_whole)[row])
@@ -211,12 +215,14 @@ def _with_own_words(passage: Passage, relation: Relation) -> np.ndarray:
     return np.intersect1d(documents, passage.document[passage.mentions.type == kind])
 
 
-def _read_offices(passage: Passage, rules: Grammar, documents: np.ndarray) -> Found:
+def _read_offices(passage: Passage, rules: Grammar, documents: np.ndarray | None = None) -> Found:
     tokens, starts = passage.tokens, passage.mentions.start
     people = np.sort(
         np.append(starts[passage.mention_kind == Kind.NAME], np.flatnonzero(tokens.among("he", "she")))
     )
-    people = people[(tokens.flags[people] & lx.DATELINE == 0) & np.isin(tokens.text_of(people), documents)]
+    people = people[tokens.flags[people] & lx.DATELINE == 0]
+    if documents is not None:
+        people = people[np.isin(tokens.text_of(people), documents)]
     cues = np.flatnonzero(tokens.among(*rules.cues))
     dated = with_dates(units_of(passage, rules, people[tokens.in_sentence_with(people, cues)]), rules)
     units, posts = find_posts(dated, rules)
@@ -254,30 +260,24 @@ def _own_context(readings: Readings, number: int) -> str:
     return next((each for each in (readings.context[number], *own) if each in ("acting", "joint")), "")
 
 
-def _sentences(passage: Passage, place: np.ndarray) -> np.ndarray:
-    first, last = passage.tokens.sentence_around(place)
+def _sentences(tokens: Tokens, place: np.ndarray) -> pa.Array:
+    first, last = tokens.sentence_around(place)
     first, last = np.maximum(first, place - _QUOTE_WINDOW), np.minimum(last, place + _QUOTE_WINDOW)
     _, firsts, which = np.unique(first.astype(np.int64) << 32 | last, return_index=True, return_inverse=True)
-    return np.array(passage.tokens.quote(first[firsts], last[firsts]), object)[which]
+    return tokens.quote(first[firsts], last[firsts]).dictionary_encode().take(which)
 
 
-def _fingerprints(documents: pa.Table, chosen: np.ndarray) -> np.ndarray:
+def _fingerprints(documents: pa.RecordBatch) -> np.ndarray:
     """A number that copies of a text share, however they are wrapped or capitalised. It is never 0."""
-    distinct, each = np.unique(chosen, return_inverse=True)
-    columns = (
-        documents[name].take(distinct).cast(pa.binary()).to_pylist() for name in ("title", "text", "date")
-    )
+    columns = (documents[name].cast(pa.binary()).to_pylist() for name in ("title", "text", "date"))
     digests = []
     for title, text, date in zip(*columns, strict=True):
         letters = (text or title).translate(_SMALL_LETTERS, _BLANKS)
         if len(letters) < _REPRINT_BYTES:
             letters += title.translate(_SMALL_LETTERS, _BLANKS) + date[:4]
         digests.append(hashlib.sha256(letters).digest()[:8])
-    return (np.frombuffer(b"".join(digests), np.int64) | 1)[each]
+    return np.frombuffer(b"".join(digests), np.int64) | 1
 
 
-def _encoded(column: Sequence[str] | np.ndarray | pa.ChunkedArray) -> pa.Array:
-    strings = (
-        column.combine_chunks() if isinstance(column, pa.ChunkedArray) else pa.array(column, pa.string())
-    )
-    return strings.dictionary_encode()
+def _encoded(column: np.ndarray) -> pa.Array:
+    return pa.array(column, pa.string()).dictionary_encode()

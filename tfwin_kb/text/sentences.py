@@ -21,6 +21,10 @@ def closes(abbreviation: np.ndarray, following: np.ndarray) -> np.ndarray:
     # "sued Borex Inc. Acme said", but not "Borex Inc. Chief Executive" or "Borex Co. Ltd."
     goes_on = lx.TITLE | lx.QUALIFIER | lx.LEGAL | lx.TIME
     new_name = (abbreviation & lx.LEGAL != 0) & (following & (lx.CAPITAL | goes_on) == lx.CAPITAL)
+    # "met Ann Lee Jr. Acme said", but not "Ann Lee Jr. Bridge"
+    new_name |= (abbreviation & lx.SUFFIX != 0) & (
+        following & (lx.CAPITAL | lx.THING | _LISTED | goes_on) == lx.CAPITAL
+    )
     return function_word | new_name | ((abbreviation & lx.LEGAL != 0) & (following & lx.HONORIFIC != 0))
 
 

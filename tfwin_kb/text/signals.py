@@ -35,11 +35,10 @@ def dates_in(words: str, published: Date | None, tense: Tense) -> tuple[TimeTag,
     return tuple(time_tags(f" {words} ", published, tense))
 
 
-def other_time_dates(units: Units) -> np.ndarray:
-    """The DATE units beside a titled name that lie well before their documents, and do not last until now."""
-    sentence = np.cumsum(units.kind == Kind.BREAK)
-    titled = sentence[(units.kind == Kind.TITLED) | (units.kind == Kind.DESCRIBED)]
-    dates = np.flatnonzero((units.kind == Kind.DATE) & np.isin(sentence, titled))
+def other_time_dates(units: Units, sentences: np.ndarray) -> np.ndarray:
+    """The DATE units of some sentences that lie well before their documents, and do not last until now."""
+    dates = np.flatnonzero(units.kind == Kind.DATE)
+    dates = dates[np.isin(np.searchsorted(units.breaks, dates), sentences)]
     passage = units.passage
     # Most dates are days of the week, which are never long ago.
     dates = dates[~passage.tokens.among(*WEEKDAYS, at=units.end[dates] - 1)]

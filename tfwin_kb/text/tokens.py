@@ -1,8 +1,9 @@
 """A batch of texts as arrays of tokens. No Python runs per word."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +24,7 @@ _KINDS = bytes(
 _BARRIER = "\n\n|\n\n "
 GAP = "\x1d"  # a blank that stands for a sentence which was left out
 _BLANKS = "".join(map(chr, [*range(33), 0xA0, *range(0x2000, 0x2010), 0x202F]))
-_BLANK_RUN = re.compile(f"[{_BLANKS}]+")
+_ODD_BLANKS = f"[{_BLANKS}]{{2,}}|[{_BLANKS.replace(' ', '')}]"
 _EVERYWHERE = slice(None)
 _FEW_WORDS = 8  # so many comparisons of narrow numbers take less time than one look-up
 _SAME_MARKS = str.maketrans("’‘“”«»–—―‐‑", '\'\'""""-----')
@@ -41,13 +42,14 @@ class Tokens:
     sentence_starts: np.ndarray  # the last entry is the number of tokens
     text_starts: np.ndarray  # likewise
     gaps: np.ndarray  # the tokens that follow a GAP
+    asides: np.ndarray  # and those that follow an aside
 
     def has(self, flags: int, at: np.ndarray | slice = _EVERYWHERE) -> np.ndarray:
         return self.flags[at] & np.uint32(flags) != 0
 
     def among(self, *words: str, at: np.ndarray | slice = _EVERYWHERE) -> np.ndarray:
         """Which tokens, of all or of those at some places, are one of the words."""
-        numbers = [self._numbers[word] for word in words if word in self._numbers]
+        numbers = list(map(self._numbers.__getitem__, self._numbers.keys() & words))
         if 0 < len(numbers) <= _FEW_WORDS:
             return reduce(np.logical_or, map(self._narrow_word[at].__eq__, numbers))
         wanted = np.zeros(len(self.vocabulary), bool)
@@ -68,7 +70,10 @@ class Tokens:
         return self.word.astype(np.min_scalar_type(len(self.vocabulary)))
 
     def places_of(self, *words: str) -> np.ndarray:
-        return np.flatnonzero(self.among(*words)) if words else np.zeros(0, np.intp)
+        return np.flatnonzero(self.among(*words)) if any(map(self.has_word, words)) else np.zeros(0, np.intp)
+
+    def has_word(self, word: str) -> bool:
+        return word in self._numbers
 
     def text_of(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.text_starts, places, "right") - 1
@@ -84,16 +89,35 @@ class Tokens:
 
     def sentences_with(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The start and end of each sentence that holds one of the places, in order."""
-        following = np.unique(np.searchsorted(self.sentence_starts, places, "right"))
+        following = np.flatnonzero(np.bincount(np.searchsorted(self.sentence_starts, places, "right")))
         return self.sentence_starts[following - 1], self.sentence_starts[following]
 
-    def quote(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+    def quote(self, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
         """The spans as they are written, each on one line."""
-        spans = zip(self.start[starts].tolist(), self.start[ends].tolist(), strict=True)
-        quotes = [self.text[start:end].decode().rstrip(_BLANKS) for start, end in spans]
-        return [
-            each if each.isprintable() and "  " not in each else _BLANK_RUN.sub(" ", each) for each in quotes
-        ]
+        text, spans = self.text, zip(self.start[starts].tolist(), self.start[ends].tolist(), strict=True)
+        written = pa.array([text[start:end] for start, end in spans], pa.binary()).view(pa.string())
+        quotes = pc.utf8_rtrim(written, _BLANKS)
+        odd = pc.match_substring_regex(quotes, _ODD_BLANKS)
+        return pc.replace_with_mask(
+            quotes, odd, pc.replace_substring_regex(quotes.filter(odd), _ODD_BLANKS, " ")
+        )
+
+    def has_aside(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Which spans have an aside in or after them."""
+        return np.searchsorted(self.asides, starts, "right") < np.searchsorted(self.asides, ends, "right")
+
+    def by_word(self, numbers: Mapping[str, int]) -> np.ndarray:
+        """For each word of the vocabulary, its number among some few, or -1."""
+        found = np.full(len(self.vocabulary) + 1, -1)
+        found[[self._numbers.get(word, -1) for word in numbers]] = list(numbers.values())
+        return found[:-1]
+
+    def with_datelines(self, starts: np.ndarray, ends: np.ndarray) -> Self:
+        """With the openings of some sentences as datelines, which are sentences of their own."""
+        flags = self.flags.copy()
+        flags[spread(starts, ends)] |= lx.DATELINE
+        flags[ends] |= lx.OPENS
+        return replace(self, flags=flags, sentence_starts=np.union1d(self.sentence_starts, ends))
 
     def used_in_text(self, uses: np.ndarray, places: np.ndarray) -> np.ndarray:
         """Which places hold a word that their text also has at one of the marked tokens."""
@@ -114,11 +138,12 @@ def tokenise(texts: pa.Array) -> Tokens:
     forms = spaced.dictionary_encode()
     words, form_flags = _analyse(forms.dictionary)
     form = to_numpy(forms.indices).astype(np.intp)  # numpy would convert any other index each time
-    word, flags = to_numpy(words.indices).astype(np.intp).take(form), form_flags.take(form)
+    word, flags = to_numpy(words.indices).astype(np.intp), form_flags.take(form)
     data = np.frombuffer(text, np.uint8)
     aside = asides.find(text, start, flags)
     kept = _absorb_marks(data, start, flags, aside) & ~aside
-    start, word, flags = start[np.append(kept, True)], word[kept], flags[kept]
+    in_asides, kept = start[:-1][aside], np.flatnonzero(kept)
+    start, word, flags = start[np.append(kept, -1)], word.take(form.take(kept)), flags.take(kept)
     text_starts = np.searchsorted(start, offsets)
     minor = (places_in(words.dictionary, sentences.MINOR_WORDS) >= 0).take(word)
     gaps = np.searchsorted(start, np.flatnonzero((data[:-1] == ord(GAP)) & (data[1:] != ord(GAP))))
@@ -128,7 +153,10 @@ def tokenise(texts: pa.Array) -> Tokens:
     sentences.mark_subheads(start, word, flags, text_starts)
     sentence_starts = np.append(np.flatnonzero(flags & lx.OPENS != 0), len(flags))
     sentences.mark_headlines(data, start, flags, sentence_starts, minor)
-    return Tokens(text, words.dictionary, start, word, flags, sentence_starts, text_starts, gaps)
+    after_asides = np.searchsorted(start, in_asides)
+    return Tokens(
+        text, words.dictionary, start, word, flags, sentence_starts, text_starts, gaps, after_asides
+    )
 
 
 def split(phrases: list[str]) -> list[tuple[str, ...]]:
@@ -212,7 +240,7 @@ def _plain(form: str) -> str:
 
 
 def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray, aside: np.ndarray) -> np.ndarray:
-    """Which tokens stay, once hyphens and the dots of abbreviations have left their trace in the flags."""
+    """Which tokens stay, once the marks within words and names have left their trace in the flags."""
     first, kept = data.take(start[:-1]), np.ones(len(flags), bool)
     dots = np.flatnonzero(first[1:] == ord(".")) + 1
     shortened = (flags[dots - 1] & (lx.ABBREVIATION | lx.INITIAL) != 0) & ~aside[dots - 1]
@@ -230,4 +258,11 @@ def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray, aside:
     hyphens = hyphens[flags[hyphens] & lx.PARAGRAPH_END == 0]
     kept[hyphens] = False
     flags[hyphens + 1] |= lx.HYPHENATED
+
+    # "Tom Lee, Jr." is one name, and "Tom Lee, Sr. Vice President" is not.
+    suffix = lx.SUFFIX | lx.ABBREVIATION | lx.CAPITAL
+    commas = np.flatnonzero(flags[1:-2] & suffix == suffix)
+    commas = commas[(first[commas] == ord(",")) & (flags[commas - 1] & lx.CAPITAL != 0)]
+    following = flags[commas + 2 + ~kept[commas + 2]]
+    kept[commas[following & (lx.CAPITAL | lx.OPENS) != lx.CAPITAL]] = False
     return kept

@@ -40,7 +40,9 @@ class Units:
 
     @cached_property
     def kind(self) -> np.ndarray:
-        return self.symbol % len(Kind)
+        return self.symbol - self.symbol // len(Kind) * len(
+            Kind
+        )  # numpy divides faster than it takes a remainder
 
     @cached_property
     def text(self) -> np.ndarray:
@@ -61,12 +63,11 @@ class Units:
         first = np.flatnonzero(~continues)
         symbol, word, heads = self.symbol[first], self.word[first], self.head[first]
         place = np.searchsorted(first, head, "right") - 1
-        symbol[place] = self.symbol[head] - self.kind[head] + kind
+        symbol[place] = self.symbol[head] // len(Kind) * len(Kind) + kind
         word[place], heads[place] = len(self.phrases) - 1, self.head[head]
-        last = np.append(first[1:], len(self.symbol)) - 1
-        return replace(
-            self, symbol=symbol, word=word, start=self.start[first], end=self.end[last], head=heads
-        )
+        ends = self.end[first]
+        ends[place] = self.end[np.append(first, len(self.symbol))[place + 1] - 1]
+        return replace(self, symbol=symbol, word=word, start=self.start[first], end=ends, head=heads)
 
 
 def units_of(passage: Passage, grammar: Grammar, wanted: np.ndarray) -> Units:

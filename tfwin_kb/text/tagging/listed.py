@@ -2,12 +2,28 @@
 
 import numpy as np
 
-from tfwin_kb.arrays import before, look_up
+from tfwin_kb.arrays import before, look_up, reduce_spans
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.mentions import UNTYPED, Mentions
 from tfwin_kb.text.tagging.titles import Titles, first_type
 from tfwin_kb.text.tagging.words import Words
+from tfwin_kb.text.tokens import Tokens
+
+_LONGEST_DATELINE = 6  # tokens
+
+
+def datelines(tokens: Tokens, known: Mentions, gazetteer: Gazetteer) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and ends of those with no dash, which only a place's name shows: "Lima, Peru (AP) The"."""
+    places = known.where(gazetteer.is_place[known.type] & tokens.has(lx.CAPITAL, at=known.end))
+    places = places.where(tokens.has_aside(places.end - 1, places.end))
+    start = tokens.sentence_around(places.start)[0]
+    has_town = tokens.among(",", at=places.start - 1) | (
+        gazetteer.is_town[places.spelling] & (start == places.start)
+    )
+    in_prose = reduce_spans(np.bitwise_or, tokens.flags, start, places.end) & (lx.LOWER | lx.TITLE) != 0
+    found = has_town & ~in_prose & (places.end - start <= _LONGEST_DATELINE)
+    return start[found], places.end[found]
 
 
 def are_other_words(words: Words, known: Mentions) -> np.ndarray:
@@ -25,7 +41,8 @@ def are_tied(words: Words, known: Mentions) -> np.ndarray:
 
 def typed(words: Words, titles: Titles, known: Mentions, gazetteer: Gazetteer) -> Mentions:
     """Each name under the type that its title shows, or else the rest of its text."""
-    kind = np.where(_is_state_by_its_text(words, known, gazetteer), gazetteer.state_type, known.type)
+    is_state = _is_state_by_its_text(words, known, gazetteer) | _is_state_of_a_town(words, known, gazetteer)
+    kind = np.where(is_state, gazetteer.state_type, known.type)
     told, listed = titles.of(known.start, known.end), gazetteer.type_bits[known.spelling]
     noun = ~gazetteer.is_adjective[known.spelling]
     # "England coach" is of the national side.
@@ -79,6 +96,14 @@ def with_countries(words: Words, known: Mentions, gazetteer: Gazetteer) -> Menti
     goes_on |= words.portfolio & np.roll(words.head | words.portfolio & np.roll(words.head, -1), -1)
     found = found.where(((start >= 0) | (end >= 0)) & ~goes_on[found.end])
     return found.where(found.start >= np.maximum.accumulate(np.append(0, found.end))[:-1])
+
+
+def _is_state_of_a_town(words: Words, known: Mentions, gazetteer: Gazetteer) -> np.ndarray:
+    """As in "Tacoma, Washington-based Acme"."""
+    town = known.start - 2
+    found = words.comma[known.start - 1] & words.capital[town] & ~words.function[town] & ~words.legal[town]
+    found &= words.tokens.among("based", "headquartered", at=known.end)
+    return found & gazetteer.has_type(gazetteer.types[gazetteer.state_type])[known.spelling]
 
 
 def _is_state_by_its_text(words: Words, known: Mentions, gazetteer: Gazetteer) -> np.ndarray:

@@ -98,6 +98,7 @@ def _reads_as_full_name(words: Words, titles: Titles, spans: Mentions) -> np.nda
     placed = (words.the | words.tokens.among("in", "at", "near", "a", "(", "via"))[start - 1]
     modified = (words.capital & ~words.function & ~words.qualifier & ~words.title & ~words.cue)[start - 1]
     modified &= ~words.no_name_at_start[start - 1]
+    modified |= words.portfolio[start - 1] & words.distinctive[start - 2]  # "Borex State Mud Hens"
     modifies = flags[end] & (lx.HEAD | lx.LOWER | lx.TITLE) == lx.HEAD | lx.LOWER  # "the Ennahda Nour party"
     told = titles.of(start, end)
     doubtful = (placed | modified | modifies) & words.inner[start] | ((told.loosely != 0) & ~words.cue[end])

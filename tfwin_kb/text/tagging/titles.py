@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from tfwin_kb import english
-from tfwin_kb.arrays import after, before, places_in
+from tfwin_kb.arrays import after, before
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.gazetteer import Phrases
@@ -37,8 +36,7 @@ class TypeTitles:
                 for wording in (each for title in titles for each in english.wordings(english.role(title))):
                     if wording not in english.words("description"):  # the plurals
                         bits.setdefault(wording, [0, 0, 0])[strength] |= 1 << number
-        nouns = {noun: number for number, kind in enumerate(types) for noun in kind.introducers}
-        self.nouns, self.noun_types = pa.array(list(nouns), pa.string()), np.array([*nouns.values(), UNTYPED])
+        self.nouns = {noun: number for number, kind in enumerate(types) for noun in kind.introducers}
         self.is_place = np.array([*(each.is_place for each in types), False])
         self.of_companies = sum(1 << number for number, each in enumerate(types) if each.is_company)
         self.phrases = Phrases(split(list(bits)))
@@ -57,7 +55,7 @@ class Titles:
         self._starting[start] = number
         self._ending[end[::-1] - 1] = number[::-1]  # of two that end together, the longer
         self._at, self._of_companies = words.tokens.among("at"), titles.of_companies
-        self._noun_types = titles.noun_types[places_in(words.tokens.vocabulary, titles.nouns)]
+        self._noun_types = words.tokens.by_word(titles.nouns)
         self.starts_sure_title = words.marked(start[titles.bits[number, 0] != 0])
         self._in_title = (words.title | words.qualifier) & words.inner
         self._in_title[start] |= words.inner[start]
