@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.text.reading import pairs, read
+from tests.text.reading import pairs, read, told
 from tfwin_kb import text
 from tfwin_kb.errors import InputError, TfwinError
 from tfwin_kb.mapping import Attribute
@@ -180,3 +180,29 @@ def test_a_faulty_gazetteer_row_is_named(tmp_path):
     (path := tmp_path / "names.csv").write_text("name,type\nTexas,STATE\nOhio,\n")
     with pytest.raises(InputError, match=r"names\.csv, line 3"):
         text.read_gazetteer(path)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "sentence", "expected"),
+    [
+        ("president", "Washington (XYZ) President Ana Ruiz spoke.", "Ana Ruiz, president of ?"),
+        ("president", "Ames, Iowa (XYZ) President Ana Ruiz spoke.", "Ana Ruiz, president of ?"),
+        ("president", "Tom Lee, Jr., the president of Peru, spoke.", "Tom Lee Jr., president of Peru"),
+        (
+            "coach",
+            "Tom Lee, coach of the Borex State Mud Hens, spoke.",
+            "Tom Lee, coach of Borex State Mud Hens",
+        ),
+        ("parent_company", "They met Norvik, a unit of Torva Inc.", "Torva Inc, ? of Norvik"),
+        ("parent_company", "They met Norviks' Edge, a unit of Torva Inc.", ""),
+        (
+            "parent_company",
+            "They met Norvik, a unit of Borex Inc parent Torva Inc.",
+            "Torva Inc, parent of Borex Inc",
+        ),
+        ("headquarters", "On Monday, New York-based Norvik Inc fell.", "New York City, ? of Norvik Inc"),
+        ("headquarters", "Lake Borex, New York-based Norvik Inc fell.", ""),
+    ],
+)
+def test_no_part_of_a_name_or_a_dateline_is_taken_for_a_name(attribute, sentence, expected):
+    assert told(sentence, attribute) == expected

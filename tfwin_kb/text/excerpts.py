@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tfwin_kb.arrays import after, bytes_of, one_of, to_numpy
+from tfwin_kb.arrays import after, bytes_of, one_of, places_in, to_numpy
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.cues import ACCENTED, Cues
 from tfwin_kb.text.tokens import GAP
@@ -17,6 +17,7 @@ _MOST_BLANKS = 8  # between two sentences
 _OPENERS = b'ABCDEFGHIJKLMNOPQRSTUVWXYZ"\xe2'  # the last begins a curly quotation mark
 # These may stand for someone whom the sentence before names.
 _PRONOUN = r"^\s*(?:\S+\s+){0,3}\W?(?:[Hh]e|[Ss]he)\b|\b(?:him|her)\b"
+_SUBJECT = r'(?:^\s*|said |," |,” )(?P<name>[A-Z][a-z]+)(?:,| [a-z]|\'s|’s)'
 
 
 def excerpts(texts: pa.Array, cues: Cues) -> tuple[np.ndarray, pa.Array]:
@@ -43,9 +44,23 @@ def excerpts(texts: pa.Array, cues: Cues) -> tuple[np.ndarray, pa.Array]:
     # Which post "X resigns" means, and which X, depends on the titles that are not sought as well.
     telling |= among(np.isin(text, text[handovers]) & ~telling, cues.other_titles)
     kept = telling | after(among(telling, _PRONOUN))
+    kept[_introductions(data, starts, text_starts[text], np.flatnonzero(telling))] = True
     kept |= is_whole[chosen][text] | (starts[:-1] - text_starts[text] < _LEAD_BYTES)
     data, offsets = bytes_of(pc.if_else(kept, sentences, GAP))
     return chosen, _cut(data, offsets[np.searchsorted(starts, text_starts)])
+
+
+def _introductions(
+    data: np.ndarray, starts: np.ndarray, text_start: np.ndarray, asked: np.ndarray
+) -> np.ndarray:
+    """The sentences that first name the subjects of some others, and so give "Ruiz" or "Acme" in full."""
+    found = pc.extract_regex(_cut(data, starts).take(asked).view(pa.binary()), _SUBJECT)
+    names, asked = found.drop_null().field("name"), asked[to_numpy(found.is_valid())]
+    is_name = places_in(pc.ascii_lower(names.view(pa.string())), lx.listed_words()[0]) < 0
+    asked, find = asked[is_name], data.tobytes().find
+    spans = text_start[asked].tolist(), starts[asked].tolist()
+    places = np.fromiter(map(find, names.filter(is_name).to_pylist(), *spans), np.intp, len(asked))
+    return np.searchsorted(starts, places[places >= 0], "right") - 1
 
 
 def _sentence_starts(data: np.ndarray, text_starts: np.ndarray) -> np.ndarray:
