@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from typing import Self
 
 import pandas as pd
 import pyarrow as pa
@@ -19,7 +20,13 @@ class DateReader:
     """Reads the date columns of one sheet. They all put day and month in the same order."""
 
     def __init__(self, sheet: Sheet, roles: Roles, date_roles: Sequence[str], order: str | None) -> None:
-        self._sheet, self._roles, self._date_roles, self._given_order = sheet, roles, date_roles, order
+        self._sheet: Sheet | None = sheet
+        self._roles, self._date_roles, self._given_order = roles, date_roles, order
+
+    def detached(self) -> Self:
+        """Without its sheet, for the parts of it. All the sheet's dates must have been read."""
+        self._sheet = None
+        return self
 
     def read(self, rows: Rows, role: str, cells: pd.Series | None = None) -> pd.Series:
         """Empty where there is no date, and where the cell is faulty."""
@@ -57,6 +64,7 @@ class DateReader:
     def _shown_orders(self) -> dict[str, str]:
         """The orders that dates anywhere in the sheet prove, with an example of each."""
         examples: dict[str, str] = {}
+        assert self._sheet
         for batch in self._sheet.batches(self._roles, Tally(), prose="text" in self._roles):
             for role in self._date_roles:
                 for spelling in without_time_of_day(Rows(self._sheet, batch).cells(role))[1]:

@@ -67,7 +67,9 @@ class DelimitedSheet(Sheet):
 
     def __init__(self, source: Source, score: HeaderScore, implied: ImpliedHeader) -> None:
         self.name, self._source, self.unit = str(source), source, "row" if source.part else "line"
-        first_lines = islice(lines.Text(source), _HEAD_LINES)
+        self.sources = [source]
+        filled = (each for each in enumerate(lines.Text(source), 1) if each[1].strip())
+        first_lines = ((line, text.removesuffix("\n")) for line, text in islice(filled, _HEAD_LINES))
         head = [row for line, text in first_lines if (row := Row.of(text, line, score, implied)).filled]
         if not head:
             raise InputError(source, "the file is empty")
@@ -84,7 +86,7 @@ class DelimitedSheet(Sheet):
                 self._titles
             )
         for _ in range(1, self._first_line):
-            text.read()
+            next(iter(text), "")
         while (line := text.line) and (block := text.read(lines.BLOCK_BYTES)):
             table = self._unquoted(block, line, places) or self._quoted(
                 block, line, text, places, tally, prose
@@ -123,7 +125,7 @@ class DelimitedSheet(Sheet):
 
         def feed() -> Iterator[str]:
             size = 0
-            while following := waiting.popleft() if waiting else text.read():
+            while following := waiting.popleft() if waiting else next(iter(text), ""):
                 if (size := size + len(following)) > limits.LINE_BYTES:
                     limit = limits.megabytes(limits.LINE_BYTES)
                     raise self.error(f"a quote in this row is not closed within {limit}, the limit", line)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,14 @@ from tfwin_kb.inputs.dates import DateReader
 from tfwin_kb.inputs.lines import BLOCK_BYTES
 from tfwin_kb.inputs.options import DOCUMENT_COLUMNS, ReadOptions
 from tfwin_kb.inputs.rows import Rows, unread_column
-from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, match, shown, with_chosen
+from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, match, runs, shown, with_chosen
 from tfwin_kb.inputs.usual_names import DOCUMENTS
 
 logger = logging.getLogger(__name__)
 
+PIECE_BYTES = 4 * limits.MEGABYTE  # as stored
+
+_DATE_ROLES = ("date", "year", "month", "day")
 _TOLERATED = 0.2  # of a file's rows
 _HOPELESS = 1000  # a file that begins with so many bad rows, and no good one, is not read to its end
 _LEAST_PROSE = 400  # bytes in the mean cell of a column of articles
@@ -36,6 +40,43 @@ def is_header(found: Sequence[str] | dict[str, int]) -> bool:
 
 
 @dataclass(frozen=True)
+class Piece:
+    """Documents that one worker reads: a file, some row groups of a Parquet file, or many small files."""
+
+    # A sheet that is part of a larger one comes with the reader that has checked all the dates of that.
+    sheets: Sequence[tuple[Sheet, DateReader | None]]
+    options: ReadOptions
+
+    @property
+    def size(self) -> int:
+        """Stored bytes."""
+        return sum(sheet.size for sheet, _ in self.sheets)
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that it opens. It has none if its documents are in memory."""
+        files = (source.path for sheet, _ in self.sheets for source in sheet.sources if not source.part)
+        return list(dict.fromkeys(files))
+
+    def read(self) -> Iterator[tuple[pa.Table, int]]:
+        """Tables of documents, each with roughly the stored bytes that have been passed."""
+        # Small files are joined, so that a folder of them costs the next stage no more than one file does.
+        waiting, size, done = [], 0, 0
+        for sheet, dates in self.sheets:
+            tally = Tally()
+            for batch in _read(sheet, self.options, tally, dates):
+                waiting.append(batch)
+                size += batch.nbytes
+                if size >= BLOCK_BYTES // 4:
+                    consumed = min(sheet.consumed(tally.rows), sheet.size)
+                    yield pa.concat_tables(waiting).combine_chunks(), done + consumed
+                    waiting, size = [], 0
+            done += sheet.size
+        if waiting:
+            yield pa.concat_tables(waiting).combine_chunks(), done
+
+
+@dataclass(frozen=True)
 class Documents:
     """Tables of the text columns id, date, title, url and text. The files are read anew on each pass."""
 
@@ -43,24 +84,50 @@ class Documents:
     options: ReadOptions
 
     def __iter__(self) -> Iterator[pa.Table]:
-        # Small files are joined, so that a folder of them costs the next stage no more than one file does.
-        waiting, size = [], 0
+        return (table for piece in self.pieces() for table, _ in piece.read())
+
+    def pieces(self) -> list[Piece]:
+        """They depend on the inputs alone. Of an input that is split, the dates are read and checked now."""
+        parts: list[tuple[Sheet, DateReader | None]] = []
         for sheet in self.sheets:
-            for batch in _read(sheet, self.options):
-                waiting.append(batch)
-                size += batch.nbytes
-                if size >= BLOCK_BYTES // 4:
-                    yield pa.concat_tables(waiting).combine_chunks()
-                    waiting, size = [], 0
-        if waiting:
-            yield pa.concat_tables(waiting).combine_chunks()
+            own = sheet.split(PIECE_BYTES)
+            dates = _checked_dates(sheet, self.options) if len(own) > 1 else None
+            parts += [(part, dates) for part in own]
+
+        def size(part: tuple[Sheet, DateReader | None]) -> int:
+            is_stored = any(not source.part for source in part[0].sources)
+            return max(part[0].size, 1) if is_stored else PIECE_BYTES  # what is in memory stays alone
+
+        return [Piece(run, self.options) for run in runs(parts, size, PIECE_BYTES)]
 
 
-def _read(sheet: Sheet, options: ReadOptions) -> Iterator[pa.Table]:
-    wanted, tally, kept, dated = roles(sheet.header, options), Tally(), 0, 0
+def _checked_dates(sheet: Sheet, options: ReadOptions) -> DateReader:
+    """The order of day and month and the share of bad rows are those of the whole sheet, not of a part."""
+    wanted, tally, dated = roles(sheet.header, options), Tally(), False
     if "text" not in match(sheet.header, wanted):
         _check_no_text_unread(sheet, wanted)
+    if sheet.is_typed:  # only a date can make its rows bad, and the other columns stay on disk
+        wanted = {role: wanted[role] for role in _DATE_ROLES}
     dates = DateReader(sheet, wanted, ["date"], options.date_order)
+    for batch in filter(len, sheet.batches(wanted, tally, prose=True)):
+        rows = Rows(sheet, batch, tally)
+        dated |= bool((dates.read(rows, "date", _date_cells(rows)) != "").any())
+    _settle(sheet, tally, is_undated=not dated)
+    return dates.detached()
+
+
+def _settle(sheet: Sheet, tally: Tally, is_undated: bool) -> None:
+    tally.settle(sheet, _TOLERATED, "left out, or left undated if only the date is wrong")
+    if is_undated:
+        advice = "if a column holds it, pass --column date=NAME; text files are dated by their paths"
+        logger.warning("%s: no document has a date; %s", sheet.name, advice)
+
+
+def _read(sheet: Sheet, options: ReadOptions, tally: Tally, checked: DateReader | None) -> Iterator[pa.Table]:
+    wanted, kept, dated = roles(sheet.header, options), 0, 0
+    if not checked and "text" not in match(sheet.header, wanted):
+        _check_no_text_unread(sheet, wanted)
+    dates = checked or DateReader(sheet, wanted, ["date"], options.date_order)
     for batch in filter(len, sheet.batches(wanted, tally, prose=True)):
         rows = Rows(sheet, batch, tally)
         columns = {role: rows.cells(role) for role in ("id", "title", "url", "text")}
@@ -75,16 +142,13 @@ def _read(sheet: Sheet, options: ReadOptions) -> Iterator[pa.Table]:
         if not lengths.all():
             documents = documents.filter(pc.or_(lengths > 0, pc.not_equal(columns["title"], "")))
             tally.skipped["row(s) without text"] += len(rows) - len(documents)
-        if tally.bad_rows == tally.rows >= _HOPELESS:
+        if not checked and tally.bad_rows == tally.rows >= _HOPELESS:
             break
         if len(documents):
             kept += len(documents)
             dated += len(documents) - pc.equal(documents["date"].combine_chunks(), "").true_count
             yield _with_ids(documents)
-    tally.settle(sheet, _TOLERATED, "left out, or left undated if only the date is wrong")
-    if kept and not dated:
-        advice = "if a column holds it, pass --column date=NAME; text files are dated by their paths"
-        logger.warning("%s: no document has a date; %s", sheet.name, advice)
+    _settle(sheet, Tally(skipped=tally.skipped) if checked else tally, bool(kept) and not (dated or checked))
 
 
 def _date_cells(rows: Rows) -> pd.Series:

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
-import pyarrow as pa
 
 from tfwin_kb import progress, tables
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import articles, documents, facts, observations, sources
+from tfwin_kb.inputs.documents import Documents
 from tfwin_kb.inputs.formats import TEXT_NAME, open_sheets
 from tfwin_kb.inputs.options import ReadOptions
 from tfwin_kb.inputs.records import RecordSheet
@@ -39,7 +39,7 @@ class Inputs:
 
     observations: pd.DataFrame  # tables.OBSERVATIONS, and further columns of Parquet files and DataFrames
     facts: pd.DataFrame  # facts.FACT_COLUMNS
-    documents: Iterable[pa.Table] | None
+    documents: Documents | None
     digests: list[dict[str, str]]
 
 
@@ -88,7 +88,7 @@ def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Coll
     return Inputs(
         _stacked(observed, tables.OBSERVATIONS),
         _stacked(terms, facts.FACT_COLUMNS),
-        documents.Documents(list(texts.values()), options) if texts else None,
+        Documents(list(texts.values()), options) if texts else None,
         digests,
     )
 

@@ -70,7 +70,7 @@ def _parse(text: str) -> Any:
         return orjson.loads(text)
     except orjson.JSONDecodeError:
         try:  # this one also takes NaN, raw tabs and halves of surrogate pairs
-            return json.loads(text, strict=False)
+            return json.loads(text.removesuffix("\n"), strict=False)
         except json.JSONDecodeError as error:
             return ValueError(f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})")
         except (RecursionError, ValueError):
@@ -78,7 +78,9 @@ def _parse(text: str) -> Any:
 
 
 def _lines(source: Source, path: Sequence[str]) -> Records:
-    for line, text in (file := Text(source)):
+    for line, text in enumerate(file := Text(source), 1):
+        if not text or text.isspace():
+            continue
         value = ValueError(file.fault) if "\0" in text else _parse(text)
         for record in _follow(value, path) if path else [value]:
             yield line, record, len(text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import copy
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import lines
-from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, Tally, claims, match, shown
+from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, Tally, claims, match, runs, shown
 from tfwin_kb.inputs.sources import Source
 
 # Each record's number, the record or else a ValueError that says why there is none, and its rough size.
@@ -26,7 +27,8 @@ class RecordSheet(Sheet):
     """The records of one file, or of many that hold one each. Keys may differ from record to record."""
 
     def __init__(self, source: Source, reader: Callable[[Source], Records], unit: str = "record") -> None:
-        self.name, self.unit, self._files = str(source), unit, [(source, reader)]
+        self.name, self.unit, self._readers = str(source), unit, [reader]
+        self.sources: list[Source] = [source]
         head = [record for _, record, _ in islice(reader(source), _HEAD_RECORDS)]
         self.is_single = len(head) == 1
         self._shapes = {tuple(flat(record)): None for record in head if isinstance(record, dict)}
@@ -37,16 +39,22 @@ class RecordSheet(Sheet):
     def join(self, other: "RecordSheet", name: str) -> None:
         """Read another file with this one. A sheet for each article would be slow."""
         self.name, self.header = name, tuple(dict.fromkeys([*self.header, *other.header]))
-        self._files += other._files
+        self.sources += other.sources
+        self._readers += other._readers
         self._shapes |= other._shapes
 
+    def split(self, size: int) -> list[Sheet]:
+        parts: list[Sheet] = []
+        for run in runs(range(len(self.sources)), lambda file: self.sources[file].size, size):
+            parts.append(part := copy(self))
+            own = slice(run[0], run[-1] + 1)
+            part.sources, part._readers = self.sources[own], self._readers[own]
+        return parts
+
     def error(self, cause: str, line: int | None = None) -> InputError:
-        is_joined = line is not None and len(self._files) > 1
-        return (
-            InputError(self._files[(line or 0) // _FILE][0], cause)
-            if is_joined
-            else super().error(cause, line)
-        )
+        if line is None or self.name == str(self.sources[0]):
+            return super().error(cause, line)
+        return InputError(self.sources[line // _FILE], cause)
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         # A key that stands beside a better one means something else: a crawl's time is no missing date.
@@ -78,7 +86,7 @@ class RecordSheet(Sheet):
             return whole.filter([row not in faults for row in range(len(rows))]) if faults else whole
 
         rows, size = [], 0
-        for file, (source, reader) in enumerate(self._files):
+        for file, (source, reader) in enumerate(zip(self.sources, self._readers, strict=True)):
             for number, record, length in reader(source):
                 if not isinstance(record, dict):
                     tally.unreadable(file * _FILE + number, _cause(record))

@@ -4,16 +4,19 @@ import logging
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TypeVar
 
 import pyarrow as pa
 
 from tfwin_kb.errors import InputError
+from tfwin_kb.inputs.sources import Source
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Roles = Mapping[str, Sequence[str]]  # for each role, the names that its column may have, best first
 HeaderScore = Callable[[tuple[str, ...]], int]  # how many columns are known in a row; 0 if it is no header
 
@@ -75,6 +78,18 @@ def with_chosen(roles: Roles, header: Sequence[str], chosen: Mapping[str, str]) 
     }
 
 
+def runs(items: Iterable[T], size_of: Callable[[T], int], most: int) -> list[list[T]]:
+    """The items in order, as many together as fit in a size."""
+    found, size = list[list[T]](), 0
+    for item in items:
+        if not found or (size + size_of(item) > most):
+            found.append([])
+            size = 0
+        found[-1].append(item)
+        size += size_of(item)
+    return found
+
+
 def shown(cell: str) -> str:
     """A cell as a message quotes it."""
     return repr(cell if len(cell) <= 80 else f"{cell[:77]}...")
@@ -89,6 +104,7 @@ class Sheet(ABC):
 
     name: str
     header: tuple[str, ...]
+    sources: Sequence[Source] = ()
     unit = "line"  # what a message calls the place of a row
     is_typed = False  # Parquet and DataFrames, whose columns have types
     is_spreadsheet = False  # cells may be defused, as `spreadsheet` writes them
@@ -96,6 +112,19 @@ class Sheet(ABC):
     @abstractmethod
     def batches(self, roles: Roles, tally: "Tally", *, prose: bool = False) -> Iterator[pa.Table]:
         """The roles' columns and LINE, a few megabytes at a time. With `prose`, cells hold running text."""
+
+    @property
+    def size(self) -> int:
+        """Stored bytes."""
+        return sum(source.size for source in self.sources)
+
+    def consumed(self, rows: int) -> int:
+        """Roughly how many of them the reading has passed, now that it has given so many rows."""
+        return sum(source.consumed for source in self.sources)
+
+    def split(self, size: int) -> Sequence["Sheet"]:
+        """Runs of rows that can be read apart, of about so many stored bytes each."""
+        return [self]
 
     def places(self, roles: Roles) -> dict[str, int]:
         places = match(self.header, roles)

@@ -1,7 +1,6 @@
 """The files behind a path: folders walked, archives opened, and their bytes within the limits."""
 
 import bz2
-import gzip
 import hashlib
 import io
 import logging
@@ -12,12 +11,14 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from pathlib import Path, PurePath
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import pyarrow as pa
+from isal import igzip
+from isal.igzip_lib import IsalError
 
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
@@ -25,7 +26,7 @@ from tfwin_kb.errors import InputError
 logger = logging.getLogger(__name__)
 
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
-    b"\x1f\x8b": gzip.open,
+    b"\x1f\x8b": igzip.open,  # over three times as fast as the standard library
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": partial(pa.CompressedInputStream, compression="zstd"),
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
@@ -35,10 +36,9 @@ _DATA = re.compile(r"(?is)[^.]*|.*\.(?:[ct]sv|tab|txt|dat|jsonl?|ndjson|jl|parqu
 # These are as often notes or pages that merely lie beside the data.
 MAYBE_DATA = re.compile(r".*\.(?:xlsx|xlsm|xls|ods|xml|rss|atom|html?|md)", re.I | re.S)
 _NOT_DATA = re.compile(r"(readme|licen[cs]e|_success|_metadata|_common_metadata)(\.\w+)?$|~\$", re.IGNORECASE)
-_FEW_MEMBERS = 200
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
-_CHUNK = 2**16
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError, OSError)
+_CHUNK = 2**17
+_UNPACKING = (zipfile.BadZipFile, zlib.error, cast(type[Exception], IsalError), lzma.LZMAError)
 
 
 class _Stream(io.RawIOBase):
@@ -56,19 +56,21 @@ class _Stream(io.RawIOBase):
         return size or self._chunk.readinto(buffer)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
     """One file's bytes, on disk or in a zip archive, packed or not; or a table within it, as CSV."""
 
-    path: Path
+    name: str  # as the user wrote it
+    path: Path  # absolute, since a worker may have another working folder
+    size: int  # of what is stored
     encoding: str | None = None
     member: zipfile.ZipInfo | None = None
-    archive: zipfile.ZipFile | None = None  # kept open only where its index is too long to read again
     part: str = ""  # such as a workbook's sheet
     content: bytes = b""  # of the part
+    consumed: int = 0  # how many of the stored bytes the latest reading has passed
 
     def __str__(self) -> str:
-        return ":".join(filter(None, [str(self.path), getattr(self.member, "filename", ""), self.part]))
+        return ":".join(filter(None, [self.name, getattr(self.member, "filename", ""), self.part]))
 
     @property
     def file_names(self) -> list[str]:
@@ -79,26 +81,30 @@ class Source:
         return hashlib.file_digest(self.open(unpack=unpack), "sha256").hexdigest()
 
     def open(self, *, unpack: bool = True) -> io.BufferedReader:
-        return io.BufferedReader(io.BytesIO(self.content) if self.part else _Stream(self._chunks(unpack)))
+        return io.BufferedReader(
+            io.BytesIO(self.content) if self.part else _Stream(self._chunks(unpack)), _CHUNK
+        )
 
     def _chunks(self, unpack: bool) -> Iterator[bytes]:
         with _naming_damage(self), ExitStack() as stack:
             stored: Any
             if self.member:
-                archive = self.archive or stack.enter_context(zipfile.ZipFile(self.path))
+                archive = _archive(self.path, os.getpid(), self.path.stat().st_ctime_ns)
                 stored = stack.enter_context(archive.open(self.member))
             else:
                 stored = stack.enter_context(self.path.open("rb"))
             magic = stored.peek(8) if unpack else b""
             unpacker = next((each for start, each in _UNPACKERS.items() if magic.startswith(start)), None)
-            zipped = self.member.compress_size / (self.member.file_size or 1) if self.member else 1
+            zipped = self.size / (self.member.file_size or 1) if self.member else 1
             unpacked, held = 0, []
-            for chunk in iter(partial((unpacker(stored) if unpacker else stored).read, _CHUNK), b""):
-                packed, unpacked = int(stored.tell() * zipped), unpacked + len(chunk)
+            # An unpacker is fed little at a time, or what it has read ahead would hide a bomb's ratio.
+            plain = unpacker(_Stream(iter(partial(stored.read, 2**13), b""))) if unpacker else stored
+            for chunk in iter(partial(plain.read, _CHUNK), b""):
+                self.consumed, unpacked = int(stored.tell() * zipped), unpacked + len(chunk)
                 # What looks like a bomb is held back, so that it is refused before any work is spent on it.
                 held.append(chunk)
-                if unpacker and unpacked > packed * limits.ARCHIVE_EXPANSION:
-                    self.check_expansion(unpacked, packed)
+                if unpacker and unpacked > self.consumed * limits.ARCHIVE_EXPANSION:
+                    self.check_expansion(unpacked, self.consumed)
                 else:
                     yield from held
                     held = []
@@ -106,15 +112,20 @@ class Source:
 
     def check_expansion(self, unpacked: int, packed: int | None = None) -> None:
         """Refuse a bomb, given what came of the first `packed` bytes on disk, or else of all."""
-        on_disk = self.path.stat().st_size
-        own = self.member.compress_size if self.member else on_disk
-        free = limits.ARCHIVE_FREE_BYTES * own // on_disk  # the members of an archive share it
-        if unpacked > max(free, (packed or own) * limits.ARCHIVE_EXPANSION):
+        # The members of an archive share the allowance.
+        free = limits.ARCHIVE_FREE_BYTES * self.size // self.path.stat().st_size
+        if unpacked > max(free, (packed or self.size) * limits.ARCHIVE_EXPANSION):
             raise InputError(
                 self,
                 f"it unpacks to more than {limits.ARCHIVE_EXPANSION} times its size, which is the limit; "
                 "if you trust it, pass its content as a plain text file",
             )
+
+
+@lru_cache(maxsize=1)
+def _archive(path: Path, process: int, changed: int) -> zipfile.ZipFile:
+    """An index may be too long to read again for each member. Forked processes must not share the file."""
+    return zipfile.ZipFile(path)
 
 
 def sources(path: Path, encoding: str | None = None) -> Iterator[Source]:
@@ -156,31 +167,25 @@ def _is_knowledge_base(folder: Path) -> bool:
 
 
 def _unzipped(file: Path, encoding: str | None) -> list[Source]:
-    with _naming_damage(file):
-        with file.open("rb") as stream:
-            is_zip = stream.read(4) in _ZIP
-        archive = zipfile.ZipFile(file) if is_zip else None
-    if not archive or _WORKBOOK_MEMBERS.intersection(archive.namelist()):
-        return [Source(file, encoding)]
-    members = archive.infolist()
+    whole = Source(str(file), file.absolute(), file.stat().st_size, encoding)
+    with _naming_damage(file), file.open("rb") as stream:
+        members = zipfile.ZipFile(stream).infolist() if stream.read(4) in _ZIP else None
+    if members is None or any(member.filename in _WORKBOOK_MEMBERS for member in members):
+        return [whole]
     if len(members) > limits.ARCHIVE_FILES:
         raise InputError(file, f"it holds more than {limits.ARCHIVE_FILES:,} files, which is the limit")
-    Source(file).check_expansion(sum(member.file_size for member in members))
+    whole.check_expansion(sum(member.file_size for member in members))
     by_name = {each.filename: each for each in members if not each.is_dir()}
     names = sorted(name for name in by_name if not any(map(_is_hidden, name.split("/"))))
-    if len(names) <= _FEW_MEMBERS:  # a folder may hold more archives than can be open at once
-        archive.close()
-        archive = None
-    found = {
-        Source(file, encoding, by_name[name], archive): by_name[name] for name in _data_files(file, names)
-    }
-    for source, member in found.items():
+    found = []
+    for member in map(by_name.__getitem__, _data_files(file, names)):
+        found.append(source := replace(whole, size=member.compress_size, member=member))
         if member.flag_bits & 1:
             raise InputError(source, "it is encrypted; unpack it first")
         # zipfile unpacks the other methods without a bound on memory.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(source, "it is packed by another method than deflate; unpack it first")
-    return list(found)
+    return found
 
 
 def _is_hidden(name: str) -> bool:
@@ -210,6 +215,6 @@ def _refuse_folder(error: OSError) -> NoReturn:
 def _naming_damage(source: object) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except (*_UNPACKING, EOFError, NotImplementedError, ValueError, OSError) as error:
         cause = getattr(error, "strerror", None) or f"the archive is damaged or cut short ({error})"
         raise InputError(source, cause) from None

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 
 from tfwin_kb import limits
 from tfwin_kb.inputs.lines import BLOCK_BYTES
-from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, Tally
+from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, Tally, runs
 from tfwin_kb.inputs.sources import Source
 from tfwin_kb.spreadsheet import as_arrow
 
@@ -38,6 +39,13 @@ class FrameSheet(Sheet):
                 self._frame = pd.concat([outer, inner.add_prefix(f"{name}.")], axis=1)
         self.name, self.header = "DataFrame", tuple(map(str, self._frame.columns))
 
+    @property
+    def size(self) -> int:
+        return int(self._frame.memory_usage().sum())
+
+    def consumed(self, rows: int) -> int:
+        return self.size * rows // len(self._frame)
+
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
         step = _DOCUMENTS_AT_ONCE if prose else max(len(self._frame), 1)
@@ -50,31 +58,62 @@ class FrameSheet(Sheet):
             yield _numbered(pa.table(columns), first)
 
 
+class _Group(NamedTuple):
+    number: int
+    rows_before: int
+    rows: int
+    unpacked: int
+    stored: int
+
+
 class ParquetSheet(Sheet):
     is_typed, unit = True, "row"
 
     def __init__(self, source: Source) -> None:
-        self.name, self._source = str(source), source
+        self.name, self._source, self.sources = str(source), source, [source]
         with self._open() as open_file:
-            self._schema = _flat(open_file().schema_arrow.empty_table()).schema
-        self.header = tuple(self._schema.names)
+            file = open_file()
+            self._schema = _flat(file.schema_arrow.empty_table()).schema
+            groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
+        self.header, self._groups, before = tuple(self._schema.names), list[_Group](), 0
+        declared = sum(group.total_byte_size + group.num_rows * _LEAST_ROW_BYTES for group in groups)
+        source.check_expansion(declared)
+        for number, group in enumerate(groups):
+            rows, unpacked = group.num_rows, group.total_byte_size
+            self._groups.append(
+                _Group(number, before, rows, unpacked, source.size * unpacked // max(declared, 1))
+            )
+            before += rows
+
+    @property
+    def size(self) -> int:
+        return sum(group.stored for group in self._groups)
+
+    def consumed(self, rows: int) -> int:
+        return self.size * rows // sum(group.rows for group in self._groups)
+
+    def split(self, size: int) -> list[Sheet]:
+        parts: list[Sheet] = []
+        # Each part of a packed file would unpack all of it.
+        most = size if self._is_plain else self.size
+        for run in runs(self._groups, lambda group: group.stored, most):
+            parts.append(part := copy(self))
+            part._groups = run
+        return parts
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
         names = [self.header[place] for place in places.values()]
-        rows_before = unpacked = 0
+        unpacked = 0
         with self._open() as open_file:
             file = open_file()
-            groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
-            declared = sum(group.total_byte_size + group.num_rows * _LEAST_ROW_BYTES for group in groups)
-            self._source.check_expansion(declared)
             texts = [name for name in names if self._schema.field(name).type in _TEXT_TYPES]
             coded_file = open_file(read_dictionary=texts)
-            for number, group in enumerate(groups):
+            for number, rows_before, all_rows, size, _ in self._groups:
                 # A row group's size counts a repeated cell once, but a batch holds it in each row.
                 rows = _MOST_BATCH_BYTES // _longest_repeatable_row(coded_file, number, texts)
                 if prose:
-                    rows = min(rows, group.num_rows * BLOCK_BYTES // max(group.total_byte_size, 1), 2**14)
+                    rows = min(rows, all_rows * BLOCK_BYTES // max(size, 1), 2**14)
                 for batch in map(_flat, file.iter_batches(max(rows, 1), [number], names, use_threads=False)):
                     unpacked += sum(batch[name].nbytes for name in texts)
                     self._source.check_expansion(unpacked)
@@ -88,7 +127,8 @@ class ParquetSheet(Sheet):
 
         with self._source.path.open("rb") as file:
             # Parquet is read from its end, so a packed file is unpacked first.
-            whole = file if file.read(4) == PARQUET else pa.BufferReader(self._source.open().read())
+            self._is_plain = file.read(4) == PARQUET
+            whole = file if self._is_plain else pa.BufferReader(self._source.open().read())
             try:
                 yield partial(ParquetFile, whole, buffer_size=BLOCK_BYTES, pre_buffer=False)
             except (pa.ArrowException, OSError, UnicodeError) as error:
