@@ -15,7 +15,7 @@ from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.spans import Span
 
-# The items that each side may be, by their numbers. A side that is left out may be any.
+# The items that each side may be, by their numbers. A side that is left out may be any. `id` lists terms.
 Sides = Mapping[str, Collection[int]]
 
 _COLUMNS = ", ".join(TermRow._fields)

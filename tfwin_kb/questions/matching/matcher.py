@@ -7,6 +7,7 @@ from tfwin_kb.questions.index import rows
 from tfwin_kb.questions.index.graph import Graph, Sides
 from tfwin_kb.questions.index.rows import Dating, Degree, Match, TermRow
 from tfwin_kb.questions.matching import ranks, relations, totals
+from tfwin_kb.questions.matching.contenders import contenders
 from tfwin_kb.questions.meaning import CHANGE, END, ENTITY, HELD, START, VALUE, Measure, Order, Terms, Timing
 from tfwin_kb.time.dates import YEAR
 from tfwin_kb.time.spans import Span
@@ -21,6 +22,8 @@ class Matcher:
 
     def matches(self, terms: Terms, within: Sides | None = None) -> list[Match]:
         """In the order in which they began. `within` narrows the sides that the description leaves open."""
+        if not within and (ids := contenders(self.graph, terms)) is not None:
+            within = {"id": ids}
         found = self._unchosen(terms, within or {})
         choice = terms.choice
         if terms.is_current:
@@ -74,7 +77,7 @@ class Matcher:
         for relation, others in zip(terms.relations, anchors, strict=True):
             for side in {ENTITY, VALUE}.intersection(relation.shared):
                 sides.setdefault(side, {getattr(anchor.row, side) for anchor in others})
-        found = list(map(Match, self._rows(terms, sides)))
+        found = list(map(Match, self._rows(terms, sides, anchors)))
         for timing in terms.timings:
             found = list(self._timed(found, timing))
         for relation, others in zip(terms.relations, anchors, strict=True):
@@ -88,11 +91,22 @@ class Matcher:
             found = [match for match in related if match.degree >= self.least]
         return found
 
-    def _rows(self, terms: Terms, sides: Sides) -> Iterable[TermRow]:
-        near = None
-        if self.least > Degree.POSSIBLE and terms.timings and not sides:
-            near = Span.between(terms.timings[0].first, terms.timings[0].last)
-        found = self.graph.rows(terms.attributes, sides, near)
+    def _near(self, terms: Terms, anchors: list[list[Match]]) -> Span | None:
+        """Days that a term must likely meet, so that the index need not give all the others."""
+        if self.least <= Degree.POSSIBLE:
+            return None
+        if terms.timings:
+            return Span.between(terms.timings[0].first, terms.timings[0].last)
+        for relation, others in zip(terms.relations, anchors, strict=True):
+            if relation.kind == "during" and others:
+                reaches = [
+                    relations.reach(relations.time_of(each, relation, self.horizon)) for each in others
+                ]
+                return Span(min(each.first for each in reaches), max(each.last for each in reaches))
+        return None
+
+    def _rows(self, terms: Terms, sides: Sides, anchors: list[list[Match]]) -> Iterable[TermRow]:
+        found = self.graph.rows(terms.attributes, sides, None if sides else self._near(terms, anchors))
         tests: list[Callable[[TermRow], object]] = []
         if terms.has_ended is not None:
             tests.append(lambda row: bool(row.flags & rows.ENDED) == terms.has_ended)

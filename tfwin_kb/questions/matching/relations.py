@@ -125,18 +125,18 @@ class _Overlaps:
         self, relation: Relation, anchors: list[Match], differing: Callable[[TermRow], Hashable], horizon: int
     ) -> None:
         self.relation, self.differing, self.horizon = relation, differing, horizon
-        times = [(anchor.row.dating(relation.anchor_edge, horizon), anchor) for anchor in anchors]
-        times = [(time.whole_years() if relation.by_year else time, anchor) for time, anchor in times]
-        self.times = sorted(times, key=lambda each: _reach(each[0]))
-        self.firsts = [_reach(time).first for time, _ in self.times]
-        self.lasts = list(accumulate((_reach(time).last for time, _ in self.times), max))
+        times = [(time_of(anchor, relation, horizon), anchor) for anchor in anchors]
+        self.times = sorted(times, key=lambda each: reach(each[0]))
+        self.firsts = [reach(time).first for time, _ in self.times]
+        self.lasts = list(accumulate((reach(time).last for time, _ in self.times), max))
         self.vaguest = max(times, key=lambda each: each[0].known.widest.length)
 
     def best(self, match: Match) -> Match | None:
-        days = _reach(match.row.dating(self.relation.edge, self.horizon))
+        days = reach(match.row.dating(self.relation.edge, self.horizon))
         place = bisect_right(self.firsts, days.last)
         # Those on either side, and the vaguest, show whether an overlap is at least possible.
-        options = [*self.times[max(place - 1, 0) : place + 1], self.vaguest]
+        options = self.times[max(place - 1, 0) : place + 1]
+        options += [self.vaguest] * (self.vaguest not in options)
         best = max(filter(None, (self._paired(match, *each) for each in options)), key=_merit, default=None)
         while place and self.lasts[place - 1] >= days.first:
             if best and best.degree == Degree.SURE and not best.is_boundary:
@@ -165,7 +165,12 @@ class _Overlaps:
         return _anchored(match, anchor, degree)
 
 
-def _reach(time: Dating) -> Span:
+def time_of(anchor: Match, relation: Relation, horizon: int) -> Dating:
+    time = anchor.row.dating(relation.anchor_edge, horizon)
+    return time.whole_years() if relation.by_year else time
+
+
+def reach(time: Dating) -> Span:
     return (time.likely or time.known).widest
 
 

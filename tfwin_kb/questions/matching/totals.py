@@ -3,16 +3,17 @@
 import math
 import operator
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from tfwin_kb.questions.index import rows
 from tfwin_kb.questions.index.rows import Degree, Match, TermRow, grouped, parts_of
 from tfwin_kb.questions.meaning import ATTRIBUTE, HELD, SPELL, TERM, Measure, Timing
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
-from tfwin_kb.time.spans import Span
+from tfwin_kb.time.spans import OPEN_END, OPEN_START, Span
 
-_TESTS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
-_STATED = rows.HAS_START | rows.HAS_END
+TESTS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+STATED = rows.HAS_START | rows.HAS_END
 
 
 class Total(NamedTuple):
@@ -43,25 +44,30 @@ def years(terms: Sequence[TermRow], days: Span) -> Total:
 
 
 def _years(row: TermRow, days: Span) -> Total:
-    is_inside = days.first <= row.likely_start_from and row.likely_end_from <= days.last
-    is_stated = row.flags & _STATED == _STATED
+    since, until = days
+    is_inside = since <= row.likely_start_from and row.likely_end_from <= until
+    is_stated = row.flags & STATED == STATED
     if is_inside and is_stated:
-        return Total(row.years, row.years, row.years)
+        return _exactly(row.years)
     if not row.flags & rows.DATED:
         return Total(0, 0, math.inf)
+    is_closed = days.has_end
 
     def length(first: int, last: int) -> float:
-        return (
-            max((Span(first, last) & Span(days.first, days.last + days.has_end)).length - 1, 0) / DAYS_IN_YEAR
-        )
+        first, last = max(first, since), min(last, until + is_closed)
+        return max(last - first, 0) / DAYS_IN_YEAR if first > OPEN_START and last < OPEN_END else math.inf
 
     if is_stated:
-        exact = length(row.likely_start_from, row.likely_end_from)
-        return Total(exact, exact, exact)
+        return _exactly(length(row.likely_start_from, row.likely_end_from))
     least = row.years if is_inside else min(length(row.latest_start, row.earliest_end), row.years)
-    until = max(row.likely.end.middle, row.presumed_until if days.has_end else row.earliest_end)
-    likely = max(length(row.likely.start.middle, until), least)
-    return Total(least, likely, max(length(row.earliest_start, row.latest_end), likely))
+    start, end = row.likely
+    likely = length(start.middle, max(end.middle, row.presumed_until if is_closed else row.earliest_end))
+    return Total(least, max(likely, least), max(length(row.earliest_start, row.latest_end), likely, least))
+
+
+@lru_cache(maxsize=1024)
+def _exactly(amount: float) -> Total:
+    return Total(amount, amount, amount)
 
 
 def chosen(measure: Measure, rivals: list[Match], others: list[Match]) -> dict[int, Degree]:
@@ -70,13 +76,13 @@ def chosen(measure: Measure, rivals: list[Match], others: list[Match]) -> dict[i
     if measure.test in ("most", "least"):
         degrees = _ranked(measure, totals, groups)
     else:
-        limits = _totals(measure, others)[1].values() if measure.than else [Total(*[measure.number] * 3)]
+        limits = _totals(measure, others)[1].values() if measure.than else [_exactly(measure.number)]
         limit = max(limits, key=lambda total: total.likely, default=Total(0, math.nan, math.inf))
-        degrees = {key: _compared(measure, total, limit) for key, total in totals.items()}
+        judged = {total: _compared(measure, total, limit) for total in set(totals.values())}
+        degrees = {key: degree for key, total in totals.items() if (degree := judged[total])}
     return {
         row.id: min(degree, Degree.PROBABLE) if row.flags & rows.GUESSED else degree
         for key, degree in degrees.items()
-        if degree
         for row in groups[key]
     }
 
@@ -88,8 +94,7 @@ def _totals(
     if measure.quantity == "years":
         days = days_of(measure.rivals.timings)
         return groups, {key: years(terms, days) for key, terms in groups.items()}
-    counts = {key: count(terms, measure.quantity) for key, terms in groups.items()}
-    return groups, {key: Total(number, number, number) for key, number in counts.items()}
+    return groups, {key: _exactly(count(terms, measure.quantity)) for key, terms in groups.items()}
 
 
 def count(terms: Sequence[TermRow], part: str) -> int:
@@ -106,17 +111,15 @@ def _ranked(
 ) -> dict[Hashable, Degree]:
     is_most = measure.test == "most"
     # A term whose start or end may be anywhere cannot be shown to be short.
-    usable = {key: each for key, each in totals.items() if (each.likely if is_most else each.most < math.inf)}
-    amounts = sorted({total.likely for total in usable.values()}, reverse=is_most)
+    distinct = set(totals.values())
+    usable = {total for total in distinct if (total.likely if is_most else total.most < math.inf)}
+    amounts = sorted({total.likely for total in usable}, reverse=is_most)
     if len(amounts) < measure.number:
         return {}
     amount = amounts[measure.number - 1]
-    winners = {key: total for key, total in usable.items() if total.likely == amount}
-    behind = [
-        total
-        for key, total in totals.items()
-        if key not in winners and (key not in usable or (total.likely < amount) == is_most)
-    ]
+    winners = {key: total for key, total in totals.items() if total.likely == amount and total in usable}
+    ahead = {total for total in usable if total.likely == amount or (total.likely > amount) == is_most}
+    behind = distinct - ahead
     if is_most:
         threat = max((total.most for total in behind), default=-math.inf)
         leads = {key: total.least - threat for key, total in winners.items()}
@@ -141,7 +144,7 @@ def _compared(measure: Measure, total: Total, limit: Total) -> Degree:
             return Degree.IMPOSSIBLE
         is_near = total.most < math.inf and abs(total.likely - limit.likely) <= 0.5
         return _sure_if(total.least == total.most) if is_near else Degree.POSSIBLE
-    test, is_more = _TESTS[measure.test], measure.test[0] == ">"
+    test, is_more = TESTS[measure.test], measure.test[0] == ">"
     weakest, strongest, shorter = (total.least, limit.most), (total.most, limit.least), limit
     if not is_more:
         weakest, strongest, shorter = strongest, weakest, total

@@ -1,12 +1,15 @@
 """Questions as people type them, brought to the tokens that the grammar expects."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from tfwin_kb.errors import QuestionError
 from tfwin_kb.questions.lexicon import Entry
+from tfwin_kb.questions.meaning import Timing
 from tfwin_kb.questions.parsing.patterns import find, retagged, without
 from tfwin_kb.questions.parsing.tokens import Token
+from tfwin_kb.time.dates import Date
 
 # Phrases that stand for two tokens.
 _EXPANSIONS = {
@@ -67,7 +70,7 @@ _RETAGS = (
 def tidied(read: list[Token]) -> list[Token]:
     """Drop the fillers, and settle the words whose kind depends on their neighbours."""
     tokens = without("^(comma+) | (comma+)$", _without_fillers(read))
-    for step in (_said_once, _titles, _causes, _numbers, _generations, _superior):
+    for step in (_said_once, _titles, _causes, _numbers, _generations, _superior, _decades):
         tokens = step(tokens)
     for rule in _RETAGS:
         tokens = retagged(rule.pattern, tokens, rule.kind, rule.only)
@@ -161,6 +164,25 @@ def _generations(tokens: list[Token]) -> list[Token]:
     while found := find("(name) (senior|junior)", tokens):
         tokens = [*found[0], replace(found[1][0], generation=found[2][0].kind), *found[3]]
     return tokens
+
+
+def _decades(tokens: list[Token]) -> list[Token]:
+    """Read "the 1970s and 80s" as one range. Its preposition is "each", since it names each of them."""
+    found = find("(period (?:comma? period)*) comma? and (period)", tokens)
+    named = [each for each in found[1] + found[2] if each.period] if found else []
+    times = [each.period for each in named if each.period]
+    if not (found and times[0].first and times[0].first.year % 10 == 0):
+        return tokens
+    first = times[0].first
+    for place, (token, time) in enumerate(zip(named, times, strict=True)):
+        if not (time.preposition == "in" and time.first and time.last == Date(time.first.year + 9)):
+            return tokens
+        gap = first.year + 10 * place - time.first.year
+        if gap if re.search(r"\d{4}", token.text) else gap % 100:  # "the 1880s and 90s" stays in its century
+            return tokens
+    last = Date(first.year + 10 * len(times) - 1)
+    whole = Timing(first, last, "each", f"between {first} and {last}")
+    return [*found[0], Token("period", " and ".join(each.text for each in named), period=whole), *found[3]]
 
 
 def _superior(tokens: list[Token]) -> list[Token]:

@@ -121,6 +121,8 @@ def _spoken_edges(clause: Clause, terms: Terms) -> set[str]:
 
 def _period(period: Timing, edge: str, reading: _Reading) -> Timing:
     preposition = period.preposition
+    if preposition == "each" and reading.wanted == "truth":  # a term in just one of them would give "yes"
+        raise QuestionError("ask about one decade at a time")
     if edge == HELD:
         if preposition == "from to" and reading.wanted == "truth":
             return period._replace(preposition="throughout")

@@ -80,12 +80,9 @@ def selecting(graph: Graph, terms: Terms, found: Sequence[Match], counted: str =
     conditions = [each for each in conditions if each.options and all(each.options)]
     lines += _patterns(graph.base, terms.attributes)
     test = " AND ".join(f"({each.written('sql', ' AND ', ' OR ')})" for each in conditions) or "1"
-    passing = [
-        each
-        for (each,) in graph.select(
-            "id", terms.attributes, sides, f'{test} ORDER BY "from", "until", statement'
-        )
-    ]
+    # Totals are never told by their place, and sorting a whole graph takes time.
+    order = "" if isinstance(terms.choice, Measure) else ' ORDER BY "from", "until", statement'
+    passing = [each for (each,) in graph.select("id", terms.attributes, sides, test + order)]
     lines, tail = _exactly(graph, terms, lines, conditions, passing, {match.row.id for match in found})
     listing = _block(f"SELECT DISTINCT {_COLUMNS} WHERE", lines, tail)
     if counted:
