@@ -4,12 +4,16 @@ EXTRAS ?= test
 BIN := .venv/bin
 # A file's tests share their servers and their browser, so each file stays with one worker.
 PYTEST := pytest -ra --numprocesses auto --maxprocesses 4 --dist loadfile
-NOT_ON_LOWEST := test_docs.py test_notebooks.py test_package.py assembly/test_losses.py \
-	questions/test_properties.py questions/test_queries.py questions/test_wordings.py \
-	storage/test_writer.py::test_a_stop text/test_extraction.py::test_any_text text/test_rules.py \
-	web/test_browsing.py web/test_editing.py web/test_explorer.py wikidata/test_services.py
-# Compiling every module of every library takes longer than compiling those that are imported.
+# Between them, these reach every library. The other tests try more cases of our own logic.
+ON_LOWEST := analysis assembly/test_changes.py assembly/test_terms.py identity/test_resolution.py \
+	inference/test_baselines.py inference/test_timeline.py inference/test_truepie.py inputs names \
+	questions/test_answers.py rdf storage/test_formats.py test_knowledge_base.py test_rdflib_plugin.py \
+	text/test_extraction.py text/test_spacy_tagger.py views/test_drawings.py web/test_endpoint.py \
+	web/test_explorer.py wikidata/test_client.py wikidata/test_push.py
+# Compiling every module of every library takes longer than compiling those that are imported. But that
+# must be kept, or each of the tests' processes would compile pandas again.
 INSTALL := -m pip install --quiet --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-lowest lint benchmark
 
@@ -19,10 +23,9 @@ demo: .venv/runtime
 test: lint
 	$(BIN)/$(PYTEST)
 
-# The tests again, on the lowest version of each library that pyproject.toml allows. It leaves out the slow
-# ones that reach no library beyond those that the rest do.
+# Some tests again, on the lowest version of each library that pyproject.toml allows.
 test-lowest: .venv-lowest/development
-	.venv-lowest/bin/$(PYTEST) $(addprefix --deselect tests/,$(NOT_ON_LOWEST))
+	.venv-lowest/bin/$(PYTEST) $(addprefix tests/,$(ON_LOWEST))
 
 lint: .venv/development
 	$(BIN)/ruff check .

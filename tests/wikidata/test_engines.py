@@ -1,6 +1,7 @@
 """Validation and push against real servers."""
 
 import gzip
+import shutil
 
 import pytest
 
@@ -13,6 +14,7 @@ from tfwin_kb.wikidata import graph_store, push
 from tfwin_kb.wikidata.endpoint import Endpoint
 
 REFERENCE = "urn:example:wikidata"
+SLICE = "data/wikidata/slice.ttl.gz"
 
 
 @pytest.fixture(scope="module", params=["oxigraph", "virtuoso"])
@@ -93,11 +95,18 @@ def test_every_kind_of_statement_reads_as_from_the_file(server, wikidata, chile)
         assert findings(kb) == expected
 
 
-def test_the_slice_gives_the_findings_of_its_file_also_beside_our_own_graph(server, shared):
-    path = shared / "data/wikidata/slice.ttl.gz"
-    push.push(gzip.decompress(path.read_bytes()), server.store_url, REFERENCE, replace=True)
+@pytest.fixture(scope="module")
+def validated_by_file(shared):
     kb = KnowledgeBase.build(shared / "data/tfwin/groundtruth_president.txt", "president")
-    kb.validate(path)
+    kb.validate(shared / SLICE)
+    return kb
+
+
+def test_the_slice_gives_the_findings_of_its_file_also_beside_our_own_graph(
+    server, shared, validated_by_file, tmp_path
+):
+    push.push(gzip.decompress((shared / SLICE).read_bytes()), server.store_url, REFERENCE, replace=True)
+    kb = KnowledgeBase.open(shutil.copytree(validated_by_file.path, tmp_path / "kb"))
     expected = findings(kb)
     for _ in range(2):  # Virtuoso gives back only part of a graph as large as this
         kb.push(server.store_url, "urn:example:ours")
