@@ -2,13 +2,16 @@
 
 import random
 import textwrap
+from functools import cache
 
 import pytest
 
 from tests.text.reading import documents, raw, told
+from tfwin_kb import english
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text import excerpts
 from tfwin_kb.text.reader import Request, read_batch
+from tfwin_kb.text.rules import all_rules
 
 LEAD = (
     "Markets were calm on Monday after a quiet week of trading, in which little was bought and less was "
@@ -31,8 +34,13 @@ def article(*parts):
     return " ".join([LEAD, FILLER, *parts, FILLER])
 
 
+@cache
+def request(attributes):
+    return Request.of(list(map(Attribute.load, attributes)))
+
+
 def rows(*texts, attributes=()):
-    tables = read_batch(Request.of(list(map(Attribute.load, attributes))), documents(*texts))
+    tables = read_batch(request(tuple(attributes)), documents(*texts))
     return [row for table in tables for row in table.to_pylist()]
 
 
@@ -53,6 +61,19 @@ def test_excerpts_give_the_rows_of_whole_texts(seed, monkeypatch):
     whole = rows(*articles(seed))
     assert placeless(found) == placeless(whole)
     assert sum(row["position"] for row in found) < sum(row["position"] for row in whole)
+
+
+def test_no_example_of_a_rule_loses_an_office(monkeypatch):
+    """A new rule may need a new cue."""
+    texts = [article(example) for _, rule in all_rules() for example in rule.examples]
+
+    def offices():
+        found = (row for row in rows(*texts) if english.is_office(row["role"]))
+        return {(row["document"], row["read_value"], row["role"], row["event"]) for row in found}
+
+    found = offices()
+    monkeypatch.setattr(excerpts, "_WHOLE_BYTES", 10**6)
+    assert offices() - found == set()
 
 
 def test_a_documents_rows_do_not_depend_on_its_batch():

@@ -8,6 +8,7 @@ from itertools import combinations, groupby
 from typing import NamedTuple, Self
 
 from tfwin_kb import english, patterns
+from tfwin_kb.english.events import EVENTS
 from tfwin_kb.english.vocabulary import PARTICIPLE
 from tfwin_kb.text.relations import Relation, Words
 from tfwin_kb.text.rules import grammar
@@ -63,11 +64,12 @@ def _handovers() -> str:
     """The clauses that need no title. Most of their verbs have other uses, so the words beside them count."""
     classes = grammar().classes
     participles = (each.text for each in english.phrases("undergoes") if each.form == PARTICIPLE)
+    needing_more = english.words("undergoes", "noun", "becoming", "announcing", "winning", "expiring")
     nouns = _any_of(english.words("noun"))
     return "|".join(
         [
-            _any_of(english.words("does", "succession", "handing") - english.words("becoming")),
-            rf"(?:{_any_of(classes['being'])}|,)\s+(?:\w+ly\s+)?{_any_of(participles)}",  # "X was fired"
+            _any_of(english.words(*EVENTS, "handing") - needing_more),  # "X resigns"
+            rf"(?:{_any_of(classes['being'])}|,|\band)\s+(?:\w+ly\s+)?{_any_of(participles)}",  # "is fired"
             rf"{_any_of(english.words('undergoes'))}\s+(?:[A-Z]|him\b|her\b)",  # "fired X"
             rf"(?:'|’)s?\s+{nouns}|{nouns}\s+of\s+[A-Z]",
             rf"{_any_of(classes['mandate'])}\s[\w\s]*{_any_of(english.words('expiring'))}",
