@@ -47,7 +47,7 @@ def _build(corpus: Path, options: Sequence[str]) -> _Run:
 
 def _run(command: Sequence[object]) -> _Run:
     before = _cpu_of_children()
-    wall, megabytes = harness.cost(command, runs=1)
+    wall, _, megabytes = harness.cost(command, runs=1)
     return _Run(_cpu_of_children() - before, wall, megabytes)
 
 

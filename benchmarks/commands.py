@@ -1,104 +1,118 @@
-"""Every command as a process, and the same work through the Python API, small and at ten times the size."""
+"""Every command as a process, its call in the Python API, and the pages: on a tenth of the newswire and on all.
 
+Both knowledge bases have every office. Each thing is timed once, but for a page's later requests.
+"""
+
+import gzip
 import shutil
-import sys
+import statistics
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
-import pandas as pd
-
-from benchmarks.harness import COMMAND, cost, enlarged, scratch, shared_folder
+from benchmarks.endpoint import addresses, timed
+from benchmarks.harness import COMMAND, cost, scratch, shared_folder
 from tests.servers import oxigraph
+from tests.web.serving import serving
 from tfwin_kb import KnowledgeBase, demo
 from tfwin_kb.terminal import table
 
-_QUERY = "SELECT ?name { ?person rdfs:label ?name ; p:P39 [ pq:P580 ?start ] FILTER (YEAR(?start) = 2000) }"
-_PANDAS = "import sys, pandas; pandas.read_csv(sys.argv[1], sep='\\t', quoting=3)"
+_QUERY = "SELECT ?name { ?person rdfs:label ?name ; p:P39 [ pq:P580 ?start ] FILTER (YEAR(?start) = 2009) }"
+_PAGES = {
+    "home": ("/", "", ""),
+    "search": ("/search", "q", "{value_label}"),
+    "offices": ("/offices", "", ""),
+    "terms": ("/terms", "attribute", "{attribute}"),
+    "entity": ("/entity", "id", "{entity}"),
+    "holder": ("/value", "id", "{value}"),
+    "term": ("/term/{term}", "entity", "{entity}"),
+    "review": ("/review", "", ""),
+    "patterns": ("/patterns", "attribute", "{attribute}"),
+    "question": ("/question", "question", "Who was president of France in 2009?"),
+    "SPARQL": ("/query", "query", _QUERY.replace("{", "{{").replace("}", "}}")),
+}
+Row = tuple[str, tuple[object, ...]]
 
 
 def main(shared: Path) -> None:
+    whole = shared / "data/news/newswire-2006-2013.jsonl.gz"
     with scratch() as folder:
-        sizes = [dict(_sized(shared, folder / str(copies), copies)) for copies in (1, 10)]
-        rows = [(name, *small, *sizes[1][name]) for name, small in sizes[0].items()]
-        print(table(["", "1x: command s", "MB", "API s", "10x: command s", "MB", "API s"], rows), end="\n\n")
-        hundred = ["build", enlarged(shared, folder, 100), "--attribute", "president", "--out", folder / "kb"]
-        rows = [
-            ("--help", *cost([*COMMAND, "--help"], runs=9), ""),
-            ("demo", *cost([*COMMAND, "demo"]), ""),
-            (
-                "build, 100 copies",
-                *cost([*COMMAND, *hundred], runs=1),
-                len(KnowledgeBase.open(folder / "kb").terms),
-            ),
-        ]
-        print(table(["", "s", "MB", "terms"], rows))
+        with gzip.open(whole) as lines, (tenth := folder / "tenth.jsonl").open("wb") as file:
+            file.writelines(islice(lines, 0, None, 10))
+        paths = {folder / "small": tenth, folder / "large": whole}
+        built = [{"build": (*cost([*COMMAND, "build", paths[path], "--out", path], 1), "")} for path in paths]
+        print("Terms:", *(len(KnowledgeBase.open(path).terms) for path in paths))
+        small, large = (
+            first | dict(commands(shared, path)) for first, path in zip(built, paths, strict=True)
+        )
+        small["--help"], small["demo"] = (cost([*COMMAND, name], 3) for name in ("--help", "demo"))
+        print(_side_by_side(["s", "CPU s", "MB", "API s"], small, large), end="\n\n")
+        print(_side_by_side(["first, ms", "later, ms"], *(dict(pages(path)) for path in paths)))
 
 
-def _sized(shared: Path, folder: Path, copies: int) -> Iterator[tuple[str, tuple[object, ...]]]:
-    """The rows for `copies` times the authors' observations. Validation has the slice's terms to check."""
-    folder.mkdir()
-    observations, path, spare = enlarged(shared, folder, copies), folder / "kb", folder / "spare"
-    wikidata = shared / "data/wikidata/slice.ttl.gz"
+def _side_by_side(columns: list[str], small: dict, large: dict) -> str:
+    def cells(row: tuple) -> tuple:
+        return (*row, *[""] * (len(columns) - len(row)))
 
-    def both(
-        arguments: list[object], call: Callable[[], object], before: Callable[[], object] = int
-    ) -> tuple:
-        process = cost([*COMMAND, *arguments], before=before)
-        before()
-        started = time.perf_counter()
-        call()
-        return *process, time.perf_counter() - started
+    header = ["", f"small: {columns[0]}", *columns[1:], f"large: {columns[0]}", *columns[1:]]
+    return table(header, [(name, *cells(row), *cells(large.get(name, ()))) for name, row in small.items()])
+
+
+def commands(shared: Path, path: Path) -> Iterator[Row]:
+    """Whatever changes a knowledge base or its caches starts from a fresh copy."""
+    spare, wikidata = path.with_name("spare"), shared / "data/wikidata/slice.ttl.gz"
 
     def fresh_copy() -> None:
         shutil.rmtree(spare, ignore_errors=True)
         shutil.copytree(path, spare, ignore=shutil.ignore_patterns(".cache"))
 
-    yield "pandas.read_csv, the floor", (*cost([sys.executable, "-c", _PANDAS, observations]), "")
-    for method in ("tfwin", "truepie", "timeline"):
-        yield (
-            f"build --method {method}",
-            both(
-                ["build", observations, "--attribute", "president", "--method", method, "--out", path],
-                lambda method=method: KnowledgeBase.build(observations, "president", path, method=method),
-            ),
-        )
-    kb = KnowledgeBase.open(path)
-    yield "terms", (len(kb.terms), "", "")
-    term = kb.terms.iloc[0]
-    entity, question = term["entity"], f"When was {term['value_label']} president of {term['entity_label']}?"
-    yield "add", both(["add", spare, demo.NEWS], lambda: KnowledgeBase.open(spare).add(demo.NEWS), fresh_copy)
-    yield "check", both(["check", path], kb.check)
-    for name in ("turtle", "ntriples", "jsonld", "csv", "tfwin"):
-        yield (
-            f"export --format {name}",
-            both(["export", path, "--format", name], lambda name=name: kb.export(name)),
-        )
-    first = both(["query", spare, _QUERY], lambda: KnowledgeBase.open(spare).query(_QUERY), fresh_copy)
-    yield "query, making the store", first
-    kb.ask(question)
-    yield "query", both(["query", path, _QUERY], lambda: kb.query(_QUERY))
-    yield "ask", both(["ask", path, question], lambda: kb.ask(question))
-    yield "explain", both(["explain", path, entity], lambda: str(kb.explain(entity)))
-    yield "patterns", both(["patterns", path], kb.reliabilities)
-    kb.export("tfwin", truth := folder / "truth.tsv")
-    yield "evaluate", both(["evaluate", path, truth], lambda: kb.evaluate(truth))
-    with oxigraph() as server:
-        yield "push", both(["push", path, server.store_url], lambda: kb.push(server.store_url))
+    def both(name: str, rest: list, call: Callable[[KnowledgeBase], object], changes: bool = False) -> tuple:
+        target, before = (spare, fresh_copy) if changes else (path, int)
+        process = cost([*COMMAND, name, target, *rest], 1, before)
+        before()
+        started = time.perf_counter()
+        call(KnowledgeBase.open(target))
+        return *process, time.perf_counter() - started
 
-    held = pd.read_csv(shared / "data/wikidata/positions-held.csv", dtype=str).dropna(subset="start")
-    held = held.rename(columns={"country_label": "entity", "person_label": "value"})
-    held = held[(held["role"] != "foreign_minister") & ~(held["end"] < held["start"])]
-    facts = held[["entity", "value", "start", "end"]].head(200 * copies)
-    KnowledgeBase.build(facts, "president", path, replace=True)
+    terms = KnowledgeBase.open(path).terms
+    term = terms[(terms["attribute"] == "president") & (terms["entity"] == "France")].iloc[-1]
+    entity, value, question = term["entity"], term["value"], f"When was {term['value']} president of France?"
+    yield "offices", both("offices", [], lambda kb: kb.offices())
+    yield "review", both("review", [], lambda kb: str(kb.review()))
+    yield "explain", both("explain", [entity], lambda kb: str(kb.explain(entity)))
+    yield "patterns", both("patterns", ["--attribute", "president"], lambda kb: kb.reliabilities("president"))
+    yield "ask, making its index", both("ask", [question], lambda kb: kb.ask(question), changes=True)
+    KnowledgeBase.open(path).ask(question)
+    yield "ask", both("ask", [question], lambda kb: kb.ask(question))
+    yield "query, making the store", (*cost([*COMMAND, "query", path, _QUERY], 1), "")
+    yield "query", both("query", [_QUERY], lambda kb: kb.query(_QUERY))
+    yield "check", both("check", [], lambda kb: kb.check())
+    for name in ("turtle", "ntriples", "jsonld", "csv"):
+        yield f"export {name}", both("export", ["--format", name], lambda kb, name=name: kb.export(name))
+    truth = shared / "data/truth/presidents-2003-2021.tsv"
+    options = [truth, "--attribute", "president"]
+    yield "evaluate", both("evaluate", options, lambda kb: kb.evaluate(truth, "president"))
+    with oxigraph() as server:
+        yield "push", (*cost([*COMMAND, "push", path, server.store_url], 1), "")
+    rejection = ["reject", entity, value, "--attribute", "president"]
     yield (
-        "validate a file, 200 terms at 1x",
-        both(
-            ["validate", spare, "--wikidata", wikidata, "--report", folder / "report.html"],
-            lambda: (kb := KnowledgeBase.open(spare), kb.validate(wikidata), kb.report()),
-            fresh_copy,
-        ),
+        "correct",
+        both("correct", rejection, lambda kb: kb.reject(entity, value, "president"), changes=True),
     )
+    yield "add", both("add", [demo.NEWS], lambda kb: kb.add(demo.NEWS), changes=True)
+    options = ["--wikidata", wikidata, "--report", path.with_name("report.html")]
+    yield "validate", both("validate", options, lambda kb: (kb.validate(wikidata), kb.report()), changes=True)
+
+
+def pages(path: Path) -> Iterator[Row]:
+    """Each page's first request to a new server, and the median of ten more about random terms."""
+    terms = KnowledgeBase.open(path).terms.sample(11, random_state=0)
+    with serving(path) as server:
+        for name, page in _PAGES.items():
+            milliseconds, statuses = zip(*timed(server.url, addresses(page, terms)), strict=True)
+            assert set(statuses) == {200}, (name, statuses)
+            yield name, (round(milliseconds[0]), round(statistics.median(milliseconds[1:])))
 
 
 if __name__ == "__main__":

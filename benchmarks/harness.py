@@ -16,12 +16,14 @@ _MEASURE = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss)
 """
 
 
 class Cost(NamedTuple):
     seconds: float
+    cpu: float  # seconds, over all its processes
     megabytes: int  # the peak of the largest process
 
 
@@ -34,9 +36,10 @@ def cost(command: Sequence[object], runs: int = 3, before: Callable[[], object] 
         done = subprocess.run([sys.executable, "-S", "-c", _MEASURE, *map(str, command)], capture_output=True)
         if done.returncode:
             raise RuntimeError(f"{command} failed: {done.stderr.decode()}")
-        seconds, kilobytes = done.stdout.split()
-        costs.append(Cost(float(seconds), int(kilobytes) // 1024))
-    return Cost(statistics.median(each.seconds for each in costs), max(each.megabytes for each in costs))
+        seconds, cpu, kilobytes = done.stdout.split()
+        costs.append(Cost(float(seconds), float(cpu), int(kilobytes) // 1024))
+    walls, cpus, peaks = zip(*costs, strict=True)
+    return Cost(statistics.median(walls), statistics.median(cpus), max(peaks))
 
 
 @contextmanager

@@ -1,10 +1,12 @@
-"""50,000 facts to Turtle, as whole processes, beside rdflib and Morph-KGC.
+"""Facts to Turtle, as whole processes, beside rdflib and Morph-KGC; and the writing alone.
 
 Morph-KGC needs an older pandas, so it gets an environment of its own, which is made on first use.
 """
 
+import io
 import subprocess
 import sys
+import time
 import venv
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from pyoxigraph import parse
 
 from benchmarks.harness import COMMAND, cost, invented_facts, scratch, shared_folder
 from tfwin_kb import KnowledgeBase
+from tfwin_kb.rdf.items import Contents
+from tfwin_kb.rdf.turtle import write_turtle
 from tfwin_kb.rdf.vocabulary import PREFIXES
 from tfwin_kb.terminal import table
 
@@ -21,9 +25,15 @@ _MORPH = _HERE.parent / ".venv/morph-kgc"
 
 
 def main(shared: Path) -> None:
+    rows = [(count, *row) for count in (5_000, 50_000) for row in _rows(count, count < 10_000)]
+    print(table(["facts", "", "s", "CPU s", "MB", "triples", "not in ours"], rows))
+
+
+def _rows(count: int, with_rdflib: bool) -> list[tuple[object, ...]]:
+    """rdflib would take a minute over the larger table."""
     with scratch() as folder:
-        facts = invented_facts(folder / "facts.txt", 50_000)
-        ours = cost([*COMMAND, "build", facts, "--attribute", "president", "--out", folder / "kb"])
+        facts = invented_facts(folder / "facts.txt", count)
+        ours = cost([*COMMAND, "build", facts, "--attribute", "president", "--out", folder / "kb"], 1)
         # The peers are spared the reading, ids and labels: they start from our finished table.
         terms = KnowledgeBase.open(folder / "kb").terms
         _peer_table(terms).to_csv(folder / "terms.csv", index=False)
@@ -36,11 +46,22 @@ def main(shared: Path) -> None:
             "Morph-KGC": ([_morph_python(), "-m", "morph_kgc", folder / "morph.ini"], "morph.nt"),
         }
         expected = _triples(folder / "kb/graph.ttl")
-        rows = [("tfwin-kb build", *ours, 1.0, len(expected), 0)]
+        rows = [
+            ("tfwin-kb build", *ours, len(expected), ""),
+            ("its writing", *_writing(folder / "kb"), "", "", ""),
+        ]
         for name, (command, output) in peers.items():
-            theirs, written = cost(command, runs=1 if name == "rdflib" else 3), _triples(folder / output)
-            rows.append((name, *theirs, theirs.seconds / ours.seconds, len(written), len(written - expected)))
-    print(table(["50,000 facts", "seconds", "MB", "times ours", "triples", "not in ours"], rows))
+            if with_rdflib or name != "rdflib":
+                theirs, written = cost(command, runs=1), _triples(folder / output)
+                rows.append((name, *theirs, len(written), len(written - expected)))
+    return rows
+
+
+def _writing(path: Path) -> tuple[float, float]:
+    contents = Contents.of(KnowledgeBase.open(path).snapshot())
+    wall, cpu = time.perf_counter(), time.process_time()
+    write_turtle(io.BytesIO(), contents)
+    return time.perf_counter() - wall, time.process_time() - cpu
 
 
 def _peer_table(terms: pd.DataFrame) -> pd.DataFrame:
