@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
+import numpy as np
 import pandas as pd
 
-from tfwin_kb import english, entity_types, mapping
+from tfwin_kb import english, entity_types, keys, mapping
 from tfwin_kb.english.titles import head_of, is_listed_office
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.mapping import Attribute
@@ -43,7 +44,7 @@ def discover(observations: pd.DataFrame, shipped: Sequence[Attribute] | None = N
     shipped = mapping.all_shipped() if shipped is None else shipped
     tenures = _tenures(observations)
     found, taken = [], pd.Series(False, tenures.index)
-    for attribute in filter(_is_office, shipped):
+    for attribute in (each for each in shipped if each.has_office_title):
         claimed = _claimed(tenures, attribute)
         taken |= claimed
         if claimed.any():
@@ -71,21 +72,17 @@ def offices(stored: Stored, top: int | None = None) -> pd.DataFrame:
 
 def _tenures(observations: pd.DataFrame) -> pd.DataFrame:
     """Each role of each person at each entity, with the number of documents that give it."""
-    rows = observations[
+    rows = keys.keyed(observations)[[*_KEY, "document_key", "count"]][
         (observations["value_type"] == entity_types.person().name)
         & (observations["role"] != "")
         & (observations["entity"] != "")
     ]
     # A row from a file of observations has no document, and stands for as many as it counts.
-    cited = rows["document"] != ""
-    distinct = rows[cited].drop_duplicates([*_KEY, "document"]).assign(count=1)
-    counted = pd.concat([distinct[[*_KEY, "count"]], rows.loc[~cited, [*_KEY, "count"]]])
+    cited = rows["document_key"].to_numpy() != 0
+    said = keys.mixed(*(rows[name].cat.codes.to_numpy() for name in _KEY), rows["document_key"].to_numpy())
+    counted = rows.assign(count=np.where(cited, ~pd.Index(said).duplicated(), rows["count"]))
     tenures = counted.groupby(_KEY, observed=True)["count"].sum().reset_index(name="documents")
     return tenures.astype(dict.fromkeys(_KEY, "str"))
-
-
-def _is_office(attribute: Attribute) -> bool:
-    return attribute.value_type.is_person and any(map(english.is_office, attribute.roles))
 
 
 def _claimed(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:

@@ -229,9 +229,10 @@ class KnowledgeBase:
 
     @property
     def observations(self) -> pd.DataFrame:
-        from tfwin_kb import tables
+        from tfwin_kb.assembly import operations
 
-        return tables.in_use(self.snapshot().table("observations"))
+        known = operations.stored_evidence(self.snapshot())
+        return known.texts.in_use(known.observations)
 
     @property
     def attributes(self) -> dict[str, Attribute]:

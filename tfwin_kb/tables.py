@@ -4,10 +4,11 @@ Every date in a term is ISO text at its precision. Text that is not known is the
 """
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
+from pandas.api.types import pandas_dtype, union_categoricals
 
 from tfwin_kb.english import events
 from tfwin_kb.mapping import Attribute
@@ -154,31 +155,31 @@ REFERENCES: Schema = {
 
 def conform(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     """The schema's columns, with its types and in its order. Missing ones are filled as not known."""
-    columns = {
-        name: frame[name].astype(kind).array if name in frame else _unknown(kind, len(frame))  # type: ignore[call-overload]
-        for name, kind in schema.items()
-    }
-    return pd.DataFrame(columns, copy=False)
+    return pd.DataFrame({name: _column(frame, name, kind) for name, kind in schema.items()}, copy=False)
 
 
 def empty(schema: Schema) -> pd.DataFrame:
     return conform(pd.DataFrame(), schema)
 
 
-def concat(frames: Iterable[pd.DataFrame], schema: Schema) -> pd.DataFrame:
-    """Stack tables of one schema. Categorical columns stay categorical."""
-    parts = [conform(frame, schema) for frame in frames if len(frame)]
+def concat(frames: Iterable[pd.DataFrame], schema: Schema, *, consume: bool = False) -> pd.DataFrame:
+    """Stack tables of one schema. Categorical columns stay categorical.
+
+    With `consume`, the tables give their columns up one by one, so that no row is held twice.
+    """
+    parts = [frame for frame in frames if len(frame)]
     if len(parts) < 2:
-        return parts[0] if parts else empty(schema)
-    return pd.DataFrame(
-        {
-            name: union_categoricals([part[name] for part in parts])
-            if kind == "category"
-            else pd.concat([part[name] for part in parts], ignore_index=True)
-            for name, kind in schema.items()
-        },
-        copy=False,
-    )
+        return conform(parts[0], schema) if parts else empty(schema)
+    columns: dict[str, object] = {}
+    for name, kind in schema.items():
+        pieces = [pd.Series(_column(part, name, kind), copy=False) for part in parts]
+        columns[name] = (
+            union_categoricals(pieces) if kind == "category" else pd.concat(pieces, ignore_index=True)
+        )
+        for part in parts:
+            if consume and name in part:
+                del part[name]
+    return pd.DataFrame(columns, copy=False)
 
 
 def in_use(observations: pd.DataFrame) -> pd.DataFrame:
@@ -207,9 +208,16 @@ def tidy_categories(column: pd.Series) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(renumbered[codes], names[used]), column.index)
 
 
+def _column(frame: pd.DataFrame, name: str, kind: str) -> Any:
+    if name not in frame:
+        return _unknown(kind, len(frame))
+    column = frame[name]
+    return (column if str(column.dtype) == kind else column.astype(pandas_dtype(kind))).array
+
+
 def _unknown(kind: str, length: int) -> object:
     if kind in ("category", "str"):
         blank = pd.Index([""], dtype="str")
         codes = np.zeros(length, "int8")
         return pd.Categorical.from_codes(codes, blank) if kind == "category" else blank.array.take(codes)
-    return np.full(length, np.nan if kind == "float64" else 0, dtype=kind)
+    return np.full(length, np.nan) if kind == "float64" else np.zeros(length, kind)

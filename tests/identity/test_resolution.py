@@ -4,7 +4,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from tests.identity.resolving import ATTRIBUTES, extracted, from_file, rows, said
-from tfwin_kb import identity, tables
+from tfwin_kb import identity, keys, tables
 
 ARTICLE = "Mexican President Vicente Fox spoke. " + "The talks went on and on. " * 12
 LONG = (
@@ -51,7 +51,7 @@ def test_a_short_text_in_another_year_is_another_report():
 def test_documents_beside_their_own_extract_count_once():
     read = extracted(MIXED[:1])
     extract = tables.conform(identity.resolve(read, ATTRIBUTES).observations, tables.OBSERVATIONS)
-    both = tables.concat([extract, read], identity.SCHEMA)
+    both = tables.concat([keys.keyed(extract), read], identity.SCHEMA)
     assert identity.resolve(both, ATTRIBUTES).observations["count"].tolist() == [1]
 
 
@@ -70,7 +70,7 @@ def test_a_wording_without_an_office_becomes_a_pattern_once_it_recurs():
 def test_neither_order_nor_an_earlier_run_changes_the_result(order, cut):
     earlier = identity.resolve(extracted(order[:cut]), ATTRIBUTES).observations
     added = identity.resolve(tables.concat([earlier, extracted(order[cut:])], identity.SCHEMA), ATTRIBUTES)
-    whole = identity.resolve(extracted(MIXED), ATTRIBUTES)
+    whole = identity.resolve(tables.conform(extracted(MIXED), identity.SCHEMA), ATTRIBUTES)
     pd.testing.assert_frame_equal(added.observations.astype("str"), whole.observations.astype("str"))
     pd.testing.assert_frame_equal(added.spellings, whole.spellings)
 

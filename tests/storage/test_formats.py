@@ -48,7 +48,7 @@ def test_version_1_keeps_its_terms_through_a_validation_and_an_edit(kb):
     before = kb.terms[AS_STORED[:-2]]
     kb.validate(demo.REFERENCE)
     kb.link("president", "entity", "Chile", qid="Q1")
-    assert json.loads((kb.path / "manifest.json").read_text())["format_version"] == 2
+    assert json.loads((kb.path / "manifest.json").read_text())["format_version"] == FORMAT_VERSION
     assert kb.terms[AS_STORED[:-2]].equals(before) and set(kb.terms["entity_qid"]) == {"Q1"}
     kb.add(PERU)
     assert set(kb.observations["role"]) >= {"president"}
@@ -76,8 +76,9 @@ def test_version_1_takes_corrections_and_is_guarded(kb):
     assert "Michelle Bachelet" in set(kb.terms["value"]) and "Ricardo Lagos" not in set(kb.terms["value"])
 
 
-def test_version_2_opens_as_stored_and_its_decisions_outlive_an_add(tmp_path):
-    kb = stored(2, tmp_path)
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_later_version_opens_as_stored_and_its_decisions_outlive_an_add(version, tmp_path):
+    kb = stored(version, tmp_path)
     before = contents(kb.path)
     assert kb.terms[AS_STORED].equals(pd.read_parquet(kb.path / "terms.parquet")[AS_STORED])
     assert kb.check().conforms and "Bachelet" in kb.ask("Who was president of Chile in 2008?").text

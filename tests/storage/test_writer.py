@@ -138,7 +138,7 @@ def test_a_missing_file_is_named_and_a_rebuild_mends_it(path):
 
 def test_a_newer_format_is_refused_by_name(path):
     manifest = json.loads((path / "manifest.json").read_text())
-    (path / "manifest.json").write_text(json.dumps(manifest | {"format_version": 3}))
+    (path / "manifest.json").write_text(json.dumps(manifest | {"format_version": 99}))
     for action in (lambda: KnowledgeBase.open(path), lambda: kb_of(CHILE, out=path)):
-        with pytest.raises(KnowledgeBaseError, match="format version 3"):
+        with pytest.raises(KnowledgeBaseError, match="format version 99"):
             action()

@@ -184,7 +184,7 @@ def _with_years(candidates: list[Row]) -> pd.DataFrame:
 
 def _by_pattern(mentions: pd.DataFrame) -> pd.DataFrame:
     totals: dict[tuple[str, str], dict[str, Any]] = {}
-    for row in records(mentions.drop(columns="document")):
+    for row in records(mentions.drop(columns="document_key")):
         total = totals.setdefault((row["pattern"], row["signal"]), {**row, "count": 0, "seen": set()})
         total["count"] += row["count"]
         total["seen"] |= {row["year"]} - {0}
@@ -202,7 +202,7 @@ def _tally(mentions: pd.DataFrame) -> str:
         return ""
     # A sentence with a date in its text is observed under both signals.
     counts = mentions.groupby(["says", "signal"], observed=True)["count"].sum().groupby("says").max()
-    documents = len(set(mentions["document"].unique()) - {""})
+    documents = len(set(mentions["document_key"].unique()) - {0})
     parts = [f"{counts[says]:,} {words}" for says, words in _SAYINGS.items() if says in counts]
     return _sentence(joined(parts) + f", in {counted(documents, 'document')}" * bool(documents))
 

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from tfwin_kb import tables
+from tfwin_kb import keys, tables
 from tfwin_kb.assembly import evidence
+from tfwin_kb.inference.misdated import are_misdated
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.time import columns
 from tfwin_kb.time.spans import Span
@@ -11,8 +12,8 @@ from tfwin_kb.time.spans import Span
 _MENTIONS: tables.Schema = {
     "term": "str",
     **{
-        name: tables.OBSERVATIONS[name]
-        for name in ("pattern", "signal", "year", "month", "day", "count", "document")
+        name: keys.OBSERVATIONS[name]
+        for name in ("pattern", "signal", "year", "month", "day", "count", "document_key")
     },
     "says": "str",  # as `evidence.weigh` reads it
     "precision": "float64",
@@ -30,6 +31,8 @@ def mentions_of(snapshot: Snapshot, terms: pd.DataFrame) -> pd.DataFrame:
     # A pair's other terms take part, or their mentions would be given to these.
     every = every[tables.is_among(every, terms, ["attribute", "entity", "value"])]
     attributes = [snapshot.attributes[name] for name in terms["attribute"].unique()]
+    is_named = observations["value"].isin(pd.concat([every["entity"], every["value"]]).unique())
+    observations = keys.keyed(observations[is_named & ~are_misdated(observations)])
     weighed = evidence.weigh(observations, attributes, every, snapshot.table("patterns"))
     weighed = weighed[weighed["term"].isin(terms["term"])]
     supports = weighed["trusted"] & weighed["fits"]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tfwin_kb import english, entity_types, mapping, tables
+from tfwin_kb import english, entity_types, keys, mapping, tables
 from tfwin_kb.english.grammar import abridged, counted, joined
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
@@ -49,7 +49,7 @@ def discovered(observations: pd.DataFrame, facts: pd.DataFrame) -> list[Attribut
             value_type=entity_types.person().name,
             count=LEAST_DOCUMENTS,
         )
-        observations = tables.concat([observations, rows], tables.OBSERVATIONS)
+        observations = tables.concat([observations, rows], keys.OBSERVATIONS)
     found = {each.name: each for each in shipped if each.name in set(named.unique())}
     found |= {each.name: each for each in discover(observations)}
     return [found[name] for name in sorted(found)]

@@ -132,6 +132,7 @@ def _source(edge: str, term: Row, cited: Mapping[str, Sequence[Row]], arrivals: 
 def _is_stale(new: Snapshot) -> Callable[[Row, Row | None], bool]:
     readings = new.table("readings")
     fresh = set(readings["sentence"][readings["input"] != FRAGMENTS].unique())
+    fresh |= set(new.parts().rows({"sentence": "category"})["sentence"].unique())
 
     def is_stale(term: Row, source: Row | None) -> bool:
         is_imported = tables.IMPORTED in (term["start_basis"], term["end_basis"])

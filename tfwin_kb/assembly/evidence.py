@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import tables
+from tfwin_kb import keys, tables
 from tfwin_kb.inference.groups import leaders
-from tfwin_kb.inference.misdated import are_misdated
 from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.timeline.evidence import spans_of
 from tfwin_kb.inference.wording import Says
@@ -16,7 +15,8 @@ from tfwin_kb.time import columns
 from tfwin_kb.time.years import spanned_years
 
 _CITED_SENTENCES, _CITED_PATTERNS = 5, 3
-_SOURCE = ["document", "published", "title", "url", "sentence"]
+# References, until the texts are fetched.
+CITATIONS = {name: kind for name, kind in tables.REFERENCES.items() if name not in keys.TEXTS} | keys.KEYS
 _EDGES = {"start": Says.BEGINS, "end": Says.ENDS}
 _NOTICE_DAYS, _LATE_DAYS = 180, 7  # a handover is reported at most so long before and after it
 
@@ -45,8 +45,7 @@ def weigh(
         }
     )
     entries = pd.DataFrame({name: getattr(chosen, name) for name in pairs.columns})
-    both = entries[~are_misdated(observations)[chosen.row]].reset_index(names="entry")
-    both = both.merge(pairs.reset_index(names="statement"))
+    both = entries.reset_index(names="entry").merge(pairs.reset_index(names="statement"))
     entry, statement = both["entry"].to_numpy(), both["statement"].to_numpy()
 
     # The sure span decides first, as two terms' estimates may share a year.
@@ -118,16 +117,16 @@ def cite(weighed: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFrame:
     grade = 2 * weighed["trusted"] + weighed["fits"]
     # A term cites its weaker evidence only when it has no better.
     best = weighed[grade == grade.groupby(weighed["term"]).transform("max")]
-    tidied = {name: tables.tidy_categories(best[name]) for name in ("term", "pattern", *_SOURCE)}
+    tidied = {name: tables.tidy_categories(best[name]) for name in ("term", "pattern", "published")}
     best = best.assign(precision=best["precision"].fillna(0), **tidied)
-    quoted = best["sentence"] != ""
+    quoted = best["sentence_key"] != 0
 
     totals = best[~quoted].assign(weight=lambda rows: rows["precision"] * rows["count"])
     totals = totals.groupby(["term", "pattern"], as_index=False)[["count", "weight"]].sum()
     totals = totals.assign(weight=totals["weight"].round(6))
     totals = totals.sort_values(["term", "weight", "pattern"], ascending=[True, False, True])
     sentences = _best_sentences(best[quoted], statements)
-    return tables.concat([sentences, totals.groupby("term").head(_CITED_PATTERNS)], tables.REFERENCES)
+    return tables.concat([sentences, totals.groupby("term").head(_CITED_PATTERNS)], CITATIONS)
 
 
 def _best_sentences(rows: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFrame:
@@ -139,7 +138,7 @@ def _best_sentences(rows: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFram
         "term": True,
         "day": True,
         "precision": False,
-        **dict.fromkeys([*_SOURCE, "pattern", "signal"], True),
+        **dict.fromkeys(["published", *keys.KEYS, "pattern", "signal"], True),
     }
     rows = rows.sort_values(list(order), ascending=list(order.values()))
     terms = statements.set_index("term")
@@ -163,9 +162,9 @@ def _best_sentences(rows: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFram
     )
     parts += [*seen.values(), others.groupby("term").head(2 * _CITED_SENTENCES)]
 
-    cited = tables.concat(parts, tables.REFERENCES)
-    gives_any = cited.groupby(["term", "sentence"])[["gives_start", "gives_end"]].transform("any")
-    cited = cited.assign(**gives_any).drop_duplicates(["term", "sentence"])
+    cited = tables.concat(parts, CITATIONS)
+    gives_any = cited.groupby(["term", "sentence_key"])[["gives_start", "gives_end"]].transform("any")
+    cited = cited.assign(**gives_any).drop_duplicates(["term", "sentence_key"])
     cited = cited[
         (cited.groupby("term").cumcount() < _CITED_SENTENCES) | cited["gives_start"] | cited["gives_end"]
     ]

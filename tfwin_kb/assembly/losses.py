@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
@@ -69,15 +70,14 @@ def of_inputs(old: Snapshot | None, new: Material, places: Sequence[str], terms:
 
 
 def _content_lost(old: Snapshot, new: Material) -> list[str]:
-    readings = old.table("observations" if old.manifest.get("outdated") else "readings")
-    quoted = readings["sentence"] != ""
-    sentences = readings.loc[quoted, ["published", "sentence"]].drop_duplicates()
-    lost = []
-    if unread := int((~tables.is_among(sentences, new.readings, list(sentences.columns))).sum()):
+    earlier, lost = Material.of(old), []
+    if unread := len(np.setdiff1d(earlier.reports(), new.reports())):
         lost.append(counted(unread, "sentence"))
-    if not repeats.holds(new.readings, readings[~quoted], _OBSERVED, "count"):
+    if not repeats.holds(
+        new.readings, earlier.readings[earlier.readings["sentence"] == ""], _OBSERVED, "count"
+    ):
         lost.append("observations")
-    both = tables.concat([tables.conform(old.table("facts"), FACTS), new.facts], FACTS)
+    both = tables.concat([earlier.facts, new.facts], FACTS)
     if facts := int((~tables.is_among(distinct_facts(both), new.facts, STATED)).sum()):
         lost.append(counted(facts, "imported fact"))
     return lost

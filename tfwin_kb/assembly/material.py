@@ -2,17 +2,23 @@
 
 import logging
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
-from tfwin_kb import tables
+from tfwin_kb import identity, keys, tables
 from tfwin_kb.assembly import attributes, repeats
+from tfwin_kb.assembly.quoting import Texts
 from tfwin_kb.inputs import Inputs, ReadOptions, gather
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.parts import Parts
+from tfwin_kb.storage.snapshot import Snapshot
+from tfwin_kb.workers import Workers, hired
 
 Input = str | Path | pd.DataFrame
 
@@ -20,6 +26,7 @@ READINGS = {**tables.OBSERVATIONS, "input": "category"}  # `input` is the digest
 FACTS = {**tables.TERMS, **dict.fromkeys(("input", "office", "entity_qid", "value_qid"), "str")}
 # Format version 1 kept no `input`. These mark its rows from observation files, and its sentences read again.
 EARLIER_FILES, FRAGMENTS = "earlier files", "fragments"
+_REPORT = {"sentence_key": "int64", "published": "category"}
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +40,8 @@ class Reading:
     gazetteer: pd.DataFrame
     jobs: int | None = None
     scheduler: str | None = None
+    workers: Workers = field(default_factory=Workers)
+    folder: Path | None = None
 
     @classmethod
     def asked_for(
@@ -51,26 +60,49 @@ class Reading:
             names = text.read_gazetteer(Path(gazetteer))
         return cls(loaded, tagger, names, jobs, scheduler)
 
-    def of(self, documents: Iterable[Any] | None) -> pd.DataFrame:
+    @contextmanager
+    def at_work(self, folder: Path | None = None) -> Iterator["Reading"]:
+        """With its workers, and with a folder for the parts."""
+        with hired(self.jobs, self.scheduler) as workers:
+            yield replace(self, workers=workers, folder=folder)
+
+    def of(self, documents: Iterable[Any] | None) -> Parts:
         if documents is None:
-            return tables.empty(READINGS)
+            return Parts()
         from tfwin_kb import text
 
-        return text.extract(
-            documents,
-            self.attributes,
-            jobs=self.jobs,
-            scheduler=self.scheduler,
-            tagger=self.tagger,
-            gazetteer=self.gazetteer if len(self.gazetteer) else None,
+        return text.read_parts(
+            documents, self.attributes, self.workers, self.folder, self.tagger, self.gazetteer
         )
 
 
 @dataclass(frozen=True)
 class Material:
-    readings: pd.DataFrame = field(default_factory=lambda: tables.empty(READINGS))  # names not yet resolved
+    """Names are not yet resolved in it."""
+
+    readings: pd.DataFrame = field(default_factory=lambda: tables.empty(READINGS))  # of observation files
+    parts: Parts = field(default_factory=Parts)  # of documents
     facts: pd.DataFrame = field(default_factory=lambda: tables.empty(FACTS))
     inputs: Sequence[Mapping[str, Any]] = ()  # each file's name and digest, and the options it was read with
+
+    @classmethod
+    def of(cls, version: Snapshot) -> Self:
+        """An outdated knowledge base's is only good for its texts."""
+        readings = version.table("observations" if version.manifest.get("outdated") else "readings")
+        return cls(readings, version.parts(), version.table("facts"), version.manifest["inputs"])
+
+    @property
+    def texts(self) -> Texts:
+        return Texts(self.readings, self.parts)
+
+    def rows(self) -> pd.DataFrame:
+        """All the readings, with keys in place of their texts."""
+        schema = identity.SCHEMA if self.parts or "fingerprint" in self.readings else keys.OBSERVATIONS
+        return tables.concat([keys.keyed(self.readings), self.parts.rows(schema)], schema, consume=True)
+
+    def reports(self) -> np.ndarray:
+        """The sentences, as `keys.of_reports` numbers them."""
+        return np.union1d(_reports(keys.keyed(self.readings)), _reports(self.parts.rows(_REPORT)))
 
     def with_inputs(
         self, inputs: Sequence[Input], options: ReadOptions, reading: Reading, *, again: bool = False
@@ -87,15 +119,18 @@ class Material:
         unmarked = {each["sha256"] for each in earlier.inputs if "options" not in each}
         namesakes |= {(EARLIER_FILES, later) for old, later in namesakes if old in unmarked}
         names = {each["sha256"]: each["name"] for each in (*earlier.inputs, *entries)}
-        readings = stacked([_without_fragments_of(earlier.readings, read), given.observations, read])
+        readings = stacked(
+            [_without_fragments_of(earlier.readings, read, keys.of_reports), given.observations]
+        )
         return Material(
             repeats.without_contained_files(readings, namesakes, names),
+            earlier.parts + read,
             tables.concat([repeats.without_revised_facts(earlier.facts, facts, namesakes), facts], FACTS),
             [*earlier.inputs, *entries],
         )
 
     def _without_earlier_reading(
-        self, inputs: Sequence[Input], given: Inputs, reading: Reading, read: pd.DataFrame
+        self, inputs: Sequence[Input], given: Inputs, reading: Reading, read: Parts
     ) -> "Material":
         """Without what the files that are being read again gave the last time."""
         kinds = {each["sha256"]: each["kind"] for each in given.digests}
@@ -103,12 +138,10 @@ class Material:
         if not again:
             return self
         logger.info("Reading again, with the new options: %s", ", ".join(each["name"] for each in again[:5]))
-        outdated = self.readings["input"].isin(kinds).to_numpy()
+        readings, parts = self.readings[~self.readings["input"].isin(kinds)], self.parts
         documents = [each for each in again if kinds[each["sha256"]] == "documents"]
         if documents:
-            outdated = outdated | (
-                (self.readings["input"] == FRAGMENTS) & self.readings["sentence"].isin(read["sentence"])
-            )
+            readings = _without_fragments_of(readings, read, lambda rows: rows["sentence_key"].to_numpy())
         # Rows do not say which file of documents they came from, so the file is read as before to find them.
         for options in repeats.distinct(each["options"] for each in documents if "options" in each):
             wanted = {each["sha256"] for each in documents if each.get("options") == options}
@@ -116,11 +149,12 @@ class Material:
             tops = {re.split("[/:]", each["name"])[0] for each in given.digests if each["sha256"] in wanted}
             own = [each for each in inputs if not isinstance(each, str | Path) or Path(each).name in tops]
             before = reading.of(gather(own or inputs, ReadOptions(**options), skip=others).documents)
-            outdated = outdated | tables.is_among(
-                self.readings, before, ["document", "published", "sentence"]
-            )
+            outdated = keys.of_quotations(before.rows(keys.KEYS))
+            readings = readings[~np.isin(keys.of_quotations(keys.keyed(readings)), outdated)]
+            parts = parts.without(outdated)
         return Material(
-            self.readings[~outdated],
+            readings,
+            parts,
             self.facts[~self.facts["input"].isin(kinds)],
             [each for each in self.inputs if each["sha256"] not in kinds],
         )
@@ -146,14 +180,21 @@ def stated(options: ReadOptions) -> dict[str, Any]:
 
 
 def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Readings in one table, with every further column that one of them has."""
+    """Readings in one table, with their texts and every further column that one of them has."""
     further = {str(name): str(kind) for frame in frames for name, kind in frame.dtypes.items()}
+    further = {name: kind for name, kind in further.items() if name not in keys.KEYS}
     return tables.concat(frames, {**READINGS, **further, **READINGS})
 
 
-def _without_fragments_of(readings: pd.DataFrame, read: pd.DataFrame) -> pd.DataFrame:
-    """A whole document takes the place of the sentences that were kept of it."""
+def _reports(rows: pd.DataFrame) -> np.ndarray:
+    return keys.of_reports(rows)[rows["sentence_key"] != 0]
+
+
+def _without_fragments_of(
+    readings: pd.DataFrame, read: Parts, numbers: Callable[[pd.DataFrame], np.ndarray]
+) -> pd.DataFrame:
+    """A whole document takes the place of the sentences that were kept of it. `numbers` tells which."""
     fragment = (readings["input"] == FRAGMENTS).to_numpy()
-    if not fragment.any() or not len(read):
+    if not fragment.any() or not read:
         return readings
-    return readings[~(fragment & tables.is_among(readings, read, ["published", "sentence"]))]
+    return readings[~(fragment & np.isin(numbers(keys.keyed(readings)), numbers(read.rows(_REPORT))))]

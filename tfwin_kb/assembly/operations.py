@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from tfwin_kb import keys
 from tfwin_kb.assembly import attributes as attribute_sets
 from tfwin_kb.assembly import changes, decisions, linking, losses, partial, pipeline, revision, versions
 from tfwin_kb.assembly.material import Input, Material, Reading, read_options, stated
@@ -17,9 +18,11 @@ from tfwin_kb.assembly.revision import Sheets
 from tfwin_kb.english.grammar import abridged, counted
 from tfwin_kb.errors import ServiceError, TfwinError
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.parts import Parts
 from tfwin_kb.settings import Settings
-from tfwin_kb.storage import guard, writer
+from tfwin_kb.storage import guard, unfinished, writer
 from tfwin_kb.storage.snapshot import CACHE, Snapshot
+from tfwin_kb.workers import Workers
 
 logger = logging.getLogger(__name__)
 
@@ -45,9 +48,10 @@ class _Draft:
     tables: Tables
     sheets: Sheets
     attributes: Sequence[Attribute]
+    parts: Parts | None = None
 
     def publish(self, path: Path, previous: Snapshot | None, **manifest: Any) -> None:
-        revision.publish(path, previous, self.manifest | manifest, self.tables, self.sheets)
+        revision.publish(path, previous, self.manifest | manifest, self.tables, self.sheets, self.parts)
 
 
 @contextmanager
@@ -58,17 +62,22 @@ def revising(path: Path) -> Iterator[Snapshot]:
 
 
 def build(path: Path, request: Build) -> None:
-    inputs, reading, settings, replacing = request.inputs, request.reading, request.settings, request.replace
-    pipeline.mention_idle_settings(settings)
-    named, options = reading.attributes, read_options(request.options)
+    pipeline.mention_idle_settings(request.settings)
     previous = _existing(path)
     if request.is_demo:
-        guard.refuse_loss(path, losses.to_a_demo(previous), replacing)
-    if named:  # what can be refused before the long work, is
-        guard.refuse_loss(path, losses.of_attributes(previous, named), replacing)
+        guard.refuse_loss(path, losses.to_a_demo(previous), request.replace)
+    if named := request.reading.attributes:  # what can be refused before the long work, is
+        guard.refuse_loss(path, losses.of_attributes(previous, named), request.replace)
     sheets = Sheets.read(path, previous)
+    with unfinished.folder(path) as folder, request.reading.at_work(folder) as reading:
+        _build(path, replace(request, reading=reading), sheets)
+
+
+def _build(path: Path, request: Build, sheets: Sheets) -> None:
+    inputs, reading, settings = request.inputs, request.reading, request.settings
+    named, options = reading.attributes, read_options(request.options)
     material = Material().with_inputs(inputs, options, reading)
-    draft = _derived(material, named, settings, sheets, material.facts)
+    draft = _derived(material, reading, settings, sheets, material.facts)
     if not draft.attributes:
         raise TfwinError("no office has enough holders in the input; name what to find with --attribute")
     places = guard.places([*_paths(inputs), *request.other_files], path)
@@ -77,9 +86,9 @@ def build(path: Path, request: Build) -> None:
         lost = losses.of_inputs(previous, material, places, draft.tables["terms"])
         if not (previous and previous.manifest.get("discovered") and not named):
             lost = losses.of_attributes(previous, draft.attributes) + lost
-        guard.refuse_loss(path, lost, replacing)
+        guard.refuse_loss(path, lost, request.replace)
         if revision.saved_sheets(path) != sheets.saved:
-            draft = _derived(material, named, settings, Sheets.read(path, previous), material.facts)
+            draft = _derived(material, reading, settings, Sheets.read(path, previous), material.facts)
         findings = {name: revision.surviving(previous, name) for name in ("verdicts", "wikidata_terms")}
         draft = replace(draft, tables=draft.tables | findings | {"gazetteer": reading.gazetteer})
         marks = guard.places(_paths(inputs), path)
@@ -97,9 +106,12 @@ def build(path: Path, request: Build) -> None:
 def add(
     path: Path, inputs: Sequence[Input], given: Mapping[str, Any], jobs: int | None, scheduler: str | None
 ) -> pd.DataFrame:
-    with revising(path) as old:
-        sheets, reading = Sheets.read(path, old), _reading(old, jobs, scheduler)
-        earlier = _material(old, reading)
+    with (
+        revising(path) as old,
+        unfinished.folder(path) as folder,
+        _reading(old, jobs, scheduler).at_work(folder) as reading,
+    ):
+        sheets, earlier = Sheets.read(path, old), _material(old, reading)
         options = read_options(given, old.manifest.get("reading"))
         material = earlier.with_inputs(inputs, options, reading, again=any(given.values()))
         new_facts = material.facts[~material.facts["input"].isin(earlier.facts["input"])]
@@ -109,7 +121,7 @@ def add(
             marks = [
                 mark for each in _paths(inputs) for mark in _new_marks(guard.places([each], path), known)
             ]
-            draft = _derived(material, reading.attributes, old.settings, sheets, new_facts)
+            draft = _derived(material, reading, old.settings, sheets, new_facts)
             draft.publish(path, old, places=known + marks, demo=bool(old.manifest.get("demo")) and not is_new)
         return changes.between(old, versions.newest(path))
 
@@ -122,7 +134,7 @@ def apply_edits(path: Path, old: Snapshot, sheets: Sheets | None = None, **chang
         draft = _revised(old, sheets)
     elif sheets.corrections:
         reading = _reading(old)
-        draft = _derived(_material(old, reading), reading.attributes, old.settings, sheets)
+        draft = _derived(_material(old, reading), reading, old.settings, sheets)
     else:
         draft = _Draft({}, {}, sheets, old.declared_attributes)
     replace(draft, tables=draft.tables | changed).publish(path, old, **manifest)
@@ -161,30 +173,38 @@ def stored_evidence(version: Snapshot) -> Known:
     """An outdated knowledge base's is only good for looking names up."""
     if "evidence" not in version.derived:
         names = ("terms", "spellings") if version.manifest.get("outdated") else ("imported", "aliases")
-        stored = map(version.table, ("observations", *names))
-        version.derived["evidence"] = Known(version.declared_attributes, *stored)
+        observations, (imported, aliases) = (
+            keys.keyed(version.table("observations")),
+            map(version.table, names),
+        )
+        version.derived["evidence"] = Known(
+            version.declared_attributes, observations, imported, aliases, Material.of(version).texts
+        )
     return version.derived["evidence"]
 
 
 def _derived(
     material: Material,
-    named: Sequence[Attribute],
+    reading: Reading,
     settings: Settings,
     sheets: Sheets,
     new_facts: pd.DataFrame | None = None,
 ) -> _Draft:
     """Everything, from the material."""
+    named = reading.attributes
     if new_facts is not None:
         own = attribute_sets.filed(new_facts, attribute_sets.to_read(named), quietly=True)
         sheets = replace(sheets, links=linking.with_given_items(sheets.links, own))
     judgements = decisions.judgements(sheets.corrections, sheets.links)
-    known = pipeline.resolve(material, named, settings, judgements)
+    known = pipeline.resolve(material, named, settings, judgements, reading.workers)
     if used := int((known.observations["entity_type"] != "").sum()):
         logger.info("Inferring from %s", counted(used, "observation"))
-    draft = _inferred(known, settings, sheets, None, ())
+    draft = _inferred(known, settings, sheets, None, (), reading.workers)
     manifest = {"inputs": list(material.inputs), "discovered": not named, "outdated": False, "shipped": []}
     stored = known.tables | {"readings": material.readings, "facts": material.facts}
-    return replace(draft, manifest=draft.manifest | manifest, tables=draft.tables | stored)
+    return replace(
+        draft, manifest=draft.manifest | manifest, tables=draft.tables | stored, parts=material.parts
+    )
 
 
 def _revised(old: Snapshot, sheets: Sheets) -> _Draft:
@@ -192,29 +212,38 @@ def _revised(old: Snapshot, sheets: Sheets) -> _Draft:
     same_names = list(map(list, judgements)) == old.manifest["judgements"]
     if same_names and not sheets.corrections and not len(old.table("corrections")):
         return _Draft({}, {}, sheets, old.declared_attributes)
-    before = stored_evidence(old)
+    before, workers = stored_evidence(old), Workers(1)  # a server's threads make forking unsafe
     if same_names:
-        return _inferred(before, old.settings, sheets, old, ())
-    known = pipeline.resolve(_material(old), versions.named_attributes(old), old.settings, judgements)
+        return _inferred(before, old.settings, sheets, old, (), workers)
+    known = pipeline.resolve(
+        Material.of(old), versions.named_attributes(old), old.settings, judgements, workers
+    )
     touched = partial.touched_by_names(before, known, old.table("decisions"))
     if old.settings.method != Settings.method:  # the paper's methods weigh all observations of their types
         touched |= old.attributes.keys()
-    draft = _inferred(known, old.settings, sheets, old, touched)
+    draft = _inferred(known, old.settings, sheets, old, touched, workers)
     return replace(draft, tables=draft.tables | known.tables)
 
 
 def _inferred(
-    known: Known, settings: Settings, sheets: Sheets, old: Snapshot | None, touched: Collection[str]
+    known: Known,
+    settings: Settings,
+    sheets: Sheets,
+    old: Snapshot | None,
+    touched: Collection[str],
+    workers: Workers,
 ) -> _Draft:
     """The findings. Those of `old` are kept for each attribute that is not touched, nor decided anew."""
     in_force, meant = decisions.decide(sheets.corrections, known.attributes, known.pairs)
     decided = decisions.as_table(in_force)
     if old is None:
-        found = whole = pipeline.infer(known, settings, in_force)
+        found = whole = pipeline.infer(known, settings, in_force, workers)
     else:
         only = {*touched, *partial.touched_by_decisions(old.table("decisions"), decided)}
         whole = {name: old.table(name) for name in pipeline.FINDINGS} | {"terms": revision.all_terms(old)}
-        found = partial.spliced(whole, pipeline.infer(known, settings, in_force, only), only) if only else {}
+        found = {}
+        if only:
+            found = partial.spliced(whole, pipeline.infer(known, settings, in_force, workers, only), only)
         whole |= found
     found |= {"spellings": pipeline.spellings(known.aliases, whole)}
     corrections = pipeline.corrections_table(sheets.corrections, meant, known, whole["terms"])
@@ -240,11 +269,11 @@ def _reading(version: Snapshot, jobs: int | None = None, scheduler: str | None =
     return Reading(named, version.settings.tagger, version.table("gazetteer"), jobs, scheduler)
 
 
-def _material(version: Snapshot, reading: Reading | None = None) -> Material:
-    if reading and version.manifest.get("outdated"):
+def _material(version: Snapshot, reading: Reading) -> Material:
+    if version.manifest.get("outdated"):
         logger.info("%s was built by an earlier release, so all its terms are inferred anew", version.path)
         return versions.material_read_again(version, reading)
-    return Material(version.table("readings"), version.table("facts"), version.manifest["inputs"])
+    return Material.of(version)
 
 
 def _existing(path: Path) -> Snapshot | None:

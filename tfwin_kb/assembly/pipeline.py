@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import pandas as pd
 
-from tfwin_kb import identity, tables
+from tfwin_kb import identity, inference, keys, progress, tables
 from tfwin_kb.assembly import attributes as attribute_sets
 from tfwin_kb.assembly import corrections as sheet
 from tfwin_kb.assembly import decisions as deciding
@@ -15,14 +15,17 @@ from tfwin_kb.assembly import evidence
 from tfwin_kb.assembly.corrections import Correction
 from tfwin_kb.assembly.material import Input, Material, Reading
 from tfwin_kb.assembly.naming import Pairs
+from tfwin_kb.assembly.quoting import Texts
 from tfwin_kb.assembly.terms import PAIR, completed, distinct_facts, identified, meeting
-from tfwin_kb.english.grammar import joined
+from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.inference import infer_all
-from tfwin_kb.inference.interface import SCHEMAS, NothingFoundError
+from tfwin_kb.inference.interface import SCHEMAS, Task
+from tfwin_kb.inference.misdated import are_misdated
+from tfwin_kb.inference.splitting import split
 from tfwin_kb.inputs import ReadOptions, gather
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
+from tfwin_kb.workers import Workers
 
 Tables = dict[str, pd.DataFrame]
 
@@ -34,12 +37,13 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Known:
-    """The material with one label for each name. Its tables are stored under their own names."""
+    """The material with one label for each name. Its `tables` are stored under their own names."""
 
     attributes: Sequence[Attribute]
-    observations: pd.DataFrame
+    observations: pd.DataFrame  # keys.OBSERVATIONS
     imported: pd.DataFrame  # the facts, each once, under their attributes
     aliases: pd.DataFrame  # tables.SPELLINGS, for every pair that was observed
+    texts: Texts
 
     @property
     def tables(self) -> Tables:
@@ -62,27 +66,37 @@ def extract(documents: Sequence[Input], options: ReadOptions, reading: Reading) 
     given = gather(documents, options)
     if given.documents is None or len(given.observations) or len(given.facts):
         raise TfwinError("extract reads only documents; give observations and facts to build")
-    read = reading.of(given.documents)
-    return tables.in_use(identity.resolve(read, attribute_sets.to_read(reading.attributes)).observations)
+    with reading.at_work() as working:
+        material = Material(parts=working.of(given.documents))
+    resolved = identity.resolve(material.rows(), attribute_sets.to_read(reading.attributes))
+    return material.texts.in_use(resolved.observations)
 
 
 def resolve(
     material: Material,
     named: Sequence[Attribute],
     settings: Settings,
-    judgements: Sequence[deciding.Judgement] = (),
+    judgements: Sequence[deciding.Judgement],
+    workers: Workers,
 ) -> Known:
     """Join the spellings of each name. With no attribute named, find the attributes too."""
+    # The paper's methods are reproduced on the authors' names as they are.
+    join_given = settings.method == Settings.method
+    said = [identity.Judgement(*each) for each in judgements]
+    sent = replace(material, parts=material.parts.for_workers(workers))
+    return Known(*workers.call(_resolved, sent, named, said, join_given), material.texts)
 
+
+def _resolved(
+    material: Material, named: Sequence[Attribute], said: Sequence[identity.Judgement], join_given: bool
+) -> tuple[Sequence[Attribute], pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     def resolved(attributes: Sequence[Attribute], facts: pd.DataFrame) -> identity.Resolved:
-        said = [identity.Judgement(*each) for each in judgements]
-        # The paper's methods are reproduced on the authors' names as they are.
-        join_given = settings.method == Settings.method
-        return identity.resolve(material.readings, attributes, facts, said, join_given=join_given)
+        found = identity.resolve(material.rows(), attributes, facts, said, join_given=join_given)
+        return replace(found, observations=tables.conform(found.observations, keys.OBSERVATIONS))
 
     attributes = attribute_sets.to_read(named)
     facts = attribute_sets.filed(material.facts, attributes, quietly=not named)
-    if named and len(material.facts) and not len(facts) and not len(material.readings):
+    if named and len(material.facts) and not (len(facts) or len(material.readings) or material.parts):
         raise TfwinError(
             f"no fact is of {joined([each.name for each in named], 'or')}; "
             "without --attribute, each is filed under the office that it names"
@@ -91,57 +105,93 @@ def resolve(
     if not named:
         attributes = attribute_sets.discovered(found.observations, material.facts)
         if len(every := attribute_sets.filed(material.facts, attributes)) > len(facts):
+            del found
             found = resolved(attribute_sets.load([*attribute_sets.to_read(()), *attributes]), every)
-    observations = tables.conform(found.observations, tables.OBSERVATIONS)
     imported = completed(distinct_facts(tables.conform(found.facts, tables.TERMS)))
-    return Known(attributes, observations, imported, found.spellings_of(attributes))
+    return attributes, found.observations, imported, found.spellings_of(attributes)
 
 
 def infer(
-    known: Known, settings: Settings, decisions: Sequence[Correction], only: Collection[str] | None = None
+    known: Known,
+    settings: Settings,
+    decisions: Sequence[Correction],
+    workers: Workers,
+    only: Collection[str] | None = None,
 ) -> Tables:
     """The terms and the other findings, of all attributes or only of some. Each attribute's are its own."""
     attributes = [each for each in known.attributes if only is None or each.name in only]
     names = {each.name for each in attributes}
     imported = known.imported[known.imported["attribute"].isin(names)]
-    observed = set(
-        known.observations[["entity_type", "value_type"]].drop_duplicates().itertuples(index=False)
-    )
     with_facts = set(imported["attribute"].unique())
     sought = [
-        each for each in attributes if (each.entity, each.value) in observed or each.name not in with_facts
+        each
+        for each in attributes
+        if each.name not in with_facts or tables.of_types(known.observations, each).any()
     ]
-
     own = [each for each in decisions if each.attribute in names]
     imported, undecided = deciding.enforced(imported, own, adding=False)
     settled = tables.concat(
         [imported.assign(action=tables.IMPORT), deciding.as_table(undecided)], tables.DECISIONS
     )
-    try:
-        found = infer_all(known.observations, sought, settings, settled)
-    except NothingFoundError:
-        if only is None:
-            raise
-        found = infer_all(known.observations, [], settings, settled)
+    whole = Task(
+        _well_dated(known) if sought else known.observations, sought, settings, settled, only is None
+    )
+    unsought = names - {each.name for each in sought}
+    # What is only imported goes with the first task.
+    tasks = ((task, set() if number else unsought) for number, task in enumerate(split(whole)))
+    shares = list(progress.track(workers.map(partial(_findings, imported, undecided), tasks), "Inferring"))
+    found = {
+        name: pd.concat(share[name] for share in shares).sort_values(
+            "term" if name == "references" else "attribute", kind="stable", ignore_index=True
+        )
+        for name in FINDINGS
+    }
+    return found | {
+        "references": tables.conform(known.texts.added_to(found["references"]), tables.REFERENCES)
+    }
+
+
+def _findings(
+    imported: pd.DataFrame, undecided: Sequence[Correction], share: tuple[Task, set[str]]
+) -> Tables:
+    """Those of a task's attributes, and of some others that have only facts. References have no texts yet."""
+    task, others = share
+    names = {*others, *(each.name for each in task.attributes)}
+    imported = imported[imported["attribute"].isin(names)]
+    found = inference.solve(task)
     inferred = completed(found.terms)
-    if settings.method != Settings.method and len(imported):  # the default method has made way for them
+    if task.settings.method != Settings.method and len(imported):  # the default method has made way for them
         inferred = inferred[~meeting(inferred, imported)]
     if len(imported):  # a term with no time adds nothing to a fact about its pair
         inferred = inferred[(inferred["first_year"] != 0) | ~tables.is_among(inferred, imported, PAIR)]
-    inferred, _ = deciding.enforced(inferred, undecided, adding=True)
+    own = [each for each in undecided if each.attribute in names]
+    inferred, _ = deciding.enforced(inferred, own, adding=True)
 
     terms = identified(
         pd.concat([imported.assign(cites=False), inferred.assign(cites=True)], ignore_index=True)
     )
     cited = terms[terms.pop("cites")]
-    references = tables.empty(tables.REFERENCES)
+    references = tables.empty(evidence.CITATIONS)
     if len(cited):
-        weighed = evidence.weigh(known.observations, sought, cited, found.patterns)
+        weighed = evidence.weigh(task.observations, task.attributes, cited, found.patterns)
         references = evidence.cite(weighed, cited)
     return {name: getattr(found, name) for name in FINDINGS if name in SCHEMAS} | {
         "terms": terms,
-        "references": references.sort_values("term", kind="stable", ignore_index=True),
+        "references": references,
     }
+
+
+def _well_dated(known: Known) -> pd.DataFrame:
+    misdated = are_misdated(known.observations)
+    if not misdated.any():
+        return known.observations
+    sources = known.texts.added_to(
+        known.observations[misdated].drop_duplicates(["document_key", "published"])
+    )
+    rows = sorted(sources[["document", "published", "sentence"]].to_numpy().tolist())
+    named = [f"{document} ({date}: “{sentence[:60]}”)" for document, date, sentence in rows]
+    logger.warning("not using documents dated decades from all others: %s", joined(abridged(named, 5)))
+    return known.observations[~misdated]
 
 
 def corrections_table(

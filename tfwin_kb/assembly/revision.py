@@ -18,6 +18,7 @@ from tfwin_kb.errors import KnowledgeBaseError
 from tfwin_kb.files import replacing
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
+from tfwin_kb.parts import Parts
 from tfwin_kb.rdf.turtle import Contents, write_turtle
 from tfwin_kb.storage import snapshot, writer
 from tfwin_kb.storage.snapshot import CORRECTIONS, LINKS, SHEETS, Snapshot
@@ -95,8 +96,9 @@ def publish(
     manifest: Mapping[str, Any],
     changed: Mapping[str, pd.DataFrame],
     sheets: Sheets,
+    parts: Parts | None,
 ) -> None:
-    """Write a version with these manifest entries and tables changed. The caller holds the lock."""
+    """Write a version with these manifest entries, tables and parts changed. The caller holds the lock."""
     manifest = {**(previous.manifest if previous else {}), **manifest}
     changed = {**changed, "links": sheets.links}
     if isinstance(previous, Version1):
@@ -129,6 +131,7 @@ def publish(
         manifest | {SHEETS[name]: snapshot.digest(content) for name, content in written.items()},
         changed | {"terms": statements, "joined": joined},
         lambda file: write_turtle(file, contents),
+        parts,
     )
     with writer.sheets_locked(path):
         for name, content in written.items():

@@ -123,7 +123,7 @@ def material_read_again(version: Snapshot, reading: Reading) -> Material:
     import pandas as pd
     import pyarrow as pa
 
-    from tfwin_kb import tables
+    from tfwin_kb import tables, text
     from tfwin_kb.assembly.material import EARLIER_FILES, FACTS, FRAGMENTS, READINGS, Material, stacked
 
     observations = version.table("observations")
@@ -142,10 +142,16 @@ def material_read_again(version: Snapshot, reading: Reading) -> Material:
             lambda each: "\n\n".join(filter(None, each))
         )
         documents = texts.reset_index().rename(columns=source)[[*source.values(), "text"]]
-        read = reading.of([pa.Table.from_pandas(documents, preserve_index=False)])
+        read = text.extract(
+            [pa.Table.from_pandas(documents, preserve_index=False)],
+            reading.attributes,
+            jobs=reading.jobs,
+            tagger=reading.tagger,
+            gazetteer=reading.gazetteer,
+        )
         parts.append(read.assign(input=FRAGMENTS).astype({"input": "category"}))
     facts = tables.conform(version.table("facts").assign(input=EARLIER_FILES), FACTS)
-    return Material(stacked(parts), facts, version.manifest["inputs"])
+    return Material(stacked(parts), facts=facts, inputs=version.manifest["inputs"])
 
 
 def _digest(declared: Mapping[str, Any]) -> str:

@@ -4,11 +4,12 @@ import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import tables
+from tfwin_kb import keys, tables
 from tfwin_kb.identity import copies, doubts, placing, wordings
 from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
@@ -18,13 +19,13 @@ from tfwin_kb.identity.judgements import Judgement, Judgements
 from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
 from tfwin_kb.identity.places import join_plain_spellings
-from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
+from tfwin_kb.identity.sightings import NOTHING, Sightings, grouped
 from tfwin_kb.identity.strays import explain_strays, explain_variants
 from tfwin_kb.identity.surnames import complete_names
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.columns import EXTRA_COLUMNS
 
-SCHEMA = {**tables.OBSERVATIONS, **EXTRA_COLUMNS}
+SCHEMA = {**keys.OBSERVATIONS, **EXTRA_COLUMNS}
 _SIDES = ("entity", "value")
 
 
@@ -67,7 +68,6 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collecting()
 def resolve(
     observations: pd.DataFrame,
     attributes: Sequence[Attribute],
@@ -78,17 +78,15 @@ def resolve(
     """Count each report once, give each bearer one label, complete names and place bare titles.
 
     A row from a document is resolved from its `read_` columns, so it may have been resolved before. Without
-    `join_given`, the rows from observation files keep their names.
+    `join_given`, the rows from observation files keep their names. Further columns are kept.
     """
+    observations = keys.keyed(observations)
     others = {str(name): str(kind) for name, kind in observations.dtypes.items() if name not in SCHEMA}
-    is_read = (
-        observations["fingerprint"].to_numpy() != 0
-        if "fingerprint" in observations
-        else np.zeros(len(observations), bool)
-    )
-    schema = {**(SCHEMA if is_read.any() else tables.OBSERVATIONS), **others}
-    read = tables.conform(observations[is_read], {**SCHEMA, **others})
+    is_read = tables.conform(observations, {"fingerprint": "int64"})["fingerprint"].to_numpy() != 0
+    schema = {**(SCHEMA if is_read.any() else keys.OBSERVATIONS), **others}
+    read = tables.conform(observations if is_read.all() else observations[is_read], {**SCHEMA, **others})
     given = tables.conform(observations[~is_read] if len(read) else observations, schema)
+    del observations  # so that a large archive's rows are freed as they are put in order
     given = copies.not_read_here(given, read)
     read = copies.once_each(read) if len(read) else read
     facts = tables.empty(tables.TERMS) if facts is None else facts
@@ -99,14 +97,19 @@ def resolve(
     is_alias = _identify(seen, spelled, attributes, Judgements(judgements, seen))
 
     labels = _labels(seen, turned)
-    of_documents, of_files, of_facts = (labels[seen.source == source] for source in Source)
+    aliases, basis = _aliases(seen, labels, spelled, is_alias, turned), seen.basis[: len(read)]
+    del seen, spelled, is_alias
+    of_documents, of_files, of_facts = (
+        labels[first:end] for first, end in pairwise(accumulate([0, len(read), len(joined), len(facts)]))
+    )
     if join_given:
         given = given.assign(**{side: tables.tidy_categories(of_files[side]).array for side in _SIDES})
-    rows = tables.concat([given, _read_rows(read, of_documents, seen.basis[: len(read)])], schema)
+    rows = tables.concat([given, _read_rows(read, of_documents, basis)], schema)
     facts = facts.assign(**{side: of_facts[side].astype("str").array for side in _SIDES})
-    return Resolved(rows, facts, attributes, _aliases(seen, labels, spelled, is_alias, turned))
+    return Resolved(rows, facts, attributes, aliases)
 
 
+@_without_collecting()
 def _identify(
     seen: Sightings, spelled: dict[str, np.ndarray], attributes: Sequence[Attribute], judgements: Judgements
 ) -> dict[str, np.ndarray]:

@@ -1,7 +1,6 @@
 """From observations to terms. Nothing here knows of RDF or Wikidata."""
 
 import importlib
-from collections.abc import Sequence
 
 import pandas as pd
 
@@ -12,18 +11,16 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 
 
-def infer_all(
-    observations: pd.DataFrame, attributes: Sequence[Attribute], settings: Settings, decisions: pd.DataFrame
-) -> Inference:
+def solve(task: Task) -> Inference:
     """The findings for several attributes. Those for one do not depend on which others are asked for."""
-    if not attributes:
+    if not task.attributes:
         return Inference(**{name: tables.empty(schema) for name, schema in SCHEMAS.items()})
-    module = "timeline" if settings.method == "timeline" else "papers"
+    module = "timeline" if task.settings.method == "timeline" else "papers"
     method: Method = importlib.import_module(f"{__name__}.{module}").infer
-    found = method(Task(without_misdated(observations), attributes, settings, decisions))
+    found = method(task)
     return Inference(**{name: tables.conform(getattr(found, name), SCHEMAS[name]) for name in SCHEMAS})
 
 
 def infer(observations: pd.DataFrame, attribute: Attribute, settings: Settings) -> Inference:
     """The findings for one attribute, with nothing decided beforehand."""
-    return infer_all(observations, [attribute], settings, tables.empty(tables.DECISIONS))
+    return solve(Task(without_misdated(observations), [attribute], settings, tables.empty(tables.DECISIONS)))

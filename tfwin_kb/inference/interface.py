@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 import pandas as pd
 
@@ -16,10 +17,12 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Task:
-    observations: pd.DataFrame  # `tables.OBSERVATIONS`
+    observations: pd.DataFrame  # `keys.OBSERVATIONS`
     attributes: Sequence[Attribute]
     settings: Settings
     decisions: pd.DataFrame  # `tables.DECISIONS`
+    may_fail: bool = True  # it is an error if none of the attributes is found
+    totals: pd.DataFrame | None = None  # of the whole archive, where the observations are only a part of it
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,8 @@ Method = Callable[[Task], Inference]
 class NothingFoundError(TfwinError):
     """The input never names an attribute, so there is nothing to learn from."""
 
-    def __init__(self, attribute: Attribute, typed: pd.DataFrame) -> None:
+    @classmethod
+    def of(cls, attribute: Attribute, typed: pd.DataFrame) -> Self:
         commonest = typed.groupby("pattern", observed=True)["count"].sum().nlargest(3).index
         hint = (
             f"its commonest patterns are {', '.join(map(repr, commonest))}"
@@ -71,12 +75,12 @@ class NothingFoundError(TfwinError):
             else f"it has no observation of a ${attribute.entity} with a ${attribute.value}"
         )
         seeds = " or ".join(map(repr, attribute.seeds))
-        super().__init__(f"{attribute.name}: the input never has the seed pattern {seeds}; {hint}")
+        return cls(f"{attribute.name}: the input never has the seed pattern {seeds}; {hint}")
 
 
 def warn_or_raise(failures: Sequence[NothingFoundError], task: Task) -> None:
     """An attribute that finds nothing does not stop the others, nor what is decided."""
-    if len(failures) == len(task.attributes) and not len(task.decisions):
+    if task.may_fail and len(failures) == len(task.attributes) and not len(task.decisions):
         raise failures[0]
     for failure in failures:
         logger.warning("%s", failure)

@@ -1,18 +1,13 @@
 """Documents whose dates cannot be right, such as 1970-01-01 or 9999-12-31 in an archive of the 2010s."""
 
-import logging
-
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.time import columns
 
 _FAR_YEARS = 20  # from every other document
 _LARGEST_SHARE = 0.01  # of the dates. More than that are an archive of another time
 _FEWEST_OTHERS = 5
-
-logger = logging.getLogger(__name__)
 
 
 def are_misdated(observations: pd.DataFrame) -> np.ndarray:
@@ -31,10 +26,4 @@ def are_misdated(observations: pd.DataFrame) -> np.ndarray:
 
 def without_misdated(observations: pd.DataFrame) -> pd.DataFrame:
     misdated = are_misdated(observations)
-    if not misdated.any():
-        return observations
-    sources = observations.loc[misdated, ["document", "published", "sentence"]].astype("str")
-    sources = sources.sort_values(list(sources.columns)).drop_duplicates(["document", "published"])
-    named = [f"{document} ({date}: “{sentence[:60]}”)" for document, date, sentence in sources.to_numpy()]
-    logger.warning("not using documents dated decades from all others: %s", joined(abridged(named, 5)))
-    return observations[~misdated]
+    return observations[~misdated] if misdated.any() else observations

@@ -34,7 +34,7 @@ def pose(observations: pd.DataFrame, attribute: Attribute, settings: Settings) -
     """The problem of one attribute, under the invariants that its mapping states."""
     typed = observations.loc[tables.of_types(observations, attribute), [*_ORDER, "count"]]
     if not typed["pattern"].isin(attribute.seeds).any():
-        raise NothingFoundError(attribute, typed)
+        raise NothingFoundError.of(attribute, typed)
     return Problem(_summed(typed), attribute, frozenset(attribute.invariants or ()), settings)
 
 

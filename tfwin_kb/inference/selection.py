@@ -65,7 +65,7 @@ class _Table:
         )
         self._types = codes(observations["entity_type"]) << 16 | codes(observations["value_type"])
         self.pattern, self._patterns = codes(observations["pattern"]), observations["pattern"].cat.categories
-        self.is_read = (observations["sentence"] != "").to_numpy()
+        self.is_read = (observations["sentence_key"] != 0).to_numpy()
         self.role, self.roles = self._roles()
         self._pair = self._entity << 32 | self._value
         self._by_pair, self._by_role = Members(self._pair), Members(self.role)

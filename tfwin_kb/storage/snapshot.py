@@ -22,12 +22,14 @@ from tfwin_kb.settings import Settings
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT, FORMAT_VERSION = "tfwin-kb", 2
+    from tfwin_kb.parts import Parts
+
+FORMAT, FORMAT_VERSION = "tfwin-kb", 3
 MANIFEST, GRAPH = "manifest.json", "graph.ttl"
 LINKS, CORRECTIONS = "links.csv", "corrections.csv"
 # The files that people edit, each with the manifest's key for the digest of what was last applied.
 SHEETS = {LINKS: "links_digest", CORRECTIONS: "corrections_digest"}
-COMMITTED, CACHE = ".committed", ".cache"
+COMMITTED, CACHE, UNFINISHED = ".committed", ".cache", ".unfinished"
 
 
 class Snapshot:
@@ -130,6 +132,12 @@ class Snapshot:
         if name not in self._tables:
             self._tables[name] = self._load(name)
         return self._tables[name].copy(deep=False)
+
+    def parts(self) -> "Parts":
+        """What was read from documents."""
+        from tfwin_kb.parts import Parts
+
+        return Parts({self.path / name: self.content(name) for name in self.manifest.get("packs", ())})
 
     def _load(self, name: str) -> "pd.DataFrame":
         import pyarrow as pa

@@ -23,6 +23,7 @@ from filelock import FileLock, Timeout
 
 from tfwin_kb.errors import KnowledgeBaseError
 from tfwin_kb.files import durable
+from tfwin_kb.parts import PACKS, Parts
 from tfwin_kb.storage.snapshot import (
     CACHE,
     COMMITTED,
@@ -31,6 +32,7 @@ from tfwin_kb.storage.snapshot import (
     GRAPH,
     MANIFEST,
     SHEETS,
+    UNFINISHED,
     Snapshot,
     has_manifest,
 )
@@ -46,7 +48,8 @@ def existing(path: Path) -> Snapshot | None:
     if path.exists() and not path.is_dir():
         raise KnowledgeBaseError(f"{path} is a file, not a knowledge base; choose another folder")
     # Listed first: another writer's files appear only once its manifest can be found.
-    occupied = path.is_dir() and any(entry.name not in (_DRAFT, _LOCK, *SHEETS) for entry in path.iterdir())
+    own = (_DRAFT, _LOCK, UNFINISHED, *SHEETS)
+    occupied = path.is_dir() and any(entry.name not in own for entry in path.iterdir())
     if has_manifest(path):
         return Snapshot(path)
     if occupied:
@@ -67,7 +70,7 @@ def locked(path: Path) -> Iterator[None]:
         logger.info("Waiting for another process that is writing %s", path)
         lock.acquire()
     except OSError as error:
-        raise _unwritten(path, error) from None
+        raise unwritten(path, error) from None
     try:
         _move_up(path)
         yield
@@ -91,12 +94,18 @@ def commit(
     manifest: Mapping[str, Any],
     tables: Mapping[str, pd.DataFrame],
     write_graph: Callable[[BinaryIO], None],
+    parts: Parts | None = None,
 ) -> None:
-    """Replace the manifest, the graph and the given tables; others stay. The caller holds the lock."""
-    draft = path / _DRAFT
+    """Replace the manifest, the graph and what else is given; the rest stays. The caller holds the lock."""
+    draft, earlier_packs = path / _DRAFT, manifest.get("packs", ())
     shutil.rmtree(draft, ignore_errors=True)
     try:
         draft.mkdir()
+        packs = dict.fromkeys(earlier_packs) if parts is None else parts.packed()
+        for name, write_pack in packs.items():
+            if write_pack:
+                with durable(draft / name) as file:
+                    write_pack(file)
         for name, table in tables.items():
             with durable(draft / f"{name}.parquet") as file:
                 pq.write_table(pa.Table.from_pandas(table, preserve_index=False), file)
@@ -105,30 +114,36 @@ def commit(
         with (draft / GRAPH).open("rb") as file:
             graph_id = hashlib.file_digest(file, "sha256").hexdigest()[:32]
         sizes = {entry.name: entry.stat().st_size for entry in sorted(draft.iterdir())}
+        dropped = set(earlier_packs) - packs.keys()
+        kept = {name: size for name, size in manifest.get("files", {}).items() if name not in dropped}
         stamp = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
             "written_by": __version__,
             "revision": manifest.get("revision", 0) + 1,
             "graph_id": graph_id,
-            "files": manifest.get("files", {}) | sizes,
+            "files": kept | sizes,
+            "packs": list(packs),
         }
         with durable(draft / MANIFEST) as file:
             file.write(json.dumps(stamp | dict(manifest) | stamp, indent=1).encode() + b"\n")
         _sync_folder(draft)
         draft.rename(path / COMMITTED)
     except OSError as error:
-        raise _unwritten(path, error) from None
+        raise unwritten(path, error) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     _sync_folder(path)
     _move_up(path)
+    for pack in path.glob(PACKS):
+        if pack.name not in packs:
+            pack.unlink()
     for outdated in (path / CACHE).glob("graph-*"):
         if outdated.name != f"graph-{graph_id}":
             shutil.rmtree(outdated, ignore_errors=True)
 
 
-def _unwritten(path: Path, error: OSError) -> KnowledgeBaseError:
+def unwritten(path: Path, error: OSError) -> KnowledgeBaseError:
     return KnowledgeBaseError(f"cannot write {path}: {error.strerror or error}; it is unchanged")
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import tables
+from tfwin_kb import keys, tables
 from tfwin_kb.inference.groups import Members
 from tfwin_kb.inference.interface import Inference, NothingFoundError, Task, warn_or_raise
 from tfwin_kb.inference.invariants import Seen, tested_invariants
 from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.timeline import accounts, decisions, statements
 from tfwin_kb.inference.timeline.constants import Constants
-from tfwin_kb.inference.timeline.coverage import Coverage
+from tfwin_kb.inference.timeline.coverage import Coverage, horizon_of, yearly_totals
 from tfwin_kb.inference.timeline.decisions import Decision
 from tfwin_kb.inference.timeline.evidence import Evidence, gather
 from tfwin_kb.inference.timeline.fitting import Fitted, fit
@@ -27,9 +27,9 @@ _HIGHEST_CONFIDENCE = 0.999  # only a person's decision is certain
 
 @dataclass(frozen=True)
 class Prepared:
-    """All that does not depend on the constants."""
+    """All that comes before the model is fitted."""
 
-    observations: pd.DataFrame
+    totals: pd.DataFrame  # of the coverage
     evidence: Evidence  # whose attributes have the invariants that are in force
     decisions: list[Decision]
     invariants: pd.DataFrame
@@ -52,15 +52,13 @@ def infer(task: Task) -> Inference:
 
 
 def prepare(task: Task) -> Prepared:
-    decided, observations = decisions.relevant(task), task.observations
+    decided, observations = decisions.relevant(task), keys.keyed(task.observations)
     if len(decided):
-        observations = tables.concat(
-            [observations, decisions.placeholders(decided, task)], tables.OBSERVATIONS
-        )
+        observations = tables.concat([observations, decisions.placeholders(decided, task)], keys.OBSERVATIONS)
     selection = select(observations, task.attributes)
     found = set(selection.attribute.tolist())
     failures = [
-        NothingFoundError(each, observations[tables.of_types(observations, each)])
+        NothingFoundError.of(each, observations[tables.of_types(observations, each)])
         for number, each in enumerate(task.attributes)
         if number not in found and not (task.decisions["attribute"] == each.name).any()
     ]
@@ -71,16 +69,18 @@ def prepare(task: Task) -> Prepared:
     attribute = pd.Index([each.name for each in task.attributes]).get_indexer(pd.Index(decided["attribute"]))
     is_own = np.append(attribute, -1)[number] == selection.attribute
     is_fact = np.append(decided["action"] == IMPORT, False)[number]
-    evidence, pair = gather(observations, task.attributes, selection, (number + 1) * (is_fact & is_own))
+    totals = yearly_totals(observations) if task.totals is None else task.totals
+    fact = (number + 1) * (is_fact & is_own)
+    evidence, pair = gather(observations, task.attributes, selection, fact, horizon_of(totals))
     rows = decided.iloc[number[is_own]].itertuples()
     evidence, invariants = _with_invariants(evidence)
-    return Prepared(observations, evidence, list(map(Decision.of, rows, pair[is_own].tolist())), invariants)
+    return Prepared(totals, evidence, list(map(Decision.of, rows, pair[is_own].tolist())), invariants)
 
 
 def find_terms(prepared: Prepared, constants: Constants) -> tuple[Evidence, Fitted, pd.DataFrame]:
     """The evidence that counted, the fitted model, and `tables.TERMS` with each term's `pair`."""
     evidence, decided = prepared.evidence, prepared.decisions
-    coverage = Coverage(prepared.observations, evidence, constants)
+    coverage = Coverage(prepared.totals, evidence)
     count = evidence.count * decisions.counted_rows(decided, evidence)
     evidence = replace(evidence, count=count)
     fitted = fit(evidence, coverage, decided, constants)

@@ -12,18 +12,53 @@ from tfwin_kb.time import columns
 from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
 _YEARS = 1 << 16
+_ENTITY = ["entity_type", "value_type", "entity"]
+_ROWS_AT_ONCE = 500_000
+
+
+def yearly_totals(observations: pd.DataFrame, constants: Constants | None = None) -> pd.DataFrame:
+    """An entity's observations in every role: their `amount`, `first` and `last` day by signal and year."""
+    rows = observations[[*_ENTITY, "signal", "year", "month", "day", "slack", "count"]]
+    turns = len(rows) // _ROWS_AT_ONCE + 1
+    turn = np.where(rows["year"] != 0, rows["entity"].cat.codes.to_numpy() % np.int32(turns), -1)
+    return pd.concat([_totals(rows[turn == each], constants or Constants()) for each in range(turns)])
+
+
+def _totals(rows: pd.DataFrame, constants: Constants) -> pd.DataFrame:
+    signal = np.where(rows["signal"] == SIGNALS[POST], POST, TAG)
+    channel = numbered(*(codes(rows[name]) for name in _ENTITY), signal)[0]
+    first, last = spans_of(rows)
+    time, times = numbered(channel, first, last)
+    years = columns.year_month_day((first + last)[times] // 2)[0]
+    cell, cells = numbered(channel[times], years)
+    return (
+        rows[_ENTITY]
+        .take(times[cells])
+        .assign(
+            signal=signal[times[cells]],
+            year=years[cells],
+            amount=np.bincount(cell, damped(np.bincount(time, rows["count"]), constants)),
+            first=least(cell, first[times], len(cells), OPEN_END),
+            last=greatest(cell, last[times], len(cells), OPEN_START),
+        )
+    )
+
+
+def horizon_of(totals: pd.DataFrame) -> tuple[int, int]:
+    """The days of the first and the last document; open without any."""
+    posted = totals[totals["signal"] == POST]
+    return (int(posted["first"].min()), int(posted["last"].max())) if len(posted) else (OPEN_START, OPEN_END)
 
 
 class Coverage:
-    """Counts an entity's observations in every role. Other entities play no part, however many there are."""
+    """The totals of each pair's entity. Other entities play no part, however many there are."""
 
-    def __init__(self, observations: pd.DataFrame, evidence: Evidence, constants: Constants) -> None:
-        entity_types, value_types = (
-            observations[name].cat.categories for name in ("entity_type", "value_type")
-        )
+    def __init__(self, totals: pd.DataFrame, evidence: Evidence) -> None:
+        entity_types, value_types = (totals[name].cat.categories for name in ("entity_type", "value_type"))
 
         def key(entity_type: np.ndarray, value_type: np.ndarray, entity: np.ndarray) -> np.ndarray:
-            return (entity_type * len(value_types) + value_type) * len(evidence.names) + entity
+            # A type that no observation has is -1.
+            return (entity_type * (len(value_types) + 1) + value_type) * len(evidence.names) + entity
 
         wanted = key(
             entity_types.get_indexer(pd.Index([each.entity for each in evidence.attributes]))[
@@ -35,27 +70,16 @@ class Coverage:
             evidence.entity,
         )
         self._entity, keys = pd.factorize(wanted)
-        name = evidence.names.get_indexer(observations["entity"].cat.categories)[
-            codes(observations["entity"])
-        ]
+        name = evidence.names.get_indexer(totals["entity"].cat.categories)[codes(totals["entity"])]
         entity = pd.Index(keys).get_indexer(
-            key(codes(observations["entity_type"]), codes(observations["value_type"]), name)
+            key(codes(totals["entity_type"]), codes(totals["value_type"]), name)
         )
-        used = (entity >= 0) & (observations["year"] != 0).to_numpy()
-        rows = observations.loc[used, ["signal", "year", "month", "day", "slack", "count"]]
-        channel = entity[used] * len(SIGNALS) + np.where(rows["signal"] == SIGNALS[POST], POST, TAG)
-        first, last = spans_of(rows)
-        self._first = least(channel, first, len(keys) * len(SIGNALS), OPEN_END)
-        self._last = greatest(channel, last, len(keys) * len(SIGNALS), OPEN_START)
-
-        time, times = numbered(channel, first, last)
-        years = columns.year_month_day((first + last)[times] // 2)[0]
-        year, self._keys = pd.factorize(channel[times] * _YEARS + years)
-        self._index = pd.Index(self._keys)
-        self._amounts = np.append(
-            np.bincount(year, damped(np.bincount(time, rows["count"]), constants)),
-            0,
-        )
+        rows = totals[entity >= 0]
+        channel = entity[entity >= 0] * len(SIGNALS) + rows["signal"].to_numpy()
+        self._first = least(channel, rows["first"].to_numpy(), len(keys) * len(SIGNALS), OPEN_END)
+        self._last = greatest(channel, rows["last"].to_numpy(), len(keys) * len(SIGNALS), OPEN_START)
+        self._index = pd.Index(channel * _YEARS + rows["year"].to_numpy())
+        self._amounts = np.append(rows["amount"], 0)
 
     def amount(self, pair: np.ndarray, signal: np.ndarray | int, year: np.ndarray) -> np.ndarray:
         """The coverage of each pair's entity under a signal in a year."""

@@ -99,7 +99,11 @@ def spans_of(observations: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 
 def gather(
-    observations: pd.DataFrame, attributes: Sequence[Attribute], selection: Selection, fact: np.ndarray
+    observations: pd.DataFrame,
+    attributes: Sequence[Attribute],
+    selection: Selection,
+    fact: np.ndarray,
+    horizon: tuple[int, int],
 ) -> tuple[Evidence, np.ndarray]:
     """The evidence, and the pair of each selected row. `fact` numbers the rows that stand for a fact."""
     rows = observations.take(selection.row)
@@ -109,7 +113,7 @@ def gather(
     source, sources = numbered(selection.attribute, codes(pattern), signal)
     first, last = spans_of(rows)
     published = columns.spans(rows["published"].cat.categories.tolist())[1][codes(rows["published"])]
-    sentence = numbered(pair, codes(rows["sentence"]), published)[0]
+    sentence = numbered(pair, pd.factorize(rows["sentence_key"])[0], published)[0]
     placed = np.array([is_placed(each) for each in pattern.cat.categories], bool)[codes(pattern)]
     is_sighting = (signal == POST) & (selection.says == Says.HOLDS)
     is_event = np.isin(selection.says, [Says.BEGINS, Says.ENDS])
@@ -131,7 +135,7 @@ def gather(
         "event": pd.Index(EVENTS).get_indexer(pd.Index(selection.event)),
         "names_attribute": selection.names_attribute,
         "is_reported": (rows["edge"] != "").to_numpy(),
-        "is_quoted": (rows["sentence"] != "").to_numpy(),
+        "is_quoted": (rows["sentence_key"] != 0).to_numpy(),
         "has_other_title": selection.has_other_title,
         "is_acting": (rows["context"] == "acting").to_numpy(),
         "is_joint": (rows["context"] == "joint").to_numpy(),
@@ -153,12 +157,6 @@ def gather(
         source_signal=signal[sources],
         **{name: column[kept] for name, column in by_row.items()},
         count=np.bincount(merged, rows["count"].to_numpy(), len(kept)),
-        horizon=_horizon(observations),
+        horizon=horizon,
     )
     return evidence, pair
-
-
-def _horizon(observations: pd.DataFrame) -> tuple[int, int]:
-    posted = observations[(observations["signal"] == SIGNALS[POST]) & (observations["year"] != 0)]
-    first, last = spans_of(posted[["year", "month", "day", "slack"]])
-    return (int(first.min()), int(last.max())) if len(posted) else (OPEN_START, OPEN_END)

@@ -1,0 +1,201 @@
+"""Where the work is done: in this process, on all cores, or on a Dask cluster."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import uuid
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tfwin_kb.errors import ServiceError, TfwinError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Message = tuple[str, int, str]  # a logger's name, a level and a text
+
+_IN_FLIGHT = 2  # items per worker
+_CONNECT_SECONDS = 10
+_WORKER_SECONDS = 60
+_PROCESS = uuid.uuid4()  # with the process id, tells this process from any other on any machine
+
+
+class Workers:
+    """This machine's cores. Forked workers need no `__main__` guard, and live only while `map` runs."""
+
+    def __init__(self, jobs: int | None = None) -> None:
+        self.count = jobs or (
+            len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        )
+
+    def see(self, paths: Sequence[Path]) -> bool:
+        """Whether every worker finds these same files."""
+        return True
+
+    def call(self, function: Callable[..., Result], *arguments: object) -> Result:
+        """One step that cannot be shared out. A cluster takes it from its client."""
+        return function(*arguments)
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The function's result for each item, in order. Only a few items per worker are held at a time."""
+        items = iter(items)
+        first = list(islice(items, self.count))
+        jobs, items = len(first), chain(_draining(first), items)
+        if jobs < 2:
+            yield from map(function, items)
+            return
+        pool: Executor
+        if sys.platform == "linux" and not multiprocessing.current_process().daemon:
+            pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)
+        else:  # forking is unsafe there, and threads still share the array work
+            pool = ThreadPoolExecutor(jobs)
+        try:
+            yield from _in_order(pool.submit, function, items, jobs)
+        except BrokenExecutor:
+            raise ServiceError("a worker process died, perhaps for lack of memory") from None
+        except BaseException:
+            # A worker may be minutes from the end of its file.
+            for process in getattr(pool, "_processes", {}).values():
+                process.kill()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+class _Cluster(Workers):
+    """An item travels inside its task, so the scheduler can hand it to another worker if one dies."""
+
+    def __init__(self, client: Any) -> None:
+        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        super().__init__(sum(client.nthreads().values()))
+        self._client = client
+
+    def see(self, paths: Sequence[Path]) -> bool:
+        return all(each == _stamps(paths) for each in self._client.run(_stamps, paths).values())
+
+    def call(self, function: Callable[..., Result], *arguments: object) -> Result:
+        return next(self.map(partial(_with_arguments, function), [arguments]))
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        return _in_order(self._submit, function, items, self.count)
+
+    def _submit(self, task: Callable[[], object]) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(task, key=f"tfwin-kb-{uuid.uuid4().hex}")
+
+
+@contextmanager
+def hired(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+    if scheduler is None:
+        yield Workers(jobs)
+        return
+    try:
+        from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+    except ImportError:
+        raise TfwinError("a scheduler needs Dask: pip install 'tfwin-kb[cluster]'") from None
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ServiceError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from None
+    with client:
+        try:
+            yield _Cluster(client)
+        except (OSError, KilledWorker, CancelledError, ClosedClientError) as error:
+            if getattr(error, "filename", None):  # a file failed, and not the cluster
+                raise
+            raise ServiceError(f"the Dask cluster at {scheduler} failed: {error}") from None
+
+
+def _draining(items: list[Item]) -> Iterator[Item]:
+    while items:
+        yield items.pop(0)
+
+
+def _in_order(
+    submit: Callable[..., Any], function: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    pending: deque[Any] = deque()
+
+    def oldest() -> Any:
+        result, messages = pending.popleft().result()
+        for name, level, text in messages:
+            logging.getLogger(name).log(level, "%s", text)
+        return result
+
+    for item in items:
+        pending.append(submit(_Task(function, item)))
+        if len(pending) >= _IN_FLIGHT * workers:
+            yield oldest()
+    while pending:
+        yield oldest()
+
+
+class _Task:
+    """A call that brings back what it logs in another process."""
+
+    def __init__(self, function: Callable[[Any], object], item: object) -> None:
+        self._function, self._item, self._home = function, item, (_PROCESS, os.getpid())
+
+    def __call__(self) -> tuple[object, list[Message]]:
+        if self._home == (_PROCESS, os.getpid()):
+            return self._function(self._item), []
+        logger, collector = logging.getLogger(__package__), _Collector()
+        logger.setLevel(logging.INFO)
+        logger.addHandler(collector)
+        try:
+            return self._function(self._item), collector.messages
+        finally:
+            logger.removeHandler(collector)
+
+
+class _Collector(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.messages: list[Message] = []
+        self._thread = threading.get_ident()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self.messages.append((record.name, record.levelno, record.getMessage()))
+
+
+def _with_arguments(function: Callable[..., Result], arguments: Sequence[object]) -> Result:
+    return function(*arguments)
+
+
+def _stamps(paths: Sequence[Path]) -> list[tuple[int, int] | None]:
+    usable = (
+        each.stat() if os.access(each, os.W_OK if each.is_dir() else os.R_OK) else None for each in paths
+    )
+    return [each and (each.st_size, each.st_mtime_ns) for each in usable]
+
+
+def _start_worker() -> None:
+    logger = logging.getLogger(__package__)
+    logger.handlers, logger.propagate = [], False  # the parent says it, in order
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """An orphan would keep its parent's files and locks open."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(1)
