@@ -5,7 +5,7 @@ BIN := .venv/bin
 # A file's tests share their servers and their browser, so each file stays with one worker.
 PYTEST := pytest -ra --numprocesses auto --maxprocesses 4 --dist loadfile
 # Between them, these reach every library. The other tests try more cases of our own logic.
-ON_LOWEST := analysis assembly/test_changes.py assembly/test_terms.py identity/test_resolution.py \
+ON_LOWEST := analysis assembly/test_changes.py assembly/test_large_archives.py identity/test_resolution.py \
 	inference/test_baselines.py inference/test_timeline.py inference/test_truepie.py inputs names \
 	questions/test_answers.py rdf storage/test_formats.py test_knowledge_base.py test_rdflib_plugin.py \
 	text/test_extraction.py text/test_spacy_tagger.py views/test_drawings.py web/test_endpoint.py \

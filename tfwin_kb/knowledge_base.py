@@ -117,15 +117,19 @@ class KnowledgeBase:
 
     @classmethod
     def _built(cls, request: Build, out: str | Path | None) -> Self:
+        from tfwin_kb import questions
         from tfwin_kb.assembly import operations
 
         if out is not None:
             operations.build(Path(out), request)
-            return cls.open(out)
+            built = cls.open(out)
+            questions.prepare(built.snapshot())
+            return built
         with ExitStack() as cleanup:
             path = Path(tempfile.mkdtemp(prefix="tfwin-kb-"))
             cleanup.callback(shutil.rmtree, path, ignore_errors=True)
-            built = cls._built(request, path)
+            operations.build(path, request)
+            built = cls.open(path)
             weakref.finalize(built, cleanup.pop_all().close)
         return built
 

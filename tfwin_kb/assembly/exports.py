@@ -52,7 +52,8 @@ class Selection:
     def turtle(self) -> bytes:
         if not self.attribute:
             return self.snapshot.turtle()
-        from tfwin_kb.rdf.turtle import Contents, write_turtle
+        from tfwin_kb.rdf.items import Contents
+        from tfwin_kb.rdf.turtle import write_turtle
 
         file, snapshot = io.BytesIO(), self.snapshot
         repeats, corrections = map(snapshot.table, ("joined", "corrections"))

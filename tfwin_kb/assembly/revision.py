@@ -19,7 +19,8 @@ from tfwin_kb.files import replacing
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
 from tfwin_kb.parts import Parts
-from tfwin_kb.rdf.turtle import Contents, write_turtle
+from tfwin_kb.rdf.items import Contents
+from tfwin_kb.rdf.turtle import write_turtle
 from tfwin_kb.storage import snapshot, writer
 from tfwin_kb.storage.snapshot import CORRECTIONS, LINKS, SHEETS, Snapshot
 from tfwin_kb.wikidata import links as link_sheet

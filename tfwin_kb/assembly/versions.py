@@ -78,14 +78,10 @@ class Version1(Snapshot):
 
     @cached_property
     def _turtle(self) -> bytes:
-        from tfwin_kb.rdf.turtle import Contents, write_turtle
+        from tfwin_kb.rdf.items import Contents
+        from tfwin_kb.rdf.turtle import write_turtle
 
-        terms, references, spellings = map(self.table, ("terms", "references", "spellings"))
-        joined, corrections, file = self.table("joined"), self.table("corrections"), io.BytesIO()
-        write_turtle(
-            file,
-            Contents(terms, references, spellings, joined, corrections, self.attributes, self.settings.base),
-        )
+        write_turtle(file := io.BytesIO(), Contents.of(self))
         return file.getvalue()
 
     def _load(self, name: str) -> pd.DataFrame:
