@@ -1,4 +1,4 @@
-"""Every command as a process, its call in the Python API, and the pages: on a tenth of the newswire and on all.
+"""Every command as a process, its call in the Python API, and the pages, on a tenth of the newswire and all.
 
 Both knowledge bases have every office. Each thing is timed once, but for a page's later requests.
 """
