@@ -6,6 +6,8 @@ from functools import cached_property, lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+import pandas as pd
+
 from tfwin_kb import names, tables
 from tfwin_kb.analysis.contest import Contest
 from tfwin_kb.analysis.lookup import style_of
@@ -26,16 +28,21 @@ WEIGHTS = {
     "dates differ": 3.0,
     "twin": 2.0,
     "two places": 2.0,
-    "interruption": 1.5,
-    "overlap": 1.5,
-    "rival": 1.5,
+    "old date": 1.5,
+    "interruption": 1.0,
+    "overlap": 1.0,
     "short name": 1.0,
-    "thin date": 0.7,
-    "lone date": 0.5,
-    "return": 0.5,
-    "lone mention": 0.1,  # the confidence has allowed for it
+    "turn of the year": 0.7,
+    "caretaker": 0.7,
+    "rival": 0.5,
+    "lone date": 0.3,
+    # The confidence has allowed for these.
+    "lone mention": 0.0,
+    "thin date": 0.0,
+    "return": 0.0,
 }
 _CLOSE = 0.5  # a rival is close from this share of the term's confidence
+_LONG_AFTER = 2  # years
 _MOST_COMPARED = 40  # terms in one group; pairs of more would take long, and are mostly a team's players
 
 # The queue is made anew after each decision, from nearly the same names and dates.
@@ -60,23 +67,23 @@ class Graph:
         self.terms = records(terms.assign(**spanned_years(terms)))
 
     @cached_property
-    def documents(self) -> dict[str, int]:
-        """How many documents each term cites. A term cites only its best few."""
+    def _cited(self) -> pd.DataFrame:
         references = self.snapshot.table("references")
-        cited = references[references["sentence"] != ""].drop_duplicates(["term", "document"])
-        return Counter(cited["term"].tolist())
+        cited = references[["term", "document", "published", "gives_start", "gives_end"]]
+        return cited[references["sentence"] != ""]
 
     @cached_property
-    def dating(self) -> dict[str, Counter[str]]:
-        """For each edge, how many documents date it in each term."""
-        references = self.snapshot.table("references")
-        cited = references[references["sentence"] != ""]
-        return {
-            edge: Counter(
-                cited[cited[f"gives_{edge}"]].drop_duplicates(["term", "document"])["term"].tolist()
-            )
-            for edge in ("start", "end")
-        }
+    def documents(self) -> dict[str, int]:
+        """How many documents each term cites. A term cites only its best few."""
+        return Counter(self._cited.drop_duplicates(["term", "document"])["term"].tolist())
+
+    def dating(self, edge: str) -> dict[str, list[str]]:
+        """For each term, the dates of the documents that date its start or its end."""
+        own = self._cited[self._cited[f"gives_{edge}"]].drop_duplicates(["term", "document"])
+        found = defaultdict(list)
+        for term, published in zip(own["term"].tolist(), own["published"].tolist(), strict=True):
+            found[term].append(published)
+        return found
 
     def grouped(self, key: Callable[[Row], Hashable]) -> Iterator[list[Row]]:
         groups: dict[Hashable, list[Row]] = defaultdict(list)
@@ -109,7 +116,7 @@ class Graph:
 def doubts(graph: Graph) -> dict[str, list[Doubt]]:
     """By the term's id: one doubt of each kind that applies, the weightiest first."""
     found: dict[str, dict[str, Doubt]] = defaultdict(dict)
-    for rule in (_verdicts, _twin_values, _two_entities, _clashes, _rivals, _thin_evidence):
+    for rule in (_verdicts, _twin_values, _two_entities, _clashes, _rivals, _thin_evidence, _weak_dates):
         for term, doubt in rule(graph):
             found[term["term"]].setdefault(doubt.kind, doubt)
     return {term: sorted(own.values(), key=lambda each: -WEIGHTS[each.kind]) for term, own in found.items()}
@@ -213,11 +220,30 @@ def _thin_evidence(graph: Graph) -> Found:
             yield term, Doubt("lone mention", "It rests on a single document.")
         if term["attribute"] in of_people and " " not in term["value_label"]:
             yield term, Doubt("short name", "The name has only one word.")
-        for side in ("start", "end"):
-            if term[f"{side}_basis"] == tables.SUCCESSION:
-                yield term, Doubt("thin date", f"No sentence dates its {side}; the mentions around it do.")
-            elif term[f"{side}_basis"] == tables.REPORTED and graph.dating[side][term["term"]] == 1:
-                yield term, Doubt("lone date", f"A single document dates its {side}.")
+
+
+def _weak_dates(graph: Graph) -> Found:
+    for edge in ("start", "end"):
+        dating = graph.dating(edge)
+        for term in _inferred(each for each in graph.terms if each[edge]):
+            if term[f"{edge}_basis"] == tables.SUCCESSION:
+                yield term, Doubt("thin date", f"No sentence dates its {edge}; the mentions around it do.")
+            elif term[f"{edge}_basis"] == tables.REPORTED:
+                yield from ((term, doubt) for doubt in _of_report(term, edge, dating[term["term"]]))
+
+
+def _of_report(term: Row, edge: str, published: list[str]) -> Iterator[Doubt]:
+    if len(published) == 1:
+        yield Doubt("lone date", f"A single document dates its {edge}.")
+    # Looking back, writers count from an election or an earlier office, and round the years.
+    if published and all(published):
+        years = (Span.of(min(published)).first - Span.of(term[edge]).last) / DAYS_IN_YEAR
+        if years > _LONG_AFTER:
+            yield Doubt("old date", f"Its {edge} is first told of over {int(years)} years later.")
+    if term[edge][5:] in ("01", "12", "01-01", "12-31") and len(published) < 2:
+        yield Doubt("turn of the year", f"Its {edge} may fall on the other side of New Year.")
+    if edge == "end" and term["end_cause"] in ("resigns", "removed") and not term["replaced_by"]:
+        yield Doubt("caretaker", "No successor is known, and the holder may have stayed on until one came.")
 
 
 def _inferred(terms: Iterable[Row]) -> Iterator[Row]:

@@ -20,6 +20,7 @@ from tfwin_kb.wikidata.tables import CONFIRMED, HANDOVER
 _UNSURE = 0.9  # a lower confidence is a reason in itself
 _SUREST = 0.995  # a higher one, or none, counts as this, so that other doubts can still tell
 _CONFIRMATION = -3.0  # on the log-odds of being wrong
+_TEMPER = 0.7  # a low confidence mostly means few mentions, and most such terms are right
 _QUOTED = 2
 _COLUMNS = ["term", "attribute", "entity", "value", "start", "end", "held_from", "held_until", "confidence"]
 
@@ -101,6 +102,8 @@ def _priority(term: Row, own: Sequence[Doubt]) -> float:
     confidence = (
         _SUREST if math.isnan(term["confidence"]) else min(max(term["confidence"], 1 - _SUREST), _SUREST)
     )
-    log_odds = math.log((1 - confidence) / confidence) + sum(WEIGHTS.get(doubt.kind, 0) for doubt in own)
+    log_odds = _TEMPER * math.log((1 - confidence) / confidence) + sum(
+        WEIGHTS.get(doubt.kind, 0) for doubt in own
+    )
     log_odds += _CONFIRMATION * (term["verdict"] in (CONFIRMED, HANDOVER))
     return 1 / (1 + math.exp(-log_odds))
