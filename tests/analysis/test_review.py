@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from tests.support import run
-from tfwin_kb import KnowledgeBase, demo
+from tfwin_kb import KnowledgeBase, demo, tables
 from tfwin_kb.analysis.review import review
 
 SOUND = [
@@ -72,3 +72,27 @@ def test_what_a_person_has_settled_leaves_the_queue():
     kb.apart("Ricardo Lagos", "Juan Ricardo Lagos")
     kb.accept("Peru", "Ana Rey")
     assert review(kb.snapshot()).total == 0
+
+
+def test_dates_that_reports_often_have_wrong():
+    version = built(SOUND[:1]).snapshot()
+
+    def kinds(published, end, **changes):
+        terms = version.table("terms").assign(end=end, end_basis=tables.REPORTED, **changes)
+        cited = {"term": terms["term"], "published": published, "sentence": "He left.", "gives_end": True}
+        references = tables.conform(pd.DataFrame(cited), tables.REFERENCES)
+        [found] = review(version.amended({}, terms=terms, references=references)).table["kinds"]
+        return set(found) - {"lone date", "lone mention"}
+
+    assert kinds("2008-05-01", "2006-03") == set()
+    assert kinds("2012-05-01", "2006-04") == {"old date"}
+    assert kinds("2006-05-01", "2006-01") == {"turn of the year"}
+    assert kinds("2006-05-01", "2006-03", end_cause="resigns") == {"caretaker"}
+    assert kinds("2006-05-01", "2006-03", end_cause="resigns", replaced_by="Ana Rey") == set()
+
+
+def test_the_queue_of_an_amended_version_follows_the_amendment():
+    version = built([*SOUND, ("Peru", "Ana Rey", "2002", "2004", 0.6)]).snapshot()
+    assert review(version).total == 1
+    assert review(version.amended({}, terms=version.table("terms").assign(confidence=0.5))).total == 3
+    assert review(version).total == 1

@@ -61,16 +61,17 @@ Found = Iterator[tuple[Row, Doubt]]
 class Graph:
     """What the rules look at."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, terms: pd.DataFrame) -> None:
+        """`terms` are all those of some attributes. No rule looks from one attribute to another."""
         self.snapshot, self.attributes = snapshot, snapshot.attributes
-        terms = snapshot.table("terms")
-        self.terms = records(terms.assign(**spanned_years(terms)))
+        self.terms, self._ids = records(terms.assign(**spanned_years(terms))), terms["term"]
+        self._apart = told_apart(snapshot)
 
     @cached_property
     def _cited(self) -> pd.DataFrame:
         references = self.snapshot.table("references")
         cited = references[["term", "document", "published", "gives_start", "gives_end"]]
-        return cited[references["sentence"] != ""]
+        return cited[(references["sentence"] != "") & cited["term"].isin(self._ids)]
 
     @cached_property
     def documents(self) -> dict[str, int]:
@@ -103,14 +104,14 @@ class Graph:
         is_alike = _likeness(term[side], other[side], style) >= Likeness.WEAK
         return is_alike and frozenset(names.fold(each[side]) for each in (term, other)) not in self._apart
 
-    @cached_property
-    def _apart(self) -> set[frozenset[str]]:
-        corrections = self.snapshot.table("corrections")
-        pairs = corrections[corrections["action"] == "apart"][["name", "other_name"]].to_numpy()
-        return {frozenset(map(names.fold, pair)) for pair in pairs}
-
     def support(self, term: Row) -> tuple[float, int, float]:
         return _confidence(term), self.documents.get(term["term"], 0), _seen(term).length
+
+
+def told_apart(snapshot: Snapshot) -> set[frozenset[str]]:
+    corrections = snapshot.table("corrections")
+    pairs = corrections[corrections["action"] == "apart"][["name", "other_name"]].to_numpy()
+    return {frozenset(map(names.fold, pair)) for pair in pairs}
 
 
 def doubts(graph: Graph) -> dict[str, list[Doubt]]:
@@ -198,6 +199,7 @@ def _clashes(graph: Graph) -> Found:
 def _rivals(graph: Graph) -> Found:
     candidates = graph.snapshot.table("candidates")
     close = candidates[~candidates["accepted"] & (candidates["score"] >= _CLOSE**2)]
+    close = close[close["attribute"].isin({term["attribute"] for term in graph.terms})]
     contest = Contest(close, graph.attributes)
     contested = {side: set(close[side].tolist()) for side in ("entity", "value")}
     for term in _inferred(graph.terms):
@@ -236,10 +238,12 @@ def _of_report(term: Row, edge: str, published: list[str]) -> Iterator[Doubt]:
     if len(published) == 1:
         yield Doubt("lone date", f"A single document dates its {edge}.")
     # Looking back, writers count from an election or an earlier office, and round the years.
-    if published and all(published):
-        years = (Span.of(min(published)).first - Span.of(term[edge]).last) / DAYS_IN_YEAR
-        if years > _LONG_AFTER:
-            yield Doubt("old date", f"Its {edge} is first told of over {int(years)} years later.")
+    if (
+        published
+        and all(published)
+        and (years := int(min(published)[:4]) - int(term[edge][:4])) > _LONG_AFTER
+    ):
+        yield Doubt("old date", f"Its {edge} is first told of {years} years later.")
     if term[edge][5:] in ("01", "12", "01-01", "12-31") and len(published) < 2:
         yield Doubt("turn of the year", f"Its {edge} may fall on the other side of New Year.")
     if edge == "end" and term["end_cause"] in ("resigns", "removed") and not term["replaced_by"]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from tfwin_kb.analysis import wording
-from tfwin_kb.analysis.doubts import WEIGHTS, Doubt, Graph, doubts
+from tfwin_kb.analysis.doubts import WEIGHTS, Doubt, Graph, doubts, told_apart
 from tfwin_kb.analysis.rows import Row
 from tfwin_kb.analysis.sources import Quotation, quotations
 from tfwin_kb.english.grammar import counted
@@ -80,17 +80,35 @@ def review(snapshot: Snapshot, top: int | None = 20, attribute: str | None = Non
     """The first `top` terms of the queue, or all of it. A term that a person has accepted is not in it."""
     if top is not None and top < 0:
         raise TfwinError(f"top is {top}; it cannot be negative")
-    graph, settled = Graph(snapshot), accepted_terms(snapshot)
-    found, entries = doubts(graph), []
-    for term in graph.terms:
-        if term["term"] not in settled and attribute in (None, term["attribute"]):
-            own = found.get(term["term"], [])
-            if term["confidence"] < _UNSURE:
-                own = [*own, Doubt("unsure", f"Its confidence is only {term['confidence']:.2f}.")]
-            if own:
-                entries.append(Entry(term, own, _priority(term, own)))
+    settled = accepted_terms(snapshot)
+    entries = [
+        entry
+        for name, own in _by_attribute(snapshot).items()
+        if attribute in (None, name)
+        for entry in own
+        if entry.statement["term"] not in settled
+    ]
     entries.sort(key=lambda entry: (-entry.priority, entry.statement["term"]))
     return Review(entries[: top or None], len(entries), snapshot)
+
+
+def _by_attribute(snapshot: Snapshot) -> dict[str, list[Entry]]:
+    """A decision in the explorer amends few attributes of a version, so the others' entries are kept."""
+    terms, apart = snapshot.table("terms"), told_apart(snapshot)
+    sums = pd.util.hash_pandas_object(terms, index=False).groupby(terms["attribute"]).sum()
+    states = {str(name): (total, apart) for name, total in sums.items()}
+    kept = snapshot.derived.get("review", {})
+    found = {name: kept[name][1] for name, state in states.items() if name in kept and kept[name][0] == state}
+    graph = Graph(snapshot, terms[~terms["attribute"].isin(found)])
+    doubted = doubts(graph)
+    for term in graph.terms:
+        own, entries = doubted.get(term["term"], []), found.setdefault(term["attribute"], [])
+        if term["confidence"] < _UNSURE:
+            own = [*own, Doubt("unsure", f"Its confidence is only {term['confidence']:.2f}.")]
+        if own:
+            entries.append(Entry(term, own, _priority(term, own)))
+    snapshot.derived["review"] = {name: (states[name], entries) for name, entries in found.items()}
+    return found
 
 
 def accepted_terms(snapshot: Snapshot) -> set[str]:

@@ -18,6 +18,7 @@ from tfwin_kb.analysis.rows import Row, records
 from tfwin_kb.assembly.correcting import Outcome
 from tfwin_kb.assembly.corrections import Correction
 from tfwin_kb.assembly.decisions import year_within
+from tfwin_kb.assembly.operations import stored_evidence
 from tfwin_kb.assembly.terms import PAIR
 from tfwin_kb.english.grammar import counted
 from tfwin_kb.errors import TfwinError
@@ -63,6 +64,7 @@ class Editor:
         self.token = secrets.token_urlsafe(32)  # in every form; another site cannot read our pages
         self._kb, self._catalogs, self._lock = kb, catalogs, threading.Lock()
         self._notices: dict[str, Notice] = {}
+        stored_evidence(kb.snapshot())  # loaded now, so that the first decision is as quick as the rest
 
     def notice(self, number: str) -> Notice | None:
         return self._notices.get(number)
