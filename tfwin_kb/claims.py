@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tfwin_kb import english, entity_types, patterns
 from tfwin_kb.entity_types import EntityType
@@ -26,7 +27,8 @@ class Entities:
         return bool(self.types or self._keys)
 
     def __contains__(self, entity: str) -> bool:
-        return _key(entity) in self._keys or any(each.covers(entity) for each in self.types)
+        is_named = bool(self._keys) and _key(entity) in self._keys
+        return is_named or any(each.covers(entity) for each in self.types)
 
 
 class Claims:
@@ -94,5 +96,6 @@ def _has(role: str, words: str) -> bool:
     return f" {words} " in f" {role} "
 
 
+@lru_cache(maxsize=1 << 16)
 def _key(name: str) -> str:
     return fold(countries.canonical(name) or name).removeprefix("the ")

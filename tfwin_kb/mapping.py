@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -206,7 +206,12 @@ def shipped() -> list[str]:
 
 
 def all_shipped() -> list[Attribute]:
-    return [Attribute.load(name) for name in shipped()]
+    return list(map(_load_shipped, shipped()))
+
+
+@cache
+def _load_shipped(name: str) -> Attribute:
+    return Attribute.load(name)
 
 
 def _spell_seed(seed: str, entity: str, value: str, entity_is_fixed: bool) -> str:

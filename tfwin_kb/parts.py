@@ -21,6 +21,7 @@ import pyarrow.parquet as pq
 
 from tfwin_kb import keys, tables
 from tfwin_kb.errors import KnowledgeBaseError
+from tfwin_kb.sorting import among
 from tfwin_kb.workers import Workers
 
 Part = Path | bytes  # a file, or its content
@@ -61,16 +62,15 @@ class Parts:
         found = []
         for file in self._files() if len(wanted) else ():
             numbers = keys.of_quotations(_table(file, keys.KEYS))
-            rows = np.flatnonzero(wanted.take(wanted.searchsorted(numbers), mode="clip") == numbers)
+            rows = np.flatnonzero(among(numbers, wanted))
             if len(rows):
                 found.append(_table(file, [*keys.KEYS, *keys.TEXTS], plain=True).take(rows))
         return pa.concat_tables(found).to_pandas() if found else pd.DataFrame()
 
     def without(self, quotations: np.ndarray) -> "Parts":
-        """New parts, in memory, without the rows of some quotations."""
-        gone = pd.Index(np.unique(quotations))
+        """New parts, in memory, without the rows of some sorted quotations."""
         whole = (file.read(use_threads=False) for file in self._files())
-        kept = (each.filter(gone.get_indexer(pd.Index(keys.of_quotations(each))) < 0) for each in whole)
+        kept = (each.filter(~among(keys.of_quotations(each), quotations)) for each in whole)
         return Parts(loose=[written(each) for each in kept if len(each)])
 
     def packed(self) -> dict[str, Callable[[BinaryIO], None] | None]:

@@ -4,6 +4,7 @@ Every date in a term is ISO text at its precision. Text that is not known is the
 """
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from tfwin_kb.english import events
 from tfwin_kb.mapping import Attribute
 
 Schema = Mapping[str, str]
+
+_BLANK = pd.CategoricalDtype(pd.Index([""], dtype="str"))
 
 OBSERVATIONS: Schema = {
     "entity_type": "category",
@@ -159,7 +162,12 @@ def conform(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
 
 
 def empty(schema: Schema) -> pd.DataFrame:
-    return conform(pd.DataFrame(), schema)
+    return _empty(tuple(schema.items())).copy(deep=False)
+
+
+@cache
+def _empty(columns: tuple[tuple[str, str], ...]) -> pd.DataFrame:
+    return conform(pd.DataFrame(), dict(columns))
 
 
 def concat(frames: Iterable[pd.DataFrame], schema: Schema, *, consume: bool = False) -> pd.DataFrame:
@@ -201,23 +209,27 @@ def is_among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> np.nda
 def tidy_categories(column: pd.Series) -> pd.Series:
     """The same column with its categories sorted and all in use, so that its codes ignore row order."""
     names, codes = column.cat.categories, column.cat.codes.to_numpy()
-    used = np.flatnonzero(np.bincount(codes, minlength=len(names)))
+    is_used = np.zeros(len(names), bool)
+    is_used[codes] = True
+    if is_used.all() and names.is_monotonic_increasing:
+        return column
+    used = np.flatnonzero(is_used)
     used = used[names[used].argsort()]
-    renumbered = np.zeros(len(names), "int32")
+    renumbered = np.zeros(len(names), np.min_scalar_type(-len(used) - 1))
     renumbered[used] = np.arange(len(used))
-    return pd.Series(pd.Categorical.from_codes(renumbered[codes], names[used]), column.index)
+    return pd.Series(pd.Categorical.from_codes(renumbered[codes], names[used], validate=False), column.index)
 
 
 def _column(frame: pd.DataFrame, name: str, kind: str) -> Any:
     if name not in frame:
         return _unknown(kind, len(frame))
     column = frame[name]
-    return (column if str(column.dtype) == kind else column.astype(pandas_dtype(kind))).array
+    return (column if column.dtype.name == kind else column.astype(pandas_dtype(kind))).array
 
 
 def _unknown(kind: str, length: int) -> object:
-    if kind in ("category", "str"):
-        blank = pd.Index([""], dtype="str")
-        codes = np.zeros(length, "int8")
-        return pd.Categorical.from_codes(codes, blank) if kind == "category" else blank.array.take(codes)
+    if kind == "category":
+        return pd.Categorical.from_codes(np.zeros(length, "int8"), dtype=_BLANK, validate=False)
+    if kind == "str":
+        return _BLANK.categories.array.take(np.zeros(length, "int64"))
     return np.full(length, np.nan) if kind == "float64" else np.zeros(length, kind)

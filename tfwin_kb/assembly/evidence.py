@@ -11,6 +11,7 @@ from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.timeline.evidence import spans_of
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns
 from tfwin_kb.time.years import spanned_years
 
@@ -51,7 +52,7 @@ def weigh(
     # The sure span decides first, as two terms' estimates may share a year.
     (sure_from, sure_until), (begins, ends) = _sure_spans(statements), _likely_spans(statements)
     distance = np.maximum(sure_from[statement] - last[entry], first[entry] - sure_until[statement])
-    nearest = np.unique(leaders(entry, -np.maximum(distance, 0)))
+    nearest = distinct(leaders(entry, -np.maximum(distance, 0)))
     entry, statement = entry[nearest], statement[nearest]
     first, last, says = first[entry], last[entry], chosen.says[entry]
     weighed = observations.take(chosen.row[entry]).reset_index(drop=True)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
@@ -14,6 +13,7 @@ from tfwin_kb.assembly.terms import PAIR, STATED, distinct_facts
 from tfwin_kb.english.grammar import abridged, counted, joined
 from tfwin_kb.errors import KnowledgeBaseError
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.sorting import among
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.terminal import printable
 from tfwin_kb.wikidata.tables import NOT_CHECKED
@@ -71,7 +71,7 @@ def of_inputs(old: Snapshot | None, new: Material, places: Sequence[str], terms:
 
 def _content_lost(old: Snapshot, new: Material) -> list[str]:
     earlier, lost = Material.of(old), []
-    if unread := len(np.setdiff1d(earlier.reports(), new.reports())):
+    if unread := int((~among(earlier.reports(), new.reports())).sum()):
         lost.append(counted(unread, "sentence"))
     if not repeats.holds(
         new.readings, earlier.readings[earlier.readings["sentence"] == ""], _OBSERVED, "count"

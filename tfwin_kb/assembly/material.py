@@ -17,6 +17,7 @@ from tfwin_kb.assembly.quoting import Texts
 from tfwin_kb.inputs import Inputs, ReadOptions, gather
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.parts import Parts
+from tfwin_kb.sorting import among, distinct
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.workers import Workers, hired
 
@@ -102,7 +103,7 @@ class Material:
 
     def reports(self) -> np.ndarray:
         """The sentences, as `keys.of_reports` numbers them."""
-        return np.union1d(_reports(keys.keyed(self.readings)), _reports(self.parts.rows(_REPORT)))
+        return distinct(np.append(_reports(keys.keyed(self.readings)), _reports(self.parts.rows(_REPORT))))
 
     def with_inputs(
         self, inputs: Sequence[Input], options: ReadOptions, reading: Reading, *, again: bool = False
@@ -149,8 +150,8 @@ class Material:
             tops = {re.split("[/:]", each["name"])[0] for each in given.digests if each["sha256"] in wanted}
             own = [each for each in inputs if not isinstance(each, str | Path) or Path(each).name in tops]
             before = reading.of(gather(own or inputs, ReadOptions(**options), skip=others).documents)
-            outdated = keys.of_quotations(before.rows(keys.KEYS))
-            readings = readings[~np.isin(keys.of_quotations(keys.keyed(readings)), outdated)]
+            outdated = distinct(keys.of_quotations(before.rows(keys.KEYS)))
+            readings = readings[~among(keys.of_quotations(keys.keyed(readings)), outdated)]
             parts = parts.without(outdated)
         return Material(
             readings,
@@ -197,4 +198,4 @@ def _without_fragments_of(
     fragment = (readings["input"] == FRAGMENTS).to_numpy()
     if not fragment.any() or not read:
         return readings
-    return readings[~(fragment & np.isin(numbers(keys.keyed(readings)), numbers(read.rows(_REPORT))))]
+    return readings[~(fragment & among(numbers(keys.keyed(readings)), distinct(numbers(read.rows(_REPORT)))))]

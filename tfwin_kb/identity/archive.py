@@ -8,9 +8,11 @@ from tfwin_kb import names
 from tfwin_kb.english.titles import head_of
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.placing import open_titles, settle
-from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
+from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Place, Ties, clear
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.names import countries
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text.gazetteer import country_of
 
 _HOME_SHARE = 2 / 3  # of the documents that point to a country
@@ -100,7 +102,7 @@ class Archive:
         for chosen in ((national & (seen.basis == Basis.CORPUS)) | local, national & ~seen.is_placed):
             rows = np.flatnonzero(chosen)
             places = seen.tally(
-                rows[grouped(seen.document[rows], seen.entity[rows])[1]], seen.entity_type, seen.entity
+                rows[numbered(seen.document[rows], seen.entity[rows])[1]], seen.entity_type, seen.entity
             )
             votes: Counter[str] = Counter()
             for (kind, entity), count in zip(places.rows, np.bincount(places.which).tolist(), strict=True):
@@ -113,7 +115,7 @@ class Archive:
 
     def _number(self, country: str) -> int:
         seen = self._seen
-        spelled = np.unique(seen.entity[seen.entity_type == self._type]).tolist()
+        spelled = distinct(seen.entity[seen.entity_type == self._type]).tolist()
         return next(
             (each for each in spelled if countries.canonical(seen.names[each]) == country), 0
         ) or seen.number(country)

@@ -20,6 +20,7 @@ from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.short_names import write_out
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text.gazetteer import country_of
 
 _HOLDERS_SHARE = 0.25  # of an office's mentions in a year; a year of handover has two holders
@@ -104,7 +105,7 @@ class _Joining:
         self._observed = {
             number
             for chosen, column in sides
-            for number in np.unique(column[chosen & (seen.source != Source.FACT)]).tolist()
+            for number in distinct(column[chosen & (seen.source != Source.FACT)]).tolist()
         }
         self._as_read: dict[int, Counter[int]] = defaultdict(Counter)
         for (number, written), weight in seen.tally(sides[0][0], seen.entity, as_read).items():
@@ -134,7 +135,7 @@ class _Joining:
         seen = self._seen
         # Files are left out: their years are often not those of the term.
         held = chosen & seen.is_tie & seen.present & (seen.source != Source.FILE)
-        key = _person_keys(seen, np.unique(seen.value[held]).tolist())
+        key = _person_keys(seen, distinct(seen.value[held]).tolist())
         for (entity, office, year, value), weight in seen.tally(
             held, seen.entity, seen.office, seen.year, seen.value
         ).items():

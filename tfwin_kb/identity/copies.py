@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
+from tfwin_kb.sorting import among
 from tfwin_kb.time import columns as time_columns
 
 # With the position and the signal, these tell the rows of one text apart.
@@ -81,4 +82,4 @@ def not_read_here(given: pd.DataFrame, read: pd.DataFrame) -> pd.DataFrame:
     """The rows from observation files, but for those extracted from a sentence that was also read here."""
     if not len(read) or not given["sentence_key"].any():
         return given
-    return given[~np.isin(keys.of_reports(given), keys.of_reports(read))]
+    return given[~among(keys.of_reports(given), np.sort(keys.of_reports(read)))]

@@ -9,8 +9,10 @@ from tfwin_kb import entity_types, names
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.places import listed_names
-from tfwin_kb.identity.sightings import NOTHING, Sightings, Source, grouped
+from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.names import countries
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
 
 _ORDINARY = lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE | lx.FUNCTION
@@ -81,7 +83,7 @@ def _of_plain_words(seen: Sightings, chosen: np.ndarray) -> np.ndarray:
     found = np.zeros(len(chosen), bool)
     for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value)):
         of_body = chosen & seen.is_of(types, lambda each: each.is_company)
-        words = {each: tuple(names.words(seen.names[each])) for each in np.unique(column[of_body]).tolist()}
+        words = {each: tuple(names.words(seen.names[each])) for each in distinct(column[of_body]).tolist()}
         plain = (each for each, name in words.items() if len(name) == 1 and _all_are(name, _ORDINARY))
         found |= of_body & seen.among(column, plain)
     return found
@@ -126,6 +128,6 @@ def _misread_people(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -
 def _of_subsidiaries(seen: Sightings, read: np.ndarray) -> np.ndarray:
     """In "Acme of Peru President and Chief Executive Ana Ruiz", the second title gives the first away."""
     of_country = read & seen.is_of(seen.entity_type, lambda each: each.is_country) & seen.is_placed
-    holder = grouped(seen.document, seen.value, seen.entity)[0]
+    holder = numbered(seen.document, seen.value, seen.entity)[0]
     is_executive = of_country & seen.in_roles(roles.is_executive)
-    return of_country & ~is_executive & np.isin(holder, holder[is_executive])
+    return of_country & ~is_executive & (np.bincount(holder, is_executive) > 0)[holder]

@@ -8,7 +8,8 @@ import pandas as pd
 from tfwin_kb import entity_types, tables
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.categories import respelled
-from tfwin_kb.identity.sightings import Sightings, Source, grouped
+from tfwin_kb.identity.sightings import Sightings, Source
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.columns import FROM_DATELINE, Trait
 from tfwin_kb.time import columns as time_columns
@@ -40,7 +41,7 @@ def gather(
     )
     quoted = slice(len(read))
     repeats = (seen.document, entity_type, entity, value, role, seen.traits, seen.present, seen.real)
-    seen.weight[grouped(*(column[quoted] for column in repeats))[1]] = 1
+    seen.weight[numbered(*(column[quoted] for column in repeats))[1]] = 1
     return seen, turned
 
 

@@ -10,6 +10,7 @@ from tfwin_kb.identity.archive import country_at
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.identity.ties import Tie, clear, ties_among
 from tfwin_kb.names import countries
+from tfwin_kb.sorting import distinct
 
 _LEAST_DOCUMENTS = 3
 _HOME_SHARE = 0.3  # of the mentions that do name a country
@@ -19,7 +20,7 @@ class NationalBodies:
     def __init__(self, seen: Sightings) -> None:
         self._seen = seen
         read = seen.is_of(seen.entity_type, lambda each: each.is_body) & (seen.source == Source.DOCUMENT)
-        used = np.unique(seen.entity[read]).tolist()
+        used = distinct(seen.entity[read]).tolist()
         # For each name that lacks a country, the country of each of its full forms.
         self._forms = {
             number: {entity_types.in_country(seen.names[number], each): each for each in countries.names()}

@@ -13,8 +13,10 @@ import numpy as np
 from tfwin_kb import names
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
-from tfwin_kb.identity.sightings import Sightings, Source, grouped
+from tfwin_kb.identity.sightings import Sightings, Source
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.names import Likeness
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text.columns import Trait
 
 _LARGEST_BLOCK = 40  # names that share a key; beyond it the key says nothing
@@ -49,8 +51,8 @@ class _Pairs:
 
     def __init__(self, seen: Sightings, chosen: np.ndarray, judgements: Judgements) -> None:
         self.seen, self._judgements = seen, judgements
-        self.which, firsts = grouped(seen.entity_type[chosen], seen.entity[chosen], seen.value[chosen])
-        self.place = grouped(seen.entity_type[chosen[firsts]], seen.entity[chosen[firsts]])[0]
+        self.which, firsts = numbered(seen.entity_type[chosen], seen.entity[chosen], seen.value[chosen])
+        self.place = numbered(seen.entity_type[chosen[firsts]], seen.entity[chosen[firsts]])[0]
         self.value = seen.value[chosen[firsts]]
         observed = seen.weight[chosen] * (seen.source[chosen] != Source.FACT)
         self.weight = np.bincount(self.which, observed).astype("int64").tolist()
@@ -214,7 +216,7 @@ def _everywhere(seen: Sightings, pairs: _Pairs, head: np.ndarray, ambiguous: np.
     joined = {(int(pairs.value[pair]), int(label[pair])) for pair in np.flatnonzero(label != pairs.value)}
     surnames = {names.significant_words(seen.names[number])[-1] for both in joined for number in both}
     bearers: dict[str, set[int]] = defaultdict(set)
-    for number in np.unique(label).tolist() if joined else ():
+    for number in distinct(label).tolist() if joined else ():
         if (surname := "".join(names.significant_words(seen.names[number])[-1:])) in surnames:
             bearers[surname].add(number)
     weights = np.bincount(label, pairs.weight, len(seen.names))

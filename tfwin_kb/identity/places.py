@@ -10,6 +10,7 @@ from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.names import countries
+from tfwin_kb.sorting import distinct
 
 
 def join_plain_spellings(seen: Sightings, judgements: Judgements, people: bool) -> None:
@@ -21,7 +22,7 @@ def join_plain_spellings(seen: Sightings, judgements: Judgements, people: bool) 
         chosen = [(types == number) & (column != NOTHING) for types, column in sides]
         weights = np.zeros((len(Source), len(seen.names)))
         for rows, (_, column) in zip(chosen, sides, strict=True):
-            for source in np.unique(seen.source[rows]).tolist():
+            for source in distinct(seen.source[rows]).tolist():
                 own = rows & (seen.source == source)
                 weights[source] += np.bincount(column[own], seen.weight[own] + 1e-3, len(seen.names))
         label = _labels(seen.names, weights, kind, judgements)

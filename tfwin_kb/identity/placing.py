@@ -9,10 +9,12 @@ import numpy as np
 from tfwin_kb import english, names
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
-from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
+from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Place, Tie, Ties, clear
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import countries
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text.columns import Trait
 
 _SECOND_POST_SHARE = 0.1  # of a person's ties, for the document's entity to be one of them
@@ -129,9 +131,9 @@ class Placing:
     def by_own_document(self) -> None:
         """Another sentence of the document gives the person this role."""
         seen, chosen = self._seen, open_titles(self._seen)
-        holder = grouped(seen.document, seen.value, seen.office)[0]
+        holder = numbered(seen.document, seen.value, seen.office)[0]
         tied = np.flatnonzero(seen.is_tie & (seen.source == Source.DOCUMENT) & (seen.role != NOTHING))
-        tied = tied[grouped(holder[tied], seen.entity_type[tied], seen.entity[tied])[1]]
+        tied = tied[numbered(holder[tied], seen.entity_type[tied], seen.entity[tied])[1]]
         tied = tied[np.bincount(holder[tied])[holder[tied]] == 1]
         places = np.zeros((len(holder), 3), "int32")
         places[holder[tied]] = np.column_stack(
@@ -186,7 +188,7 @@ class Placing:
         of_country = seen.is_of(seen.entity_type, lambda each: each.is_country) & (
             seen.source == Source.DOCUMENT
         )
-        spelled = np.unique(seen.entity[of_country]).tolist()
+        spelled = distinct(seen.entity[of_country]).tolist()
         shared = of_country & seen.among(
             seen.entity, (each for each in spelled if len(countries.meanings(seen.names[each])) > 1)
         )

@@ -19,9 +19,10 @@ from tfwin_kb.identity.judgements import Judgement, Judgements
 from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
 from tfwin_kb.identity.places import join_plain_spellings
-from tfwin_kb.identity.sightings import NOTHING, Sightings, grouped
+from tfwin_kb.identity.sightings import NOTHING, Sightings
 from tfwin_kb.identity.strays import explain_strays, explain_variants
 from tfwin_kb.identity.surnames import complete_names
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.columns import EXTRA_COLUMNS
 
@@ -42,17 +43,14 @@ class Resolved:
 
     def spellings_of(self, attributes: Sequence[Attribute]) -> pd.DataFrame:
         """The table SPELLINGS, also for attributes that were discovered afterwards."""
-        rows = self._aliases.astype(
-            dict.fromkeys(("entity_type", "value_type", "role", "entity"), "category")
-        )
-        parts = []
-        for each in attributes:
-            typed = rows[tables.of_types(rows, each)]
-            entities = typed["entity"][typed["role"].isin([*each.roles, ""])]
-            parts.append(
-                typed[typed["entity"].isin(entities) & (typed["spelling"] != "")].assign(attribute=each.name)
-            )
-        found = tables.concat(parts, tables.SPELLINGS).drop_duplicates()
+        types, entity = ["entity_type", "value_type"], ["entity_type", "value_type", "entity"]
+        roles = [
+            (each.name, each.entity, each.value, role) for each in attributes for role in (*each.roles, "")
+        ]
+        wanted = pd.DataFrame(roles, columns=["attribute", *types, "role"], dtype="str")
+        entities = wanted.merge(self._aliases[[*entity, "role"]].drop_duplicates())[["attribute", *entity]]
+        spelled = entities.drop_duplicates().merge(self._aliases[self._aliases["spelling"] != ""])
+        found = tables.conform(spelled, tables.SPELLINGS).drop_duplicates()
         return found.sort_values(list(tables.SPELLINGS), ignore_index=True)
 
 
@@ -199,7 +197,7 @@ def _aliases(
             codes["entity"],
             as_read[side] if side else seen.role,
         ]
-        rows = rows[grouped(*(column[rows] for column in key + [codes["value"]] * (side == "value")))[1]]
+        rows = rows[numbered(*(column[rows] for column in key + [codes["value"]] * (side == "value")))[1]]
         part = labels.iloc[rows].astype("str")
         part["role"] = np.array(seen.roles, object)[seen.role[rows]]
         part["spelling"] = texts[as_read[side][rows]] if side else ""

@@ -6,9 +6,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from tfwin_kb.entity_types import EntityType
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.text.columns import Trait
 
 NOTHING = 0  # the number of the empty name, and of the empty role
@@ -118,7 +118,7 @@ class Sightings:
 
     def tally(self, chosen: np.ndarray, *columns: np.ndarray) -> Tally:
         picked = [column[chosen] for column in columns]
-        which, firsts = grouped(*picked)
+        which, firsts = numbered(*picked)
         weights = np.bincount(which, self.weight[chosen], len(firsts)).astype("int64")
         rows = list(zip(*(column[firsts].tolist() for column in picked), strict=True))
         return Tally(rows, weights.tolist(), which)
@@ -128,19 +128,3 @@ class Sightings:
         wanted = np.zeros(len(self.names), bool)
         wanted[list(numbers)] = True
         return wanted[column]
-
-
-def grouped(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's rank among the distinct rows, and the first row of each."""
-    key, size = np.zeros(len(columns[0]), "int64"), 1
-    for column in columns if len(key) else ():
-        least = int(column.min())
-        width = int(column.max()) - least + 1
-        if size * width >= 2**62:
-            key, distinct = pd.factorize(key, sort=True)
-            size = len(distinct)
-        key, size = key * width + (column.astype("int64") - least), size * width
-    which, distinct = pd.factorize(key, sort=True)
-    firsts = np.zeros(len(distinct), "int64")
-    firsts[which[::-1]] = np.arange(len(which))[::-1]
-    return which, firsts

@@ -10,7 +10,8 @@ import numpy as np
 from tfwin_kb import names
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
-from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source, grouped
+from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 
 _MOST_STRAYS = 2  # documents
@@ -44,8 +45,8 @@ def explain_strays(seen: Sightings, judgements: Judgements, spelled: np.ndarray)
     chosen = np.flatnonzero(
         seen.of_people & seen.is_placed & ~seen.is_partial & is_office & (seen.source == Source.DOCUMENT)
     )
-    holder = grouped(seen.value[chosen], seen.office[chosen])[0]
-    place = grouped(seen.entity_type[chosen], seen.entity[chosen])[0]
+    holder = numbered(seen.value[chosen], seen.office[chosen])[0]
+    place = numbered(seen.entity_type[chosen], seen.entity[chosen])[0]
     for held in _rivals(seen, chosen, holder, place):
         for rare in held:
             others = sorted(
@@ -116,7 +117,7 @@ def explain_variants(seen: Sightings, judgements: Judgements) -> None:
     """
     held = seen.of_people & seen.is_placed & ~seen.is_partial & (seen.source == Source.DOCUMENT)
     chosen = np.flatnonzero(held & seen.in_roles(roles.has_one_holder))
-    office = grouped(seen.entity_type[chosen], seen.entity[chosen], seen.office[chosen])[0]
+    office = numbered(seen.entity_type[chosen], seen.entity[chosen], seen.office[chosen])[0]
     for holders in _rivals(seen, chosen, office, seen.value[chosen]):
         for rare, usual in permutations(holders, 2):
             if rare.weight >= usual.weight:
@@ -156,7 +157,7 @@ def _rivals(
     seen: Sightings, chosen: np.ndarray, group: np.ndarray, member: np.ndarray
 ) -> Iterable[list[_Post]]:
     """The posts of each group that has several members."""
-    post, firsts = grouped(group, member)
+    post, firsts = numbered(group, member)
     has_several = (np.bincount(group[firsts]) > 1)[group]
     order = np.flatnonzero(has_several)[np.argsort(post[has_several], kind="stable")]
     posts: dict[int, list[_Post]] = defaultdict(list)

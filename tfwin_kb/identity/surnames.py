@@ -10,6 +10,7 @@ from tfwin_kb.english.titles import head_of
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Tie, clear, ties_among
 from tfwin_kb.names import countries
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text.columns import Trait
 
 _LONGEST_HEADLINE_NAME = 3  # words, unless the corpus knows it
@@ -53,7 +54,7 @@ class _Register:
         known = seen.of_people & seen.is_placed & ~seen.is_partial & seen.real & seen.has(Trait.TIED)
         known |= seen.of_people & (seen.basis != Basis.STATED) & ~seen.is_partial & seen.real
         values = [
-            each for each in np.unique(seen.value[known]).tolist() if not wanted.isdisjoint(self._words(each))
+            each for each in distinct(seen.value[known]).tolist() if not wanted.isdisjoint(self._words(each))
         ]
         known &= seen.among(seen.value, values)
         self._borne = {word for value in values for word in self._words(value)}

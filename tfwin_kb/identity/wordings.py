@@ -7,7 +7,8 @@ import pandas as pd
 
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.categories import replaced, respelled
-from tfwin_kb.identity.sightings import Basis, grouped
+from tfwin_kb.identity.sightings import Basis
+from tfwin_kb.inference.groups import numbered
 from tfwin_kb.text.columns import FROM_ARCHIVE, FROM_CORPUS, FROM_DOCUMENT, Trait
 
 _FREQUENT_PAIRS = 3  # distinct pairs that make a wording a pattern
@@ -25,7 +26,7 @@ def marked(pattern: pd.Series, entity_type: pd.Series, basis: np.ndarray) -> pd.
     """Each placed title's pattern, with its entity's type and the mark of its basis."""
     placed = basis != Basis.STATED
     columns = (pattern.cat.codes.to_numpy()[placed], entity_type.cat.codes.to_numpy()[placed], basis[placed])
-    which, firsts = grouped(*columns)
+    which, firsts = numbered(*columns)
     wordings, types = pattern.cat.categories.tolist(), entity_type.cat.categories.tolist()
     choices = [
         _UNNAMED_ENTITY.sub(f"${types[kind]} {_MARKS[source]}", wordings[wording])
@@ -36,7 +37,7 @@ def marked(pattern: pd.Series, entity_type: pd.Series, basis: np.ndarray) -> pd.
 
 def patterns_in_use(rows: pd.DataFrame, usable: np.ndarray) -> tuple[pd.Series, np.ndarray]:
     """Each row's pattern, a rare one in outline, and which rows name an office or have a frequent pattern."""
-    pair = grouped(rows["entity"].cat.codes.to_numpy(), rows["value"].cat.codes.to_numpy())[0]
+    pair = numbered(rows["entity"].cat.codes.to_numpy(), rows["value"].cat.codes.to_numpy())[0]
     seed, on_topic = (rows["traits"].to_numpy() & trait != 0 for trait in (Trait.SEED, Trait.ON_TOPIC))
     of_office = np.array(list(map(roles.is_office, rows["role"].cat.categories)), bool)[
         rows["role"].cat.codes

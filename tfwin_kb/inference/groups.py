@@ -3,12 +3,15 @@
 import numpy as np
 
 from tfwin_kb.arrays import spread
+from tfwin_kb.sorting import stable_order
 
 
 def starts_run(*columns: np.ndarray) -> np.ndarray:
     """Where a row of some columns differs from the one before it."""
-    starts = np.ones(len(columns[0]), bool)
-    starts[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    starts = np.zeros(len(columns[0]), bool)
+    starts[:1] = True
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
     return starts
 
 
@@ -19,11 +22,11 @@ def ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
 
 def leaders(group: np.ndarray, score: np.ndarray) -> np.ndarray:
     """For each item, the place of the best item in its group. The first of equals wins."""
-    order = np.lexsort((-score, group))
-    opens_group = starts_run(group[order])
-    best = np.empty(len(group), "int64")
-    best[order] = order[opens_group][np.cumsum(opens_group) - 1]
-    return best
+    place, firsts = numbered(group)
+    top = score[firsts]
+    np.maximum.at(top, place, score)
+    best = np.flatnonzero(score == top[place])
+    return least(place[best], best, len(firsts), len(group))[place]
 
 
 def wins_outright(leader: np.ndarray, score: np.ndarray) -> np.ndarray:
@@ -32,20 +35,23 @@ def wins_outright(leader: np.ndarray, score: np.ndarray) -> np.ndarray:
 
 
 def numbered(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The place of each row among the sorted distinct rows of some integer columns; and one row of each."""
+    """The place of each row among the sorted distinct rows of some integer columns; and the first of each."""
     key, size = np.zeros(len(columns[0]), "int64"), 1
-    for column in columns:
-        offsets = column.astype("int64") - int(column.min(initial=0))
-        width = int(offsets.max(initial=0)) + 1
-        if size * width >= 2**63:  # renumber, so that one integer still orders the rows
-            distinct, key = np.unique(key, return_inverse=True)
-            size = len(distinct)
-        key, size = key * width + offsets, size * width
-    order = np.argsort(key, kind="stable")
+    for column in columns if len(key) else ():
+        lowest = int(column.min())
+        width = int(column.max()) - lowest + 1
+        # Renumbering keeps the key short enough to be sorted together with the row's place.
+        if size > len(key) and size * width * len(key) >= 2**62:
+            key, firsts = numbered(key)
+            size = len(firsts)
+        key *= width
+        key += column
+        key -= lowest
+        size *= width
+    order = stable_order(key)
     opens = starts_run(key[order])
-    place = np.empty(len(key), "int64")
-    place[order] = np.cumsum(opens) - 1
-    return place, order[opens]
+    key[order] = np.cumsum(opens) - 1
+    return key, order[opens]
 
 
 def greatest(group: np.ndarray, values: np.ndarray, size: int, otherwise: float) -> np.ndarray:
@@ -63,7 +69,7 @@ class Members:
     """Finds the rows of some groups without a pass over all rows."""
 
     def __init__(self, group: np.ndarray) -> None:
-        self._order = np.argsort(group, kind="stable")
+        self._order = stable_order(group)
         self._sorted = group[self._order]
 
     def of(self, groups: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from tfwin_kb.english.titles import OCCUPATION, OFFICE
 from tfwin_kb.inference.groups import Members
 from tfwin_kb.inference.wording import Says, read_wording, role_in
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.sorting import among, distinct
 
 _NONE = np.zeros(0, "int64")
 
@@ -63,6 +64,7 @@ class _Table:
         self._entity, self._value = (
             self.names.get_indexer(side.cat.categories)[codes(side)] for side in sides
         )
+        self._spelled = self.names.to_numpy(object)
         self._types = codes(observations["entity_type"]) << 16 | codes(observations["value_type"])
         self.pattern, self._patterns = codes(observations["pattern"]), observations["pattern"].cat.categories
         self.is_read = (observations["sentence_key"] != 0).to_numpy()
@@ -70,14 +72,21 @@ class _Table:
         self._pair = self._entity << 32 | self._value
         self._by_pair, self._by_role = Members(self._pair), Members(self.role)
         self._by_pattern = Members(self.pattern)
+        listed = {
+            name: observations[name].cat.categories for name in ("entity_type", "value_type", "pattern")
+        }
+        self._numbers = {
+            name: dict(zip(texts.tolist(), range(len(texts)), strict=True))
+            for name, texts in (listed | {"role": self.roles}).items()
+        }
         self._from_files = np.flatnonzero(~self.is_read & (observations["role"] == "").to_numpy())
 
     def _roles(self) -> tuple[np.ndarray, pd.Index]:
         """Each row's role: as it is given, or else as its pattern shows it."""
         given = self._observations["role"]
         unread = (given == "").to_numpy()
-        which, distinct = pd.factorize(self.pattern[unread])
-        shown = pd.Index(list(map(role_in, self._patterns[distinct].tolist())), dtype="str")
+        which, used = pd.factorize(self.pattern[unread])
+        shown = pd.Index(list(map(role_in, self._patterns[used].tolist())), dtype="str")
         roles = given.cat.categories.astype("str").union(shown.unique())
         role = roles.get_indexer(given.cat.categories)[codes(given)]
         role[unread] = roles.get_indexer(shown)[which]
@@ -91,34 +100,32 @@ class _Table:
 
     def rows_for(self, attribute: Attribute, pairs: np.ndarray | None) -> tuple[np.ndarray, ...]:
         """An attribute's rows, or those of some pairs; their entities and values; and which name it."""
-        entity_type, value_type = (
-            self._observations[f"{side}_type"].cat.categories.get_indexer(pd.Index([name]))[0]
-            for side, name in (("entity", attribute.entity), ("value", attribute.value))
-        )
+        entity_type = self._numbers["entity_type"].get(attribute.entity, -1)
+        value_type = self._numbers["value_type"].get(attribute.value, -1)
+        roles = [self._numbers["role"].get(role, -1) for role in sorted(attribute.roles)]
 
         def fitting(rows: np.ndarray, allows: Callable[[str], bool]) -> np.ndarray:
             rows = rows[self._types[rows] == entity_type << 16 | value_type]
-            which, distinct = pd.factorize(self._entity[rows])
-            return rows[np.fromiter(map(allows, self.names[distinct].tolist()), bool, len(distinct))[which]]
+            which, entities = pd.factorize(self._entity[rows])
+            return rows[np.fromiter(map(allows, self._spelled[entities]), bool, len(entities))[which]]
 
-        seeds = self._patterns.get_indexer(pd.Index(attribute.seeds))
-        seeded = self._by_pattern.of(seeds[seeds >= 0])
+        seeded = self._by_pattern.of(
+            np.array([self._numbers["pattern"].get(each, -1) for each in attribute.seeds])
+        )
         # A seed with one of the attribute's titles is subject to its exclusions, as any other wording is.
-        found = [fitting(seeded[~self.roles.isin(attribute.roles)[self.role[seeded]]], attribute.admits)]
-        for role in sorted(attribute.roles):
-            if role in self.roles:
-                rows = self._by_role.of(np.array([self.roles.get_loc(role)]))
-                found.append(fitting(rows, partial(attribute.claims, role)))
+        found = [fitting(seeded[~np.isin(self.role[seeded], roles)], attribute.admits)]
+        for role, number in zip(sorted(attribute.roles), roles, strict=True):
+            found.append(fitting(self._by_role.of(np.array([number])), partial(attribute.claims, role)))
         naming = np.concatenate(found)
         unnamed = self._from_files if pairs is None and len(naming) else _NONE
         pairs = self._pair[naming] if pairs is None else pairs
         if attribute.symmetric:
             pairs = np.append(pairs, (pairs & 0xFFFFFFFF) << 32 | pairs >> 32)
-        rows = fitting(np.union1d(self._by_pair.of(np.unique(pairs)), unnamed), attribute.admits)
+        rows = fitting(distinct(np.append(self._by_pair.of(distinct(pairs)), unnamed)), attribute.admits)
         entity, value = self._entity[rows], self._value[rows]
         if attribute.symmetric:
             entity, value = _one_way(entity, value)
-        return rows, entity, value, np.isin(rows, naming)
+        return rows, entity, value, among(rows, np.sort(naming))
 
 
 def _one_way(entity: np.ndarray, value: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,7 @@
 """Dates and spans for whole columns. As in the tables, a year, month or day of 0 is not known."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -49,9 +50,14 @@ def precisions(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.
 def parse(texts: Texts) -> Parts:
     """ISO dates as numbers. Each distinct text is read once."""
     codes, distinct = pd.factorize(texts if isinstance(texts, pd.Series) else np.asarray(texts, object))
-    parts = np.array([Date.from_iso(text) if text else (0, 0, 0) for text in distinct.tolist()], "int64")
+    parts = np.array(list(map(_parts_of, distinct.tolist())), "int64")
     year, month, day = parts.reshape(-1, 3).T
     return year[codes], month[codes], day[codes]
+
+
+@lru_cache(maxsize=1 << 16)
+def _parts_of(text: str) -> tuple[int, ...]:
+    return tuple(Date.from_iso(text)) if text else (0, 0, 0)
 
 
 def spans(texts: Texts) -> tuple[np.ndarray, np.ndarray]:

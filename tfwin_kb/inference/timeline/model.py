@@ -13,6 +13,7 @@ from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.presence import Anchors
 from tfwin_kb.inference.timeline.reports import END, START, Reports
 from tfwin_kb.inference.timeline.sightings import Sightings, Steps
+from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns
 
 _SLIP_DAYS = 7  # by which a term may miss its pair's main day, and still be the main one
@@ -48,20 +49,20 @@ class Model:
         """Batches of seats, with the days at which their cells begin. The last day repeats as padding."""
         anchors, steps = self.anchors, self.steps
         years = columns.year_month_day(anchors.day)[0]
-        distinct = numbered(self.seat[anchors.pair], years)[1]
-        around = columns.day_numbers(years[distinct, None] + _CUT_YEARS, 1, 1)
+        firsts = numbered(self.seat[anchors.pair], years)[1]
+        around = columns.day_numbers(years[firsts, None] + _CUT_YEARS, 1, 1)
         cuts = [
             (anchors.pair, anchors.day),
             (anchors.pair, anchors.day + 1),
-            (np.repeat(anchors.pair[distinct], len(_CUT_YEARS)), around.ravel()),
+            (np.repeat(anchors.pair[firsts], len(_CUT_YEARS)), around.ravel()),
             (steps.pair, steps.earliest_end),
             (steps.pair, steps.latest_start + 1),
             self.reports.cuts(),
         ]
         pair, day = map(np.concatenate, zip(*cuts, strict=True))
-        anchored = np.unique(anchors.pair)
+        anchored = distinct(anchors.pair)
         used = np.isin(pair, anchored)
-        keys = np.unique(boundaries.keyed(self.seat[pair[used]], day[used]))
+        keys = distinct(boundaries.keyed(self.seat[pair[used]], day[used]))
         seat, day = boundaries.unkeyed(keys)
         seats, firsts, sizes = np.unique(seat, return_index=True, return_counts=True)
         # Seats of about one size go together, so that little of a batch is padding.
@@ -145,7 +146,7 @@ def _cores(pair: np.ndarray, held: np.ndarray, joined: np.ndarray) -> tuple[np.n
     goes_on = ~starts_run(pair[likely], likely - np.arange(len(likely)))
     goes_on &= 2 * joined[likely] > np.minimum(held[likely], held[likely - 1])
     term = np.cumsum(~goes_on) - 1
-    core = likely[np.unique(leaders(term, held[likely].round(6)))]
+    core = likely[distinct(leaders(term, held[likely].round(6)))]
     first = likely[~goes_on]
     is_later = ~starts_run(pair[first])
     return core, np.minimum(held[core], 1) * (1 - is_later * np.minimum(joined[first] / held[first], 1))
