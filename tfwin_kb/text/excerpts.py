@@ -17,7 +17,10 @@ _MOST_BLANKS = 8  # between two sentences
 _OPENERS = b'ABCDEFGHIJKLMNOPQRSTUVWXYZ"\xe2'  # the last begins a curly quotation mark
 # These may stand for someone whom the sentence before names.
 _PRONOUN = r"^\s*(?:\S+\s+){0,3}\W?(?:[Hh]e|[Ss]he)\b|\b(?:him|her)\b"
-_SUBJECT = r'(?:^\s*|said |," |,” )(?P<name>[A-Z][a-z]+)(?:,| [a-z]|\'s|’s)'
+# Where a name may stand in short: as a subject, just before a title, and soon after one.
+_NAME = "(?P<name>[A-Z][A-Za-z]+)"
+_SUBJECT = rf"""(?:^\s*|said |," |,” ){_NAME}(?:,| [a-z]|'s|’s)"""
+_BEFORE_TITLE, _AFTER_TITLE = rf"\b{_NAME}(?:'s|’s)? $", rf"^(?:\S+ ){{1,3}}of (?:the )?{_NAME}"
 
 
 def excerpts(texts: pa.Array, cues: Cues) -> tuple[np.ndarray, pa.Array]:
@@ -27,40 +30,61 @@ def excerpts(texts: pa.Array, cues: Cues) -> tuple[np.ndarray, pa.Array]:
         return np.arange(len(texts)), texts
     is_whole |= _matches(texts, cues.links)
     chosen = np.flatnonzero(is_whole | _matches(texts, cues.titles))
-    if not len(chosen):
-        return chosen, texts[:0]
-    texts = texts.take(chosen)
-    data, text_starts = bytes_of(texts)
-    starts = _sentence_starts(data, text_starts)
-    sentences, text = _cut(data, starts), np.searchsorted(text_starts, starts[:-1], "right") - 1
+    if not len(chosen) or not cues.titles:
+        return chosen, texts.take(chosen)
+    sentences = _Sentences(texts.take(chosen))
+    return chosen, sentences.joined(sentences.worth_reading(cues) | is_whole[chosen][sentences.text])
 
-    def among(asked: np.ndarray, expression: str) -> np.ndarray:
+
+class _Sentences:
+    """Those of some texts. Where it is not sure that a sentence ends, two count as one."""
+
+    def __init__(self, texts: pa.Array) -> None:
+        self._data, self._text_starts = bytes_of(texts)
+        self._starts = _sentence_starts(self._data, self._text_starts)
+        self._strings = _cut(self._data, self._starts)
+        self.text = np.searchsorted(self._text_starts, self._starts[:-1], "right") - 1
+
+    def worth_reading(self, cues: Cues) -> np.ndarray:
+        title = to_numpy(pc.find_substring_regex(self._strings, cues.titles))
+        handovers = _matches(self._strings, cues.handovers)
+        telling = handovers | (title >= 0)
+        # Which post "X resigns" means, and which X, also depends on the titles that are not sought.
+        telling |= self._among(np.isin(self.text, self.text[handovers]) & ~telling, cues.other_titles)
+        kept = telling | after(self._among(telling, _PRONOUN))
+        kept[self._introductions(np.flatnonzero(telling), title)] = True
+        return kept | (self._starts[:-1] - self._text_starts[self.text] < _LEAD_BYTES)
+
+    def joined(self, kept: np.ndarray) -> pa.Array:
+        data, starts = bytes_of(pc.if_else(kept, self._strings, GAP.encode()))
+        return _cut(data, starts[np.searchsorted(self._starts, self._text_starts)]).view(pa.string())
+
+    def _among(self, asked: np.ndarray, expression: str) -> np.ndarray:
         found = np.zeros(len(asked), bool)
-        found[asked] = _matches(sentences.filter(asked), expression)
+        found[asked] = _matches(self._strings.filter(asked), expression)
         return found
 
-    telling, handovers = _matches(sentences, cues.titles), _matches(sentences, cues.handovers)
-    telling |= handovers
-    # Which post "X resigns" means, and which X, depends on the titles that are not sought as well.
-    telling |= among(np.isin(text, text[handovers]) & ~telling, cues.other_titles)
-    kept = telling | after(among(telling, _PRONOUN))
-    kept[_introductions(data, starts, text_starts[text], np.flatnonzero(telling))] = True
-    kept |= is_whole[chosen][text] | (starts[:-1] - text_starts[text] < _LEAD_BYTES)
-    data, offsets = bytes_of(pc.if_else(kept, sentences, GAP))
-    return chosen, _cut(data, offsets[np.searchsorted(starts, text_starts)])
-
-
-def _introductions(
-    data: np.ndarray, starts: np.ndarray, text_start: np.ndarray, asked: np.ndarray
-) -> np.ndarray:
-    """The sentences that first name the subjects of some others, and so give "Ruiz" or "Acme" in full."""
-    found = pc.extract_regex(_cut(data, starts).take(asked).view(pa.binary()), _SUBJECT)
-    names, asked = found.drop_null().field("name"), asked[to_numpy(found.is_valid())]
-    is_name = places_in(pc.ascii_lower(names.view(pa.string())), lx.listed_words()[0]) < 0
-    asked, find = asked[is_name], data.tobytes().find
-    spans = text_start[asked].tolist(), starts[asked].tolist()
-    places = np.fromiter(map(find, names.filter(is_name).to_pylist(), *spans), np.intp, len(asked))
-    return np.searchsorted(starts, places[places >= 0], "right") - 1
+    def _introductions(self, asked: np.ndarray, title: np.ndarray) -> np.ndarray:
+        """The sentences that first have the names of some others, and so give "Ruiz" or "Acme" in full."""
+        titled = np.flatnonzero(title >= 0)
+        start, end = self._starts[titled], self._starts[titled + 1]
+        parts = _cut(self._data, np.column_stack([start, start + title[titled], end]).ravel())
+        third = np.arange(0, len(parts), 3)
+        found = pa.concat_arrays(
+            [
+                pc.extract_regex(self._strings.take(asked), _SUBJECT),
+                pc.extract_regex(parts.take(third), _BEFORE_TITLE),
+                pc.extract_regex(parts.take(third + 1), _AFTER_TITLE),
+            ]
+        )
+        having = np.concatenate([asked, titled, titled])[to_numpy(found.is_valid())]
+        names = found.drop_null().field("name")
+        is_name = places_in(pc.ascii_lower(names.view(pa.string())), lx.listed_words()[0]) < 0
+        spans = self._text_starts[self.text[having[is_name]]].tolist(), self._starts[having[is_name]].tolist()
+        first = np.fromiter(
+            map(self._data.tobytes().find, names.filter(is_name).to_pylist(), *spans), np.intp
+        )
+        return np.searchsorted(self._starts, first[first >= 0], "right") - 1
 
 
 def _sentence_starts(data: np.ndarray, text_starts: np.ndarray) -> np.ndarray:
@@ -89,12 +113,13 @@ def _abbreviation() -> str:
 
 
 def _cut(data: np.ndarray, starts: np.ndarray) -> pa.Array:
-    """The strings between the starts, which share the data's memory."""
-    offsets = pa.py_buffer(starts.astype(np.int32))
-    return pa.StringArray.from_buffers(len(starts) - 1, offsets, pa.py_buffer(data))
+    """The byte strings between the starts, which share the data's memory."""
+    buffers = [None, pa.py_buffer(starts.astype(np.int32)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.binary(), max(len(starts) - 1, 0), buffers)
 
 
 def _matches(strings: pa.Array, expression: str) -> np.ndarray:
+    """Arrow builds the automaton of an expression much sooner for bytes than for characters."""
     if not expression:
         return np.zeros(len(strings), bool)
     return to_numpy(pc.match_substring_regex(strings.view(pa.binary()), expression))
