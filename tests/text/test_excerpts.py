@@ -77,7 +77,9 @@ def test_no_example_of_a_rule_loses_an_office(monkeypatch):
 
 
 def test_a_documents_rows_do_not_depend_on_its_batch():
-    given = [{"id": f"d{number}", "text": text} for number, text in enumerate([*articles(0), FILLER * 3, ""])]
+    ends_with_a_lawyer = f"{article(SENTENCES[0])} They met Tom Lee, a lawyer for Norvik Corp in town. "
+    texts = [*articles(0), FILLER * 3, "", ends_with_a_lawyer, f"He is president. {article()}"]
+    given = [{"id": f"d{number}", "text": text} for number, text in enumerate(texts)]
     together = sorted(rows(*given), key=lambda row: int(row["document"][1:]))
     assert together == [row for each in given for row in rows(each)]
 
@@ -115,6 +117,11 @@ def test_a_pronoun_does_not_reach_across_what_is_left_out():
 def test_a_surname_finds_its_name_in_a_sentence_without_a_title():
     text = article("The farm belongs to Ana Ruiz.", FILLER, "Ruiz became president of Mexico in 1994.")
     assert told(text).startswith("Ana Ruiz, president of Mexico")
+
+
+def test_a_body_finds_its_full_name_and_ticker_in_a_sentence_without_a_title():
+    text = article("Shares of Norvik Widgets Corp (NVK.N) fell.", FILLER, "So said Norvik CEO Tom Lee.")
+    assert {row["read_alias"] for row in rows(text)} == {"NVK.N|Norvik Widgets Corp"}
 
 
 def test_a_namesake_with_another_title_still_casts_doubt():

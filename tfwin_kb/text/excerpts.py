@@ -13,6 +13,7 @@ from tfwin_kb.text.tokens import GAP
 
 _WHOLE_BYTES = 800  # a text no longer than this is read whole
 _LEAD_BYTES = 150  # a sentence that starts this early belongs to the title or the lead
+_FARTHEST_NAME = 30_000  # bytes back; without a limit, a book would take quadratic time
 _MOST_BLANKS = 8  # between two sentences
 _OPENERS = b'ABCDEFGHIJKLMNOPQRSTUVWXYZ"\xe2'  # the last begins a curly quotation mark
 # These may stand for someone whom the sentence before names.
@@ -51,7 +52,7 @@ class _Sentences:
         telling = handovers | (title >= 0)
         # Which post "X resigns" means, and which X, also depends on the titles that are not sought.
         telling |= self._among(np.isin(self.text, self.text[handovers]) & ~telling, cues.other_titles)
-        kept = telling | after(self._among(telling, _PRONOUN))
+        kept = telling | (after(self._among(telling, _PRONOUN)) & (self.text == after(self.text)))
         kept[self._introductions(np.flatnonzero(telling), title)] = True
         return kept | (self._starts[:-1] - self._text_starts[self.text] < _LEAD_BYTES)
 
@@ -80,10 +81,10 @@ class _Sentences:
         having = np.concatenate([asked, titled, titled])[to_numpy(found.is_valid())]
         names = found.drop_null().field("name")
         is_name = places_in(pc.ascii_lower(names.view(pa.string())), lx.listed_words()[0]) < 0
-        spans = self._text_starts[self.text[having[is_name]]].tolist(), self._starts[having[is_name]].tolist()
-        first = np.fromiter(
-            map(self._data.tobytes().find, names.filter(is_name).to_pylist(), *spans), np.intp
-        )
+        having, names = having[is_name], names.filter(is_name).to_pylist()
+        ends = self._starts[having]
+        starts = np.maximum(self._text_starts[self.text[having]], ends - _FARTHEST_NAME)
+        first = np.fromiter(map(self._data.tobytes().find, names, starts.tolist(), ends.tolist()), np.intp)
         return np.searchsorted(self._starts, first[first >= 0], "right") - 1
 
 
@@ -93,15 +94,16 @@ def _sentence_starts(data: np.ndarray, text_starts: np.ndarray) -> np.ndarray:
     def at(places: np.ndarray) -> np.ndarray:
         return data.take(places, mode="clip")
 
-    ends = np.flatnonzero(data == ord(".")) + 1
-    ends += at(ends) == ord('"')
+    dots = np.flatnonzero(data == ord("."))
+    ends = dots + 1 + (at(dots + 1) == ord('"'))
     ends += 3 * ((at(ends) == 0xE2) & (at(ends + 2) == 0x9D))  # a curly quotation mark
-    ends = ends[at(ends) <= ord(" ")]
+    spaced = np.flatnonzero(at(ends) <= ord(" "))
+    ends, text_ends = ends[spaced], text_starts[np.searchsorted(text_starts, dots[spaced], "right")]
     following, going = ends.copy(), np.arange(len(ends))
     for _ in range(_MOST_BLANKS):
         following[going] += 1
         going = going[at(following[going]) <= ord(" ")]
-    ends = ends[one_of(at(following), _OPENERS) & (ends < len(data))]
+    ends = ends[one_of(at(following), _OPENERS) & (following < text_ends)]
     starts = np.sort(np.concatenate([text_starts, ends]), kind="stable")
     is_abbreviation = np.append(False, _matches(_cut(data, starts), _abbreviation()))
     return starts[~is_abbreviation | np.isin(starts, text_starts)]
