@@ -28,6 +28,7 @@ class Date(NamedTuple):
     day: int = 0
 
     @classmethod
+    @lru_cache(maxsize=1 << 15)
     def from_iso(cls, text: str) -> Self:
         """Read `2006`, `2006-11` or `2006-11-30`. Raises ValueError for anything else."""
         if match := _ISO.fullmatch(text):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from tfwin_kb.analysis.rows import Row
@@ -130,12 +131,14 @@ def _hollow(left: float, right: float, top: float, colour: str) -> str:
     return svg.box(left, right, top + 0.5, HEIGHT - 1, fill_opacity=0, stroke=colour, stroke_width=1.5)
 
 
+@lru_cache(maxsize=256)
 def _dashes(inner: float, outer: float, y: float, colour: str) -> str:
     line = svg.element("line", x1=inner, x2=outer, y1=y, y2=y, stroke_dasharray="2 3")
     ring = svg.element("circle", cx=outer, cy=y, r=2.5, fill="none")
     return svg.element("g", line, ring, stroke=colour, stroke_width=1.5)
 
 
+@lru_cache(maxsize=256)
 def _beyond(beyond: Beyond, x: float, top: float, direction: int) -> str:
     if beyond is Beyond.UNKNOWN:
         return svg.element("path", d=f"M{x + 1:g} {top - 1:g}h2.5v{HEIGHT + 2}h-2.5z")

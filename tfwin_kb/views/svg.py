@@ -7,6 +7,7 @@ Its text takes the page's colour, and its other colours read on light and on dar
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 
 from tfwin_kb.terminal import printable
@@ -16,6 +17,9 @@ Scale = Callable[[float], float]
 WIDE = 960
 CHARACTER = 7  # a generous width for one character of a label
 BLUE, ORANGE, GREEN, GREY = "#4c7fd9", "#dd8a2e", "#2e9e6b", "#8a94a3"
+
+# A report has thousands of drawings, whose axes, legends and attributes are mostly the same.
+_remembered = lru_cache(maxsize=1 << 14)
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,10 +53,15 @@ def drawing(description: str, width: int, height: float, parts: Iterable[str]) -
 
 def element(name: str, *children: str, **attributes: object) -> str:
     """An element around children that are markup already. Attributes are escaped."""
-    written = "".join(f' {key.replace("_", "-")}="{_escaped(value)}"' for key, value in attributes.items())
-    return f"<{name}{written}>{''.join(children)}</{name}>"
+    return f"<{name}{''.join(map(_attribute, attributes.items()))}>{''.join(children)}</{name}>"
 
 
+@_remembered
+def _attribute(pair: tuple[str, object]) -> str:
+    return f' {pair[0].replace("_", "-")}="{_escaped(pair[1])}"'
+
+
+@_remembered
 def text(content: object, x: float, y: float, **attributes: object) -> str:
     return element("text", _escaped(content), x=x, y=y, **attributes)
 
@@ -65,10 +74,12 @@ def tooltip(content: str) -> str:
     return element("title", _escaped(content))
 
 
+@_remembered
 def box(left: float, right: float, top: float, height: float, **attributes: object) -> str:
     return element("rect", x=left, y=top, width=max(right - left, 2), height=height, rx=2, **attributes)
 
 
+@_remembered
 def rule(x1: float, y1: float, x2: float, y2: float, opacity: float = 0.12) -> str:
     return element("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke="currentColor", opacity=opacity)
 

@@ -71,6 +71,14 @@ class Summary:
 
 
 def summarise(snapshot: Snapshot) -> Summary:
+    if snapshot.is_amended:  # which shares `derived` with the stored version
+        return _summary(snapshot)
+    if "summary" not in snapshot.derived:
+        snapshot.derived["summary"] = _summary(snapshot)
+    return snapshot.derived["summary"]
+
+
+def _summary(snapshot: Snapshot) -> Summary:
     statements, wikidata_terms = snapshot.table("terms"), snapshot.table("wikidata_terms")
     archive = _archive_years(snapshot.table("references"))
     counts = statements["verdict"].value_counts()
