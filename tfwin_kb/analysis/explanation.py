@@ -134,26 +134,25 @@ def explain(snapshot: Snapshot, entity: str, value: str | None, attribute: str |
 
     terms, candidates = meant(snapshot.table("terms")), meant(snapshot.table("candidates"))
     return Explanation(
-        _explain_terms(snapshot, in_time_order(terms, "attribute", "entity")),
+        _explain_terms(snapshot, in_time_order(terms, "attribute", "entity"), mentions_of(snapshot, terms)),
         _with_years(records(best_first(candidates[~candidates["accepted"]]))),
     )
 
 
-def explain_term(snapshot: Snapshot, term: str) -> TermExplanation:
-    """The explanation of the term with this id."""
+def explain_term(snapshot: Snapshot, term: str, mentions: pd.DataFrame) -> TermExplanation:
+    """The explanation of the term with this id. `mentions` hold its own, and perhaps others."""
     statements = snapshot.table("terms")
-    for explanation in _explain_terms(snapshot, statements[statements["term"] == term]):
+    for explanation in _explain_terms(snapshot, statements[statements["term"] == term], mentions):
         return explanation
     raise TfwinError(f"there is no term {term!r}")
 
 
-def _explain_terms(snapshot: Snapshot, chosen: pd.DataFrame) -> list[TermExplanation]:
+def _explain_terms(snapshot: Snapshot, chosen: pd.DataFrame, mentions: pd.DataFrame) -> list[TermExplanation]:
     candidates, spellings, references = map(snapshot.table, ("candidates", "spellings", "references"))
     near = candidates["entity"].isin(chosen["entity"]) | candidates["value"].isin(chosen["value"])
     contest = Contest(candidates[near], snapshot.attributes)
     spellings = spellings[spellings["value"].isin(chosen["value"])]
     references = references[references["term"].isin(chosen["term"])]
-    mentions = mentions_of(snapshot, chosen)
     explanations = []
     for term, timed in zip(records(chosen), records(chosen.assign(**spanned_years(chosen))), strict=True):
         own = mentions[mentions["term"] == term["term"]]

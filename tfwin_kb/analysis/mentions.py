@@ -33,7 +33,12 @@ def mentions_of(snapshot: Snapshot, terms: pd.DataFrame) -> pd.DataFrame:
     attributes = [snapshot.attributes[name] for name in terms["attribute"].unique()]
     is_named = observations["value"].isin(pd.concat([every["entity"], every["value"]]).unique())
     observations = keys.keyed(observations[is_named & ~are_misdated(observations)])
-    weighed = evidence.weigh(observations, attributes, every, snapshot.table("patterns"))
+    # Weighing takes time for every name and pattern that the columns know, used or not.
+    coded = observations.select_dtypes("category")
+    observations = observations.assign(**{str(name): tables.tidy_categories(coded[name]) for name in coded})
+    patterns = snapshot.table("patterns")
+    patterns = patterns[patterns["pattern"].isin(observations["pattern"].cat.categories)]
+    weighed = evidence.weigh(observations, attributes, every, patterns)
     weighed = weighed[weighed["term"].isin(terms["term"])]
     supports = weighed["trusted"] & weighed["fits"]
     in_office = supports & weighed["inside"] & weighed["says"].isin(["holds", "begins", "ends"])
@@ -41,9 +46,8 @@ def mentions_of(snapshot: Snapshot, terms: pd.DataFrame) -> pd.DataFrame:
     return tables.conform(weighed.assign(supports=supports, in_office=in_office), _MENTIONS)
 
 
-def days_in_office(snapshot: Snapshot, terms: pd.DataFrame) -> dict[str, list[Span]]:
+def days_in_office(mentions: pd.DataFrame) -> dict[str, list[Span]]:
     """For each term, the distinct times at which its value is mentioned as holding it."""
-    mentions = mentions_of(snapshot, terms)
     rows = mentions[mentions["in_office"]].drop_duplicates(["term", "year", "month", "day"])
     parts = [rows[name].to_numpy() for name in ("year", "month", "day")]
     found: dict[str, list[Span]] = {}

@@ -15,8 +15,7 @@ Row = Mapping[Any, Any]
 def records(frame: pd.DataFrame) -> list[Row]:
     """The rows as dicts, several times as fast as `to_dict` on columns of text."""
     names = list(frame.columns)
-    columns = [frame[name].to_numpy().tolist() for name in names]
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    return [dict(zip(names, row, strict=True)) for row in frame.to_numpy(object).tolist()]
 
 
 def estimated(row: Row) -> Span:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from tfwin_kb.analysis.lookup import find_pairs
-from tfwin_kb.analysis.mentions import days_in_office
+from tfwin_kb.analysis.mentions import days_in_office, mentions_of
 from tfwin_kb.analysis.rows import Row, records
 from tfwin_kb.english.grammar import capitalised
 from tfwin_kb.errors import TfwinError
@@ -40,7 +40,9 @@ def timeline(snapshot: Snapshot, entity: str, attribute: str | None) -> svg.Draw
         terms = terms[terms["attribute"].isin(terms["attribute"][terms["value"].isin(values)])]
     if not len(terms):
         raise TfwinError(f"{entity} has no {attribute or 'accepted'} terms to draw")
-    paired = paired_tracks(terms, theirs, snapshot.attributes, Extras(days_in_office(snapshot, terms)))
+    paired = paired_tracks(
+        terms, theirs, snapshot.attributes, Extras(days_in_office(mentions_of(snapshot, terms)))
+    )
     return draw([track for _, tracks in paired for track in tracks])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from tfwin_kb.analysis.mentions import days_in_office
+from tfwin_kb.analysis.mentions import days_in_office, mentions_of
 from tfwin_kb.names import fold
 from tfwin_kb.progress import track
 from tfwin_kb.storage.snapshot import Snapshot
@@ -36,7 +36,7 @@ def report(snapshot: Snapshot, summary: Summary) -> str:
 def _entities(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
     """Each entity's label, terms and timeline, in the order of the labels."""
     terms = snapshot.table("terms")
-    extras = Extras(days_in_office(snapshot, terms))
+    extras = Extras(days_in_office(mentions_of(snapshot, terms)))
     paired = paired_tracks(terms, snapshot.table("wikidata_terms"), snapshot.attributes, extras)
 
     def entity(pair: Any) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 
 from tfwin_kb.analysis.explanation import explain_term
-from tfwin_kb.analysis.mentions import days_in_office
+from tfwin_kb.analysis.mentions import days_in_office, mentions_of
 from tfwin_kb.analysis.reliability import by_pattern
 from tfwin_kb.analysis.rows import records
 from tfwin_kb.english.grammar import capitalised
@@ -94,7 +94,7 @@ def item(side: str, request: Request, catalog: Catalog) -> Context:
     theirs = theirs[
         theirs[f"{side}_qid"].isin(set(own[f"{side}_qid"]) - {""}) & theirs["attribute"].isin(listed)
     ]
-    extras = tracks.Extras(days_in_office(snapshot, shown), term_address)
+    extras = tracks.Extras(days_in_office(mentions_of(snapshot, shown)), term_address)
     if side == "entity":
         drawn = [
             each
@@ -130,11 +130,12 @@ def term(request: Request, catalog: Catalog) -> Context | RedirectResponse:
     office = catalog.terms_of("entity", found["entity_id"])
     office = office[office["attribute"] == found["attribute"]]
     beside = office[office["value_id"] == found["value_id"]].index.union(_neighbours(office, found["term"]))
-    extras = tracks.Extras(days_in_office(snapshot, office.loc[beside]), term_address, found["term"])
+    mentions = mentions_of(snapshot, office.loc[beside])
+    extras = tracks.Extras(days_in_office(mentions), term_address, found["term"])
     title = f"{capitalised(snapshot.attributes[found['attribute']].noun)} of {found['entity_label']}"
     return {
         "term": found,
-        "explanation": explain_term(snapshot, found["term"]),
+        "explanation": explain_term(snapshot, found["term"], mentions),
         "timelines": _timelines([tracks.our_track(title, records(office.loc[beside]), extras=extras)])
         if found["first_year"]
         else [],
