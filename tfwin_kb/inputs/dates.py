@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from typing import Self
+from dataclasses import dataclass
+from functools import lru_cache
 
 import pandas as pd
 import pyarrow as pa
@@ -15,18 +15,18 @@ from tfwin_kb.time.columns import without_time_of_day
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.grammar import DateError
 
+Orders = dict[str, str]  # the orders that a sheet's dates prove, with an example of each
 
+
+@dataclass
 class DateReader:
     """Reads the date columns of one sheet. They all put day and month in the same order."""
 
-    def __init__(self, sheet: Sheet, roles: Roles, date_roles: Sequence[str], order: str | None) -> None:
-        self._sheet: Sheet | None = sheet
-        self._roles, self._date_roles, self._given_order = roles, date_roles, order
-
-    def detached(self) -> Self:
-        """Without its sheet, for the parts of it. All the sheet's dates must have been read."""
-        self._sheet = None
-        return self
+    sheet: Sheet
+    roles: Roles
+    date_roles: Sequence[str]
+    given_order: str | None
+    shown: Orders | None = None  # the sheet is searched for them at the first date that could be either
 
     def read(self, rows: Rows, role: str, cells: pd.Series | None = None) -> pd.Series:
         """Empty where there is no date, and where the cell is faulty."""
@@ -48,26 +48,24 @@ class DateReader:
         readings = _readings(spelling)
         if len(readings) == 2 and readings["dmy"] == readings["mdy"]:
             return readings["dmy"]
-        if self._given_order and self._given_order not in readings:
-            raise DateError(f"is no date in the order {self._given_order}, which was asked for")
-        if self._given_order or len(readings) == 1:
-            return readings[self._given_order or min(readings)]
-        if len(self._shown_orders) == 1:
-            return readings[min(self._shown_orders)]
+        if self.given_order and self.given_order not in readings:
+            raise DateError(f"is no date in the order {self.given_order}, which was asked for")
+        if self.given_order or len(readings) == 1:
+            return readings[self.given_order or min(readings)]
+        self.shown = self._search() if self.shown is None else self.shown
+        if len(self.shown) == 1:
+            return readings[min(self.shown)]
         either = f"may be {' or '.join(readings.values())}"
-        if self._shown_orders:
-            examples = " and ".join(map(shown, self._shown_orders.values()))
+        if self.shown:
+            examples = " and ".join(map(shown, self.shown.values()))
             raise DateError(f"{either}, as the file has both {examples}; write its dates as 2005-03-04")
         raise DateError(f"{either}; say which with --date-order dmy or --date-order mdy")
 
-    @cached_property
-    def _shown_orders(self) -> dict[str, str]:
-        """The orders that dates anywhere in the sheet prove, with an example of each."""
-        examples: dict[str, str] = {}
-        assert self._sheet
-        for batch in self._sheet.batches(self._roles, Tally(), prose="text" in self._roles):
-            for role in self._date_roles:
-                for spelling in without_time_of_day(Rows(self._sheet, batch).cells(role))[1]:
+    def _search(self) -> Orders:
+        examples: Orders = {}
+        for batch in self.sheet.batches(self.roles, Tally(), prose="text" in self.roles):
+            for role in self.date_roles:
+                for spelling in without_time_of_day(Rows(self.sheet, batch).cells(role))[1]:
                     with suppress(DateError):  # it is named when its own row is read
                         if len(readings := _readings(spelling)) == 1:
                             examples.setdefault(min(readings), spelling)

@@ -20,7 +20,7 @@ from pyarrow import csv as arrow_csv
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import lines
-from tfwin_kb.inputs.sheet import LINE, HeaderScore, Roles, Sheet, Tally, shown
+from tfwin_kb.inputs.sheet import LINE, HeaderScore, Part, Roles, Sheet, Tally, shown
 from tfwin_kb.inputs.sources import Source
 
 ImpliedHeader = Callable[[Sequence[str]], tuple[str, ...] | None]  # of a format without one, given a row
@@ -67,7 +67,7 @@ class DelimitedSheet(Sheet):
 
     def __init__(self, source: Source, score: HeaderScore, implied: ImpliedHeader) -> None:
         self.name, self._source, self.unit = str(source), source, "row" if source.part else "line"
-        self.sources = [source]
+        self.parts = [Part(None if source.part else source.path, source.size)]
         filled = (each for each in enumerate(lines.Text(source), 1) if each[1].strip())
         first_lines = ((line, text.removesuffix("\n")) for line, text in islice(filled, _HEAD_LINES))
         head = [row for line, text in first_lines if (row := Row.of(text, line, score, implied)).filled]
@@ -77,20 +77,18 @@ class DelimitedSheet(Sheet):
         if len(top.cells) > limits.COLUMNS:
             raise self.error(f"there are more than {limits.COLUMNS:,} columns, which is the limit", top.line)
         self.is_spreadsheet, self._delimiter = True, top.delimiter
-        self._titles = [row.delimiter.join(filter(None, row.cells)) for row in head if row.line < top.line]
+        above = [row.delimiter.join(filter(None, row.cells)) for row in head if row.line < top.line]
+        self._titles = [f"line(s) above the table, starting with {shown(above[0])}" for _ in above]
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         places, text = self.places(roles), lines.Text(self._source)
-        if self._titles:
-            tally.skipped[f"line(s) above the table, starting with {shown(self._titles[0])}"] = len(
-                self._titles
-            )
+        tally.skipped.update(self._titles)
         for _ in range(1, self._first_line):
             next(iter(text), "")
         while (line := text.line) and (block := text.read(lines.BLOCK_BYTES)):
-            table = self._unquoted(block, line, places) or self._quoted(
-                block, line, text, places, tally, prose
-            )
+            table = self._unquoted(block, line, places)
+            table = table or self._quoted(block, line, text, places, tally, prose)
+            tally.stored = self._source.consumed
             # Empty rows, and the headers of files that were joined end to end.
             idle = table
             for role, place in places.items():

@@ -1,6 +1,7 @@
 """Documents, streamed in bounded batches."""
 
 import logging
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import limits
-from tfwin_kb.inputs.dates import DateReader
+from tfwin_kb.inputs.dates import DateReader, Orders
 from tfwin_kb.inputs.lines import BLOCK_BYTES
 from tfwin_kb.inputs.options import DOCUMENT_COLUMNS, ReadOptions
 from tfwin_kb.inputs.rows import Rows, unread_column
@@ -22,7 +23,6 @@ logger = logging.getLogger(__name__)
 
 PIECE_BYTES = 4 * limits.MEGABYTE  # as stored
 
-_DATE_ROLES = ("date", "year", "month", "day")
 _TOLERATED = 0.2  # of a file's rows
 _HOPELESS = 1000  # a file that begins with so many bad rows, and no good one, is not read to its end
 _LEAST_PROSE = 400  # bytes in the mean cell of a column of articles
@@ -43,37 +43,36 @@ def is_header(found: Sequence[str] | dict[str, int]) -> bool:
 class Piece:
     """Documents that one worker reads: a file, some row groups of a Parquet file, or many small files."""
 
-    # A sheet that is part of a larger one comes with the reader that has checked all the dates of that.
-    sheets: Sequence[tuple[Sheet, DateReader | None]]
+    # A sheet that was cut from a larger one, whose dates are checked already, has the orders shown there.
+    sheets: Sequence[tuple[Sheet, Orders | None]]
     options: ReadOptions
 
     @property
     def size(self) -> int:
         """Stored bytes."""
-        return sum(sheet.size for sheet, _ in self.sheets)
+        return sum(_size(sheet) for sheet, _ in self.sheets)
 
     @property
     def paths(self) -> list[Path]:
         """The files that it opens. It has none if its documents are in memory."""
-        files = (source.path for sheet, _ in self.sheets for source in sheet.sources if not source.part)
-        return list(dict.fromkeys(files))
+        return list({part.path: None for sheet, _ in self.sheets for part in sheet.parts if part.path})
 
     def read(self) -> Iterator[tuple[pa.Table, int]]:
         """Tables of documents, each with roughly the stored bytes that have been passed."""
         # Small files are joined, so that a folder of them costs the next stage no more than one file does.
-        waiting, size, done = [], 0, 0
-        for sheet, dates in self.sheets:
-            tally = Tally()
-            for batch in _read(sheet, self.options, tally, dates):
-                waiting.append(batch)
-                size += batch.nbytes
-                if size >= BLOCK_BYTES // 4:
-                    consumed = min(sheet.consumed(tally.rows), sheet.size)
-                    yield pa.concat_tables(waiting).combine_chunks(), done + consumed
-                    waiting, size = [], 0
-            done += sheet.size
-        if waiting:
-            yield pa.concat_tables(waiting).combine_chunks(), done
+        for run in runs(self._batches(), lambda batch: batch[0].nbytes, BLOCK_BYTES // 2):
+            yield pa.concat_tables([table for table, _ in run]).combine_chunks(), run[-1][1]
+
+    def _batches(self) -> Iterator[tuple[pa.Table, int]]:
+        passed = 0
+        for sheet, orders in self.sheets:
+            dates = DateReader(
+                sheet, roles(sheet.header, self.options), ["date"], self.options.date_order, orders
+            )
+            for rows, date in _dated(dates, is_whole=orders is None):
+                if len(documents := _documents(rows, date)):
+                    yield documents, passed + rows.tally.stored
+            passed += _size(sheet)
 
 
 @dataclass(frozen=True)
@@ -87,68 +86,63 @@ class Documents:
         return (table for piece in self.pieces() for table, _ in piece.read())
 
     def pieces(self) -> list[Piece]:
-        """They depend on the inputs alone. Of an input that is split, the dates are read and checked now."""
-        parts: list[tuple[Sheet, DateReader | None]] = []
-        for sheet in self.sheets:
-            own = sheet.split(PIECE_BYTES)
-            dates = _checked_dates(sheet, self.options) if len(own) > 1 else None
-            parts += [(part, dates) for part in own]
+        """They depend on the inputs alone. Of an input that is cut, the dates are read and checked now."""
 
-        def size(part: tuple[Sheet, DateReader | None]) -> int:
-            is_stored = any(not source.part for source in part[0].sources)
-            return max(part[0].size, 1) if is_stored else PIECE_BYTES  # what is in memory stays alone
+        def size(cut: tuple[Sheet, Orders | None]) -> int:
+            is_stored = all(part.path for part in cut[0].parts)
+            return max(_size(cut[0]), 1) if is_stored else PIECE_BYTES  # what is in memory stays alone
 
-        return [Piece(run, self.options) for run in runs(parts, size, PIECE_BYTES)]
+        cuts = (cut for sheet in self.sheets for cut in self._cut(sheet))
+        return [Piece(run, self.options) for run in runs(cuts, size, PIECE_BYTES)]
+
+    def _cut(self, sheet: Sheet) -> list[tuple[Sheet, Orders | None]]:
+        """The order of day and month and the share of bad rows are those of the whole sheet."""
+        cuts = list(runs(sheet.parts, lambda part: part.size, PIECE_BYTES))
+        if len(cuts) < 2 or not sheet.can_split:
+            return [(sheet, None)]
+        wanted = roles(sheet.header, self.options)
+        if sheet.is_typed and "text" in match(sheet.header, wanted):  # only a date can make its rows bad
+            wanted = {role: wanted[role] for role in ("date", "year", "month", "day")}
+        deque(_dated(dates := DateReader(sheet, wanted, ["date"], self.options.date_order)), maxlen=0)
+        return [(sheet.only(parts), dates.shown or {}) for parts in cuts]
 
 
-def _checked_dates(sheet: Sheet, options: ReadOptions) -> DateReader:
-    """The order of day and month and the share of bad rows are those of the whole sheet, not of a part."""
-    wanted, tally, dated = roles(sheet.header, options), Tally(), False
-    if "text" not in match(sheet.header, wanted):
-        _check_no_text_unread(sheet, wanted)
-    if sheet.is_typed:  # only a date can make its rows bad, and the other columns stay on disk
-        wanted = {role: wanted[role] for role in _DATE_ROLES}
-    dates = DateReader(sheet, wanted, ["date"], options.date_order)
-    for batch in filter(len, sheet.batches(wanted, tally, prose=True)):
+def _size(sheet: Sheet) -> int:
+    return sum(part.size for part in sheet.parts)
+
+
+def _dated(dates: DateReader, is_whole: bool = True) -> Iterator[tuple[Rows, pa.Array]]:
+    """A sheet's rows with their dates. If it is a whole input, its faults are reported."""
+    sheet, tally, has_dates = dates.sheet, Tally(), False
+    if is_whole and "text" in dates.roles and "text" not in match(sheet.header, dates.roles):
+        _check_no_text_unread(sheet, dates.roles)
+    for batch in filter(len, sheet.batches(dates.roles, tally, prose=True)):
         rows = Rows(sheet, batch, tally)
-        dated |= bool((dates.read(rows, "date", _date_cells(rows)) != "").any())
-    _settle(sheet, tally, is_undated=not dated)
-    return dates.detached()
-
-
-def _settle(sheet: Sheet, tally: Tally, is_undated: bool) -> None:
-    tally.settle(sheet, _TOLERATED, "left out, or left undated if only the date is wrong")
-    if is_undated:
+        date = pa.array(dates.read(rows, "date", _date_cells(rows))).cast(pa.string())
+        if is_whole and tally.bad_rows == tally.rows >= _HOPELESS:
+            break
+        has_dates |= pc.not_equal(date, "").true_count > 0
+        yield rows, date
+    outcome = "left out, or left undated if only the date is wrong"
+    (tally if is_whole else Tally(skipped=tally.skipped)).settle(sheet, _TOLERATED, outcome)
+    if is_whole and tally.rows and not has_dates:
         advice = "if a column holds it, pass --column date=NAME; text files are dated by their paths"
         logger.warning("%s: no document has a date; %s", sheet.name, advice)
 
 
-def _read(sheet: Sheet, options: ReadOptions, tally: Tally, checked: DateReader | None) -> Iterator[pa.Table]:
-    wanted, kept, dated = roles(sheet.header, options), 0, 0
-    if not checked and "text" not in match(sheet.header, wanted):
-        _check_no_text_unread(sheet, wanted)
-    dates = checked or DateReader(sheet, wanted, ["date"], options.date_order)
-    for batch in filter(len, sheet.batches(wanted, tally, prose=True)):
-        rows = Rows(sheet, batch, tally)
-        columns = {role: rows.cells(role) for role in ("id", "title", "url", "text")}
-        for role in filter(rows.__contains__, ("other text", "summary")):
-            columns["text"] = pc.if_else(pc.equal(columns["text"], ""), rows.cells(role), columns["text"])
-        lengths = pc.binary_length(columns["text"]).to_numpy()
-        if lengths.max(initial=0) > limits.DOCUMENT_BYTES:
-            cause = limits.exceeded("the document", limits.DOCUMENT_BYTES)
-            raise sheet.error(cause, rows.line(int(lengths.argmax())))
-        date = pa.array(dates.read(rows, "date", _date_cells(rows))).cast(pa.string())
-        documents = pa.table({**columns, "date": date}).select(DOCUMENT_COLUMNS)
-        if not lengths.all():
-            documents = documents.filter(pc.or_(lengths > 0, pc.not_equal(columns["title"], "")))
-            tally.skipped["row(s) without text"] += len(rows) - len(documents)
-        if not checked and tally.bad_rows == tally.rows >= _HOPELESS:
-            break
-        if len(documents):
-            kept += len(documents)
-            dated += len(documents) - pc.equal(documents["date"].combine_chunks(), "").true_count
-            yield _with_ids(documents)
-    _settle(sheet, Tally(skipped=tally.skipped) if checked else tally, bool(kept) and not (dated or checked))
+def _documents(rows: Rows, date: pa.Array) -> pa.Table:
+    columns = {role: rows.cells(role) for role in ("id", "title", "url", "text")}
+    for role in filter(rows.__contains__, ("other text", "summary")):
+        columns["text"] = pc.if_else(pc.equal(columns["text"], ""), rows.cells(role), columns["text"])
+    lengths = pc.binary_length(columns["text"]).to_numpy()
+    if lengths.max() > limits.DOCUMENT_BYTES:
+        cause = limits.exceeded("the document", limits.DOCUMENT_BYTES)
+        raise rows.sheet.error(cause, rows.line(int(lengths.argmax())))
+    documents = pa.table({**columns, "date": date}).select(DOCUMENT_COLUMNS)
+    if not lengths.all():
+        documents = documents.filter(pc.or_(lengths > 0, pc.not_equal(columns["title"], "")))
+        rows.tally.skipped["row(s) without text"] += len(rows) - len(documents)
+    return _with_ids(documents)
 
 
 def _date_cells(rows: Rows) -> pd.Series:

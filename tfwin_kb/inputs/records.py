@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from copy import copy
 from functools import lru_cache
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
 
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import lines
-from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, Tally, claims, match, runs, shown
+from tfwin_kb.inputs.sheet import LINE, Part, Roles, Sheet, Tally, claims, match, runs, shown
 from tfwin_kb.inputs.sources import Source
 
 # Each record's number, the record or else a ValueError that says why there is none, and its rough size.
@@ -27,8 +27,8 @@ class RecordSheet(Sheet):
     """The records of one file, or of many that hold one each. Keys may differ from record to record."""
 
     def __init__(self, source: Source, reader: Callable[[Source], Records], unit: str = "record") -> None:
-        self.name, self.unit, self._readers = str(source), unit, [reader]
-        self.sources: list[Source] = [source]
+        self.name, self.unit = str(source), unit
+        self.parts = [Part(source.path, source.size, (source, reader))]
         head = [record for _, record, _ in islice(reader(source), _HEAD_RECORDS)]
         self.is_single = len(head) == 1
         self._shapes = {tuple(flat(record)): None for record in head if isinstance(record, dict)}
@@ -39,22 +39,16 @@ class RecordSheet(Sheet):
     def join(self, other: "RecordSheet", name: str) -> None:
         """Read another file with this one. A sheet for each article would be slow."""
         self.name, self.header = name, tuple(dict.fromkeys([*self.header, *other.header]))
-        self.sources += other.sources
-        self._readers += other._readers
+        self.parts += other.parts
         self._shapes |= other._shapes
 
-    def split(self, size: int) -> list[Sheet]:
-        parts: list[Sheet] = []
-        for run in runs(range(len(self.sources)), lambda file: self.sources[file].size, size):
-            parts.append(part := copy(self))
-            own = slice(run[0], run[-1] + 1)
-            part.sources, part._readers = self.sources[own], self._readers[own]
-        return parts
-
     def error(self, cause: str, line: int | None = None) -> InputError:
-        if line is None or self.name == str(self.sources[0]):
-            return super().error(cause, line)
-        return InputError(self.sources[line // _FILE], cause)
+        source, _ = self.parts[(line or 0) // _FILE].place
+        return (
+            super().error(cause, line)
+            if line is None or self.name == str(source)
+            else InputError(source, cause)
+        )
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         # A key that stands beside a better one means something else: a crawl's time is no missing date.
@@ -74,7 +68,7 @@ class RecordSheet(Sheet):
             return [own.get(role) for role in roles]
 
         def table(rows: list[tuple[Any, ...]]) -> pa.Table:
-            (numbers, *cells), faults = zip(*rows, strict=True), dict[int, str]()
+            (_, numbers, *cells), faults = zip(*rows, strict=True), dict[int, str]()
             columns = {
                 role: _texts(own, role, faults)
                 for role, own in zip(roles, cells, strict=True)
@@ -85,19 +79,19 @@ class RecordSheet(Sheet):
             whole = pa.table({**columns, LINE: numbers})
             return whole.filter([row not in faults for row in range(len(rows))]) if faults else whole
 
-        rows, size = [], 0
-        for file, (source, reader) in enumerate(zip(self.sources, self._readers, strict=True)):
-            for number, record, length in reader(source):
-                if not isinstance(record, dict):
-                    tally.unreadable(file * _FILE + number, _cause(record))
-                    continue
-                record = flat(record)
-                rows.append((file * _FILE + number, *map(record.get, keys(tuple(record)))))
-                if (size := size + length) >= lines.BLOCK_BYTES // 2:
-                    yield table(rows)
-                    rows, size = [], 0
-        if rows:
-            yield table(rows)
+        def rows() -> Iterator[tuple[Any, ...]]:
+            passed = 0
+            for file, (_, size, (source, reader)) in enumerate(self.parts):
+                for number, record, length in reader(source):
+                    tally.stored = passed + source.consumed
+                    if isinstance(record, dict):
+                        record = flat(record)
+                        yield length, file * _FILE + number, *map(record.get, keys(tuple(record)))
+                    else:
+                        tally.unreadable(file * _FILE + number, _cause(record))
+                passed += size
+
+        return map(table, runs(rows(), itemgetter(0), lines.BLOCK_BYTES))
 
 
 def flat(record: dict[Any, Any], depth: int = DEEPEST) -> dict[Any, Any]:
@@ -105,12 +99,10 @@ def flat(record: dict[Any, Any], depth: int = DEEPEST) -> dict[Any, Any]:
         return record
     cells: dict[Any, Any] = {}
     for name, value in record.items():
-        is_nested = isinstance(value, dict)
-        cells |= (
-            {f"{name}.{key}": cell for key, cell in flat(value, depth - 1).items()}
-            if is_nested
-            else {name: value}
-        )
+        if isinstance(value, dict):
+            cells |= {f"{name}.{key}": cell for key, cell in flat(value, depth - 1).items()}
+        else:
+            cells[name] = value
     return cells
 
 

@@ -5,14 +5,15 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeVar
 
 import pyarrow as pa
 
 from tfwin_kb.errors import InputError
-from tfwin_kb.inputs.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -78,16 +79,16 @@ def with_chosen(roles: Roles, header: Sequence[str], chosen: Mapping[str, str]) 
     }
 
 
-def runs(items: Iterable[T], size_of: Callable[[T], int], most: int) -> list[list[T]]:
+def runs(items: Iterable[T], size_of: Callable[[T], int], most: int) -> Iterator[list[T]]:
     """The items in order, as many together as fit in a size."""
-    found, size = list[list[T]](), 0
+    run, size = list[T](), 0
     for item in items:
-        if not found or (size + size_of(item) > most):
-            found.append([])
-            size = 0
-        found[-1].append(item)
-        size += size_of(item)
-    return found
+        if (size := size + (own := size_of(item))) > most and run:
+            yield run
+            run, size = [], own
+        run.append(item)
+    if run:
+        yield run
 
 
 def shown(cell: str) -> str:
@@ -99,12 +100,21 @@ def listed(header: Sequence[str]) -> str:
     return ", ".join(map(shown, header[:30])) + ", ..." * (len(header) > 30)
 
 
+class Part(NamedTuple):
+    """What can be read without the rest of its sheet: a file, or a row group of one."""
+
+    path: Path | None  # None if it is in memory
+    size: int  # as stored
+    place: Any = None  # what the sheet needs to find it
+
+
 class Sheet(ABC):
     """A table in some format, not yet read."""
 
     name: str
     header: tuple[str, ...]
-    sources: Sequence[Source] = ()
+    parts: list[Part]
+    can_split = True
     unit = "line"  # what a message calls the place of a row
     is_typed = False  # Parquet and DataFrames, whose columns have types
     is_spreadsheet = False  # cells may be defused, as `spreadsheet` writes them
@@ -113,18 +123,10 @@ class Sheet(ABC):
     def batches(self, roles: Roles, tally: "Tally", *, prose: bool = False) -> Iterator[pa.Table]:
         """The roles' columns and LINE, a few megabytes at a time. With `prose`, cells hold running text."""
 
-    @property
-    def size(self) -> int:
-        """Stored bytes."""
-        return sum(source.size for source in self.sources)
-
-    def consumed(self, rows: int) -> int:
-        """Roughly how many of them the reading has passed, now that it has given so many rows."""
-        return sum(source.consumed for source in self.sources)
-
-    def split(self, size: int) -> Sequence["Sheet"]:
-        """Runs of rows that can be read apart, of about so many stored bytes each."""
-        return [self]
+    def only(self, parts: list[Part]) -> Self:
+        other = copy(self)
+        other.parts = parts
+        return other
 
     def places(self, roles: Roles) -> dict[str, int]:
         places = match(self.header, roles)
@@ -151,6 +153,7 @@ class Tally:
 
     rows: int = 0
     bad_rows: int = 0
+    stored: int = 0  # roughly, the stored bytes that have been read
     faults: list[tuple[int, str]] = field(default_factory=list)  # the lines and causes of the first few
     skipped: Counter[str] = field(default_factory=Counter)
 

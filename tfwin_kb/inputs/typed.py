@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from functools import partial
-from typing import Any, NamedTuple
+from itertools import accumulate, islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from tfwin_kb import limits
 from tfwin_kb.inputs.lines import BLOCK_BYTES
-from tfwin_kb.inputs.sheet import LINE, Roles, Sheet, Tally, runs
+from tfwin_kb.inputs.sheet import LINE, Part, Roles, Sheet, Tally
 from tfwin_kb.inputs.sources import Source
 from tfwin_kb.spreadsheet import as_arrow
 
@@ -38,13 +38,7 @@ class FrameSheet(Sheet):
                 outer = self._frame.drop(columns=name).reset_index(drop=True)
                 self._frame = pd.concat([outer, inner.add_prefix(f"{name}.")], axis=1)
         self.name, self.header = "DataFrame", tuple(map(str, self._frame.columns))
-
-    @property
-    def size(self) -> int:
-        return int(self._frame.memory_usage().sum())
-
-    def consumed(self, rows: int) -> int:
-        return self.size * rows // len(self._frame)
+        self.parts = [Part(None, int(frame.memory_usage().sum()))]
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
@@ -55,70 +49,47 @@ class FrameSheet(Sheet):
                 columns = {role: as_arrow(rows.iloc[:, place]) for role, place in places.items()}
             except (UnicodeError, pa.ArrowException) as error:
                 raise self.error(f"a column cannot be read as text ({error})") from None
-            yield _numbered(pa.table(columns), first)
-
-
-class _Group(NamedTuple):
-    number: int
-    rows_before: int
-    rows: int
-    unpacked: int
-    stored: int
+            tally.stored = self.parts[0].size * (first + len(rows)) // len(self._frame)
+            yield pa.table({**columns, LINE: first + 1 + np.arange(len(rows))})
 
 
 class ParquetSheet(Sheet):
     is_typed, unit = True, "row"
 
     def __init__(self, source: Source) -> None:
-        self.name, self._source, self.sources = str(source), source, [source]
+        self.name, self._source = str(source), source
         with self._open() as open_file:
             file = open_file()
             self._schema = _flat(file.schema_arrow.empty_table()).schema
             groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
-        self.header, self._groups, before = tuple(self._schema.names), list[_Group](), 0
-        declared = sum(group.total_byte_size + group.num_rows * _LEAST_ROW_BYTES for group in groups)
-        source.check_expansion(declared)
-        for number, group in enumerate(groups):
-            rows, unpacked = group.num_rows, group.total_byte_size
-            self._groups.append(
-                _Group(number, before, rows, unpacked, source.size * unpacked // max(declared, 1))
-            )
-            before += rows
-
-    @property
-    def size(self) -> int:
-        return sum(group.stored for group in self._groups)
-
-    def consumed(self, rows: int) -> int:
-        return self.size * rows // sum(group.rows for group in self._groups)
-
-    def split(self, size: int) -> list[Sheet]:
-        parts: list[Sheet] = []
-        # Each part of a packed file would unpack all of it.
-        most = size if self._is_plain else self.size
-        for run in runs(self._groups, lambda group: group.stored, most):
-            parts.append(part := copy(self))
-            part._groups = run
-        return parts
+        sizes = [group.total_byte_size + group.num_rows * _LEAST_ROW_BYTES for group in groups]
+        source.check_expansion(declared := sum(sizes))
+        firsts = accumulate((group.num_rows for group in groups), initial=0)
+        self.header = tuple(self._schema.names)
+        self.parts = [
+            Part(source.path, source.size * sizes[number] // max(declared, 1), (number, first))
+            for number, first in enumerate(islice(firsts, len(groups)))
+        ]
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
         names = [self.header[place] for place in places.values()]
-        unpacked = 0
+        texts, unpacked = [name for name in names if self._schema.field(name).type in _TEXT_TYPES], 0
         with self._open() as open_file:
-            file = open_file()
-            texts = [name for name in names if self._schema.field(name).type in _TEXT_TYPES]
-            coded_file = open_file(read_dictionary=texts)
-            for number, rows_before, all_rows, size, _ in self._groups:
+            file, coded_file = open_file(), open_file(read_dictionary=texts)
+            for _, size, (number, rows_before) in self.parts:
+                group = file.metadata.row_group(number)
                 # A row group's size counts a repeated cell once, but a batch holds it in each row.
                 rows = _MOST_BATCH_BYTES // _longest_repeatable_row(coded_file, number, texts)
                 if prose:
-                    rows = min(rows, all_rows * BLOCK_BYTES // max(size, 1), 2**14)
+                    rows = min(rows, group.num_rows * BLOCK_BYTES // max(group.total_byte_size, 1), 2**14)
                 for batch in map(_flat, file.iter_batches(max(rows, 1), [number], names, use_threads=False)):
                     unpacked += sum(batch[name].nbytes for name in texts)
                     self._source.check_expansion(unpacked)
                     batch.validate(full=True)
-                    yield _numbered(pa.table([batch[name] for name in names], list(places)), rows_before)
+                    tally.stored += size * len(batch) // group.num_rows
+                    numbers = rows_before + 1 + np.arange(len(batch))
+                    yield pa.table([*map(batch.column, names), numbers], [*places, LINE])
                     rows_before += len(batch)
 
     @contextmanager
@@ -126,9 +97,9 @@ class ParquetSheet(Sheet):
         from pyarrow.parquet import ParquetFile
 
         with self._source.path.open("rb") as file:
-            # Parquet is read from its end, so a packed file is unpacked first.
-            self._is_plain = file.read(4) == PARQUET
-            whole = file if self._is_plain else pa.BufferReader(self._source.open().read())
+            # Parquet is read from its end, so a packed file is unpacked first, and all at once.
+            self.can_split = file.read(4) == PARQUET
+            whole = file if self.can_split else pa.BufferReader(self._source.open().read())
             try:
                 yield partial(ParquetFile, whole, buffer_size=BLOCK_BYTES, pre_buffer=False)
             except (pa.ArrowException, OSError, UnicodeError) as error:
@@ -148,7 +119,3 @@ def _flat(rows: pa.Table | pa.RecordBatch) -> pa.Table:
     """With a column such as `meta.date` for each field of a struct."""
     table = pa.table(rows)
     return _flat(table.flatten()) if any(map(pa.types.is_struct, table.schema.types)) else table
-
-
-def _numbered(table: pa.Table, rows_before: int) -> pa.Table:
-    return table.append_column(LINE, pa.array(np.arange(len(table)) + rows_before + 1))
