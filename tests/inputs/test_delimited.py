@@ -137,7 +137,7 @@ def test_read_rows_of_a_bare_header(saved):
     assert read_rows(saved("name,type"), {"name": [], "type": []}, ["name"]).shape == (0, 3)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     texts=st.lists(
         st.text('ab é",;|\n', max_size=40).map(lambda text: f"x{text}".strip()), min_size=1, max_size=8

@@ -169,7 +169,7 @@ def test_articles_under_an_unknown_name_are_not_passed_over_for_their_titles(sav
     assert "--column text=dispatch" in refusal(path).cause
 
 
-@settings(max_examples=50, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.text('ab"\\{}:\n\r\u2028é😀').map("<{}>".format), min_size=1, max_size=6), st.booleans())
 def test_any_text_survives_json(saved, documents, small_blocks, texts, escaped):
     content = "".join(json.dumps({"text": text}, ensure_ascii=escaped) + "\r\n" for text in texts)

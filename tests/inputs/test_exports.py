@@ -47,6 +47,16 @@ EXPORTS = {
             ]
         }
     },
+    "Guardian, one item": {
+        "response": {
+            "content": {
+                "webPublicationDate": WHEN,
+                "webTitle": TITLE,
+                "webUrl": URL,
+                "fields": {"body": TEXT},
+            }
+        }
+    },
     "New York Times": {
         "response": {
             "docs": [
@@ -129,6 +139,15 @@ def test_json_as_services_give_it(saved, documents, reply):
 @pytest.mark.parametrize("content", MARKUP.values(), ids=MARKUP)
 def test_feeds_pages_and_text(saved, documents, content):
     assert fields(documents(saved(content, "saved.txt"))) == [(TITLE, "2005-03-04", URL, TEXT)]
+
+
+@pytest.mark.parametrize("header", ["AN,HD,PD,LP,TD", "an,title,publication_date,snippet,body"])
+def test_factiva_has_the_first_paragraph_apart(saved, documents, header):
+    path = saved(f"{header}\nW1,{TITLE},4 March 2005,{TEXT},It passed.\nW2,{TITLE},2005,{TEXT},\n")
+    assert fields(documents(path)) == [
+        (TITLE, "2005-03-04", "", f"{TEXT}\n\nIt passed."),
+        (TITLE, "2005", "", TEXT),
+    ]
 
 
 def test_a_search_result_has_only_titles(saved, documents):

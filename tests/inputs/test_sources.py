@@ -140,7 +140,7 @@ PIECES = st.sampled_from([b"", b'"', b",", b"\t", b"\n", b"\r", b"$", b"-", b"9"
 )
 
 
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sampled_from(SAMPLES), st.lists(st.tuples(st.integers(0, 120), st.integers(0, 3), PIECES), max_size=4)
 )

@@ -17,7 +17,7 @@ from tfwin_kb.inputs.lines import BLOCK_BYTES
 from tfwin_kb.inputs.options import DOCUMENT_COLUMNS, ReadOptions
 from tfwin_kb.inputs.rows import Rows, unread_column
 from tfwin_kb.inputs.sheet import Roles, Sheet, Tally, match, runs, shown, with_chosen
-from tfwin_kb.inputs.usual_names import DOCUMENTS
+from tfwin_kb.inputs.usual_names import DOCUMENTS, FACTIVA
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,10 @@ _LEAST_PROSE = 400  # bytes in the mean cell of a column of articles
 
 def roles(header: Sequence[str], options: ReadOptions) -> Roles:
     """Where the text is empty, the next best column of text stands in for it, and then the summary."""
-    wanted = with_chosen(DOCUMENTS, header, options.chosen_columns)
+    usual = dict(DOCUMENTS)
+    if {"id", "lead", "text"} <= match(header, FACTIVA).keys():
+        usual |= {role: [*names, *usual.get(role, ())] for role, names in FACTIVA.items()}
+    wanted = with_chosen(usual, header, options.chosen_columns)
     return {**wanted, "other text": wanted["text"]}
 
 
@@ -132,6 +135,9 @@ def _dated(dates: DateReader, is_whole: bool = True) -> Iterator[tuple[Rows, pa.
 
 def _documents(rows: Rows, date: pa.Array) -> pa.Table:
     columns = {role: rows.cells(role) for role in ("id", "title", "url", "text")}
+    if "lead" in rows:
+        whole = pc.binary_join_element_wise(rows.cells("lead"), columns["text"], "\n\n")
+        columns["text"] = pc.utf8_trim_whitespace(whole)
     for role in filter(rows.__contains__, ("other text", "summary")):
         columns["text"] = pc.if_else(pc.equal(columns["text"], ""), rows.cells(role), columns["text"])
     lengths = pc.binary_length(columns["text"]).to_numpy()

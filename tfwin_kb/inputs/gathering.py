@@ -20,7 +20,7 @@ from tfwin_kb.inputs.options import ReadOptions
 from tfwin_kb.inputs.records import RecordSheet
 from tfwin_kb.inputs.sheet import NAMED_FAULTS, Sheet, bare, key, listed, match, shown
 from tfwin_kb.inputs.typed import FrameSheet
-from tfwin_kb.inputs.usual_names import DOCUMENTS, FACTS
+from tfwin_kb.inputs.usual_names import DOCUMENTS, FACTIVA, FACTS
 
 logger = logging.getLogger(__name__)
 
@@ -190,7 +190,7 @@ def _recognise(header: tuple[str, ...], options: ReadOptions) -> tuple[str, int]
 
 @cache
 def _known_keys(*chosen: str) -> set[str]:
-    return set(map(key, chain(chosen, *DOCUMENTS.values(), *FACTS.values())))
+    return set(map(key, chain(chosen, *DOCUMENTS.values(), *FACTIVA.values(), *FACTS.values())))
 
 
 def _implied_header(cells: Sequence[str]) -> tuple[str, ...] | None:

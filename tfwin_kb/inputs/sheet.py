@@ -27,7 +27,8 @@ NAMED_FAULTS = 20
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 # What services wrap a value in, and people's remarks on a column. `source.url` is another thing than `url`.
 _WRAPPING = re.compile(
-    r"^(?:(?:fields|meta|metadata|_source|attributes|properties|data|doc|article|thread|row|node)\.)+"
+    r"^(?:(?:fields|meta|metadata|_source|attributes|properties|data|doc|article|thread|row|node"
+    r"|response\.content)\.)+"
     r"|(?:\.(?:main|rendered|value|text|\$date))+$|\s*[(\[].*",
     re.IGNORECASE | re.DOTALL,
 )

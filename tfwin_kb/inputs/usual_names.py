@@ -20,7 +20,9 @@ DOCUMENTS: Roles = {
     ),
     **{part: [part] for part in ("year", "month", "day")},
     "title": _names("title headline heading web_title article_title headline_text"),
-    "url": _names("url link web_url source_url article_url uri permalink canonical_url requested_url"),
+    "url": _names(
+        "url link web_url source_url article_url uri permalink canonical_url requested_url document_url"
+    ),
     "text": _names(
         "text body content article full_text main_text article_text article_body body_text contents story "
         "sentence fields.body_text plain_text raw_content raw_text story_text content_text article_content "
@@ -30,6 +32,8 @@ DOCUMENTS: Roles = {
         "lead_paragraph description summary abstract snippet trail_text excerpt short_description desc"
     ),
 }
+# Factiva names its fields by codes, and keeps an article's first paragraphs apart from the rest.
+FACTIVA = {"id": ["an"], "lead": ["lp", "snippet"], "text": ["td", "body"], "title": ["hd"], "date": ["pd"]}
 
 # Of these, a table may have only one, unless the user says which is meant.
 ENTITIES = _names("country team club company organization organisation subject")
