@@ -124,6 +124,13 @@ def test_a_body_finds_its_full_name_and_ticker_in_a_sentence_without_a_title():
     assert {row["read_alias"] for row in rows(text)} == {"NVK.N|Norvik Widgets Corp"}
 
 
+def test_a_bare_title_takes_no_entity_from_across_what_is_left_out():
+    title = "Chief Executive Tom Lee spoke."
+    near, far = f"{LEAD} {title} {FILLER * 2}", article("Torva Inc rose.", title)
+    assert told(f"Norvik Corp fell. {near}", "ceo") == "Tom Lee, chief executive of Norvik Corp"
+    assert told(f"Norvik Corp fell. {far}", "ceo") == "Tom Lee, chief executive of ?"
+
+
 def test_a_namesake_with_another_title_still_casts_doubt():
     text = article(SENTENCES[0], "Prime Minister Leo Ruiz came too.", FILLER, "Ruiz resigned on Tuesday.")
     assert "resigns" not in told(text)

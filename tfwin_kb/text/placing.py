@@ -117,4 +117,10 @@ def _topics(
     is_other_party = tokens.among("to", "with", "against", "for", "from", at=mentions.start[typed] - 1)
     dominant = np.flatnonzero((share > _CLEAR_SHARE) & (opens | (share == 1)) & ~is_other_party)
     texts, firsts = np.unique(document[dominant], return_index=True)
-    return np.where(found >= 0, found, look_up(texts, typed[dominant[firsts]], wanted))
+    found = np.where(found >= 0, found, look_up(texts, typed[dominant[firsts]], wanted))
+    if not passage.types[kind].is_body:
+        return found
+    # A report often turns to another company, and may have done so in a sentence that was left out.
+    since = np.where(named_before, mentions.start[typed[latest]], tokens.text_starts[wanted])
+    gaps = np.searchsorted(tokens.gaps, [since, places], "right")
+    return np.where(gaps[0] == gaps[1], found, -1)
