@@ -9,6 +9,7 @@ NAMES = [
     "rdf_writing",
     "extraction",
     "build",
+    "archives",
     "validation",
     "questions",
     "search",

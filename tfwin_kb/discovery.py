@@ -1,8 +1,8 @@
 """The offices that a corpus speaks of, found from the roles in its observations."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -44,27 +44,27 @@ def discover(observations: pd.DataFrame, shipped: Sequence[Attribute] | None = N
     shipped = mapping.all_shipped() if shipped is None else shipped
     tenures = _tenures(observations)
     found, taken = [], pd.Series(False, tenures.index)
-    for attribute in (each for each in shipped if each.has_office_title):
-        claimed = _claimed(tenures, attribute)
-        taken |= claimed
-        if claimed.any():
+    for attribute, claimed in _claimed(tenures, (each for each in shipped if each.has_office_title)):
+        taken.iloc[claimed] = True
+        if claimed:
             found.append(attribute)
         if attribute.entity_type.is_country:  # what it excludes is a misreading, or a lesser post
             taken |= (tenures["entity_type"] == attribute.entity) & _excluded(tenures, attribute)
     titles = {role for each in shipped for role in each.roles if english.is_office(role)}
     others = sorted(_offices(tenures[~taken], titles), key=_precedence)
     names = {each.name for each in shipped}
-    discovered = (_attribute(each, names, _left_to(shipped, each, tenures[taken])) for each in others)
+    theirs = tenures[taken].groupby(["entity_type", "role"])["entity"].unique().to_dict()
+    discovered = (_attribute(each, names, _left_to(shipped, each, theirs)) for each in others)
     return found + sorted(discovered, key=lambda each: each.name)
 
 
 def offices(stored: Stored, top: int | None = None) -> pd.DataFrame:
     """Each attribute with the counts of its entities, terms and mentions. The most mentioned comes first."""
     terms, tenures, rows = stored.table("terms"), _tenures(stored.table("observations")), []
-    for attribute in stored.attributes.values():
-        own = terms[terms["attribute"] == attribute.name]
-        mentions = int(tenures["documents"][_claimed(tenures, attribute)].sum())
-        rows.append((attribute.name, attribute.entity, own["entity"].nunique(), len(own), mentions))
+    entities, counts = terms.groupby("attribute")["entity"].nunique(), terms["attribute"].value_counts()
+    for attribute, claimed in _claimed(tenures, stored.attributes.values()):
+        name, mentions = attribute.name, int(tenures["documents"].to_numpy()[claimed].sum())
+        rows.append((name, attribute.entity, entities.get(name, 0), counts.get(name, 0), mentions))
     table = pd.DataFrame(rows, columns=["attribute", "entity_type", "entities", "terms", "mentions"])
     table = table.sort_values(["mentions", "terms", "attribute"], ascending=[False, False, True])
     return table.head(top or len(table)).reset_index(drop=True)
@@ -85,10 +85,12 @@ def _tenures(observations: pd.DataFrame) -> pd.DataFrame:
     return tenures.astype(dict.fromkeys(_KEY, "str"))
 
 
-def _claimed(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:
-    fitting = tenures[(tenures["entity_type"] == attribute.entity) & tenures["role"].isin(attribute.roles)]
-    claims = list(map(attribute.claims, fitting["role"].tolist(), fitting["entity"].tolist()))
-    return pd.Series(claims, fitting.index, bool).reindex(tenures.index, fill_value=False)
+def _claimed(tenures: pd.DataFrame, attributes: Iterable[Attribute]) -> Iterator[tuple[Attribute, list[int]]]:
+    """The rows that each attribute claims."""
+    rows, entities = tenures.groupby(["entity_type", "role"]).indices, tenures["entity"].to_numpy(object)
+    for attribute in attributes:
+        titled = ((role, row) for role in attribute.roles for row in rows.get((attribute.entity, role), ()))
+        yield attribute, [row for role, row in titled if attribute.claims(role, entities[row])]
 
 
 def _excluded(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:
@@ -149,16 +151,16 @@ def _precedence(office: _Office) -> tuple[bool, int, str, str]:
     return not office.kind.is_country, -office.holders, office.kind.name, office.roles[0]
 
 
-def _left_to(shipped: Sequence[Attribute], office: _Office, taken: pd.DataFrame) -> list[str]:
-    """Exclusions that leave to the shipped attributes what they claim, such as a party's leader."""
+def _left_to(shipped: Sequence[Attribute], office: _Office, taken: Mapping[Any, Any]) -> list[str]:
+    """Exclusions that leave to the shipped attributes what they claim, such as a party's leader.
+
+    `taken` has the entities that they claim, by type and role.
+    """
     exclusions = []
     for role in office.roles:
         rivals = [each for each in shipped if each.entity == office.kind.name and role in each.roles]
         entities = {entity for each in rivals for entity in each.entities}
-        if not entities:
-            entities = set(
-                taken["entity"][(taken["entity_type"] == office.kind.name) & (taken["role"] == role)]
-            )
+        entities = entities or set(taken.get((office.kind.name, role), ()))
         if entities:
             exclusions.append(f"{role} ({', '.join(sorted(entities))})")
     return exclusions

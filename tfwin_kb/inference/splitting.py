@@ -12,6 +12,7 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 
 TASK_ROWS = 200_000  # in a smaller task, the fixed costs outweigh what is saved
+_NUMEROUS = ("entity", "value", "pattern", "role")
 
 
 def split(task: Task) -> Iterator[Task]:
@@ -25,9 +26,10 @@ def split(task: Task) -> Iterator[Task]:
 
     groups, totals = _groups(observations, task.attributes), yearly_totals(observations)
     for group in groups:
+        rows = observations[_needed(observations, group, task.decisions)]
         yield replace(
             task,
-            observations=observations[_needed(observations, group, task.decisions)],
+            observations=rows.assign(**{name: tables.tidy_categories(rows[name]) for name in _NUMEROUS}),
             attributes=group,
             totals=totals,
             may_fail=task.may_fail and len(groups) == 1,

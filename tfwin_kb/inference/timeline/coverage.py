@@ -74,6 +74,7 @@ class Coverage:
         entity = pd.Index(keys).get_indexer(
             key(codes(totals["entity_type"]), codes(totals["value_type"]), name)
         )
+        entity[name < 0] = -1
         rows = totals[entity >= 0]
         channel = entity[entity >= 0] * len(SIGNALS) + rows["signal"].to_numpy()
         self._first = least(channel, rows["first"].to_numpy(), len(keys) * len(SIGNALS), OPEN_END)

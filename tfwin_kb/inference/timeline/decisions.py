@@ -24,7 +24,8 @@ _CERTAIN = 1e6  # as a log-likelihood
 def relevant(task: Task) -> pd.DataFrame:
     """The decisions on the task's attributes, in one order, without the facts of unobserved entities."""
     decisions = task.decisions[task.decisions["attribute"].isin([each.name for each in task.attributes])]
-    observed = decisions["entity"].isin(task.observations["entity"].cat.categories)
+    whole = task.observations if task.totals is None else task.totals
+    observed = whole["entity"].cat.categories.get_indexer(pd.Index(decisions["entity"])) >= 0
     decisions = decisions[observed | (decisions["action"] != IMPORT)].drop_duplicates()
     return decisions.sort_values(list(tables.DECISIONS), ignore_index=True)
 

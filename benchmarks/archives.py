@@ -1,0 +1,106 @@
+"""Every office in many copies of the newswire: time, memory, two cores, a cluster and `add`.
+
+`python -m benchmarks.archives [SHARED] [STEP...]` runs some of the steps. `billion` runs only if it is named.
+"""
+
+import filecmp
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+from isal import igzip
+
+from benchmarks import copies, harness
+
+STEPS = ("cores", "add", "cluster", "names")
+_COPIES_IN_A_BILLION = 47
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: int  # the peak of the sum over its processes. Pages that they share count for each
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.cpu:.1f} s of CPU, {self.megabytes:,} MB"
+
+
+def main(shared: Path, steps: Sequence[str] = STEPS) -> None:
+    with harness.scratch() as folder:
+        files = copies.make(shared, folder, _COPIES_IN_A_BILLION if "billion" in steps else 11)
+        one, ten = _build(files[:1], folder / "one"), _build(files[:10], folder / "ten")
+        print(f"one copy: {one}\nten copies: {ten}, {ten.megabytes / one.megabytes:.2f} times the memory")
+        if "cores" in steps:
+            alone = _build(files[:10], folder / "alone", "--jobs", 1)
+            print(f"  on one core: {alone}; all cores are {alone.seconds / ten.seconds:.2f} times as fast")
+            print(f"    {_compared(folder / 'alone', folder / 'ten')}")
+        if "cluster" in steps:
+            _on_a_cluster(files[:10], folder / "cluster")
+            print(f"    {_compared(folder / 'cluster', folder / 'ten')}")
+        if "add" in steps:
+            with igzip.open(files[10]) as file:
+                (folder / "new.jsonl").write_bytes(b"".join(list(islice(file, 36_000, None))[-10:]))
+            added = _run("add", folder / "ten", folder / "new.jsonl")
+            print(f"  add of ten documents: {added}; {added.seconds / ten.seconds:.0%} of the build's time")
+        if "billion" in steps:
+            whole = _build(files, folder / "billion")
+            pace = whole.seconds / len(files) / (ten.seconds / 10)
+            print(f"{len(files)} copies: {whole}; {pace:.2f} times as long for each copy as ten take")
+        if "names" in steps:
+            renamed = copies.make(shared, folder, 10, new_names=True)
+            print(f"ten copies with new rare names: {_build(renamed, folder / 'names')}")
+
+
+def _on_a_cluster(files: Sequence[Path], out: Path) -> None:
+    from distributed import LocalCluster
+
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with LocalCluster(threads_per_worker=1, **local) as cluster:
+        victim = psutil.Process(cluster.workers[0].pid)
+
+        def kill_after_some_parts() -> None:
+            while len(list(out.glob(".unfinished/*.parquet"))) < 40:
+                time.sleep(0.5)
+            victim.kill()
+
+        threading.Thread(target=kill_after_some_parts, daemon=True).start()
+        client = _build(files, out, "--scheduler", cluster.scheduler_address)
+        # The killed worker's time is left out, which counts against the client.
+        others = sum(sum(psutil.Process(each.pid).cpu_times()[:2]) for each in cluster.workers.values())
+        assert not victim.is_running()
+    share = client.cpu / (client.cpu + others)
+    print(f"  on Dask, with a worker killed: the client takes {client}, {share:.1%} of the CPU work")
+
+
+def _compared(one: Path, other: Path) -> str:
+    names = [each.name for each in one.iterdir() if each.is_file()]
+    differing = [name for name in names if not filecmp.cmp(one / name, other / name, shallow=False)]
+    return f"these differ: {', '.join(differing)}" if differing else f"all {len(names)} files are the same"
+
+
+def _build(files: Sequence[Path], out: Path, *options: object) -> Run:
+    return _run("build", *files, "--out", out, *options)
+
+
+def _run(*arguments: object) -> Run:
+    command, peak = [*harness.COMMAND, *map(str, arguments)], 0
+    started, before = time.perf_counter(), sum(psutil.Process().cpu_times()[2:4])
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
+        time.sleep(0.1)
+    if process.returncode:
+        raise RuntimeError(f"{command} failed")
+    return Run(time.perf_counter() - started, sum(psutil.Process().cpu_times()[2:4]) - before, peak >> 20)
+
+
+if __name__ == "__main__":
+    main(harness.shared_folder(), sys.argv[2:] or STEPS)
