@@ -7,10 +7,10 @@ columns. A knowledge base keeps its parts in packs, which are zip files without 
 import hashlib
 import mmap
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,7 +27,6 @@ from tfwin_kb.workers import Workers
 Part = Path | bytes  # a file, or its content
 
 PACKS = "parts-*.zip"
-_AT_ONCE = 64  # parts whose names are held with their repeats
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,14 @@ class Parts:
 
     def rows(self, schema: tables.Schema) -> pd.DataFrame:
         """Some columns of all the parts."""
-        read, groups = (_table(each, schema) for each in self._files()), []
-        while group := list(islice(read, _AT_ONCE)):
-            groups.append(_frame(group))
-        return tables.concat(groups, schema, consume=True)
+        columns: dict[str, _Column] = defaultdict(_Column)
+        for file in self._files():
+            table = _table(file, schema)
+            for name, column in zip(table.column_names, table.columns, strict=True):
+                columns[name].extend(column.combine_chunks())
+        return tables.conform(
+            pd.DataFrame({name: columns.pop(name).whole() for name in list(columns)}, copy=False), schema
+        )
 
     def texts(self, wanted: np.ndarray) -> pd.DataFrame:
         """The keys and the texts of each row that has one of some sorted quotations."""
@@ -131,14 +134,25 @@ def _table(file: pq.ParquetFile, names: Iterable[str], plain: bool = False) -> p
     )
 
 
-def _frame(group: Sequence[pa.Table]) -> pd.DataFrame:
-    whole = pa.concat_tables(group)
-    return pd.DataFrame({name: _column(whole[name]) for name in whole.column_names}, copy=False)
+class _Column:
+    """It grows in one block. Thousands of small arrays would leave holes that the system never gets back."""
 
+    def __init__(self) -> None:
+        self._block, self._kind = bytearray(), np.dtype("int32")
+        self._codes: dict[str, int] = {}
 
-def _column(column: pa.ChunkedArray) -> object:
-    if not pa.types.is_dictionary(column.type):
-        return np.concatenate([each.to_numpy() for each in column.chunks])
-    whole = column.unify_dictionaries().combine_chunks()
-    names = pd.Index(pd.array(whole.dictionary, dtype="str"))
-    return pd.Categorical.from_codes(whole.indices.to_numpy().copy(), names, validate=False)
+    def extend(self, cells: pa.Array) -> None:
+        if pa.types.is_dictionary(cells.type):
+            codes = self._codes
+            known = [codes.setdefault(each, len(codes)) for each in cells.dictionary.to_pylist()]
+            numbers = np.array(known, "int32")[cells.indices.to_numpy()]
+        else:
+            numbers = cells.to_numpy()
+        self._block += numbers.data.cast("B")
+        self._kind = numbers.dtype
+
+    def whole(self) -> object:
+        numbers = np.frombuffer(self._block, self._kind)
+        if not self._codes:
+            return numbers
+        return pd.Categorical.from_codes(numbers, pd.Index(list(self._codes), dtype="str"), validate=False)

@@ -170,24 +170,20 @@ def _empty(columns: tuple[tuple[str, str], ...]) -> pd.DataFrame:
     return conform(pd.DataFrame(), dict(columns))
 
 
-def concat(frames: Iterable[pd.DataFrame], schema: Schema, *, consume: bool = False) -> pd.DataFrame:
-    """Stack tables of one schema. Categorical columns stay categorical.
-
-    With `consume`, the tables give their columns up one by one, so that no row is held twice.
-    """
-    parts = [frame for frame in frames if len(frame)]
+def concat(frames: Iterable[pd.DataFrame], schema: Schema) -> pd.DataFrame:
+    """Stack tables of one schema. Categorical columns stay categorical."""
+    parts = [conform(frame, schema) for frame in frames if len(frame)]
     if len(parts) < 2:
-        return conform(parts[0], schema) if parts else empty(schema)
-    columns: dict[str, object] = {}
-    for name, kind in schema.items():
-        pieces = [pd.Series(_column(part, name, kind), copy=False) for part in parts]
-        columns[name] = (
-            union_categoricals(pieces) if kind == "category" else pd.concat(pieces, ignore_index=True)
-        )
-        for part in parts:
-            if consume and name in part:
-                del part[name]
-    return pd.DataFrame(columns, copy=False)
+        return parts[0] if parts else empty(schema)
+    return pd.DataFrame(
+        {
+            name: union_categoricals([part[name] for part in parts])
+            if kind == "category"
+            else pd.concat([part[name] for part in parts], ignore_index=True)
+            for name, kind in schema.items()
+        },
+        copy=False,
+    )
 
 
 def in_use(observations: pd.DataFrame) -> pd.DataFrame:

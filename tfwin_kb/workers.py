@@ -30,6 +30,7 @@ Result = TypeVar("Result")
 Message = tuple[str, int, str]  # a logger's name, a level and a text
 
 _IN_FLIGHT = 2  # items per worker
+_THREADS = 3  # more would only wait for the interpreter
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
 _PROCESS = uuid.uuid4()  # with the process id, tells this process from any other on any machine
@@ -51,19 +52,25 @@ class Workers:
         """One step that cannot be shared out. A cluster takes it from its client."""
         return function(*arguments)
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """The function's result for each item, in order. Only a few items per worker are held at a time."""
+    def map(
+        self, function: Callable[[Item], Result], items: Iterable[Item], *, large: bool = False
+    ) -> Iterator[Result]:
+        """The function's result for each item, in order. Only a few items per worker are held at a time.
+
+        `large` items go to a few threads, which share their memory and overlap in their array work.
+        """
         items = iter(items)
-        first = list(islice(items, self.count))
+        first = list(islice(items, min(self.count, _THREADS) if large else self.count))
         jobs, items = len(first), chain(_draining(first), items)
         if jobs < 2:
             yield from map(function, items)
             return
         pool: Executor
-        if sys.platform == "linux" and not multiprocessing.current_process().daemon:
-            pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)
-        else:  # forking is unsafe there, and threads still share the array work
+        # Forking is safe only on Linux.
+        if large or sys.platform != "linux" or multiprocessing.current_process().daemon:
             pool = ThreadPoolExecutor(jobs)
+        else:
+            pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)
         try:
             yield from _in_order(pool.submit, function, items, jobs)
         except BrokenExecutor:
@@ -91,7 +98,9 @@ class _Cluster(Workers):
     def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         return next(self.map(partial(_with_arguments, function), [arguments]))
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map(
+        self, function: Callable[[Item], Result], items: Iterable[Item], *, large: bool = False
+    ) -> Iterator[Result]:
         return _in_order(self._submit, function, items, self.count)
 
     def _submit(self, task: Callable[[], object]) -> Any:

@@ -18,6 +18,7 @@ from tfwin_kb.time.years import spanned_years
 _CITED_SENTENCES, _CITED_PATTERNS = 5, 3
 # References, until the texts are fetched.
 CITATIONS = {name: kind for name, kind in tables.REFERENCES.items() if name not in keys.TEXTS} | keys.KEYS
+_KEPT = ["pattern", "signal", "year", "month", "day", "slack", "event", "count", "published", *keys.KEYS]
 _EDGES = {"start": Says.BEGINS, "end": Says.ENDS}
 _NOTICE_DAYS, _LATE_DAYS = 180, 7  # a handover is reported at most so long before and after it
 
@@ -30,7 +31,7 @@ def weigh(
 ) -> pd.DataFrame:
     """The observations of the statements' pairs, each with the nearest of its pair's terms.
 
-    Adds `observation` (its row), `term`, what it `says`, and the pattern's `precision`, `reliability` and
+    Adds `term`, what it `says`, and the pattern's `precision`, `reliability` and
     `timing`; and `trusted` (it names the attribute, or its pattern mostly names real pairs), `inside` (its
     time meets the term), `fits` (its time lies where its wording puts it) and `dates` (it reports the stated
     start or end).
@@ -55,8 +56,7 @@ def weigh(
     nearest = distinct(leaders(entry, -np.maximum(distance, 0)))
     entry, statement = entry[nearest], statement[nearest]
     first, last, says = first[entry], last[entry], chosen.says[entry]
-    weighed = observations.take(chosen.row[entry]).reset_index(drop=True)
-    weighed["observation"] = chosen.row[entry]
+    weighed = observations[_KEPT].take(chosen.row[entry]).reset_index(drop=True)
     weighed["term"] = pd.Categorical(statements["term"]).take(statement)
     weighed["says"] = pd.Categorical.from_codes(says, pd.Index([each.name.lower() for each in Says]))
     weighed = weighed.join(_behaviour(weighed, chosen.attribute[entry], attribute_names, patterns))

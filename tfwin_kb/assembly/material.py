@@ -99,7 +99,7 @@ class Material:
     def rows(self) -> pd.DataFrame:
         """All the readings, with keys in place of their texts."""
         schema = identity.SCHEMA if self.parts or "fingerprint" in self.readings else keys.OBSERVATIONS
-        return tables.concat([keys.keyed(self.readings), self.parts.rows(schema)], schema, consume=True)
+        return tables.concat([keys.keyed(self.readings), self.parts.rows(schema)], schema)
 
     def reports(self) -> np.ndarray:
         """The sentences, as `keys.of_reports` numbers them."""

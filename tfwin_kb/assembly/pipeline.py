@@ -139,7 +139,9 @@ def infer(
     unsought = names - {each.name for each in sought}
     # What is only imported goes with the first task.
     tasks = ((task, set() if number else unsought) for number, task in enumerate(split(whole)))
-    shares = list(progress.track(workers.map(partial(_findings, imported, undecided), tasks), "Inferring"))
+    shares = list(
+        progress.track(workers.map(partial(_findings, imported, undecided), tasks, large=True), "Inferring")
+    )
     found = {
         name: pd.concat(share[name] for share in shares).sort_values(
             "term" if name == "references" else "attribute", kind="stable", ignore_index=True

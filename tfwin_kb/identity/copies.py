@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
+from tfwin_kb.inference.groups import numbered, starts_run
 from tfwin_kb.sorting import among
 from tfwin_kb.time import columns as time_columns
 
 # With the position and the signal, these tell the rows of one text apart.
-_TEXTS = ("read_types", "read_pattern", "role", "edge", "event", "read_entity", "read_value", "context")
-_NUMBERS = ("year", "month", "day", "traits", "sentence_key")
+_TEXTS = ("read_types", "read_pattern", "role", "event", "context", "read_entity", "read_alias", "read_value")
+_NUMBERS = ("year", "month", "day", "slack", "traits", "sentence_key")
+_BITS = 34  # of a hash of those: plenty for the few rows at one position
 _UPDATED_WITHIN = 4  # days
 
 
@@ -18,7 +20,7 @@ def once_each(rows: pd.DataFrame) -> pd.DataFrame:
 
     The given table is emptied a column at a time, so that no row is held twice.
     """
-    for name in (*_TEXTS, "signal", "published"):
+    for name in (*_TEXTS, "signal", "edge", "published"):
         rows[name] = tables.tidy_categories(rows[name])
     text = pd.factorize(rows["fingerprint"], sort=True)[0].astype("int32")
     copy = _copies(rows, text)
@@ -51,21 +53,13 @@ def _reports(rows: pd.DataFrame, text: np.ndarray) -> np.ndarray:
 
 
 def _in_order(rows: pd.DataFrame, text: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """The places of the kept rows, by text and position. Of equal ones, only the first."""
-    place = (
-        text.astype("int64") << 32 | rows["position"].to_numpy() << 1 | rows["signal"].cat.codes.to_numpy()
-    )
-    rest = keys.mixed(
-        *(rows[name].cat.codes.to_numpy() for name in _TEXTS), *(rows[name].to_numpy() for name in _NUMBERS)
-    )
-    place[~kept] = -1
-    order = np.lexsort((rest, place))[len(kept) - kept.sum() :]
-    is_new = np.zeros(len(order), bool)
-    is_new[:1] = True
-    for column in (place, rest):
-        ordered = column[order]
-        is_new[1:] |= ordered[1:] != ordered[:-1]
-    return order[is_new]
+    """The places of the kept rows, by text and position. Of equal ones, only one."""
+    key = numbered(text, rows["position"].to_numpy(), rows["signal"].cat.codes.to_numpy())[0] << _BITS
+    rest = [rows[name].cat.codes.to_numpy() for name in _TEXTS] + [rows[name].to_numpy() for name in _NUMBERS]
+    key |= keys.mixed(*rest) & (1 << _BITS) - 1
+    key[~kept] = -1
+    order = np.argsort(key)[len(kept) - kept.sum() :]
+    return order[starts_run(key[order])]
 
 
 def _least(numbers: np.ndarray, group: np.ndarray) -> np.ndarray:

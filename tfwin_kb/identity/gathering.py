@@ -15,7 +15,7 @@ from tfwin_kb.text.columns import FROM_DATELINE, Trait
 from tfwin_kb.time import columns as time_columns
 
 _TEXTS = ("entity_type", "value_type", "entity", "value", "role", "alias")
-_NUMBERS = {"year": "int16", "day": "int32", "weight": "int64", "document": "int32", "traits": "int32"}
+_NUMBERS = {"year": "int16", "day": "int32", "weight": "int64", "document": "int32", "traits": "int16"}
 _FLAGS = ("present", "real", "dates_an_edge", "is_one_of_many", "is_aside")
 _SCHEMA = dict.fromkeys(_TEXTS, "category") | _NUMBERS | dict.fromkeys(_FLAGS, "bool") | {"source": "int8"}
 _MIDDLE_MONTH, _MIDDLE_DAY = 7, 15
@@ -35,7 +35,8 @@ def gather(
     turned = is_person[entity_type] & ~is_person[value_type]
     for one, other in ((entity, value), (entity_type, value_type)):
         one[turned], other[turned] = other[turned], one[turned]
-    plain = {name: rows[name].to_numpy(copy=True) for name in (*_NUMBERS, *_FLAGS, "source")}
+    plain = {name: rows.pop(name).to_numpy(copy=True) for name in (*_NUMBERS, *_FLAGS, "source")}
+    del rows
     seen = Sightings(
         names, types, role_names, entity_type, value_type, entity, value, role, office, alias, **plain
     )
@@ -48,9 +49,10 @@ def gather(
 def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
     pattern = rows["read_pattern"]
     published = time_columns.parse(rows["published"].cat.categories.tolist())
-    year, month, day = (part[rows["published"].cat.codes] for part in published)
+    dates = rows["published"].cat.codes.to_numpy()
+    year, day = published[0].astype("int16")[dates], _middle_days(*published)[dates]
     datelined = _where(pattern, lambda each: FROM_DATELINE in each.split(" "))
-    return _said(rows, pattern, year, month, day).assign(
+    return _said(rows, pattern, year, day).assign(
         entity_type=respelled(rows["read_types"], lambda each: each.partition(" ")[0]),
         value_type=respelled(rows["read_types"], lambda each: each.partition(" ")[2]),
         entity=respelled(rows["read_entity"], lambda _: "", datelined),
@@ -58,14 +60,15 @@ def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
         alias=rows.get("read_alias", ""),
         is_one_of_many=_where(pattern, roles.is_one_of_many),
         is_aside=_where(pattern, roles.is_aside),
-        document=pd.factorize(rows["fingerprint"], sort=True)[0],
+        document=pd.factorize(rows["fingerprint"], sort=True)[0].astype("int32"),
         traits=rows["traits"],
-        source=Source.DOCUMENT,
+        source=np.int8(Source.DOCUMENT),
     )
 
 
 def _of_files(rows: pd.DataFrame) -> pd.DataFrame:
-    said = _said(rows, rows["pattern"], *(rows[part].to_numpy() for part in ("year", "month", "day")))
+    date = [rows[part].to_numpy() for part in ("year", "month", "day")]
+    said = _said(rows, rows["pattern"], date[0], _middle_days(*date))
     return said.assign(
         **{name: rows[name] for name in ("entity_type", "value_type", "entity", "value")},
         weight=rows["count"],
@@ -75,9 +78,7 @@ def _of_files(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _said(
-    rows: pd.DataFrame, pattern: pd.Series, year: np.ndarray, month: np.ndarray, day: np.ndarray
-) -> pd.DataFrame:
+def _said(rows: pd.DataFrame, pattern: pd.Series, year: np.ndarray, day: np.ndarray) -> pd.DataFrame:
     """What documents' and files' rows have in common."""
     role = rows["role"]
     if (role == "").all():
@@ -88,7 +89,7 @@ def _said(
         {
             "role": role,
             "year": year,
-            "day": _middle_days(year, month, day),
+            "day": day,
             "present": real & at_the_time & ~_where(pattern, roles.is_of_another_time),
             "real": real,
             "dates_an_edge": rows["edge"] != "",
@@ -120,9 +121,8 @@ def _of_facts(facts: pd.DataFrame, attributes: Sequence[Attribute]) -> pd.DataFr
 
 
 def _middle_days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
-    return time_columns.day_numbers(
-        year, np.where(month, month, _MIDDLE_MONTH), np.where(day, day, _MIDDLE_DAY)
-    )
+    month, day = np.where(month, month, _MIDDLE_MONTH), np.where(day, day, _MIDDLE_DAY)
+    return time_columns.day_numbers(year, month, day).astype("int32")
 
 
 def _where(column: pd.Series, test: Callable[[str], bool]) -> np.ndarray:
@@ -134,7 +134,7 @@ def _numbered(*columns: pd.Series) -> tuple[list[str], list[np.ndarray]]:
     parts = [column.cat.categories for column in columns]
     numbers, texts = pd.factorize(pd.Index([""], dtype="str").append(parts), sort=True)
     starts = np.cumsum([1, *map(len, parts)])
-    codes = [
-        column.cat.codes.to_numpy("int32") + start for column, start in zip(columns, starts, strict=False)
+    narrow = numbers.astype("int32")
+    return texts.tolist(), [
+        narrow[start:][column.cat.codes.to_numpy()] for column, start in zip(columns, starts, strict=False)
     ]
-    return texts.tolist(), [numbers.astype("int32")[each] for each in codes]

@@ -17,7 +17,7 @@ from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns
 
 _SLIP_DAYS = 7  # by which a term may miss its pair's main day, and still be the main one
-_BATCH_CELLS = 1 << 20  # pairs times cells that are weighed at once
+_BATCH_CELLS = 1 << 19  # pairs and reports, times cells, that are weighed at once
 _CUT_YEARS = np.array(
     [-40, -20, -12, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 13, 21, 41]
 )  # around an anchor
@@ -68,7 +68,7 @@ class Model:
         # Seats of about one size go together, so that little of a batch is padding.
         kind = np.log2(sizes).astype("int64")
         order = np.argsort(kind, kind="stable")
-        cells = np.bincount(self.seat[anchored])[seats] * sizes
+        cells = np.bincount(self.seat[np.append(anchored, self.reports.pair)])[seats] * sizes
         batch = np.cumsum(starts_run(kind[order], np.cumsum(cells[order]) // _BATCH_CELLS))
         for chosen in np.split(order, np.flatnonzero(np.diff(batch)) + 1) if len(order) else ():
             places = np.minimum(np.arange(sizes[chosen].max()), sizes[chosen, None] - 1)
