@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb.arrays import after, bytes_of, one_of, places_in, to_numpy
+from tfwin_kb.sorting import among
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.cues import ACCENTED, Cues
 from tfwin_kb.text.tokens import GAP
@@ -51,8 +52,8 @@ class _Sentences:
         handovers = _matches(self._strings, cues.handovers)
         telling = handovers | (title >= 0)
         # Which post "X resigns" means, and which X, also depends on the titles that are not sought.
-        telling |= self._among(np.isin(self.text, self.text[handovers]) & ~telling, cues.other_titles)
-        kept = telling | (after(self._among(telling, _PRONOUN)) & (self.text == after(self.text)))
+        telling |= self._matching(among(self.text, self.text[handovers]) & ~telling, cues.other_titles)
+        kept = telling | (after(self._matching(telling, _PRONOUN)) & (self.text == after(self.text)))
         kept[self._introductions(np.flatnonzero(telling), title)] = True
         return kept | (self._starts[:-1] - self._text_starts[self.text] < _LEAD_BYTES)
 
@@ -60,7 +61,7 @@ class _Sentences:
         data, starts = bytes_of(pc.if_else(kept, self._strings, GAP.encode()))
         return _cut(data, starts[np.searchsorted(self._starts, self._text_starts)]).view(pa.string())
 
-    def _among(self, asked: np.ndarray, expression: str) -> np.ndarray:
+    def _matching(self, asked: np.ndarray, expression: str) -> np.ndarray:
         found = np.zeros(len(asked), bool)
         found[asked] = _matches(self._strings.filter(asked), expression)
         return found
@@ -106,7 +107,7 @@ def _sentence_starts(data: np.ndarray, text_starts: np.ndarray) -> np.ndarray:
     ends = ends[one_of(at(following), _OPENERS) & (following < text_ends)]
     starts = np.sort(np.concatenate([text_starts, ends]), kind="stable")
     is_abbreviation = np.append(False, _matches(_cut(data, starts), _abbreviation()))
-    return starts[~is_abbreviation | np.isin(starts, text_starts)]
+    return starts[~is_abbreviation | among(starts, text_starts)]
 
 
 @cache

@@ -16,6 +16,7 @@ from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import countries
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.asides import ASIDE
 from tfwin_kb.text.gazetteer import Entry, Gazetteer, Phrases
@@ -134,7 +135,7 @@ class Naming:
         found = np.full(len(mentions.start), "", object)
         asked = np.flatnonzero(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
         documents = self.tokens.text_of(mentions.start[asked])
-        full_names = self._full_names(np.unique(documents))
+        full_names = self._full_names(distinct(documents))
         named = list(zip(documents.tolist(), self.names(mentions.where(asked)), strict=True))
         joined = {
             (document, name): "|".join(sorted(_aliases(name, full_names[document]) - {name}))

@@ -72,7 +72,7 @@ def signals(
             dated.append((reading, _TAG, _EVENTS.index(event), *date, slack))
         elif posts["year"][reading] and not posts["event"][reading]:
             posts["event"][reading], posts["slack"][reading] = _EVENTS.index(event), slack
-    undated = np.setdiff1d(posts["reading"], [reading for reading, *_ in dated])
+    undated = np.delete(posts["reading"], [reading for reading, *_ in dated])
     nearest = _nearest_dates(passage, readings, undated, units)
     rows = np.concatenate([posts, np.array(dated + nearest, _ROW)])
     signal, events = rows["signal"], rows["event"]

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from tfwin_kb import names
 from tfwin_kb.arrays import before, count_in_text, one_of, places_in, spread, to_numpy
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text import asides, sentences
 from tfwin_kb.text import lexicon as lx
 
@@ -117,7 +118,7 @@ class Tokens:
         flags = self.flags.copy()
         flags[spread(starts, ends)] |= lx.DATELINE
         flags[ends] |= lx.OPENS
-        return replace(self, flags=flags, sentence_starts=np.union1d(self.sentence_starts, ends))
+        return replace(self, flags=flags, sentence_starts=distinct(np.append(self.sentence_starts, ends)))
 
     def used_in_text(self, uses: np.ndarray, places: np.ndarray) -> np.ndarray:
         """Which places hold a word that their text also has at one of the marked tokens."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tfwin_kb.arrays import before, look_up, reduce_spans
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.mentions import UNTYPED, Mentions
@@ -114,7 +115,7 @@ def _is_state_by_its_text(words: Words, known: Mentions, gazetteer: Gazetteer) -
         gazetteer.within[known.spelling],
         gazetteer.names(gazetteer.types[gazetteer.country_type]),
     )
-    for spelling in np.intersect1d(gazetteer.states_or_countries, known.spelling):
+    for spelling in np.intersect1d(gazetteer.states_or_countries, distinct(known.spelling)):
         others = known.spelling != spelling
         of_country = (within == country[spelling]) | (country[known.spelling] == country[spelling])
         for_state = np.isin(
