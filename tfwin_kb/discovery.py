@@ -90,7 +90,7 @@ def _claimed(tenures: pd.DataFrame, attributes: Iterable[Attribute]) -> Iterator
     rows, entities = tenures.groupby(["entity_type", "role"]).indices, tenures["entity"].to_numpy(object)
     for attribute in attributes:
         titled = ((role, row) for role in attribute.roles for row in rows.get((attribute.entity, role), ()))
-        yield attribute, [row for role, row in titled if attribute.claims(role, entities[row])]
+        yield attribute, [int(row) for role, row in titled if attribute.claims(role, entities[row])]
 
 
 def _excluded(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:
