@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -90,7 +90,8 @@ def _event(says: str, sentence: Sentence, verb: int, last: int, named: dict[str,
     else:
         clause.comer, clause.start, clause.leaver = target or subject, event, named["other"]
         clause.mood = mood if event else Mood.UNREAL  # only nominated
-    if word in english.words("becoming") and clause.post and _is_a_record(sentence, clause.post):
+        clause.follows_leaver = word in english.words("filling")
+    if clause.comer and clause.post and _starts_no_term(sentence, word, clause.post):
         clause.mood = Mood.AGAIN
     _set_time(clause, when_of(sentence, clause.mood, first, verb, last))
     if clause.comer or clause.leaver:
@@ -102,10 +103,11 @@ def _event_of(word: str, sentence: Sentence) -> str:
     return next(own, _events().get(word, ""))
 
 
-def _is_a_record(sentence: Sentence, post: int) -> bool:
-    """To become the first president to visit, or the youngest in a century, starts no term."""
-    ranked = not sentence.classes["ranking"].isdisjoint(sentence.words(post))
-    return ranked and sentence.text[post + 1] in ("to", "ever", "who")
+def _starts_no_term(sentence: Sentence, verb: str, post: int) -> bool:
+    """As with "becomes the first president to visit", and "is made president for life"."""
+    words = sentence.words(post)
+    is_ranked = verb in english.words("becoming") and not sentence.classes["ranking"].isdisjoint(words)
+    return "for life" in " ".join(words) or (is_ranked and sentence.text[post + 1] in ("to", "ever", "who"))
 
 
 def _set_time(clause: Clause, when: When | None) -> None:
@@ -157,8 +159,10 @@ def _likewise(earlier: Clause | None, sentence: Sentence, post: int, subject: in
     elif not earlier and sentence.classes["reshuffle"].intersection(sentence.text[:subject]):
         when = when_of(sentence, Mood.NOW, subject, post, post + 1)
         chooser = next((unit for unit in range(subject) if sentence.is_person(unit)), 0)
+        is_sworn = ("is", "sworn in") in pairwise(sentence.text[:subject])
+        start = "sworn_in" if is_sworn else "appointed"
         yield Clause(
-            sentence, post, Mood.NOW, comer=subject, post=post, chooser=chooser, start="appointed", began=when
+            sentence, post, Mood.NOW, comer=subject, post=post, chooser=chooser, start=start, began=when
         )
 
 

@@ -168,8 +168,10 @@ class Handovers:
         # "X becomes president after the death of Y" gives Y the same post.
         first, own = self._latest.get(("comer", sentence.document), (-1, []))
         is_cause = not {"after", "following"}.isdisjoint(sentence.text[max(0, clause.verb - 5) : clause.verb])
-        untitled = list(people) == ["leaver"] and sentence.kind[clause.leaver] == Kind.NAME
-        return own if untitled and is_cause and first == sentence.first else []
+        if list(people) != ["leaver"] or not is_cause or first != sentence.first:
+            return []
+        is_predecessor = not sentence.classes["earlier_holder"].isdisjoint(sentence.words(clause.leaver))
+        return own if is_predecessor or sentence.kind[clause.leaver] == Kind.NAME else []
 
     def _keeps_title(self, clause: Clause, own: list[int]) -> bool:
         """Whether a start is that of the title which the person already bears."""

@@ -15,9 +15,8 @@ def antecedent(sentence: Sentence, pronoun: int, likely: int) -> int:
     earlier = [
         unit for unit in range(1, pronoun) if sentence.is_person(unit) or sentence.kind[unit] == Kind.POST
     ]
-    if text[pronoun] in ("him", "her"):  # "X will succeed him" is not about X
-        doer = sentence.mention(earlier[-1]) if earlier and sentence.is_person(earlier[-1]) else -1
-        return _named_before(sentence, pronoun, likely, doer)
+    if text[pronoun] in ("him", "her"):
+        return _named_before(sentence, pronoun, likely, _doers(sentence, pronoun, earlier, likely))
     speakers = [unit for unit in earlier if _speaks(sentence, unit, pronoun)]
     if speakers or len(earlier) == 1:
         unit = (speakers or earlier)[-1]
@@ -27,11 +26,29 @@ def antecedent(sentence: Sentence, pronoun: int, likely: int) -> int:
     looks_ahead = text[pronoun - 1] in sentence.classes["subordinating"] - {"that"}
     if earlier or looks_ahead or not (pronoun <= _OPENING or sentence.has("saying", pronoun - 3, pronoun)):
         return -1
-    return _named_before(sentence, pronoun, likely, -1)
+    return _named_before(sentence, pronoun, likely, [])
 
 
-def _named_before(sentence: Sentence, pronoun: int, likely: int, other: int) -> int:
-    """The one person, but for the `other`, of the nearest sentence that names any."""
+def _doers(sentence: Sentence, pronoun: int, earlier: list[int], likely: int) -> list[int]:
+    """The mentions that "him" or "her" cannot mean: "X will succeed him" is not about X."""
+    people = [unit for unit in earlier if sentence.is_person(unit)]
+    joint = sentence.text[pronoun - 2]
+    if joint in ("and", ","):  # "X dismisses Y and replaces him" goes on with the sentence's subject
+        people = [unit for unit in people[:1] if unit <= _OPENING and not _is_oblique(sentence, unit)]
+    elif joint != "to" or likely < 0:  # once someone has left, "X names Y to succeed him" means neither
+        people = [unit for unit in people if unit == earlier[-1]]
+    elif len(people) > 1:
+        name = sentence.passage.person
+        people = [unit for unit in people if name(sentence.mention(unit)) != name(likely)]
+    return [sentence.mention(unit) for unit in people]
+
+
+def _is_oblique(sentence: Sentence, unit: int) -> bool:
+    return sentence.has("preposition", unit - 1, unit) or sentence.has("saying", unit - 1, unit)
+
+
+def _named_before(sentence: Sentence, pronoun: int, likely: int, others: list[int]) -> int:
+    """The one person, but for the `others`, of the nearest sentence that names any."""
     passage, starts = sentence.passage, sentence.passage.tokens.sentence_starts
     here = int(starts.searchsorted(sentence.start[0], "right")) - 1
     for back in range(min(_SENTENCES_BACK, here) + 1):
@@ -40,18 +57,18 @@ def _named_before(sentence: Sentence, pronoun: int, likely: int, other: int) -> 
         first, last = passage.mentions.start.searchsorted([starts[here - back], sentence.start[pronoun]])
         people = (first + np.flatnonzero(passage.mention_kind[first:last] == Kind.NAME)).tolist()
         names = {passage.person(each): each for each in reversed(people)}
-        names.pop(passage.person(other) if other >= 0 else "", None)
+        for other in others:
+            names.pop(passage.person(other), None)
         if likely >= 0 and passage.person(likely) in names:
             return likely
         if names:
-            (mention, *others), start = names.values(), passage.mentions.start
+            (mention, *more), start = names.values(), passage.mentions.start
             word = passage.words(start[mention] - 1, start[mention])[0]
-            return -1 if others or word in sentence.classes["preposition"] else mention
+            return -1 if more or word in sentence.classes["preposition"] else mention
     return -1
 
 
 def _speaks(sentence: Sentence, unit: int, pronoun: int) -> bool:
     """As X does in "X, 54, said on Monday that he"."""
     other = any(map(sentence.is_person, range(unit + 1, pronoun)))
-    oblique = sentence.has("preposition", unit - 1, unit) or sentence.has("saying", unit - 1, unit)
-    return not other and not oblique and sentence.has("saying", unit + 1, pronoun)
+    return not other and not _is_oblique(sentence, unit) and sentence.has("saying", unit + 1, pronoun)

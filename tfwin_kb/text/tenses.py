@@ -58,8 +58,11 @@ class Sentence:
         return bool(unstopped or tokens.flags[self.start[0]] & lx.HEADLINE)
 
     def helpers(self, verb: int) -> range:
-        """The auxiliaries, adverbs and dates before a verb."""
+        """The auxiliaries, adverbs and dates before a verb. "Is elected and sworn in" has them once for both."""
         first, listed = verb, self.classes["auxiliary"]
+        if verb > 3 and self.text[verb - 1] == "and" and self.has("being", verb - 3, verb - 2):
+            is_participle = PARTICIPLE in verb_forms(self.text[verb].partition(" ")[0])
+            first -= 2 * (is_participle and self.kind[verb - 2] == Kind.ED_WORD)
         while self.kind[first - 1] in _LOOSE or (word := self.text[first - 1]) in listed or word in _hedges():
             first -= 1
         return range(first, verb)

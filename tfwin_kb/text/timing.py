@@ -52,8 +52,7 @@ def _taking_effect(sentence: Sentence, unit: int, mood: Mood, announced: When | 
         return When(tags[0].date, tags[0].slack, True) if len(tags) == 1 else None
     if announced:
         return announced._replace(effective=True)
-    is_old = any(not is_recent(sentence, When(tag.date)) for tag in _all_dates(sentence))
-    return None if is_old else When(None, 0 if mood == Mood.NOW else _JUST_NOW, True)
+    return None if _has_other_date(sentence) else When(None, 0 if mood == Mood.NOW else _JUST_NOW, True)
 
 
 def tense_of(mood: Mood, otherwise: Tense) -> Tense:
@@ -184,7 +183,9 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
     is_said = sentence.has("saying", subject - 4, subject)
     subordinate -= {"that"} if is_said else set()
     if mood == Mood.NOW:
-        return None if subordinate and not brief else When(None)
+        # "..., with X succeeding Y" has no tense of its own, and may be of any time that the sentence names.
+        is_history = "with" in text[max(0, subject - 3) : subject] and _has_other_date(sentence)
+        return None if is_history or (subordinate and not brief) else When(None)
     if mood == Mood.PERFECT:
         return None if subordinate - {"after"} else When(None, _JUST_NOW)
     if subordinate:
@@ -194,6 +195,10 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
     dates = list(_all_dates(sentence))
     is_news = any(is_recent(sentence, When(tag.date)) for tag in dates) or (not dates and opens and brief)
     return When(None, _JUST_NOW) if is_main and is_news else None
+
+
+def _has_other_date(sentence: Sentence) -> bool:
+    return any(not is_recent(sentence, When(tag.date)) for tag in _all_dates(sentence))
 
 
 def _all_dates(sentence: Sentence) -> Iterator[TimeTag]:
