@@ -45,7 +45,8 @@ _AT_MOST = {"misreported": 0.035}
 # The value at which a constant's part of the model does nothing.
 _IDLE = {
     **dict.fromkeys(["misreported", "fame", "crowd", "former", "recurrence", "lasting", "present"], 0),
-    **dict.fromkeys(["direct", "announced_odds", "prompt_odds", "cue_share"], 1e-9),
+    **dict.fromkeys(["witness", "appointed_share", "announced_share"], 0),
+    **dict.fromkeys(["direct", "announced_odds", "hint_odds", "prompt_odds", "cue_share"], 1e-9),
     "tag_reliability": 1e-9,
     **dict.fromkeys(["least_precision", "burst", "comeback", "loose_share", "plan_share"], 1),
     "pattern_prior": 1e9,

@@ -100,6 +100,39 @@ def test_a_resignation_is_not_the_end_of_one_who_stays_on():
     assert olivares["end"] and "2018-12-12".startswith(olivares["end"])
 
 
+@pytest.mark.parametrize(
+    ("appointment", "month"),
+    [
+        ("Pablo Arenas is appointed Prime Minister of Chile.", "2018-10"),
+        ("The parliament of Chile elects Pablo Arenas as Prime Minister.", "2018-10"),
+        ("Pablo Arenas is named Prime Minister-designate of Chile.", None),
+        ("Markets are calm.", None),
+    ],
+)
+def test_a_resignation_and_an_appointment_give_a_month_together_but_not_alone(appointment, month):
+    news = [
+        *often("Chilean Prime Minister Marta Olivares spoke.", [2016, 2017]),
+        ("2018-10-04", "Chilean Prime Minister Marta Olivares resigns."),
+        ("2018-10-04", appointment),
+        *often("Chilean Prime Minister Pablo Arenas spoke.", [2019]),
+    ]
+    olivares, arenas = stated(build(news, "prime_minister"))
+    fine = [date if len(date) > 4 else None for date in (olivares[3], arenas[2])]
+    assert fine == [month, month]
+
+
+def test_one_who_comes_back_after_a_long_break_has_two_terms():
+    days = ["2005-06-10", "2006-03-10", "2007-06-10", "2016-02-10", "2016-09-10", "2017-06-10"]
+    news = [(day, "Chilean President Marta Olivares spoke.") for day in days]
+    assert len(stated(build(news))) == 1
+    between = [("2011-05-10", "Chilean President Pablo Arenas spoke.")]
+    assert [term[1] for term in stated(build(news + between))] == [
+        "Marta Olivares",
+        "Pablo Arenas",
+        "Marta Olivares",
+    ]
+
+
 def test_a_start_long_ago_belongs_to_the_term_that_is_seen():
     since = ("2017-05-05", "Chilean President Marta Olivares, in power since 1981, spoke.")
     assert stated(build([*OLIVARES, since])) == [("Chile", "Marta Olivares", "1981", "", False)]
@@ -130,6 +163,17 @@ def test_a_planned_handover_is_stated_once_its_day_has_passed():
         ("Tom Weller", "", "2010-03-01", True),
         ("Jane Porter", "2010-03-01", "", False),
     ]
+
+
+def test_a_retirement_and_its_later_successor_each_keep_their_own_day():
+    news = [
+        *often("Acme Corp Chief Executive Tom Weller spoke.", [2017, 2018]),
+        ("2019-01-15", "Acme Corp Chief Executive Tom Weller will retire on June 30."),
+        ("2019-04-02", "Acme Corp named Jane Porter as chief executive, effective July 1."),
+        ("2019-07-25", "Acme Corp Chief Executive Jane Porter spoke."),
+    ]
+    weller, porter = stated(build(news, "ceo"))
+    assert (weller[3], porter[2]) == ("2019-06-30", "2019-07-01")
 
 
 def test_what_happens_overrules_what_was_planned():

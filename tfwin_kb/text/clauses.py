@@ -169,7 +169,6 @@ def _likewise(earlier: Clause | None, sentence: Sentence, post: int, subject: in
 def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) -> Iterator[Clause]:
     """ "X has been president since 2005" has a POST as its anchor, and "X, in power since 2005" a DATE."""
     subject = named["subject"]
-    between = set(sentence.text[min(subject, anchor) : max(subject, anchor)])
     verb = anchor
     while verb > subject + 1 and sentence.text[verb - 1] not in (",", "who", "and", "(", "but"):
         verb -= 1
@@ -184,7 +183,7 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
     else:
         mood = (
             Mood.PAST
-            if chain & {"was", "were", "had"} or ("past" in forms and "is" not in between)
+            if chain & {"was", "were", "had"} or ("past" in forms and "is" not in chain)
             else Mood.NOW
         )
     clause = Clause(sentence, anchor, mood, holder=subject, entity=named["entity"])

@@ -36,6 +36,10 @@ class Handovers:
         people: list[dict[str, int]] = []
         for number, clause in enumerate(clauses):
             people.append(self._people(clause, clauses[number - 1] if number else None, people[-1:]))
+        self._leavers: dict[int, list[int]] = defaultdict(list)  # their mentions, by document
+        for clause, found in zip(clauses, people, strict=True):
+            if "leaver" in found:
+                self._leavers[clause.sentence.document].append(found["leaver"])
         # A clause that names its post comes first, since the others may mean that post.
         for names_post in (True, False):
             for clause, found in zip(clauses, people, strict=True):
@@ -121,8 +125,8 @@ class Handovers:
 
     def _can_end_or_start(self, number: int, clause: Clause, event: str, when: When) -> bool:
         title = english.read_title(self._row(number).title)
-        if clause.post and event == "takes_office" and title.has("not_yet"):
-            return False  # "becomes president-elect"
+        if clause.post and event in ("takes_office", "appointed") and title.has("not_yet"):
+            return False  # "becomes president-elect", "is named prime minister-designate"
         beside = [english.read_title(self._row(each).title) for each in self._at(self._row(number).place)]
         if event == "dies":  # of a former holder, it ends nothing
             return not any((each.has("past") or each.is_numbered) and not each.has("dead") for each in beside)
@@ -280,6 +284,11 @@ class Handovers:
                 inside = english.is_office(row.role) and not english.read_title(row.title).has("past")
                 fits = row.entity >= 0 and passage.mentions.type[row.entity] in possible
                 if fits and (is_place or (inside and unit != clause.comer)):
+                    return row.entity, Whose.GIVEN
+        # "Chile's president resigns. X becomes acting president" fills the post that was left.
+        for leaver in self._leavers[sentence.document] if clause.comer and sentence.is_brief else ():
+            for row in map(self._row, self._in_document(leaver)):
+                if row.entity >= 0 and row.role == english.role(title):
                     return row.entity, Whose.GIVEN
         sworn = clause.start == "sworn_in" and whose == Whose.OPEN and english.role(title) == "president"
         return -1, Whose.COUNTRY if sworn else whose

@@ -58,7 +58,7 @@ class Sentence:
         return bool(unstopped or tokens.flags[self.start[0]] & lx.HEADLINE)
 
     def helpers(self, verb: int) -> range:
-        """The auxiliaries, adverbs and dates before a verb. "Is elected and sworn in" has them once for both."""
+        """The auxiliaries, adverbs and dates before a verb. Two participles may share them."""
         first, listed = verb, self.classes["auxiliary"]
         if verb > 3 and self.text[verb - 1] == "and" and self.has("being", verb - 3, verb - 2):
             is_participle = PARTICIPLE in verb_forms(self.text[verb].partition(" ")[0])

@@ -224,7 +224,9 @@ def _tags(time: Found, stretch: Stretch, edge: str) -> list[TimeTag]:
         ]
     # Nobody can say where "early 1986" ends, but it is surely 1986.
     is_third = time.slots.get("part", "").startswith(("early", "mid", "late"))
-    whole = stretch.span.finest_date() if is_third or stretch.first == stretch.last else None
+    whole = stretch.first if stretch.first == stretch.last else None
+    if is_third:
+        whole = stretch.span.finest_date()
     date, slack = (whole, 0) if whole else with_slack(stretch.span)
     if slack > _LONGEST_SLACK or date.year < 1:
         raise DateError("is too vague")

@@ -8,8 +8,9 @@ from tfwin_kb.english.grammar import counted
 from tfwin_kb.inference.groups import greatest, leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline import learning
 from tfwin_kb.inference.timeline.boundaries import keyed
+from tfwin_kb.inference.timeline.constants import LEAST_CONFIDENCE
 from tfwin_kb.inference.timeline.evidence import Evidence
-from tfwin_kb.inference.timeline.fitting import LEAST_CONFIDENCE, Fitted
+from tfwin_kb.inference.timeline.fitting import Fitted
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.time import columns

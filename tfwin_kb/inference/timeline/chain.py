@@ -23,8 +23,9 @@ class Board(NamedTuple):
 
     def mirrored(self) -> "Board":
         """The same, with time running backwards."""
-        flipped = (each[:, ::-1] for each in (self.leave, self.enter, self.handover))
-        return Board(*flipped, self.seat, self.pair[::-1], self.enter.shape[1] - 1 - self.cell[::-1])  # type: ignore[call-arg]
+        enter, leave, handover = (each[:, ::-1] for each in (self.leave, self.enter, self.handover))
+        cell = self.enter.shape[1] - 1 - self.cell[::-1]
+        return Board(enter, leave, handover, self.seat, self.pair[::-1], cell)
 
 
 class Posterior(NamedTuple):

@@ -2,9 +2,26 @@
 
 from dataclasses import dataclass
 
-SURE = 0.95  # 19 times in 20. This is a promise, and is not fitted
+# What a statement promises. These are definitions, and are not fitted.
+SURE = 0.95  # 19 times in 20
 DAY_SLACK = 2  # a day counts as right within so many days, as news crosses time zones and comes late
+LEAST_CONFIDENCE = 0.5  # a term is stated only above this
+NEIGHBOUR_CONFIDENCE = 0.8  # a term that is less sure is not named as a predecessor or a successor
+ACTING_SHARE = 1 / 2  # of the titles in a term, for it to be acting; papers often leave the word out
+JOINT_SHARE = 1 / 3  # of a pair's titles, for it to be joint; "co-" is left out more often still
+
+# How the evidence is sorted before it is weighed. These were set by reading examples, and are not fitted.
 NEAR_DAYS = 30  # a sighting this close to a handover is counted as being at it
+ONE_STORY_DAYS = 180  # reports of one edge that are this close tell of one handover
+TOO_SOON_DAYS = 90  # a title may be used so long before its term
+FIRST_DAYS = 240  # a pair's "first" sighting is the median of those in this time, for the same reason
+SLIP_DAYS = 7  # by which a term may miss its pair's main day, and still be the main one
+INCUMBENT_SIGHTINGS = 2  # in the year before an oath, for it to open only a further mandate
+INCUMBENT_SHARE = 0.1  # of the sightings in the year after it, which those must also reach
+SAME_DAY_SHARE = 0.75  # of the reports that are on time; the others are a day or two late
+OTHER_ROLE_PRECISION = 0.15  # a pattern with less tells of another role
+LEAST_LEAN = 0.2  # the share of a pattern's uses by which one edge must lead, for it to report that edge
+LEARNED_STEP = 0.05  # what is learned is rounded, so that a few more documents leave it as it is
 
 
 @dataclass(frozen=True)
@@ -32,9 +49,14 @@ class Constants:
 
     # Reports of a start or an end
     prompt_odds: float = 320.0  # that "is sworn in" or "is ousted" is of a true boundary
+    announced_odds: float = 12.0  # the same for "is appointed", "is elected" and "resigns"
+    hint_odds: float = 8.0  # the same for the titles "new", "elect" and "outgoing"
+    witness: float = 3.0  # the score of being in office just after one's oath, or just before one's end
     loose_share: float = 0.88  # of "becomes" and "is dismissed", the share that falls on the day
-    announced_odds: float = 8.0  # as `prompt_odds`, for "is appointed", "resigns", "elect" and "outgoing"
-    delay_days: float = 40.0  # from a report to the change, on average, where that is not on the day
+    appointed_share: float = 0.68  # the same for "is appointed", as the news of the day
+    announced_share: float = 0.4  # the same for "resigns", and for "was named on Monday"
+    soon_days: float = 4.0  # from a report to the change, on average, where only a formality is left
+    delay_days: float = 40.0  # the same, where it waits for a successor, a vote or a set date
     plan_share: float = 0.013  # of a report's odds, where it is made before its date
     cue_share: float = 0.02  # the same, where only a word of the pattern ties a date to the boundary
     misreported: float = 0.035  # the share of dates that is wrong although the evidence agrees
@@ -43,4 +65,5 @@ class Constants:
     length_days: float = 1500.0  # of a term, until it is learned
     direct: float = 1.0  # a direct handover, against one through holders who are never named
     comeback: float = 0.00019  # a term of someone who was seen in office before
+    long_comeback: float = 0.05  # the same, where the news has them in office again after a term's length
     reach: float = 0.54  # the quantile of each boundary that is its estimate, counted outwards

@@ -4,13 +4,17 @@ import numpy as np
 
 from tfwin_kb.inference.groups import leaders, least
 from tfwin_kb.inference.timeline.boundaries import keyed
-from tfwin_kb.inference.timeline.constants import DAY_SLACK, Constants
+from tfwin_kb.inference.timeline.constants import (
+    DAY_SLACK,
+    INCUMBENT_SHARE,
+    INCUMBENT_SIGHTINGS,
+    TOO_SOON_DAYS,
+    Constants,
+)
 from tfwin_kb.inference.timeline.evidence import ANNOUNCED, EVENTS, POST, Evidence
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import OPEN_END
-
-_TOO_SOON = 90  # days; a title may be used so long before the term
 
 
 def worth_of_reports(
@@ -28,10 +32,10 @@ def worth_of_reports(
 def _is_incumbent(evidence: Evidence, is_seen: np.ndarray) -> np.ndarray:
     """Whether each row's pair was often seen in office in the year before its time."""
     keys, year = np.sort(keyed(evidence.pair[is_seen], evidence.middle[is_seen])), round(DAYS_IN_YEAR)
-    days = evidence.first - year, evidence.first - _TOO_SOON, evidence.last, evidence.last + year
+    days = evidence.first - year, evidence.first - TOO_SOON_DAYS, evidence.last, evidence.last + year
     places = [np.searchsorted(keys, keyed(evidence.pair, day)) for day in days]
     before, after = places[1] - places[0], places[3] - places[2]
-    return before >= np.maximum(2, after / 10)
+    return before >= np.maximum(INCUMBENT_SIGHTINGS, INCUMBENT_SHARE * after)
 
 
 def _is_former(evidence: Evidence, is_told: np.ndarray) -> np.ndarray:

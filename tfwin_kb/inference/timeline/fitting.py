@@ -7,10 +7,11 @@ import pandas as pd
 
 from tfwin_kb.inference.groups import leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline import learning
-from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.boundaries import keyed, unkeyed
+from tfwin_kb.inference.timeline.constants import FIRST_DAYS, JOINT_SHARE, LEAST_CONFIDENCE, Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.decisions import Decision, requirements
-from tfwin_kb.inference.timeline.evidence import POST, Evidence
+from tfwin_kb.inference.timeline.evidence import ANNOUNCED, POST, Evidence
 from tfwin_kb.inference.timeline.model import Model
 from tfwin_kb.inference.timeline.pairs import Pairs, weigh_pairs
 from tfwin_kb.inference.timeline.presence import Anchors, Presence
@@ -20,10 +21,6 @@ from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 from tfwin_kb.tables import REJECT
 from tfwin_kb.time.spans import OPEN_END
-
-LEAST_CONFIDENCE = 0.5
-# A title may be used before its term. So a pair's "first" sighting is the median of those in this time.
-_FIRST_DAYS = 240
 
 
 @dataclass(frozen=True)
@@ -64,12 +61,11 @@ class _Fitter:
         )
         self.pairs = weigh_pairs(evidence, constants)
         self.pairs.chance[[each.pair for each in decisions if each.action != REJECT]] = 1
-        # A title is often written without its "co-", so a fair share of them is enough.
         titled = evidence.count * self.pairs.vouches
         joint = ratio(
             np.bincount(evidence.pair, titled * evidence.is_joint), np.bincount(evidence.pair, titled)
         )
-        self._is_joint = joint >= 1 / 3
+        self._is_joint = joint >= JOINT_SHARE
         by_entity, by_value = limited(evidence, "entity") & ~self._is_joint, limited(evidence, "value")
         self.is_shared = by_entity | (by_value & ~self._is_joint)
         self._seat = self._seats(by_entity, by_value & ~by_entity)
@@ -108,8 +104,9 @@ class _Fitter:
             self._seat,
             hazard,
             self._main_term(presence, usable > 0),
+            np.where(self._returns(usable > 0, hazard), constants.long_comeback, constants.comeback),
             sightings,
-            Steps.stacked(sightings.steps, rules, *ties),
+            Steps.stacked(sightings.steps, reports.steps(), rules, *ties),
             reports,
             presence.anchors(),
         )
@@ -131,6 +128,26 @@ class _Fitter:
         lost = Steps(anchors.pair, anchors.day, anchors.day, np.log(np.clip(held, 1e-9, 1)))
         return replace(model, steps=Steps.stacked(model.steps, lost))
 
+    def _returns(self, is_usable: np.ndarray, hazard: np.ndarray) -> np.ndarray:
+        """Whether the news has each pair in office twice before and twice after a break: a term's length in
+        which it is only called "former" or "elect", or a rival is seen. Stray titles leave no such break."""
+        evidence = self._evidence
+        is_news = is_usable & self.pairs.vouches & (evidence.signal == POST)
+        has_begun = (evidence.says == Says.BEGINS) & ~np.isin(evidence.event, ANNOUNCED)
+        is_in = is_news & (has_begun | np.isin(evidence.says, [Says.HOLDS, Says.ENDS]))
+        is_out = is_news & np.isin(evidence.says, [Says.HELD, Says.WILL_HOLD])
+        pair, day = unkeyed(np.unique(keyed(evidence.pair, evidence.middle)[is_in]))
+        gap = np.flatnonzero(pair[3:] == pair[:-3]) + 1
+        gap = gap[(day[gap + 1] - day[gap]) * hazard[pair[gap]] > 1]
+        pair, first, last = pair[gap], day[gap] + 1, day[gap + 1]
+
+        def within(group: np.ndarray, rows: np.ndarray) -> np.ndarray:
+            keys = np.sort(keyed(group[evidence.pair], evidence.middle)[rows])
+            return keys.searchsorted(keyed(group[pair], first)) < keys.searchsorted(keyed(group[pair], last))
+
+        is_break = within(self._seat, is_in) | within(np.arange(evidence.pairs), is_out)
+        return np.bincount(pair[is_break], minlength=evidence.pairs) > 0
+
     def _main_term(self, presence: Presence, is_usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The day of each pair's first sighting in the news, or else of its strongest presence; and that day
         or, if it is earlier, the first on which the pair is said to be out of office."""
@@ -144,7 +161,7 @@ class _Fitter:
             return least(evidence.pair[rows], evidence.middle[rows], evidence.pairs, OPEN_END)
 
         is_seen = is_posted & (evidence.says == Says.HOLDS)
-        early = np.flatnonzero(is_seen & (evidence.middle - first_day(is_seen)[evidence.pair] <= _FIRST_DAYS))
+        early = np.flatnonzero(is_seen & (evidence.middle - first_day(is_seen)[evidence.pair] <= FIRST_DAYS))
         pair, firsts, counts = np.unique(evidence.pair[early], return_index=True, return_counts=True)
         main[pair] = evidence.middle[early[firsts + counts // 2]]
         return main, np.minimum(main, first_day(is_posted & (evidence.says == Says.HELD)))

@@ -7,17 +7,15 @@ import pandas as pd
 
 from tfwin_kb.inference.groups import numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
-from tfwin_kb.inference.timeline.constants import NEAR_DAYS, Constants
+from tfwin_kb.inference.timeline.constants import LEARNED_STEP, LEAST_LEAN, NEAR_DAYS, Constants
 from tfwin_kb.inference.timeline.discounts import worth_of_reports
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
-from tfwin_kb.inference.timeline.pairs import LEARNED_STEP
 from tfwin_kb.inference.timeline.presence import Anchors
 from tfwin_kb.inference.wording import LASTING, Says
 
 POSITIONS = ("before", "start", "inside", "end", "after", "unrelated")
 BEFORE, AT_START, INSIDE, AT_END, AFTER, UNRELATED = range(len(POSITIONS))
 _LENGTHS = 2 ** (np.arange(-6, 11) / 2)  # the lengths that can be learned, as multiples of the usual one
-_LEAST_LEAN = 0.2  # the share of a pattern's uses by which one edge must lead, for it to report that edge
 
 
 class Lessons(NamedTuple):
@@ -106,7 +104,7 @@ def learn_timing(evidence: Evidence, position: np.ndarray, first: Lessons, const
     lean = learned(tally[:, AT_START] - tally[:, AT_END], np.zeros(len(evidence.pair)))
     # A title at its document's date means what it says, and so does what a reader found in a sentence.
     is_settled = (evidence.names_attribute & (evidence.signal == POST)) | evidence.is_reported
-    marks_edge = ~is_settled & ~evidence.is_quoted & (np.abs(lean) > _LEAST_LEAN) & (first.event == 0)
+    marks_edge = ~is_settled & ~evidence.is_quoted & (np.abs(lean) > LEAST_LEAN) & (first.event == 0)
     edge = np.where(lean > 0, EVENTS.index("takes_office"), EVENTS.index("leaves"))
     return first._replace(
         reliability=np.where(is_settled, first.reliability, reliability),

@@ -9,14 +9,13 @@ import pandas as pd
 from tfwin_kb.inference.groups import Members, leaders, least, numbered, starts_run
 from tfwin_kb.inference.timeline import boundaries
 from tfwin_kb.inference.timeline.chain import Board, posterior
-from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.constants import SLIP_DAYS, Constants
 from tfwin_kb.inference.timeline.presence import Anchors
 from tfwin_kb.inference.timeline.reports import END, START, Reports
 from tfwin_kb.inference.timeline.sightings import Sightings, Steps
 from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns
 
-_SLIP_DAYS = 7  # by which a term may miss its pair's main day, and still be the main one
 _BATCH_CELLS = 1 << 19  # pairs and reports, times cells, that are weighed at once
 _CUT_YEARS = np.array(
     [-40, -20, -12, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 13, 21, 41]
@@ -30,6 +29,7 @@ class Model:
     hazard: np.ndarray  # by pair: the chance that a term ends on any one day
     # By pair: a term that ends before the first of these days, or starts after the second, is a further one.
     main_term: tuple[np.ndarray, np.ndarray]
+    comeback: np.ndarray  # by pair: the weight of such a term
     sightings: Sightings
     steps: Steps
     reports: Reports
@@ -126,14 +126,14 @@ class Model:
             return self.reports.log_factors(own, np.searchsorted(pairs, self.reports.pair[own]), edges, prior)
 
         base = np.where(widths > 0, np.log(prior), -np.inf)
-        is_earlier = edges[:, 1:] <= self.main_term[0][pairs, None] - _SLIP_DAYS
+        is_earlier = edges[:, 1:] <= self.main_term[0][pairs, None] - SLIP_DAYS
+        is_later = edges[:, :-1] > self.main_term[1][pairs, None] + SLIP_DAYS
 
-        is_later = edges[:, :-1] > self.main_term[1][pairs, None] + _SLIP_DAYS
-
+        comeback = np.log(self.comeback[pairs, None])
         # Long terms seldom start or end in any one cell. This evens out their total weight.
         odds = (1 + 1 / (self.hazard[pairs, None] * constants.length_days)) ** 2 / 4
-        enter = base + np.log(odds) + np.log(constants.comeback) * is_later
-        leave = base + np.log(constants.comeback) * is_earlier
+        enter = base + np.log(odds) + comeback * is_later
+        leave = base + comeback * is_earlier
         return (
             enter + reported(START) - gained(self.steps.latest_start[steps] + 1) + paid,
             leave + reported(END) + gained(self.steps.earliest_end[steps]) - paid,

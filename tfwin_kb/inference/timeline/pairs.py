@@ -5,15 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tfwin_kb.inference.groups import least, numbered, ratio
-from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.constants import LEARNED_STEP, OTHER_ROLE_PRECISION, Constants
 from tfwin_kb.inference.timeline.evidence import Evidence, damped
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
-
-LEARNED_STEP = 0.05  # what is learned is rounded, so that a few more documents leave it as it is
-
-
-_OTHER_ROLE = 0.15  # a pattern with less precision than this tells of another role
 
 
 class Pairs(NamedTuple):
@@ -45,7 +40,7 @@ def weigh_pairs(evidence: Evidence, constants: Constants) -> Pairs:
     untitled = (
         mean / (1 - mean) * summed(is_untitled) ** constants.recurrence * (mean >= constants.least_precision)
     )
-    is_other = ~is_claim | (is_untitled & (learned < _OTHER_ROLE))
+    is_other = ~is_claim | (is_untitled & (learned < OTHER_ROLE_PRECISION))
     odds = (titled + untitled) / (1 + constants.fame * summed(is_other))
     vouches = named | (is_untitled & (learned >= constants.least_precision))
     return Pairs(_under_invariants(evidence, odds), _chance(odds), precision, vouches)

@@ -2,22 +2,24 @@
 
 import numpy as np
 
-from tfwin_kb import tables
-from tfwin_kb.inference.groups import greatest, numbered, starts_run
-from tfwin_kb.inference.timeline.constants import DAY_SLACK, Constants
-from tfwin_kb.inference.timeline.evidence import ANNOUNCED, EVENTS, Evidence, damped
+from tfwin_kb import english, tables
+from tfwin_kb.inference.groups import greatest, leaders, numbered, starts_run
+from tfwin_kb.inference.timeline.constants import DAY_SLACK, ONE_STORY_DAYS, SAME_DAY_SHARE, Constants
+from tfwin_kb.inference.timeline.evidence import ANNOUNCED, EVENTS, POST, Evidence, damped
+from tfwin_kb.inference.timeline.sightings import Steps
 from tfwin_kb.inference.wording import COMING, NEW, OUTGOING
 from tfwin_kb.time.dates import DAY, MONTH
 
 START, END = 0, 1
 _EDGE = np.array([END if name == OUTGOING or tables.EVENTS.get(name) == "end" else START for name in EVENTS])
 _HINTS = [EVENTS.index(name) for name in (NEW, COMING, OUTGOING)]
-_ONE_STORY_DAYS = 180  # reports of one edge that are this close tell of one handover
 _DELAYS = np.array([0.05, 0.15, 0.3, 0.6, 1, 1.5, 2, 3, 5])  # in mean delays: where the grid is cut
 
 
 class Reports:
     """Each report puts its boundary within its time, or some days later (earlier, for "new").
+
+    A share p of a kind of report is on time. Of the rest, the share p follows soon and the others late.
 
     The reports of one handover repeat one another. So they sharpen where it falls, as a product, but add
     little to the odds that it is a handover at all, and not a second oath or a resignation that is withdrawn.
@@ -33,31 +35,54 @@ class Reports:
         total = np.bincount(same, (weight * evidence.count)[rows], len(firsts))
         rows = rows[firsts]
         self.pair, self.first, self.last = evidence.pair[rows], evidence.first[rows], evidence.last[rows]
+        has_slack = (evidence.precision[rows] == DAY) & (self.first < self.last)
+        # "Has resigned" and "after the resignation" look back from their document, never ahead.
+        is_posted = evidence.signal[rows] == POST
+        self.last = np.where(is_posted, np.minimum(self.last, evidence.published[rows]), self.last)
         self.event = event[rows]
         self.edge, self.is_hint = _EDGE[self.event], np.isin(self.event, _HINTS)
         self.is_prompt = ~self.is_hint & ~np.isin(self.event, ANNOUNCED)
-        odds = np.where(self.is_prompt, constants.prompt_odds, constants.announced_odds)
-        self._delay = np.where(self.event == EVENTS.index(NEW), -1, 1) * constants.delay_days
-        self.odds = odds * damped(total, constants)
+        self.odds = damped(total, constants) * np.select(
+            [self.is_prompt, self.is_hint],
+            [constants.prompt_odds, constants.hint_odds],
+            constants.announced_odds,
+        )
+        self._soon, self._delay = (
+            constants.soon_days,
+            np.where(self._tells(NEW), -1, 1) * constants.delay_days,
+        )
 
         # "Becomes" and "is dismissed", dated only by their documents, come with some slack.
-        is_loose = self.is_prompt & (evidence.precision[rows] == DAY) & (self.first < self.last)
-
-        self._on_time = np.where(is_loose, constants.loose_share, self.is_prompt)
+        is_loose = self.is_prompt & has_slack & ~self._tells("sworn_in", "dies")
+        # A head of government is elected by the parliament, and stays on as a caretaker when it turns.
+        governs = _governs(evidence)[self.pair]
+        is_chosen = self._tells("appointed") | (governs & self._tells("elected"))
+        is_announced = is_chosen | self._tells("resigns") | (governs & self._tells("removed"))
+        self._on_time = np.select(
+            [is_chosen & is_posted & ~has_slack, is_announced, is_loose],
+            [constants.appointed_share, constants.announced_share, constants.loose_share],
+            self.is_prompt,
+        )
         # A planned end slips with the successor's start, so only that can give its day.
         is_planned_end = (self.edge == END) & (self.first > evidence.published[rows])
-        finest = np.where(self.is_prompt & ~is_loose & ~is_planned_end, DAY, MONTH)
+        gives_day = (self._on_time == 1) & (self.last - self.first <= DAY_SLACK) & ~is_planned_end
+        finest = np.where(gives_day, DAY, MONTH)
         self.precision = np.minimum(evidence.precision[rows], finest)
         self.is_read = evidence.is_reported[rows]
+        shows_office = self.is_read & (self.is_prompt | (self.edge == END))
+        self._witness = constants.witness * np.minimum(total, 1) * shows_office
 
         follows = ~starts_run(self.pair, self.edge)
-        follows[1:] &= self.first[1:] - self.last[:-1] <= _ONE_STORY_DAYS
+        follows[1:] &= self.first[1:] - self.last[:-1] <= ONE_STORY_DAYS
         self._story = np.cumsum(~follows) - 1
         strongest = greatest(self._story, self.odds, int((~follows).sum()), 0)
         self._story_odds = strongest * (np.bincount(self._story, self.odds) / strongest) ** constants.burst
         # An announcement that is told again says no more of the delay that follows it.
         kind = numbered(self._story, self.event)[0]
         self._power = np.bincount(kind)[kind] ** (constants.burst * self.is_prompt - 1.0)
+
+    def _tells(self, *events: str) -> np.ndarray:
+        return np.isin(self.event, [EVENTS.index(name) for name in events])
 
     @property
     def earliest(self) -> np.ndarray:
@@ -67,6 +92,14 @@ class Reports:
     @property
     def latest(self) -> np.ndarray:
         return self.last + (np.maximum(3 * self._delay, 0) * ~self.is_prompt).astype("int64")
+
+    def steps(self) -> Steps:
+        """Even a second oath, or a resignation that is withdrawn, shows its pair in office at its time."""
+        shown = np.unique(leaders(self._story, self._witness))
+        shown = shown[self._witness[shown] > 0]
+        lag = np.where(self.edge == START, round(3 * self._soon), 0)
+        days = self.first - 3 * DAY_SLACK, self.last + lag
+        return Steps(self.pair[shown], *(each[shown] for each in days), self._witness[shown])
 
     def cuts(self) -> tuple[np.ndarray, np.ndarray]:
         """The pairs and the days at which the grid must be cut to follow the reports."""
@@ -101,9 +134,18 @@ class Reports:
         def by(mean: np.ndarray | float) -> np.ndarray:
             return (_area(edges - first, mean) - _area(edges - after, mean)) / (after - first)
 
-        # A report that is on time may still be a day or two late.
-        punctual = 0.75 * np.clip((edges - first) / (after - first), 0, 1) + 0.25 * by(-DAY_SLACK / 4)
-        return np.maximum(np.diff(on_time * punctual + (1 - on_time) * by(delay)), 0)
+        within = np.clip((edges - first) / (after - first), 0, 1)
+        punctual = SAME_DAY_SHARE * within + (1 - SAME_DAY_SHARE) * by(-DAY_SLACK / 4)
+        later = on_time * by(self._soon) + (1 - on_time) * by(delay)
+        return np.maximum(np.diff(on_time * punctual + (1 - on_time) * later), 0)
+
+
+def _governs(evidence: Evidence) -> np.ndarray:
+    """By pair, whether its office is that of a head of government."""
+    heads = english.words("head_of_government")
+    return np.array([not heads.isdisjoint(each.roles) for each in evidence.attributes], bool)[
+        evidence.attribute
+    ]
 
 
 def _area(days: np.ndarray, mean: np.ndarray | float) -> np.ndarray:

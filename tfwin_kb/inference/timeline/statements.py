@@ -8,9 +8,15 @@ import pandas as pd
 from tfwin_kb import tables
 from tfwin_kb.inference.groups import greatest, leaders, numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
-from tfwin_kb.inference.timeline.constants import DAY_SLACK, SURE
+from tfwin_kb.inference.timeline.constants import (
+    ACTING_SHARE,
+    DAY_SLACK,
+    LEAST_CONFIDENCE,
+    NEIGHBOUR_CONFIDENCE,
+    SURE,
+)
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
-from tfwin_kb.inference.timeline.fitting import LEAST_CONFIDENCE, Fitted, limited
+from tfwin_kb.inference.timeline.fitting import Fitted, limited
 from tfwin_kb.inference.timeline.reports import END, START
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.time import columns
@@ -20,7 +26,6 @@ from tfwin_kb.time.spans import OPEN_END
 
 _CAUSES = ("resigns", "removed", "dies")
 _LAST_YEAR = 9999
-_LIKELY = 0.8  # a term that is less sure is not named as a neighbour
 
 
 class _Times(NamedTuple):
@@ -119,7 +124,20 @@ class _Edge:
         allowed = [
             (chance >= SURE) & (finest >= level) for level, chance in zip(levels, chances, strict=True)
         ]
-        return _Times(self.median, np.select(allowed, list(levels), 0)), np.select(allowed, chances, 1)
+        day = np.where(allowed[0], self._told_day(), self.median)
+        return _Times(day, np.select(allowed, list(levels), 0)), np.select(allowed, chances, 1)
+
+    def _told_day(self) -> np.ndarray:
+        """The median, or a report's own day just inside it. The model has both sides of a handover on one
+        day, but "retires on June 30" and "effective July 1" are both true."""
+        reports = self._fitted.model.reports
+        told = (reports.edge == self.edge) & (reports.precision == DAY) & (reports.first == reports.last)
+        pair, day, precision = reports.pair[told], reports.first[told], reports.precision[told]
+        own = self._nearest(pair, day, precision, self._pair, self.median, -1)
+        is_near = (own.precision > 0) & (np.abs(own.day - self.median) <= DAY_SLACK)
+        return np.where(
+            is_near & (self._terms["start"] + DAY_SLACK < self._terms["end"]), own.day, self.median
+        )
 
 
 def state(evidence: Evidence, fitted: Fitted) -> pd.DataFrame:
@@ -237,18 +255,18 @@ def _follows_directly(terms: pd.DataFrame, fitted: Fitted, start: _Edge) -> np.n
     pair, chance = terms["pair"].to_numpy(), terms["chance"].to_numpy()
     room = np.maximum(terms["start_high"].to_numpy() - terms["end_low"].to_numpy()[start.neighbour], 0)
     is_direct = 1 / (1 + room * fitted.model.hazard[pair] / (2 * fitted.model.constants.direct))
-    is_sure = (is_direct >= SURE) & (np.minimum(chance, chance[start.neighbour]) >= _LIKELY)
+    is_sure = (is_direct >= SURE) & (np.minimum(chance, chance[start.neighbour]) >= NEIGHBOUR_CONFIDENCE)
     return (start.neighbour >= 0) & is_sure & (pair != pair[start.neighbour])
 
 
 def _is_acting(evidence: Evidence, fitted: Fitted, terms: pd.DataFrame) -> np.ndarray:
-    """Whether the titles in each term mostly say "acting". Papers often leave the word out."""
+    """Whether the titles in each term mostly say "acting"."""
     rows = np.flatnonzero(fitted.pairs.vouches & np.isin(evidence.says, [Says.HOLDS, Says.BEGINS, Says.ENDS]))
     keys, pair = keyed(evidence.pair, evidence.first)[rows], terms["pair"].to_numpy()
     first = np.searchsorted(keys, keyed(pair, terms["start_low"].to_numpy()))
     after = np.searchsorted(keys, keyed(pair, terms["end_high"].to_numpy() + 1))
     so_far = np.append(0, np.cumsum(evidence.is_acting[rows]))
-    return ratio(so_far[after] - so_far[first], after - first) >= 0.5
+    return ratio(so_far[after] - so_far[first], after - first) >= ACTING_SHARE
 
 
 def undated(evidence: Evidence, fitted: Fitted, dated: pd.DataFrame) -> pd.DataFrame:
