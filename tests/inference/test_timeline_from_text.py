@@ -122,7 +122,7 @@ def test_a_resignation_and_an_appointment_give_a_month_together_but_not_alone(ap
 
 
 def test_one_who_comes_back_after_a_long_break_has_two_terms():
-    days = ["2005-06-10", "2006-03-10", "2007-06-10", "2016-02-10", "2016-09-10", "2017-06-10"]
+    days = ["2005-06-10", "2007-01-10", "2007-06-10", "2016-02-10", "2016-09-10", "2017-06-10"]
     news = [(day, "Chilean President Marta Olivares spoke.") for day in days]
     assert len(stated(build(news))) == 1
     between = [("2011-05-10", "Chilean President Pablo Arenas spoke.")]

@@ -19,6 +19,7 @@ _RECENT = 7  # days within which a dated event is still news
 _REACH = 16  # units between a verb's phrase and its date, at most
 _FIGURES = frozenset({Kind.NUMBER, Kind.YEAR})
 _YEAR = re.compile(r"\d{4}")
+_LONG_AGO = re.compile(r"\d0'?s\b|^ago$")  # "in the 1990s", "long ago"
 _NOUNS = frozenset({Kind.PLAIN, Kind.ADJECTIVE, Kind.CAPITALISED})
 
 
@@ -192,6 +193,8 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
         is_fresh = subordinate <= {"after", "following"} and brief and Kind.DATE not in sentence.kind[1:verb]
         return When(None, _LATELY) if is_fresh and Kind.DATE not in sentence.kind[verb : verb + 6] else None
     is_main = subject <= 2 or is_said or text[subject - 1] in (",", "-", ":") or subject == verb
+    if any(map(_LONG_AGO.search, text)):  # too vague to be a date, but surely not the day's news
+        return None
     dates = list(_all_dates(sentence))
     is_news = any(is_recent(sentence, When(tag.date)) for tag in dates) or (not dates and opens and brief)
     return When(None, _JUST_NOW) if is_main and is_news else None

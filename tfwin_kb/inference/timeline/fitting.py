@@ -20,6 +20,7 @@ from tfwin_kb.inference.timeline.sightings import Sightings, Steps, lasting_step
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 from tfwin_kb.tables import REJECT
+from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import OPEN_END
 
 
@@ -129,8 +130,9 @@ class _Fitter:
         return replace(model, steps=Steps.stacked(model.steps, lost))
 
     def _returns(self, is_usable: np.ndarray, hazard: np.ndarray) -> np.ndarray:
-        """Whether the news has each pair in office twice before and twice after a break: a term's length in
-        which it is only called "former" or "elect", or a rival is seen. Stray titles leave no such break."""
+        """Whether the news has each pair in office twice within a year on each side of a break: a term's
+        length in which it is only called "former" or "elect", or a rival is seen. Stray titles come singly,
+        or all the time."""
         evidence = self._evidence
         is_news = is_usable & self.pairs.vouches & (evidence.signal == POST)
         has_begun = (evidence.says == Says.BEGINS) & ~np.isin(evidence.event, ANNOUNCED)
@@ -139,6 +141,7 @@ class _Fitter:
         pair, day = unkeyed(np.unique(keyed(evidence.pair, evidence.middle)[is_in]))
         gap = np.flatnonzero(pair[3:] == pair[:-3]) + 1
         gap = gap[(day[gap + 1] - day[gap]) * hazard[pair[gap]] > 1]
+        gap = gap[np.maximum(day[gap] - day[gap - 1], day[gap + 2] - day[gap + 1]) < round(DAYS_IN_YEAR)]
         pair, first, last = pair[gap], day[gap] + 1, day[gap + 1]
 
         def within(group: np.ndarray, rows: np.ndarray) -> np.ndarray:
