@@ -49,6 +49,7 @@ _IDLE = {
     **dict.fromkeys(["direct", "announced_odds", "hint_odds", "prompt_odds", "cue_share"], 1e-9),
     "tag_reliability": 1e-9,
     **dict.fromkeys(["least_precision", "burst", "comeback", "loose_share", "plan_share"], 1),
+    "long_comeback": Constants.comeback,
     "pattern_prior": 1e9,
     "reach": 0.5,
 }

@@ -51,7 +51,7 @@ class Constants:
     prompt_odds: float = 320.0  # that "is sworn in" or "is ousted" is of a true boundary
     announced_odds: float = 12.0  # the same for "is appointed", "is elected" and "resigns"
     hint_odds: float = 8.0  # the same for the titles "new", "elect" and "outgoing"
-    witness: float = 3.0  # the score of being in office just after one's oath, or just before one's end
+    witness: float = 3.0  # the score of being in office at the news of one's oath or resignation
     loose_share: float = 0.88  # of "becomes" and "is dismissed", the share that falls on the day
     appointed_share: float = 0.68  # the same for "is appointed", as the news of the day
     announced_share: float = 0.4  # the same for "resigns", and for "was named on Monday"

@@ -69,7 +69,7 @@ class Reports:
         finest = np.where(gives_day, DAY, MONTH)
         self.precision = np.minimum(evidence.precision[rows], finest)
         self.is_read = evidence.is_reported[rows]
-        shows_office = self.is_read & (self.is_prompt | (self.edge == END))
+        shows_office = self.is_read & is_posted & (self.is_prompt | (self.edge == END))
         self._witness = constants.witness * np.minimum(total, 1) * shows_office
 
         follows = ~starts_run(self.pair, self.edge)
