@@ -98,8 +98,8 @@ class Reports:
         shown = np.unique(leaders(self._story, self._witness))
         shown = shown[self._witness[shown] > 0]
         lag = np.where(self.edge == START, round(3 * self._soon), 0)
-        days = self.first - 3 * DAY_SLACK, self.last + lag
-        return Steps(self.pair[shown], *(each[shown] for each in days), self._witness[shown])
+        earliest_end, latest_start = self.first - 3 * DAY_SLACK, self.last + lag
+        return Steps(self.pair[shown], earliest_end[shown], latest_start[shown], self._witness[shown])
 
     def cuts(self) -> tuple[np.ndarray, np.ndarray]:
         """The pairs and the days at which the grid must be cut to follow the reports."""

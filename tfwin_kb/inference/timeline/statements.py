@@ -12,6 +12,7 @@ from tfwin_kb.inference.timeline.constants import (
     ACTING_SHARE,
     DAY_SLACK,
     LEAST_CONFIDENCE,
+    NEAR_DAYS,
     NEIGHBOUR_CONFIDENCE,
     SURE,
 )
@@ -116,6 +117,19 @@ class _Edge:
             term, reports.event[report], size, 0
         )
 
+    def is_disputed(self) -> np.ndarray:
+        """Whether as many reports give another day for each term's boundary as give its own."""
+        reports = self._fitted.model.reports
+        told = (reports.edge == self.edge) & (reports.precision == DAY)
+        keys = np.sort(keyed(reports.pair, reports.last)[told])
+
+        def within(days: int) -> np.ndarray:
+            first, last = (keyed(self._pair, self.median + each) for each in (-days, days))
+            return keys.searchsorted(last, "right") - keys.searchsorted(first)
+
+        agreeing = within(DAY_SLACK)
+        return within(NEAR_DAYS) - agreeing >= np.maximum(agreeing, 1)
+
     def stated(self, finest: np.ndarray) -> tuple[_Times, np.ndarray]:
         """The date at the finest precision, up to `finest`, at which it is sure; and its chance."""
         levels = {DAY: "day", MONTH: "month", YEAR: "year"}
@@ -179,7 +193,10 @@ def _dates(evidence: Evidence, edge: _Edge, opposite: _Edge) -> tuple[dict[str, 
     has_day = (opposite.reported()[0][edge.neighbour] == DAY) & (theirs.precision > 0)
     has_day &= edge.reported(("resigns", "removed"))[0] != MONTH
     closed_in = np.where(has_day, DAY, np.minimum(np.minimum(theirs.precision, edge.held.precision), MONTH))
-    stated, chance = edge.stated(np.maximum(reported, closed_in) * (edge.median <= evidence.horizon[1]))
+    # An article that is updated later keeps its first date, and then its "on Monday" is a week early.
+    is_disputed = edge.is_disputed() | (opposite.is_disputed()[edge.neighbour] & has_day)
+    finest = np.minimum(np.maximum(reported, closed_in), np.where(is_disputed, MONTH, DAY))
+    stated, chance = edge.stated(finest * (edge.median <= evidence.horizon[1]))
     is_stated = stated.precision > 0
 
     def adds(times: _Times) -> np.ndarray:
