@@ -28,7 +28,7 @@ class Entities:
 
     def __contains__(self, entity: str) -> bool:
         is_named = bool(self._keys) and _key(entity) in self._keys
-        return is_named or any(each.covers(entity) for each in self.types)
+        return is_named or (bool(self.types) and any(each.covers(entity) for each in self.types))
 
 
 class Claims:
@@ -48,6 +48,10 @@ class Claims:
         named = {role for each in wordings if (role := _role_in(each))} | {role for role, _ in self._titles}
         everywhere = [words for words, where in self._excluded if not where]
         self.roles = frozenset(role for role in named if not any(_has(role, words) for words in everywhere))
+        limited = {role for role, where in self._titles if where}
+        self._unlimited = {
+            role for role in self.roles - limited if not any(_has(role, words) for words, _ in self._excluded)
+        }
 
     @property
     def type_names(self) -> set[str]:
@@ -60,6 +64,8 @@ class Claims:
     def claims(self, role: str, entity: str) -> bool:
         if role not in self.roles or not self.admits(entity):
             return False
+        if role in self._unlimited:
+            return True
         # A title that is limited to some entities is limited even if a seed or a noun repeats it.
         limits = [where for title, where in self._titles if title == role]
         if limits and not any(not where or entity in where for where in limits):

@@ -93,8 +93,13 @@ class EntityType:
         folded = fold(name).removeprefix("the ")
         if self.is_country:
             return bool(countries.meanings(name))
-        national = any(f"{folded} of ".startswith(f"{each} of ") for each in self._national)
-        return national or folded in self._listed or any(head in f" {folded} " for head in self._spaced_heads)
+        return folded in self._listed or self._told_by_words.search(folded) is not None
+
+    @cached_property
+    def _told_by_words(self) -> re.Pattern[str]:
+        national = (f"^{re.escape(each)}(?: of |$)" for each in self._national)
+        heads = (rf"(?<!\S){re.escape(fold(head))}(?!\S)" for head in self.heads)
+        return re.compile("|".join([*national, *heads]) or "(?!)")
 
     @cached_property
     def _roles(self) -> frozenset[str]:
@@ -107,10 +112,6 @@ class EntityType:
     @cached_property
     def _listed(self) -> frozenset[str]:
         return frozenset(fold(spelling) for each in self.names for spelling in spellings(each))
-
-    @cached_property
-    def _spaced_heads(self) -> tuple[str, ...]:
-        return tuple(f" {fold(head)} " for head in self.heads)
 
 
 def of(name: str, own: Iterable[EntityType] = ()) -> EntityType:
@@ -148,7 +149,12 @@ def spellings(listed: str) -> list[str]:
 
 def lacks_country(name: str) -> bool:
     """Whether a name recurs in many countries, so that it names no one body: "Supreme Court"."""
-    return any(fold(name) in each._national for each in shipped())
+    return fold(name) in _national_names()
+
+
+@cache
+def _national_names() -> frozenset[str]:
+    return frozenset(name for each in shipped() for name in each._national)
 
 
 def in_country(name: str, country: str) -> str:

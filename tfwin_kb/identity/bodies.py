@@ -33,12 +33,12 @@ _ACRONYM_SHARE = 0.1  # the same, where the commonest is an acronym
 Post = tuple[int, int]  # an office and a year
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Body:
     spellings: Counter[int] = field(default_factory=Counter)
-    forms: set[str] = field(default_factory=set)  # legal ones
-    aliases: set[str] = field(default_factory=set)
-    tickers: set[str] = field(default_factory=set)  # acronyms among them
+    forms: frozenset[str] = frozenset()  # legal ones
+    aliases: frozenset[str] = frozenset()
+    tickers: frozenset[str] = frozenset()  # acronyms among them
     holders: dict[Post, Counter[str]] = field(default_factory=dict)
     name: str = ""  # the commonest spelling when it was first formed
     members: list["_Body"] = field(default_factory=list)
@@ -107,7 +107,7 @@ class _Joining:
             for chosen, column in sides
             for number in distinct(column[chosen & (seen.source != Source.FACT)]).tolist()
         }
-        self._as_read: dict[int, Counter[int]] = defaultdict(Counter)
+        self._as_read: dict[int, dict[int, int]] = defaultdict(dict)
         for (number, written), weight in seen.tally(sides[0][0], seen.entity, as_read).items():
             self._as_read[number][written] = weight
         self._read_evidence(sides[0][0])
@@ -129,6 +129,7 @@ class _Joining:
         for body in bodies:
             if not body.into:
                 label[list(body.spellings)] = self._seen.number(self._label(body, taken))
+            body.members.clear()  # or else they would wait for the collector of cycles
         return label
 
     def _read_evidence(self, chosen: np.ndarray) -> None:
@@ -145,10 +146,8 @@ class _Joining:
             chosen & seen.is_placed & (seen.alias != NOTHING), seen.entity, seen.alias
         ).rows:
             aliases = seen.names[alias].split("|")
-            self._spelled[entity].aliases.update(map(_letters, aliases))
-            self._spelled[entity].tickers.update(
-                each for each in aliases if each.isupper() and " " not in each
-            )
+            self._spelled[entity].aliases |= set(map(_letters, aliases))
+            self._spelled[entity].tickers |= {each for each in aliases if each.isupper() and " " not in each}
 
     def _by_legal_form(self) -> Iterator[_Body]:
         """Spellings with the same core are one, unless their forms and holders differ: Acme Inc, Acme AG."""
@@ -159,7 +158,8 @@ class _Joining:
         ):
             body.name = name = self._seen.names[number]
             bare = names.without_legal_form(name)
-            body.forms = {names.fold(name[len(bare) :])} - {""}
+            if form := names.fold(name[len(bare) :]):
+                body.forms = frozenset([form])
             usual = listed.get(names.fold(bare), bare)
             alike = by_core[_letters(usual) + "'" * usual.endswith("'s") or name]  # Lloyd's is not Lloyds
             same = (
@@ -263,7 +263,7 @@ class _Joining:
 
     def _kept_apart(self, body: _Body, other: _Body) -> bool:
         spelled = self._seen.names
-        return any(
+        return self._judgements.keeps_any_apart and any(
             self._judgements.keep_apart(spelled[mine], spelled[theirs])
             for mine in body.spellings
             for theirs in other.spellings

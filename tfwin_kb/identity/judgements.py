@@ -26,9 +26,10 @@ class Judgements:
         self._same = sorted({(one, other) for same, one, other in pairs if same} - self._apart)
         self._judged = {name for _, one, other in pairs for name in (one, other)}
         self._folded: list[str] = []
+        self.keeps_any_apart = bool(self._apart)
 
     def keep_apart(self, one: str, other: str) -> bool:
-        return bool(self._apart) and _folded(one, other) in self._apart
+        return self.keeps_any_apart and _folded(one, other) in self._apart
 
     def join(self, spelled: np.ndarray, labelled: np.ndarray, chosen: np.ndarray) -> None:
         """Give one label to all that is labelled like either of two names that are the same."""

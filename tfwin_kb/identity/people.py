@@ -16,7 +16,7 @@ from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.inference.groups import numbered
 from tfwin_kb.names import Likeness
-from tfwin_kb.sorting import distinct
+from tfwin_kb.sorting import distinct, stable_order
 from tfwin_kb.text.columns import Trait
 
 _LARGEST_BLOCK = 40  # names that share a key; beyond it the key says nothing
@@ -56,7 +56,7 @@ class _Pairs:
         self.value = seen.value[chosen[firsts]]
         observed = seen.weight[chosen] * (seen.source[chosen] != Source.FACT)
         self.weight = np.bincount(self.which, observed).astype("int64").tolist()
-        self._rows = chosen[np.argsort(self.which, kind="stable")]
+        self._rows = chosen[stable_order(self.which)]
         self._limits = np.append(0, np.cumsum(np.bincount(self.which)))
 
     def name(self, pair: int) -> str:

@@ -101,14 +101,12 @@ class Placing:
         self._shared = self._shared_demonyms()
         asked = seen.tally(open_titles(seen) | self._shared, seen.value, seen.office).rows
         self.ties = Ties(seen, judgements, {(value, office) for value, office in asked})
-        self._subjects: dict[tuple[int, int], dict[int, Counter[Place]]] = defaultdict(
-            lambda: defaultdict(Counter)
-        )
+        self._subjects: dict[tuple[int, int, int], list[tuple[Place, int]]] = defaultdict(list)
         bare = seen.tally(
             open_titles(seen), seen.value, seen.office, seen.year, seen.entity_type, seen.entity
         )
         for (value, office, year, kind, entity), weight in bare.items():
-            self._subjects[value, office][year][(kind, entity) if entity else _NOWHERE] += weight
+            self._subjects[value, office, year].append(((kind, entity) if entity else _NOWHERE, weight))
 
     def by_nationality(self) -> None:
         """ "Korean" and "Congolese" mean the country that the person is tied to elsewhere."""
@@ -201,6 +199,8 @@ class Placing:
         if not ties:
             return None
         subject = (question.subject_type, question.subject)
+        if all(tie.entity == question.subject and tie.entity_type == question.subject_type for tie in ties):
+            return subject
         fitting = [tie for tie in ties if tie.place == subject or self._may_explain(tie, question)]
         votes = [(tie.place, tie.weight_in(year)) for tie in fitting]
         own = sum(weight for place, weight in votes if place == subject)
@@ -226,12 +226,12 @@ class Placing:
             return True
         return tie.is_near(question.year) and tie.present
 
-    def _about(self, question: _Question) -> Counter[Place]:
+    def _about(self, question: _Question) -> dict[Place, int]:
         """What the documents are about that give the person this bare title around this time."""
-        by_year = self._subjects[question.value, question.office]
-        about: Counter[Place] = Counter()
+        about: dict[Place, int] = defaultdict(int)
         for year in (question.year - 1, question.year, question.year + 1):
-            about.update(by_year.get(year, ()))
+            for place, weight in self._subjects.get((question.value, question.office, year), ()):
+                about[place] += weight
         return about
 
     def _nation(self, question: _Question) -> Place | None:
@@ -253,7 +253,8 @@ class Placing:
             return None
         subject, about = (question.subject_type, question.subject), self._about(question)
         # A document about nothing in particular counts half against it.
-        return subject if about[subject] >= _DOCUMENTS_SHARE * (about.total() - about[_NOWHERE] / 2) else None
+        against = sum(about.values()) - about[_NOWHERE] / 2
+        return subject if about[subject] >= _DOCUMENTS_SHARE * against else None
 
     def _has_a_place(self, question: _Question) -> bool:
         ties = self.ties.in_office(question.value, question.office)

@@ -134,6 +134,7 @@ def _identify(
     national_bodies.place_at_home(archive.home)
     archive.place_titles(places.ties)
     places.by_subject(archive.home, archive.has_role, set(np.flatnonzero(is_company).tolist()))
+    del places
 
     join_people(seen, judgements)
     judgements.join(spelled["value"], seen.value, of_person)

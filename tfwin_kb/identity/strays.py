@@ -11,7 +11,8 @@ from tfwin_kb import names
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
-from tfwin_kb.inference.groups import numbered
+from tfwin_kb.inference.groups import Members, numbered
+from tfwin_kb.sorting import among, distinct, stable_order
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 
 _MOST_STRAYS = 2  # documents
@@ -99,7 +100,9 @@ def _majority(seen: Sightings, rare: _Post) -> int:
 
 def _near(post: _Post, other: _Post) -> np.ndarray:
     """The days of a post that lie within a year of the middle of another."""
-    return post.days[np.abs(post.days - other.middle) <= DAYS_IN_YEAR]
+    year = int(DAYS_IN_YEAR)
+    first, end = post.days.searchsorted(np.array([-year, year + 1], post.days.dtype) + other.middle)
+    return post.days[first:end]
 
 
 def _surrounds(days: np.ndarray, inner: np.ndarray) -> bool:
@@ -118,9 +121,10 @@ def explain_variants(seen: Sightings, judgements: Judgements) -> None:
     held = seen.of_people & seen.is_placed & ~seen.is_partial & (seen.source == Source.DOCUMENT)
     chosen = np.flatnonzero(held & seen.in_roles(roles.has_one_holder))
     office = numbered(seen.entity_type[chosen], seen.entity[chosen], seen.office[chosen])[0]
+    by_value = _ByValue(seen)
     for holders in _rivals(seen, chosen, office, seen.value[chosen]):
         for rare, usual in permutations(holders, 2):
-            if rare.weight >= usual.weight:
+            if rare.weight >= usual.weight or not len(rare.days) or not len(usual.days):
                 continue
             if _is_outweighed(rare, usual) and _is_surmised(seen, rare):
                 seen.set_aside(rare.rows)  # a division's head, or another company's
@@ -131,23 +135,40 @@ def explain_variants(seen: Sightings, judgements: Judgements) -> None:
                 continue
             if rare.weight <= _MOST_STRAYS and not names.has_slipped(seen.names[value], seen.names[other]):
                 seen.set_aside(rare.rows)
-            elif _documents_with(seen, value, other) <= _TOGETHER_SHARE * rare.weight:
-                seen.value[(seen.value == value) & (seen.entity == rare.entity)] = other
+            elif by_value.documents_with(value, other) <= _TOGETHER_SHARE * rare.weight:
+                by_value.rename(value, other, rare.entity)
 
 
-def _documents_with(seen: Sightings, value: int, other: int) -> int:
-    return len(np.intersect1d(seen.document[seen.value == value], seen.document[seen.value == other]))
+class _ByValue:
+    """Finds a person's rows without a pass over all rows, while some are renamed or set aside."""
+
+    def __init__(self, seen: Sightings) -> None:
+        self._seen, self._members = seen, Members(seen.value)
+        self._once: dict[int, set[int]] = defaultdict(set)  # the values that a person's rows had before
+
+    def documents_with(self, value: int, other: int) -> int:
+        ours, theirs = (distinct(self._seen.document[self._rows(each)]) for each in (value, other))
+        return int(among(ours, theirs).sum())
+
+    def rename(self, value: int, other: int, entity: int) -> None:
+        rows = self._rows(value)
+        self._seen.value[rows[self._seen.entity[rows] == entity]] = other
+        self._once[other] |= {value, *self._once[value]}
+
+    def _rows(self, value: int) -> np.ndarray:
+        rows = self._members.of(np.array(sorted({value, *self._once[value]}), self._seen.value.dtype))
+        return rows[self._seen.value[rows] == value]
 
 
 def _is_outweighed(rare: _Post, usual: _Post) -> bool:
-    if rare.weight > _MOST_STRAYS or not len(rare.days):
+    if rare.weight > _MOST_STRAYS or len(usual.days) < _FAR_COMMONER * rare.weight:
         return False
     near = _near(usual, rare)
     return len(near) >= _FAR_COMMONER * rare.weight and _surrounds(near, rare.days)
 
 
 def _is_variant(seen: Sightings, rare: _Post, usual: _Post) -> bool:
-    if not len(rare.days) or not len(usual.days) or not usual.days[0] <= rare.middle <= usual.days[-1]:
+    if not usual.days[0] <= rare.middle <= usual.days[-1]:
         return False
     is_alike = names.share_a_surname(seen.names[rare.value], seen.names[usual.value])
     return is_alike and bool(seen.present[rare.rows].mean() >= _PRESENT_SHARE)
@@ -159,7 +180,7 @@ def _rivals(
     """The posts of each group that has several members."""
     post, firsts = numbered(group, member)
     has_several = (np.bincount(group[firsts]) > 1)[group]
-    order = np.flatnonzero(has_several)[np.argsort(post[has_several], kind="stable")]
+    order = np.flatnonzero(has_several)[stable_order(post[has_several])]
     posts: dict[int, list[_Post]] = defaultdict(list)
     for part in np.split(order, np.flatnonzero(np.diff(post[order])) + 1) if len(order) else ():
         rows = chosen[part]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -60,46 +60,48 @@ class Ties:
 
     def __init__(self, seen: Sightings, judgements: Judgements, asked: set[tuple[int, int]]) -> None:
         """`asked` holds values, each with an office."""
-        self._seen, self._judgements, is_tie = seen, judgements, seen.is_tie
-        offices = {office for _, office in asked}
-        self._held = seen.tally(is_tie & np.isin(seen.office, list(offices)), seen.value, seen.office).rows
-        self._spellings = {each: self._alike(*each) for each in asked}
-        needed = {value for value, _ in asked}.union(*self._spellings.values())
+        spellings = _spellings(seen, judgements, asked)
+        needed = {value for value, _ in asked}.union(*spellings.values())
         self._of_value: dict[int, list[Tie]] = defaultdict(list)
-        for tie in ties_among(seen, is_tie & seen.among(seen.value, needed)):
+        for tie in ties_among(seen, seen.is_tie & seen.among(seen.value, needed)):
             self._of_value[tie.value].append(tie)
+        has_title = cache(lambda kind, office: seen.types[kind].has_title(seen.roles[office]))
+        self._in_office = {}
+        for (value, office), alike in spellings.items():
+            ties = [tie for each in alike for tie in self.of_person(each) if tie.office == office]
+            self._in_office[value, office] = [
+                tie for tie in ties if has_title(tie.entity_type, office)
+            ] or ties
 
     def of_person(self, value: int) -> list[Tie]:
         return self._of_value.get(value, [])
 
     def in_office(self, value: int, office: int) -> list[Tie]:
         """Without those to a type that lacks the title, if there are others: a dateline has no president."""
-        ties = [
-            tie
-            for each in self._spellings[value, office]
-            for tie in self.of_person(each)
-            if tie.office == office
-        ]
-        role, types = self._seen.roles[office], self._seen.types
-        return [tie for tie in ties if types[tie.entity_type].has_title(role)] or ties
+        return self._in_office.get((value, office), [])
 
-    def _alike(self, value: int, office: int) -> list[int]:
-        name, spelled = self._seen.names[value], self._seen.names
-        near = {other for key in names.keys(name) for other in self._by_key.get((office, key), ())}
-        return [
-            other
-            for other in sorted(near)
-            if other == value
-            or (
-                names.likeness(name, spelled[other]) >= names.Likeness.STRONG
-                and not self._judgements.keep_apart(name, spelled[other])
-            )
-        ]
 
-    @cached_property
-    def _by_key(self) -> dict[tuple[int, str], list[int]]:
-        values: dict[tuple[int, str], list[int]] = defaultdict(list)
-        for value, office in self._held:
-            for key in names.keys(self._seen.names[value]):
-                values[office, key].append(value)
-        return values
+def _spellings(
+    seen: Sightings, judgements: Judgements, asked: set[tuple[int, int]]
+) -> dict[tuple[int, int], list[int]]:
+    """For each value and office, the like names that are tied to that office, if there are any."""
+    holders, askers = defaultdict(list), defaultdict(list)
+    for value, office in seen.tally(seen.is_tie, seen.value, seen.office).rows:
+        holders[office].append(value)
+    for value, office in asked:
+        askers[office].append(value)
+
+    def are_alike(name: str, other: str) -> bool:
+        return names.likeness(name, other) >= names.Likeness.STRONG and not judgements.keep_apart(name, other)
+
+    found, spelled = {}, seen.names
+    for office in askers.keys() & holders.keys():
+        by_key = defaultdict(list)
+        for value in holders[office]:
+            for key in names.keys(spelled[value]):
+                by_key[key].append(value)
+        for value in askers[office]:
+            near = sorted({other for key in names.keys(spelled[value]) for other in by_key.get(key, ())})
+            if alike := [each for each in near if each == value or are_alike(spelled[value], spelled[each])]:
+                found[value, office] = alike
+    return found

@@ -1,6 +1,6 @@
 """Countries, present and former, under their English names, aliases and demonyms."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from tfwin_kb.names.folding import fold
@@ -20,6 +20,7 @@ def canonical(name: str) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+@lru_cache(maxsize=1 << 16)
 def meanings(name: str) -> tuple[str, ...]:
     """Every country that a spelling may stand for."""
     key = fold(name).removeprefix("the ")
