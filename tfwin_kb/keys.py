@@ -26,11 +26,11 @@ def keyed(rows: pd.DataFrame) -> pd.DataFrame:
     if "sentence_key" in rows:
         return rows
     texts = tables.conform(rows, dict.fromkeys((*TEXTS, "published"), "category"))
-    document = mixed(*(_of(texts[name]) for name in ("document", "published", "title", "url")))
+    document = mixed(*(_of(texts[name]) for name in ("document", "title", "url")))
     sentences = texts["sentence"].cat
     long = (sentences.categories.str.len() >= _LONG_SENTENCE)[sentences.codes.to_numpy()]
     return rows.assign(
-        document_key=np.where(texts["document"] == "", 0, document),
+        document_key=mixed(document, _of(texts["published"]) * (document != 0)),
         sentence_key=_of(texts["sentence"]) & ~1 | long,
     )
 

@@ -40,9 +40,12 @@ class Workers:
     """This machine's cores. Forked workers need no `__main__` guard, and live only while `map` runs."""
 
     def __init__(self, jobs: int | None = None) -> None:
-        self.count = jobs or (
-            len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        )
+        self._jobs = jobs
+
+    @property
+    def count(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        return max(self._jobs or cores or 1, 1)
 
     def see(self, paths: Sequence[Path]) -> bool:
         """Whether every worker finds these same files."""
@@ -72,7 +75,7 @@ class Workers:
         else:
             pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)
         try:
-            yield from _in_order(pool.submit, function, items, jobs)
+            yield from _in_order(pool.submit, function, items, lambda: jobs)
         except BrokenExecutor:
             raise ServiceError("a worker process died, perhaps for lack of memory") from None
         except BaseException:
@@ -89,11 +92,16 @@ class _Cluster(Workers):
 
     def __init__(self, client: Any) -> None:
         client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        super().__init__(sum(client.nthreads().values()))
         self._client = client
 
+    @property
+    def count(self) -> int:
+        """Workers may come and go."""
+        return max(sum(self._client.nthreads().values()), 1)
+
     def see(self, paths: Sequence[Path]) -> bool:
-        return all(each == _stamps(paths) for each in self._client.run(_stamps, paths).values())
+        ours, theirs = _stamps(paths), self._client.run(_stamps, paths, on_error="return")
+        return bool(theirs) and all(each == ours for each in theirs.values())
 
     def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         return next(self.map(partial(_with_arguments, function), [arguments]))
@@ -101,7 +109,7 @@ class _Cluster(Workers):
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], *, large: bool = False
     ) -> Iterator[Result]:
-        return _in_order(self._submit, function, items, self.count)
+        return _in_order(self._submit, function, items, lambda: self.count)
 
     def _submit(self, task: Callable[[], object]) -> Any:
         with warnings.catch_warnings():
@@ -138,7 +146,10 @@ def _draining(items: list[Item]) -> Iterator[Item]:
 
 
 def _in_order(
-    submit: Callable[..., Any], function: Callable[[Item], Result], items: Iterable[Item], workers: int
+    submit: Callable[..., Any],
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    workers: Callable[[], int],
 ) -> Iterator[Result]:
     pending: deque[Any] = deque()
 
@@ -150,7 +161,7 @@ def _in_order(
 
     for item in items:
         pending.append(submit(_Task(function, item)))
-        if len(pending) >= _IN_FLIGHT * workers:
+        while len(pending) >= _IN_FLIGHT * workers():
             yield oldest()
     while pending:
         yield oldest()

@@ -9,12 +9,13 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from tests.assembly.archive import ARCHIVE, ATTRIBUTES, contents, holders, news
-from tfwin_kb import InputError, KnowledgeBase, KnowledgeBaseError, LossError, workers
+from tfwin_kb import InputError, KnowledgeBase, KnowledgeBaseError, LossError, keys, tables, workers
 from tfwin_kb.inference import splitting
 from tfwin_kb.inputs import documents
 from tfwin_kb.text import batches, extraction
@@ -114,6 +115,8 @@ def test_a_killed_build_goes_on_from_its_finished_parts(kb, tmp_path, monkeypatc
     caplog.set_level(logging.INFO, "tfwin_kb")
     source, out = tmp_path / "news.csv", tmp_path / "killed"
     assert subprocess.run([sys.executable, "-c", KILLED, source, out], check=False).returncode == -9
+    with pytest.raises(KnowledgeBaseError, match="its build has not finished"):
+        KnowledgeBase.open(out)
     other = shutil.copytree(out, tmp_path / "other")
 
     assert KnowledgeBase.build(source, ATTRIBUTES, out, jobs=1).export() == kb.export()
@@ -170,3 +173,10 @@ def test_a_document_dated_decades_from_the_rest_is_named_and_not_used(caplog):
     stray = news(("1970-01-01", "Chilean President Rosa Paz opens a bridge.")).assign(id="stray")
     assert "Rosa Paz" not in holders(KnowledgeBase.build([ARCHIVE, stray], "president"), "Chile")
     assert "stray (1970-01-01: “Chilean President Rosa Paz" in caplog.text
+
+
+def test_keys_are_those_that_stored_knowledge_bases_hold():
+    stored = KnowledgeBase.open(Path(__file__).parents[1] / "storage/format-3").snapshot().parts()
+    rows = stored.rows(tables.OBSERVATIONS | keys.KEYS)
+    again = keys.keyed(rows.drop(columns=list(keys.KEYS)))
+    assert len(rows) and again[list(keys.KEYS)].equals(rows[list(keys.KEYS)])

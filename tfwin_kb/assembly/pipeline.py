@@ -136,6 +136,8 @@ def infer(
     whole = Task(
         _well_dated(known) if sought else known.observations, sought, settings, settled, only is None
     )
+    if settings.method != Settings.method:  # they may read files, which a cluster need not see
+        workers = Workers(1)
     unsought = names - {each.name for each in sought}
     # What is only imported goes with the first task.
     tasks = ((task, set() if number else unsought) for number, task in enumerate(split(whole)))

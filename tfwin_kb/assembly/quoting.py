@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
+from tfwin_kb.arrays import look_up
+from tfwin_kb.errors import KnowledgeBaseError
 from tfwin_kb.parts import Parts
 
 _SCHEMA = keys.KEYS | dict.fromkeys(keys.TEXTS, "str")
@@ -23,9 +25,13 @@ class Texts:
     def added_to(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Keyed rows with the columns `keys.TEXTS`."""
         wanted, which = np.unique(keys.of_quotations(rows), return_inverse=True)
-        held = keys.keyed(self.rows[(self.rows["sentence"] != "") | (self.rows["document"] != "")])
+        held = keys.keyed(self.rows)
+        held = held[keys.of_quotations(held) != 0]
         blank = pd.DataFrame(dict.fromkeys(keys.KEYS, 0), [0])
         found = tables.concat([blank, held, self.parts.texts(wanted[wanted != 0])], _SCHEMA)
-        numbers, firsts = np.unique(keys.of_quotations(found), return_index=True)
-        place = firsts[numbers.searchsorted(wanted)][which]
+        place = look_up(*np.unique(keys.of_quotations(found), return_index=True), wanted)[which]
+        if (place < 0).any():
+            raise KnowledgeBaseError(
+                "some observations' sentences are missing from the stored files; build again"
+            )
         return rows.assign(**{name: found[name].array.take(place) for name in keys.TEXTS})

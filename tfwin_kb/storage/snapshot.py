@@ -199,6 +199,8 @@ def _map(path: Path, name: str) -> mmap.mmap | None:
 def _parse_manifest(path: Path, content: bytes | None) -> dict[str, Any]:
     if content is None:
         cause = f"it has no {MANIFEST}" if path.is_dir() else "there is no such folder"
+        if (path / UNFINISHED).is_dir():
+            cause = "its build has not finished; run it again, and it goes on where it stopped"
         raise KnowledgeBaseError(f"{path} is not a knowledge base: {cause}")
     try:
         manifest = json.loads(content)
