@@ -7,15 +7,15 @@ import pyarrow.compute as pc
 
 def before(values: np.ndarray) -> np.ndarray:
     """At each place, the value of the place before it; zero at the first."""
-    shifted = np.zeros_like(values)
-    shifted[1:] = values[:-1]
+    shifted = np.empty_like(values)
+    shifted[:1], shifted[1:] = 0, values[:-1]
     return shifted
 
 
 def after(values: np.ndarray) -> np.ndarray:
     """At each place, the value of the place after it; zero at the last."""
-    shifted = np.zeros_like(values)
-    shifted[:-1] = values[1:]
+    shifted = np.empty_like(values)
+    shifted[:-1], shifted[-1:] = values[1:], 0
     return shifted
 
 

@@ -57,7 +57,7 @@ def articles(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_excerpts_give_the_rows_of_whole_texts(seed, monkeypatch):
     found = rows(*articles(seed))
-    monkeypatch.setattr(excerpts, "_WHOLE_BYTES", 10**6)
+    monkeypatch.setattr(excerpts, "WHOLE_BYTES", 10**6)
     whole = rows(*articles(seed))
     assert placeless(found) == placeless(whole)
     assert sum(row["position"] for row in found) < sum(row["position"] for row in whole)
@@ -72,7 +72,7 @@ def test_no_example_of_a_rule_loses_an_office(monkeypatch):
         return {(row["document"], row["read_value"], row["role"], row["event"]) for row in found}
 
     found = offices()
-    monkeypatch.setattr(excerpts, "_WHOLE_BYTES", 10**6)
+    monkeypatch.setattr(excerpts, "WHOLE_BYTES", 10**6)
     assert offices() - found == set()
 
 

@@ -8,7 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-BATCH_BYTES = 4 << 20  # of text. numpy's overheads are then small, and so is a worker's memory
+from tfwin_kb.text.excerpts import WHOLE_BYTES
+
+BATCH_BYTES = 4 << 20  # of text to read. numpy's overheads are then small, and so is a worker's memory
+_SHARE_READ = 4  # of a long document, about one byte in so many is read
 _DOCUMENTS = pa.schema([(name, pa.string()) for name in ("id", "date", "title", "url", "text")])
 
 
@@ -34,6 +37,7 @@ def batches(tables: Iterable[tuple[pa.Table, int]]) -> Iterator[Batch]:
     for given, so_far in tables:
         table = given.select(_DOCUMENTS.names).cast(_DOCUMENTS)
         sizes = pc.add(pc.binary_length(table["text"]), pc.binary_length(table["title"])).to_numpy()
+        sizes = np.maximum(np.minimum(sizes, WHOLE_BYTES), sizes // _SHARE_READ)
         totals, start = filled + np.cumsum(sizes + 1), 0
         for end in (np.flatnonzero(np.diff(totals // BATCH_BYTES, prepend=0)) + 1).tolist():
             place = before + (so_far - before) * end // len(table)

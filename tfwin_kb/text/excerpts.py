@@ -12,7 +12,7 @@ from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.cues import ACCENTED, Cues
 from tfwin_kb.text.tokens import GAP
 
-_WHOLE_BYTES = 800  # a text no longer than this is read whole
+WHOLE_BYTES = 800  # a text no longer than this is read whole
 _LEAD_BYTES = 150  # a sentence that starts this early belongs to the title or the lead
 _FARTHEST_NAME = 30_000  # bytes back; without a limit, a book would take quadratic time
 _MOST_BLANKS = 8  # between two sentences
@@ -27,7 +27,7 @@ _BEFORE_TITLE, _AFTER_TITLE = rf"\b{_NAME}(?:'s|’s)? $", rf"^(?:\S+ ){{1,3}}of
 
 def excerpts(texts: pa.Array, cues: Cues) -> tuple[np.ndarray, pa.Array]:
     """The numbers of the texts to read, and those texts with a GAP for each sentence that is left out."""
-    is_whole = to_numpy(pc.binary_length(texts)) <= _WHOLE_BYTES
+    is_whole = to_numpy(pc.binary_length(texts)) <= WHOLE_BYTES
     if is_whole.all():
         return np.arange(len(texts)), texts
     is_whole |= _matches(texts, cues.links)
@@ -49,7 +49,7 @@ class _Sentences:
 
     def worth_reading(self, cues: Cues) -> np.ndarray:
         title = to_numpy(pc.find_substring_regex(self._strings, cues.titles))
-        handovers = _matches(self._strings, cues.handovers)
+        handovers = self._matching((title < 0) | bool(cues.other_titles), cues.handovers)
         telling = handovers | (title >= 0)
         # Which post "X resigns" means, and which X, also depends on the titles that are not sought.
         telling |= self._matching(among(self.text, self.text[handovers]) & ~telling, cues.other_titles)
@@ -63,7 +63,8 @@ class _Sentences:
 
     def _matching(self, asked: np.ndarray, expression: str) -> np.ndarray:
         found = np.zeros(len(asked), bool)
-        found[asked] = _matches(self._strings.filter(asked), expression)
+        if expression:
+            found[asked] = _matches(self._strings if asked.all() else self._strings.filter(asked), expression)
         return found
 
     def _introductions(self, asked: np.ndarray, title: np.ndarray) -> np.ndarray:

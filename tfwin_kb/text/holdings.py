@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from tfwin_kb import english
 from tfwin_kb.arrays import spread, to_numpy
+from tfwin_kb.sorting import among, stable_order
 from tfwin_kb.text.readings import Readings, Whose
 from tfwin_kb.text.rules import Grammar, Kind, Matches
 from tfwin_kb.text.signals import other_time_dates
@@ -74,7 +75,7 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
     far = np.flatnonzero((last - holder > 3) & (holder < found.anchor))
     if len(far):
         own = units.passage.patterns(units.start[last[far]], end[far], entity[far], value[far])
-        chosen = pa.array(np.isin(np.arange(len(start)), far))
+        chosen = pa.array(among(np.arange(len(start)), far))
         patterns = pc.replace_with_mask(patterns, chosen, pc.binary_join_element_wise("$VALUE ,", own, " "))
 
     row, role, title, pattern, context = _by_role(posts.titles(units, post), patterns)
@@ -82,8 +83,8 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
     readings = Readings(
         value[row], entity[row], whose[row], role, title, pattern, context, place[row], start[row], end[row]
     )
-    readings = readings.where(np.flatnonzero(readings.whose != Whose.OTHER))
-    readings = readings.where(np.argsort(readings.place, kind="stable"))
+    kept = np.flatnonzero(readings.whose != Whose.OTHER)
+    readings = readings.where(kept[stable_order(readings.place[kept])])
     kind = np.array([Kind[rule.says] for rule in stage.rules])[found.rule]
     units = units.joined(first, last + 1, holder, kind)
     _mark_contexts(units, readings, grammar)
@@ -94,19 +95,22 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
 def roles_of(title: str, pattern: str) -> tuple[tuple[str, str, str], ...]:
     """Each role of a title, with its pattern and its context. "Acme chairman and CEO X" is two patterns."""
     parts, pattern = english.read_title(title).parts, pattern.replace(" ' ", " 's ")
-    words = title.split()
+    if len(parts) == 1:
+        return ((parts[0].role, pattern, _context(parts[0].qualifiers)),)
     # The qualifiers before the entity are in the title, but apart from it in the pattern.
+    words = title.split()
     written = next(filter(pattern.__contains__, (" ".join(words[skip:]) for skip in range(len(words)))), "")
     found = []
     for part in parts:
         if part is not parts[0] and english.kind_of_role(part.role) == "rank":  # "President Gen. X"
             continue
         own = " ".join(word for word in part.wording.split() if word in written.split())
-        narrowed = pattern.replace(written, own) if parts[1:] and own else pattern
+        narrowed = pattern.replace(written, own) if own else pattern
         found.append((part.role, narrowed, _context(part.qualifiers)))
     return tuple(found)
 
 
+@lru_cache(maxsize=1 << 12)
 def _context(qualifiers: frozenset[str]) -> str:
     for context, name in (("past", "then"), ("acting", "acting"), ("joint", "joint")):
         if qualifiers & english.words(name):
@@ -145,9 +149,9 @@ def _mark_contexts(units: Units, readings: Readings, grammar: Grammar) -> None:
     sentence, passage = np.searchsorted(units.breaks, found.anchor), units.passage
     is_brief = passage.is_brief[passage.tokens.text_of(units.start[found.anchor])]
     other_times = other_time_dates(units, sentence[((says == "undecided") & ~is_brief) | (date >= 0)])
-    is_undecided = (says == "undecided") | ((date >= 0) & ~np.isin(date, other_times))
+    is_undecided = (says == "undecided") | ((date >= 0) & ~among(date, other_times))
     # An article that names another time is often about it, and keeps the titles of that time.
-    is_elsewhen = np.isin(sentence, np.searchsorted(units.breaks, other_times)) & ~is_brief
+    is_elsewhen = among(sentence, np.searchsorted(units.breaks, other_times)) & ~is_brief
     says[is_undecided] = np.where(is_elsewhen[is_undecided], "past", "now")
     is_marked = says != "now"
     place = units.head[found.anchor[is_marked]]

@@ -16,7 +16,7 @@ from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import countries
-from tfwin_kb.sorting import distinct
+from tfwin_kb.sorting import among, distinct
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.asides import ASIDE
 from tfwin_kb.text.gazetteer import Entry, Gazetteer, Phrases
@@ -63,7 +63,7 @@ class NameFinder:
             inner = spread(start, end - 1)
             tokens.flags[inner] = tokens.flags[inner] & ~np.uint32(lx.HEAD | lx.PORTFOLIO) | lx.QUALIFIER
             tokens.flags[end - 1] |= lx.TITLE
-            known = known.where(~np.isin(known.end - 1, spread(start, end)))
+            known = known.where(~among(known.end - 1, distinct(spread(start, end))))
         return Naming(tokens, self.gazetteer, known, *resolve_surnames(tokens, self._tagger(tokens, known)))
 
     def check(self, attribute: Attribute) -> None:
@@ -121,12 +121,12 @@ class Naming:
         gazetteer = self.gazetteer
         numbers = np.full(len(mentions.start), gazetteer.types.index(kind)) if kind else mentions.type
         found = np.full(len(numbers), "", object)
-        for number in np.unique(numbers).tolist():
+        for number in distinct(numbers).tolist():
             chosen = numbers == number
             found[chosen] = self._names(mentions.where(chosen), gazetteer.kinds[number])
         national = np.flatnonzero(gazetteer.is_national[mentions.spelling])
         for place, country in zip(national, self._countries_in(mentions.where(national)), strict=True):
-            if countries.canonical(country):
+            if country and countries.canonical(country):
                 found[place] = entity_types.in_country(found[place], country)
         return found
 

@@ -9,11 +9,12 @@ import pyarrow as pa
 from tfwin_kb import english
 from tfwin_kb.arrays import join_spans, spread, to_numpy
 from tfwin_kb.entity_types import EntityType
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.naming import Naming
 from tfwin_kb.text.rules import Kind
-from tfwin_kb.time.dates import Date, date_or_none
+from tfwin_kb.time.dates import date_or_none
 
 # These stand for the two mentions in a pattern until their types are known.
 ENTITY, VALUE = "$ENTITY", "$VALUE"
@@ -21,15 +22,16 @@ _TYPED_WORDS = ("$year", "$ordinal", "$number", "$time", ENTITY, VALUE)
 _LEAD_TOKENS = 45  # a headline, a dateline and the start of the first sentence
 _BRIEF_TOKENS = 110  # an item that is all lead
 
-_read_date = lru_cache(maxsize=1 << 15)(date_or_none)
-
 
 class Passage:
     def __init__(self, naming: Naming, dates: pa.Array) -> None:
         """`dates` has each document's."""
         self.naming, self.types, self.tokens = naming, naming.gazetteer.kinds, naming.tokens
         self.mentions = mentions = naming.mentions
-        self.dates = dates.dictionary_encode()
+        encoded = dates.dictionary_encode()
+        self.days = list(map(date_or_none, encoded.dictionary.to_pylist()))
+        self.day = to_numpy(encoded.indices)  # of each document, as its place among the `days`
+        self.published = [self.days[each] for each in self.day.tolist()]
         self.mention_at = np.full(len(self.tokens.word), -1, np.int32)
         self.mention_at[mentions.start] = np.arange(len(mentions.start))
         self.in_mention = mentions.cover(len(self.tokens.word))
@@ -40,11 +42,6 @@ class Passage:
         self._names = np.full(len(mentions.start), "", object)
         self._is_named = np.zeros(len(mentions.start), bool)
 
-    @cached_property
-    def published(self) -> list[Date | None]:
-        distinct = list(map(_read_date, self.dates.dictionary.to_pylist()))
-        return [distinct[each] for each in to_numpy(self.dates.indices).tolist()]
-
     def names(self, mentions: np.ndarray) -> np.ndarray:
         """What some mentions are called. Part of a name gives the whole."""
         sources = self.naming.named_by[mentions]
@@ -52,7 +49,7 @@ class Passage:
         is_new[sources] = ~self._is_named[sources]
         self._is_named |= is_new
         new = np.flatnonzero(is_new)
-        for kind in np.unique(self.mentions.type[new]).tolist():
+        for kind in distinct(self.mentions.type[new]).tolist():
             chosen = new[self.mentions.type[new] == kind]
             self._names[chosen] = self.naming.names(self.mentions.where(chosen), self.types[kind].name)
         return self._names[sources]

@@ -12,9 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import english, patterns
+from tfwin_kb.arrays import to_numpy
+from tfwin_kb.collector import paused
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.mapping import Attribute, all_shipped
+from tfwin_kb.sorting import among, distinct
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.batches import BATCH_BYTES
 from tfwin_kb.text.clauses import find_clauses
 from tfwin_kb.text.columns import FROM_DOCUMENT, Trait
 from tfwin_kb.text.cues import Cues
@@ -62,7 +66,8 @@ class Request:
 
 
 def read_batch(request: Request, documents: pa.Table) -> list[pa.Table]:
-    return reader_for(request).read(documents)
+    with paused():
+        return reader_for(request).read(documents)
 
 
 @lru_cache(maxsize=2)
@@ -93,8 +98,15 @@ class Reader:
         chosen, texts = excerpts(whole, self._cues)
         if not len(chosen):
             return []
-        found = self._found(texts, batch["date"].take(chosen))
-        return [self._table(batch, chosen, *each) for each in found if len(each[1][0].value)]
+        # A batch has a few times BATCH_BYTES where its long documents are read whole.
+        totals = np.cumsum(to_numpy(pc.binary_length(texts)))
+        turn = totals * round(totals[-1] / BATCH_BYTES) // (totals[-1] + 1)
+        return [
+            self._table(batch, chosen[some], *each)
+            for some in (turn == number for number in distinct(turn))
+            for each in self._found(texts.filter(some), batch["date"].take(chosen[some]))
+            if len(each[1][0].value)
+        ]
 
     def _found(self, texts: pa.Array, dates: pa.Array) -> Iterator[tuple[Passage, Found, Relation | None]]:
         passage = Passage(self.finder(tokenise(texts)), dates)
@@ -120,17 +132,19 @@ class Reader:
         relation: Relation | None,
     ) -> pa.Table:
         """`chosen` has the number of the document of each of the passage's texts."""
-        readings, edges, units = found
+        _, edges, units = found
         tokens, mentions = passage.tokens, passage.mentions
         type_names = np.array([each.name for each in passage.types], object)
-        readings, kind = placed(passage, readings)
+        readings, kind = placed(passage, found[0])
         if relation:  # a user's own title is of the attribute's entities
             kind[readings.entity < 0] = type_names.tolist().index(relation.entity)
+        kept = _are_named(passage, readings, kind >= 0)
+        (readings, edges), kind = _kept(readings, edges, kept), kind[kept]
         known, unplaced = readings.entity >= 0, readings.whose != Whose.STATED
         entity, alias = np.full((2, len(known)), "", object)
         entity[known] = passage.names(readings.entity[known])
-        distinct, each = np.unique(passage.naming.named_by[readings.entity[known]], return_inverse=True)
-        alias[known] = passage.naming.aliases(mentions.where(distinct))[each]
+        bearers, each = np.unique(passage.naming.named_by[readings.entity[known]], return_inverse=True)
+        alias[known] = passage.naming.aliases(mentions.where(bearers))[each]
         values = mentions.where(passage.naming.named_by[readings.value])
         unlisted_person = (values.spelling < 0) & (passage.mention_kind[readings.value] == Kind.NAME)
         types, pattern, is_seed = self._spelled(type_names, kind, values.type, readings.pattern, unplaced)
@@ -140,7 +154,7 @@ class Reader:
             + np.where(unplaced, Trait.UNPLACED, Trait.TIED)
             + Trait.GIVEN * (readings.whose == Whose.GIVEN)
             + Trait.BORROWED_NAME * (values.start != readings.place)
-            + Trait.SHORT_NAME * (unlisted_person & is_short(tokens, values.start, values.end))
+            + Trait.SHORT_NAME * _is_short_name(passage, readings.value)
             + Trait.HEADLINE * (unlisted_person & (tokens.flags[values.start] & lx.HEADLINE != 0))
         )
         text = tokens.text_of(readings.place)
@@ -166,22 +180,15 @@ class Reader:
         # That a sentence looks back or ahead does not weaken the date which it gives an event.
         context = readings.context[row]
         context[is_event] = [_own_context(readings, each) for each in row[is_event].tolist()]
-        table = pa.table(
+        return pa.table(
             {name: column.take(row) for name, column in columns.items()}
             | times
             | {"context": _encoded(context)}
         )
-        is_whole = ~known | (passage.mention_kind[readings.entity] != Kind.NAME)
-        kind[(texts["read_value"] == "") | (known & (entity == ""))] = -1
-        bearers = mentions.where(passage.naming.named_by[readings.entity[~is_whole]])
-        is_whole[~is_whole] = ~is_short(tokens, bearers.start, bearers.end) & (
-            traits[~is_whole] & Trait.SHORT_NAME == 0
-        )
-        return table.filter(((kind >= 0) & is_whole)[row])
 
     def _is_sought(self, roles: np.ndarray) -> np.ndarray:
-        which, distinct = pd.factorize(roles)
-        return np.array([english.is_office(each) or each in self._roles for each in distinct], bool)[which]
+        which, spelled = pd.factorize(roles)
+        return np.array([english.is_office(each) or each in self._roles for each in spelled], bool)[which]
 
     def _spelled(
         self,
@@ -192,9 +199,7 @@ class Reader:
         unplaced: np.ndarray,
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each reading's two types, its pattern, and whether that is a seed, whose spelling it keeps."""
-        keys = ((pd.factorize(wording)[0] * 2 + unplaced) * len(names) + np.maximum(entity, 0)) * len(
-            names
-        ) + value
+        keys = ((pd.factorize(wording)[0] * 2 + unplaced) * len(names) + entity) * len(names) + value
         _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
         kinds = list(zip(names[entity[firsts]], names[value[firsts]], strict=True))
         spelled = list(map(_pattern, kinds, wording[firsts], unplaced[firsts].tolist()))
@@ -208,11 +213,11 @@ class Reader:
 def _with_own_words(passage: Passage, relation: Relation) -> np.ndarray:
     """The documents in which an attribute's own titles and verbs may find more."""
     words = {each.split()[0] for _, own in relation.office_words for each in own}
-    documents = np.unique(passage.tokens.text_of(passage.tokens.places_of(*words)))
+    documents = distinct(passage.tokens.text_of(passage.tokens.places_of(*words)))
     if relation.titles or not words:
         return documents
     kind = [each.name for each in passage.types].index(relation.entity)
-    return np.intersect1d(documents, passage.document[passage.mentions.type == kind])
+    return documents[among(documents, passage.document[passage.mentions.type == kind])]
 
 
 def _read_offices(passage: Passage, rules: Grammar, documents: np.ndarray | None = None) -> Found:
@@ -222,7 +227,7 @@ def _read_offices(passage: Passage, rules: Grammar, documents: np.ndarray | None
     )
     people = people[tokens.flags[people] & lx.DATELINE == 0]
     if documents is not None:
-        people = people[np.isin(tokens.text_of(people), documents)]
+        people = people[among(tokens.text_of(people), documents)]
     cues = np.flatnonzero(tokens.among(*rules.cues))
     dated = with_dates(units_of(passage, rules, people[tokens.in_sentence_with(people, cues)]), rules)
     units, posts = find_posts(dated, rules)
@@ -242,9 +247,32 @@ def _only_new(own: Found, common: Found, relation: Relation) -> Found:
 
     known = set(told(common))
     is_new = np.array([each not in known and each[1] in relation.roles for each in told(own)], bool)
-    renumbered = np.cumsum(is_new) - 1
-    edges = [edge._replace(reading=int(renumbered[edge.reading])) for edge in own[1] if is_new[edge.reading]]
-    return own[0].where(is_new), edges, own[2]
+    return *_kept(own[0], own[1], is_new), own[2]
+
+
+def _kept(readings: Readings, edges: list[Edge], kept: np.ndarray) -> tuple[Readings, list[Edge]]:
+    number = (np.cumsum(kept) - 1).tolist()
+    edges = [Edge(number[edge.reading], *edge[1:]) for edge in edges if kept[edge.reading]]
+    return readings.where(np.flatnonzero(kept)), edges
+
+
+def _are_named(passage: Passage, readings: Readings, asked: np.ndarray) -> np.ndarray:
+    """Which of some readings have a name for each mention. A pair of people needs their full names."""
+    found = asked.copy()
+    found[asked] = passage.names(readings.value[asked]) != ""
+    known = np.flatnonzero(found & (readings.entity >= 0))
+    found[known] = passage.names(readings.entity[known]) != ""
+    pairs = known[passage.mention_kind[readings.entity[known]] == Kind.NAME]
+    entities = passage.mentions.where(passage.naming.named_by[readings.entity[pairs]])
+    found[pairs] &= ~is_short(passage.tokens, entities.start, entities.end)
+    found[pairs] &= ~_is_short_name(passage, readings.value[pairs])
+    return found
+
+
+def _is_short_name(passage: Passage, mentions: np.ndarray) -> np.ndarray:
+    start, end, _, spelling = passage.mentions.where(passage.naming.named_by[mentions])
+    is_unlisted_person = (spelling < 0) & (passage.mention_kind[mentions] == Kind.NAME)
+    return is_unlisted_person & is_short(passage.tokens, start, end)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from tfwin_kb import tables
 from tfwin_kb.settings import SIGNALS
+from tfwin_kb.sorting import among
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.passage import Passage
 from tfwin_kb.text.readings import Edge, Readings
@@ -36,9 +37,9 @@ def dates_in(words: str, published: Date | None, tense: Tense) -> tuple[TimeTag,
 
 
 def other_time_dates(units: Units, sentences: np.ndarray) -> np.ndarray:
-    """The DATE units of some sentences that lie well before their documents, and do not last until now."""
+    """The DATE units of some sentences, in order, that lie well before their documents and are over."""
     dates = np.flatnonzero(units.kind == Kind.DATE)
-    dates = dates[np.isin(np.searchsorted(units.breaks, dates), sentences)]
+    dates = dates[among(np.searchsorted(units.breaks, dates), sentences)]
     passage = units.passage
     # Most dates are days of the week, which are never long ago.
     dates = dates[~passage.tokens.among(*WEEKDAYS, at=units.end[dates] - 1)]
@@ -47,9 +48,10 @@ def other_time_dates(units: Units, sentences: np.ndarray) -> np.ndarray:
     found = []
     for words, document in zip(texts, passage.tokens.text_of(start).tolist(), strict=True):
         published = passage.published[document]
-        last = next(reversed(dates_in(words, published, Tense.UNKNOWN)), None)
-        over = last and published and last.edge != "start" and last.span.last < published.first - _LONG_AGO
-        found.append(bool(over))
+        if published and (tags := dates_in(words, published, Tense.UNKNOWN)) and tags[-1].edge != "start":
+            found.append(tags[-1].date.last + tags[-1].slack < published.first - _LONG_AGO)
+        else:
+            found.append(False)
     return dates[np.array(found, bool)]
 
 
@@ -61,11 +63,10 @@ def signals(
     Returns the reading of each row, which rows date an event, and the columns of time.
     """
     document = passage.tokens.text_of(readings.place)
-    distinct, which = np.unique(document, return_inverse=True)
     posts = np.zeros(len(document), _ROW)
     posts["reading"] = np.arange(len(document))
-    published = np.array([passage.published[each] or _NO_DATE for each in distinct.tolist()])
-    posts["year"], posts["month"], posts["day"] = published[which].T
+    published = np.array([each or _NO_DATE for each in passage.days])
+    posts["year"], posts["month"], posts["day"] = published[passage.day[document]].T
     dated = []
     for reading, event, date, slack in dict.fromkeys(edges):
         if date:
