@@ -8,7 +8,7 @@ import hashlib
 import mmap
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -27,6 +27,7 @@ from tfwin_kb.workers import Workers
 Part = Path | bytes  # a file, or its content
 
 PACKS = "parts-*.zip"
+_TEXTS = pa.schema([*keys.KEYS.items(), *((name, "string") for name in keys.TEXTS)])
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ class Parts:
             numbers = keys.of_quotations(_table(file, keys.KEYS))
             rows = np.flatnonzero(among(numbers, wanted))
             if len(rows):
-                found.append(_table(file, [*keys.KEYS, *keys.TEXTS], plain=True).take(rows))
+                # As plain text, since a dictionary would bring all the other rows' texts along.
+                found.append(_table(file, _TEXTS.names).select(_TEXTS.names).take(rows).cast(_TEXTS))
         return pa.concat_tables(found).to_pandas() if found else pd.DataFrame()
 
     def without(self, quotations: np.ndarray) -> "Parts":
@@ -124,14 +126,9 @@ def _write_pack(contents: Iterable[bytes], file: BinaryIO) -> None:
             pack.writestr(zipfile.ZipInfo(f"{number:06}.parquet"), content)
 
 
-def _table(file: pq.ParquetFile, names: Iterable[str], plain: bool = False) -> pa.Table:
-    """With `plain`, a few rows can be kept without the dictionaries of all the others."""
-    table = file.read([name for name in names if name in file.schema_arrow.names], use_threads=False)
-    if not plain:
-        return table
-    return table.cast(
-        pa.schema((each.name, getattr(each.type, "value_type", each.type)) for each in table.schema)
-    )
+def _table(file: pq.ParquetFile, names: Collection[str]) -> pa.Table:
+    """Those of the columns that it has."""
+    return file.read([name for name in file.schema.names if name in names], use_threads=False)
 
 
 class _Column:

@@ -14,6 +14,7 @@ from tfwin_kb import names
 from tfwin_kb.inference.groups import leaders, starts_run
 from tfwin_kb.inference.interface import Problem
 from tfwin_kb.mapping import INVARIANTS, INVARIANTS_BY_SIDE, Attribute
+from tfwin_kb.sorting import distinct
 
 logger = logging.getLogger(__name__)
 
@@ -134,7 +135,7 @@ def _tally_ever(counted: _Counted) -> _Tally:
     cases = np.count_nonzero(np.bincount(one, np.where(year == 0, count, 1)) >= 2)
     pairs = np.flatnonzero(starts_run(one, other))
     rivals, _ = _rivals(one[pairs], other[pairs], np.add.reduceat(count, pairs), counted)
-    return _Tally(int(cases), len(np.unique(one[pairs][rivals])))
+    return _Tally(int(cases), len(distinct(one[pairs][rivals])))
 
 
 def _tally_at_a_time(counted: _Counted) -> _Tally:
@@ -155,7 +156,7 @@ def _tally_at_a_time(counted: _Counted) -> _Tally:
         & (np.bincount(case[rival])[case[rival]] == 1)  # three in one year are too many
     )
     cases = np.count_nonzero(np.bincount(case, count) >= 2)
-    return _Tally(int(cases), len(np.unique(case[rival[~is_handover]])))
+    return _Tally(int(cases), len(distinct(case[rival[~is_handover]])))
 
 
 def _rivals(

@@ -11,7 +11,7 @@ from tfwin_kb.inference.interface import Inference, NothingFoundError, Task, war
 from tfwin_kb.inference.invariants import Seen, tested_invariants
 from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.timeline import accounts, decisions, statements
-from tfwin_kb.inference.timeline.constants import Constants
+from tfwin_kb.inference.timeline.constants import HIGHEST_CONFIDENCE, SHARED_OFFICE_RATE, Constants
 from tfwin_kb.inference.timeline.coverage import Coverage, horizon_of, yearly_totals
 from tfwin_kb.inference.timeline.decisions import Decision
 from tfwin_kb.inference.timeline.evidence import Evidence, gather
@@ -21,8 +21,6 @@ from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME, ONE_VALUE_AT_A_TIME
 from tfwin_kb.tables import IMPORT, REJECT
 from tfwin_kb.time import columns
 from tfwin_kb.time.spans import Span
-
-_HIGHEST_CONFIDENCE = 0.999  # only a person's decision is certain
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ def find_terms(prepared: Prepared, constants: Constants) -> tuple[Evidence, Fitt
     undated = undated[~undated["pair"].isin([each.pair for each in rejections])]
     numbers = {"pair": "int64", "before": "int64", "after": "int64"}
     terms = tables.concat([dated, undated], {**tables.TERMS, **numbers})
-    terms["confidence"] = np.minimum(terms["confidence"].round(4), _HIGHEST_CONFIDENCE)
+    terms["confidence"] = np.minimum(terms["confidence"].round(4), HIGHEST_CONFIDENCE)
     terms = terms[evidence.fact[terms["pair"]] == 0].reset_index(drop=True)
     pair = terms["pair"].to_numpy()
     terms = terms.assign(**accounts.named(evidence, pair))
@@ -133,7 +131,7 @@ def _with_invariants(evidence: Evidence) -> tuple[Evidence, pd.DataFrame]:
         if attribute.invariants is None:
             single = tests[ONE_VALUE_AT_A_TIME]
             used = [ONE_ENTITY_AT_A_TIME] * tests[ONE_ENTITY_AT_A_TIME]["holds"]
-            if single["holds"] or single["violation_rate"] < 1 / 4:
+            if single["holds"] or single["violation_rate"] < SHARED_OFFICE_RATE:
                 used = [ONE_VALUE_AT_A_TIME]
             attribute = replace(attribute, invariants=tuple(used))
         attributes.append(attribute)

@@ -13,6 +13,7 @@ from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.fitting import Fitted
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.settings import SIGNALS
+from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns
 
 _BASES = {
@@ -137,7 +138,7 @@ def _rivals(evidence: Evidence, fitted: Fitted) -> np.ndarray:
     """For each pair, the one whose term covers its likeliest anchor; or -1."""
     anchors, seat, rival = fitted.model.anchors, fitted.model.seat, np.full(evidence.pairs, -1)
     if len(fitted.terms):
-        best = np.unique(leaders(anchors.pair, fitted.held))
+        best = distinct(leaders(anchors.pair, fitted.held))
         pair, day = anchors.pair[best], anchors.day[best]
         winner, start, end = (fitted.terms[name].to_numpy() for name in ("pair", "start", "end"))
         order = np.argsort(keyed(seat[winner], start), kind="stable")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 SURE = 0.95  # 19 times in 20
 DAY_SLACK = 2  # a day counts as right within so many days, as news crosses time zones and comes late
 LEAST_CONFIDENCE = 0.5  # a term is stated only above this
+HIGHEST_CONFIDENCE = 0.999  # only a person's decision is certain
 NEIGHBOUR_CONFIDENCE = 0.8  # a term that is less sure is not named as a predecessor or a successor
 ACTING_SHARE = 1 / 2  # of the titles in a term, for it to be acting; papers often leave the word out
 JOINT_SHARE = 1 / 3  # of a pair's titles, for it to be joint; "co-" is left out more often still
@@ -19,6 +20,7 @@ SLIP_DAYS = 7  # by which a term may miss its pair's main day, and still be the 
 INCUMBENT_SIGHTINGS = 2  # in the year before an oath, for it to open only a further mandate
 INCUMBENT_SHARE = 0.1  # of the sightings in the year after it, which those must also reach
 SAME_DAY_SHARE = 0.75  # of the reports that are on time; the others are a day or two late
+SHARED_OFFICE_RATE = 1 / 4  # of the years with a rival, from which an office may have several holders
 OTHER_ROLE_PRECISION = 0.15  # a pattern with less tells of another role
 LEAST_LEAN = 0.2  # the share of a pattern's uses by which one edge must lead, for it to report that edge
 LEARNED_STEP = 0.05  # what is learned is rounded, so that a few more documents leave it as it is

@@ -14,6 +14,7 @@ from tfwin_kb.inference.timeline.constants import NEAR_DAYS
 from tfwin_kb.inference.timeline.evidence import Evidence
 from tfwin_kb.inference.timeline.presence import Presence
 from tfwin_kb.inference.timeline.sightings import Steps
+from tfwin_kb.sorting import distinct
 from tfwin_kb.tables import IMPORT, REJECT
 from tfwin_kb.time.dates import Date, date_or_none
 from tfwin_kb.time.spans import Span
@@ -103,7 +104,7 @@ def _same_names(evidence: Evidence, one: int, other: int) -> bool:
 def requirements(decisions: list[Decision], seen: Presence) -> tuple[Presence, Steps]:
     """Where the imported and the accepted terms must lie, and where they must not."""
     present, steps = [], []
-    strongest = np.unique(leaders(seen.pair, seen.weight))
+    strongest = distinct(leaders(seen.pair, seen.weight))
     best_day = dict(zip(seen.pair[strongest].tolist(), seen.day[strongest].tolist(), strict=True))
     for decision in decisions:
         if decision.action == REJECT:

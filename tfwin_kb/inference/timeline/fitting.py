@@ -19,6 +19,7 @@ from tfwin_kb.inference.timeline.reports import Reports
 from tfwin_kb.inference.timeline.sightings import Sightings, Steps, lasting_steps, unbroken_steps
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
+from tfwin_kb.sorting import distinct
 from tfwin_kb.tables import REJECT
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import OPEN_END
@@ -121,7 +122,7 @@ class _Fitter:
         """Under both invariants of "at a time", the value's timeline is solved first, and an anchor that it
         gives to another entity costs that much in the entity's timeline."""
         seat = self._seats(np.zeros_like(self._in_two_seats), self._in_two_seats)
-        contested = (np.bincount(seat[np.unique(model.anchors.pair)], minlength=len(seat)) > 1)[seat]
+        contested = (np.bincount(seat[distinct(model.anchors.pair)], minlength=len(seat)) > 1)[seat]
         anchors = Anchors(*(column[contested[model.anchors.pair]] for column in model.anchors))
         if not len(anchors.pair):
             return model
@@ -138,7 +139,7 @@ class _Fitter:
         has_begun = (evidence.says == Says.BEGINS) & ~np.isin(evidence.event, ANNOUNCED)
         is_in = is_news & (has_begun | np.isin(evidence.says, [Says.HOLDS, Says.ENDS]))
         is_out = is_news & np.isin(evidence.says, [Says.HELD, Says.WILL_HOLD])
-        pair, day = unkeyed(np.unique(keyed(evidence.pair, evidence.middle)[is_in]))
+        pair, day = unkeyed(distinct(keyed(evidence.pair, evidence.middle)[is_in]))
         gap = np.flatnonzero(pair[3:] == pair[:-3]) + 1
         gap = gap[(day[gap + 1] - day[gap]) * hazard[pair[gap]] > 1]
         gap = gap[np.maximum(day[gap] - day[gap - 1], day[gap + 2] - day[gap + 1]) < round(DAYS_IN_YEAR)]
@@ -155,7 +156,7 @@ class _Fitter:
         """The day of each pair's first sighting in the news, or else of its strongest presence; and that day
         or, if it is earlier, the first on which the pair is said to be out of office."""
         evidence = self._evidence
-        strongest = np.unique(leaders(presence.pair, presence.weight))
+        strongest = distinct(leaders(presence.pair, presence.weight))
         main = np.full(evidence.pairs, OPEN_END)
         main[presence.pair[strongest]] = presence.day[strongest]
         is_posted = is_usable & self.pairs.vouches & (evidence.signal == POST)

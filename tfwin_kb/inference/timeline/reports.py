@@ -8,12 +8,14 @@ from tfwin_kb.inference.timeline.constants import DAY_SLACK, ONE_STORY_DAYS, SAM
 from tfwin_kb.inference.timeline.evidence import ANNOUNCED, EVENTS, POST, Evidence, damped
 from tfwin_kb.inference.timeline.sightings import Steps
 from tfwin_kb.inference.wording import COMING, NEW, OUTGOING
+from tfwin_kb.sorting import distinct
 from tfwin_kb.time.dates import DAY, MONTH
 
 START, END = 0, 1
 _EDGE = np.array([END if name == OUTGOING or tables.EVENTS.get(name) == "end" else START for name in EVENTS])
 _HINTS = [EVENTS.index(name) for name in (NEW, COMING, OUTGOING)]
 _DELAYS = np.array([0.05, 0.15, 0.3, 0.6, 1, 1.5, 2, 3, 5])  # in mean delays: where the grid is cut
+_NEGLIGIBLE = -100  # as a logarithm. Numbers that underflow are slow
 
 
 class Reports:
@@ -95,7 +97,7 @@ class Reports:
 
     def steps(self) -> Steps:
         """Even a second oath, or a resignation that is withdrawn, shows its pair in office at its time."""
-        shown = np.unique(leaders(self._story, self._witness))
+        shown = distinct(leaders(self._story, self._witness))
         shown = shown[self._witness[shown] > 0]
         lag = np.where(self.edge == START, round(3 * self._soon), 0)
         earliest_end, latest_start = self.first - 3 * DAY_SLACK, self.last + lag
@@ -128,16 +130,20 @@ class Reports:
         return np.log1p(factors)
 
     def _chances(self, reports: np.ndarray, edges: np.ndarray) -> np.ndarray:
-        first, after = self.first[reports, None], self.last[reports, None] + 1
-        on_time, delay = self._on_time[reports, None], self._delay[reports, None]
-
-        def by(mean: np.ndarray | float) -> np.ndarray:
-            return (_area(edges - first, mean) - _area(edges - after, mean)) / (after - first)
-
-        within = np.clip((edges - first) / (after - first), 0, 1)
-        punctual = SAME_DAY_SHARE * within + (1 - SAME_DAY_SHARE) * by(-DAY_SLACK / 4)
-        later = on_time * by(self._soon) + (1 - on_time) * by(delay)
-        return np.maximum(np.diff(on_time * punctual + (1 - on_time) * later), 0)
+        """The chance of each cell: a day within the report's time, and then one of three delays, or none."""
+        since = (edges - self.first[reports, None]).astype(float)
+        length, on_time = (self.last - self.first + 1)[reports, None], self._on_time[reports]
+        so_far = np.clip(since / length, 0, 1)
+        for share, mean in (
+            (on_time * (1 - SAME_DAY_SHARE), np.full(len(reports), -DAY_SLACK / 4)),
+            ((1 - on_time) * on_time, np.full(len(reports), self._soon)),
+            ((1 - on_time) ** 2, self._delay[reports]),
+        ):
+            rows = np.flatnonzero(share)
+            days, means, lengths = since[rows], mean[rows, None], length[rows]
+            moved = _pending(days, means) - _pending(days - lengths, means)
+            so_far[rows] += moved * (share[rows, None] * np.abs(means) / lengths)
+        return np.maximum(np.diff(so_far), 0)
 
 
 def _governs(evidence: Evidence) -> np.ndarray:
@@ -148,8 +154,6 @@ def _governs(evidence: Evidence) -> np.ndarray:
     ]
 
 
-def _area(days: np.ndarray, mean: np.ndarray | float) -> np.ndarray:
-    """The integral of the distribution function of an exponential delay. A negative mean looks back."""
-    ahead, size = np.maximum(days * np.sign(mean), 0), np.abs(mean)
-    forward = ahead + size * np.expm1(-ahead / size)
-    return np.where(np.sign(mean) > 0, forward, days + forward)
+def _pending(days: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """The chance that an exponential delay outlasts so many days. A negative mean looks back."""
+    return np.exp(np.clip(days / -mean, _NEGLIGIBLE, 0))

@@ -10,6 +10,7 @@ from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
 from tfwin_kb.inference.wording import LASTING, Says
 from tfwin_kb.settings import SIGNALS
+from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import OPEN_END
@@ -121,7 +122,7 @@ def unbroken_steps(evidence: Evidence, usable: np.ndarray, hazard: np.ndarray) -
     """ "President X, in power since 1987" ties a start to a sighting, so the years between cost nothing."""
     rows = (evidence.says == Says.BEGINS) & evidence.goes_on & (evidence.last < evidence.published)
     rows = np.flatnonzero(rows & (usable > 0) & (evidence.published < OPEN_END))
-    rows = rows[np.unique(leaders(evidence.pair[rows], (evidence.published - evidence.last)[rows]))]
+    rows = rows[distinct(leaders(evidence.pair[rows], (evidence.published - evidence.last)[rows]))]
     pair, start, seen = evidence.pair[rows], evidence.last[rows], evidence.published[rows]
     return Steps(pair, seen, start, hazard[pair] * (seen - start))
 
@@ -135,7 +136,7 @@ def lasting_steps(evidence: Evidence, usable: np.ndarray, vouches: np.ndarray, c
     total = np.bincount(evidence.pair, usable * share * (evidence.horizon[1] == OPEN_END))
     pair = np.flatnonzero(total)
     written = np.zeros(len(evidence.attributes), "int64")
-    for number in np.unique(evidence.attribute[pair]):
+    for number in distinct(evidence.attribute[pair]):
         own = days[evidence.attribute[evidence.pair[usable > 0]] == number]
         written[number] = np.quantile(own, constants.written, method="lower")
     score = constants.lasting * np.minimum(total[pair], 1)
