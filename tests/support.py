@@ -1,5 +1,10 @@
 """Small knowledge bases and a command runner, for any test."""
 
+import shutil
+import tempfile
+import weakref
+from functools import cache
+
 import pandas as pd
 from click.testing import CliRunner
 
@@ -19,7 +24,18 @@ def facts(rows):
 
 
 def kb_of(rows, attribute="president", out=None, **options):
-    return KnowledgeBase.build(facts(rows), attribute, out, **options)
+    if rows is not CHILE or attribute != "president" or out or options:
+        return KnowledgeBase.build(facts(rows), attribute, out, **options)
+    # Most tests start from this one, and a copy takes a fiftieth of a build's time.
+    folder = tempfile.mkdtemp(prefix="tfwin-kb-")
+    kb = KnowledgeBase.open(shutil.copytree(_chile().path, folder, dirs_exist_ok=True))
+    weakref.finalize(kb, shutil.rmtree, folder, ignore_errors=True)
+    return kb
+
+
+@cache
+def _chile():
+    return KnowledgeBase.build(facts(CHILE), "president")
 
 
 def run(*arguments, exit_code=0, stdin=None):

@@ -1,9 +1,10 @@
+import random
+from itertools import combinations
+
 import pandas as pd
 import pyshacl
 import pytest
 import rdflib
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from rdflib.namespace import RDF, SH
 
 from tests.support import CHILE, kb_of, run
@@ -194,28 +195,21 @@ def test_sure_spans_may_overlap_only_for_acting_and_joint_holders():
     assert two_holders(acting=True) == two_holders(joint=True) == set()
 
 
-DATES = st.sampled_from(
-    [
-        "1899",
-        "1999",
-        "1999-12-31",
-        "2000",
-        "2000-01",
-        "2000-01-01",
-        "2000-01-20",
-        "2000-02",
-        "2000-02-29",
-        "2001",
-        "2009-06",
-        "2012",
-    ]
-).map(Date.from_iso)
+DATES = "1899 1999 1999-12-31 2000 2000-01 2000-01-01 2000-01-20 2000-02 2000-02-29 2001 2009-06 2012"
 
 
-@settings(max_examples=15)
-@given(st.lists(st.lists(DATES, min_size=2, max_size=2).map(sorted), min_size=2, max_size=5))
-def test_looking_terms_up_by_period_finds_what_comparing_every_pair_does(spans):
-    rows = [("peru", f"holder{'x' * 3 * place}", *map(str, span)) for place, span in enumerate(spans)]
-    ran = [(min(map(Date.last_day, span)), max(map(Date.first_day, span))) for span in spans]
-    clash = any(a[0] < b[1] and b[0] < a[1] for place, a in enumerate(ran) for b in ran[:place])
-    assert broken_shapes(kb_of(rows).check()) == ({"OneAtATime"} if clash else set())
+def test_looking_terms_up_by_period_finds_what_comparing_every_pair_does():
+    chance, dates = random.Random(0), list(map(Date.from_iso, DATES.split()))
+    rows, clashing = [], set()
+    for office in range(150):
+        spans = [sorted(chance.choices(dates, k=2)) for _ in range(chance.randint(2, 3))]
+        rows += [
+            (f"land{office}", f"holder{office}{'x' * 3 * n}", *map(str, span)) for n, span in enumerate(spans)
+        ]
+        ran = [(min(map(Date.last_day, span)), max(map(Date.first_day, span))) for span in spans]
+        if any(a[0] < b[1] and b[0] < a[1] for a, b in combinations(ran, 2)):
+            clashing.add(f"land{office}")
+    kb = kb_of(rows)
+    report, offices = kb.check(), kb.terms.set_index("term")["entity"]
+    assert broken_shapes(report) == {"OneAtATime"} and 20 < len(clashing) < 130
+    assert {offices[each.node.rpartition("/")[2]] for each in report.violations} == clashing

@@ -84,8 +84,8 @@ def test_any_text_stays_text(text, one, other):
     assert text in {str(value) for _, _, value in triples(turtle)}
 
 
-@settings(max_examples=12)
-@given(st.lists(st.text(st.characters(categories="LMNPS"), min_size=1), min_size=1, max_size=6, unique=True))
+@settings(max_examples=5)
+@given(st.lists(st.text(st.characters(categories="LMNPS"), min_size=1), min_size=8, max_size=15, unique=True))
 def test_any_names_give_a_graph_that_both_parsers_read(names):
     kb = kb_of([(f"e{name}", f"v{name}", "2000", "2001") for name in names])
     read = triples(kb.export("turtle"))

@@ -2,14 +2,20 @@ import pytest
 
 from tests.support import CHILE, kb_of
 from tests.views.browser import HOSTILE
-from tfwin_kb.mapping import shipped
+from tfwin_kb.mapping import Attribute, shipped
 from tfwin_kb.web.examples import example_queries
+
+# One shipped attribute for each way in which a statement may be written.
+SHAPES = {
+    (each.is_office, each.wikidata.subject, each.symmetric, each.value_type.is_person): each.name
+    for each in map(Attribute.load, shipped())
+}
 
 
 @pytest.mark.parametrize(
     ("attribute", "rows"),
     [
-        *((name, CHILE) for name in shipped()),
+        *((name, CHILE) for name in SHAPES.values()),
         ("president", [(HOSTILE + " \\u0022", "ann", "2000", "")]),
         ("capital", [("chile", "santiago", "", "")]),
     ],

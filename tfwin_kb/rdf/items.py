@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,17 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import readable
 from tfwin_kb.rdf import texts, vocabulary
 from tfwin_kb.rdf.vocabulary import NEIGHBOURS
-from tfwin_kb.storage.snapshot import Snapshot
+from tfwin_kb.settings import Settings
+
+
+class Stored(Protocol):
+    """A version of a knowledge base."""
+
+    @property
+    def attributes(self) -> Mapping[str, Attribute]: ...
+    @property
+    def settings(self) -> Settings: ...
+    def table(self, name: str) -> pd.DataFrame: ...
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,7 @@ class Contents:
     base: str
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> Self:
+    def of(cls, snapshot: Stored) -> Self:
         names = ("terms", "references", "spellings", "joined", "corrections")
         terms, references, spellings, joined, corrections = map(snapshot.table, names)
         return cls(
