@@ -1,6 +1,7 @@
 """A stage's rules, compiled to regular expressions over one character for each unit."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache, reduce
 from itertools import chain, repeat
@@ -47,11 +48,14 @@ class Stage:
     def __init__(self, rules: Sequence[Rule], alphabet: Alphabet) -> None:
         self.rules, self._alphabet = rules, alphabet
         self._sets: dict[str, np.ndarray] = {}
+        self._uses: Counter[str] = Counter()
         self._names: set[str] = set()
         for node in chain.from_iterable(rule.form for rule in rules):
             self._collect(node)
         # Symbols that this stage cannot tell apart share a character, which keeps its expressions short.
-        packed = np.ascontiguousarray(np.packbits(list(self._sets.values()), axis=0).T)
+        # So does numbering them by the commonest sets first, since those are then few ranges.
+        sets = [self._sets[key] for key, _ in self._uses.most_common()]
+        packed = np.ascontiguousarray(np.packbits(sets, axis=0).T)
         _, self._examples, character = np.unique(
             packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
         )
@@ -111,6 +115,7 @@ class Stage:
 
     def _symbols(self, node: Node) -> np.ndarray:
         key = repr(node)
+        self._uses[key] += 1
         if key not in self._sets:
             self._sets[key] = self._evaluate(node)
         return self._sets[key]
@@ -129,11 +134,12 @@ class Stage:
 @lru_cache(maxsize=1 << 12)
 def _one_of(fitting: bytes) -> str:
     """An expression for the characters whose bytes are set. Ranges compile much sooner than lists."""
+    is_most = len(fitting) > fitting.count(1) > len(fitting) // 2  # compiling walks through each range
     ranges = (
-        f"{re.escape(chr(each.start()))}-{re.escape(chr(each.end() - 1))}"
-        for each in re.finditer(b"\x01+", fitting)
+        "-".join(re.escape(chr(end)) for end in sorted({each.start(), each.end() - 1}))
+        for each in re.finditer(b"\0+" if is_most else b"\1+", fitting)
     )
-    return f"[{''.join(ranges)}]" if any(fitting) else "(?!)"
+    return f"[{'^' * is_most}{''.join(ranges)}]" if any(fitting) else "(?!)"
 
 
 class _Side:
