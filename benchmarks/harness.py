@@ -68,14 +68,3 @@ def invented_facts(path: Path, count: int) -> Path:
             file.write(f"{country}\t{year}\t{year + length - 1}\t{word()}_{word()}\n")
             year += length
     return path
-
-
-def enlarged(shared: Path, folder: Path, copies: int) -> Path:
-    """Disjoint copies of the authors' observations of countries and people."""
-    path = folder / f"data_text_{copies}.txt"
-    source = shared / "data/tfwin/data_text_CP.txt.zip"
-    with path.open("wb") as file:
-        subprocess.run(
-            [sys.executable, shared / "tools/enlarge.py", source, str(copies)], stdout=file, check=True
-        )
-    return path
