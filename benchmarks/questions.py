@@ -1,7 +1,11 @@
-"""`ask` and `check` as whole processes: on 50,000 terms, and on 3,000 terms of one office."""
+"""`ask` and `check` as whole processes: on 50,000 terms, and on 3,000 terms of one office.
+
+Then the accuracy of `ask` on other people's questions.
+"""
 
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,7 +40,8 @@ def main(shared: Path) -> None:
         many = invented_facts(folder / "many.txt", TERMS)
         sizes = [dict(_costs(facts)) for facts in (many, _one_office(many, folder / "one.csv"))]
     rows = [(kind, *first, *sizes[1][kind]) for kind, first in sizes[0].items()]
-    print(table(["", f"{TERMS:,} terms: s", "CPU s", "MB", "one office: s", "CPU s", "MB"], rows))
+    print(table(["", f"{TERMS:,} terms: s", "CPU s", "MB", "one office: s", "CPU s", "MB"], rows), flush=True)
+    subprocess.run([sys.executable, shared / "tools/score_questions.py"], check=True)
 
 
 def _one_office(facts: Path, path: Path) -> Path:

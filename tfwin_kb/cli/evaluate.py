@@ -28,7 +28,7 @@ def evaluate(
     exact_names: bool,
     **outputs: Path | None,
 ) -> None:
-    """Score the terms against a table of true ones, and list the errors."""
+    """Score the terms against true ones, and list the errors."""
     from tfwin_kb.analysis.evaluation import evaluate_snapshot
     from tfwin_kb.spreadsheet import write_csv
 

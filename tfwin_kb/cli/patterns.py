@@ -12,7 +12,7 @@ from tfwin_kb.knowledge_base import KnowledgeBase
 @_options.attribute
 @click.option("--top", default=40, type=click.IntRange(min=0), show_default=True, help="How many; 0 for all.")
 def patterns(kb: Path, attribute: str | None, top: int) -> None:
-    """List the commonest patterns' reliability, and the invariants' tests."""
+    """List the patterns' reliability, and the invariants' tests."""
     opened = KnowledgeBase.open(kb)
     for name in [opened.attribute(attribute).name] if attribute else opened.attributes:
         reliabilities, tests = opened.reliabilities(name), opened.invariants

@@ -14,7 +14,7 @@ from tfwin_kb.knowledge_base import KnowledgeBase
     "--replace", is_flag=True, help="Also if the graph holds what this knowledge base did not put there."
 )
 def push(kb: Path, url: str, graph: str | None, replace: bool) -> None:
-    """Replace a named graph of a triple store, through the Graph Store Protocol.
+    """Replace a named graph of a triple store. It must speak the Graph Store Protocol.
 
     Credentials come from TFWIN_STORE_USER and TFWIN_STORE_PASSWORD (Basic or Digest), or from
     TFWIN_STORE_TOKEN (Bearer). TFWIN_TIMEOUT sets the seconds that the store may take (600).

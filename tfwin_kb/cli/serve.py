@@ -37,7 +37,7 @@ def serve(
     edit: bool,
     timeout: float,
 ) -> None:
-    """Serve the explorer at / and a read-only SPARQL endpoint at /sparql."""
+    """Serve the explorer at / and a SPARQL endpoint at /sparql."""
     from tfwin_kb.web import server
 
     def ready(address: str) -> None:

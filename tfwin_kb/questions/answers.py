@@ -72,7 +72,7 @@ def _evidence(term: dict[str, Any]) -> Iterator[str]:
     heading = f"{term['value']}, {term['entity']}, {term['when']}:"
     yield heading if term["evidence"] else f"{heading} imported, or entered by hand."
     if term["verdict_note"]:
-        yield f"  Wikidata: {term['verdict_note']}"
+        yield f"  Verdict: {term['verdict_note']}"
     for each in term["evidence"][:_QUOTES]:
         source = ", ".join(filter(None, [each["published"], each["url"] or each["document"]]))
         yield (
