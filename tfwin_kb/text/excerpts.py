@@ -31,10 +31,11 @@ def excerpts(texts: pa.Array, cues: Cues) -> tuple[np.ndarray, pa.Array]:
     if is_whole.all():
         return np.arange(len(texts)), texts
     is_whole |= _matches(texts, cues.links)
-    chosen = np.flatnonzero(is_whole | _matches(texts, cues.titles))
+    is_read = is_whole | _matches(texts, cues.titles)
+    chosen, texts = np.flatnonzero(is_read), texts.filter(is_read)
     if not len(chosen) or not cues.titles:
-        return chosen, texts.take(chosen)
-    sentences = _Sentences(texts.take(chosen))
+        return chosen, texts
+    sentences = _Sentences(texts)
     return chosen, sentences.joined(sentences.worth_reading(cues) | is_whole[chosen][sentences.text])
 
 

@@ -167,12 +167,14 @@ class Reader:
             "role": readings.role,
         }
         cited, document = np.unique(chosen[text], return_inverse=True)
-        sources = documents.take(cited)
         columns = {
             **{name: _encoded(column) for name, column in texts.items()},
             "sentence": _sentences(tokens, readings.place),
-            **{name: sources[column].dictionary_encode().take(document) for name, column in _SOURCES.items()},
-            "fingerprint": _fingerprints(sources)[document],
+            **{
+                name: documents[column].take(cited).dictionary_encode().take(document)
+                for name, column in _SOURCES.items()
+            },
+            "fingerprint": _fingerprints(documents, cited)[document],
             "position": (readings.place - tokens.text_starts[text]).astype(np.int32),
             "traits": traits.astype(np.int16),
         }
@@ -295,12 +297,13 @@ def _sentences(tokens: Tokens, place: np.ndarray) -> pa.Array:
     return tokens.quote(first[firsts], last[firsts]).dictionary_encode().take(which)
 
 
-def _fingerprints(documents: pa.RecordBatch) -> np.ndarray:
+def _fingerprints(documents: pa.RecordBatch, chosen: np.ndarray) -> np.ndarray:
     """A number that copies of a text share, however they are wrapped or capitalised. It is never 0."""
-    columns = (documents[name].cast(pa.binary()).to_pylist() for name in ("title", "text", "date"))
+    titles, texts, dates = (documents[name].cast(pa.binary()) for name in ("title", "text", "date"))
+    rows = zip(chosen.tolist(), titles.take(chosen).to_pylist(), dates.take(chosen).to_pylist(), strict=True)
     digests = []
-    for title, text, date in zip(*columns, strict=True):
-        letters = (text or title).translate(_SMALL_LETTERS, _BLANKS)
+    for number, title, date in rows:  # one text at a time, since a copy of all would cost as much again
+        letters = (texts[number].as_py() or title).translate(_SMALL_LETTERS, _BLANKS)
         if len(letters) < _REPRINT_BYTES:
             letters += title.translate(_SMALL_LETTERS, _BLANKS) + date[:4]
         digests.append(hashlib.sha256(letters).digest()[:8])
