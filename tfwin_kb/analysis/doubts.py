@@ -26,8 +26,8 @@ from tfwin_kb.wikidata.tables import CONTRADICTED, DATES_DIFFER
 WEIGHTS = {
     "contradicted": 4.0,
     "dates differ": 3.0,
+    "two places": 2.5,
     "twin": 2.0,
-    "two places": 2.0,
     "old date": 1.5,
     "interruption": 1.0,
     "overlap": 1.0,
@@ -36,8 +36,8 @@ WEIGHTS = {
     "caretaker": 0.7,
     "rival": 0.5,
     "lone date": 0.3,
+    "lone mention": 0.3,
     # The confidence has allowed for these.
-    "lone mention": 0.0,
     "thin date": 0.0,
     "return": 0.0,
 }
@@ -160,6 +160,8 @@ def _two_entities(graph: Graph) -> Found:
         attribute = graph.attributes[term["attribute"]]
         also = f"{term['value_label']} is also {attribute.noun} of {other['entity_label']} ({span(other)})"
         is_rare = attribute.is_exclusive or attribute.obeys(ONE_ENTITY_AT_A_TIME)
+        # A term that is only known to be over may lie at any earlier time.
+        is_rare &= not any(each["ended"] and not held(each)[0] for each in (term, other))
         if graph.are_twins(term, other, "entity", style_of(attribute, "entity")):
             yield term, Doubt("twin", f"{also}, a name much like it.", (term["entity"], other["entity"]))
         elif term["entity"] != other["entity"] and is_rare and estimated(term).overlaps(estimated(other)):
