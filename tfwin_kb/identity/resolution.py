@@ -1,8 +1,6 @@
 """The stage's steps, in order."""
 
-import gc
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -10,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
+from tfwin_kb.collector import paused
 from tfwin_kb.identity import copies, doubts, placing, wordings
 from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
@@ -54,18 +53,6 @@ class Resolved:
         return found.sort_values(list(tables.SPELLINGS), ignore_index=True)
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Looking for cycles among the stage's many small tuples would take a quarter of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def resolve(
     observations: pd.DataFrame,
     attributes: Sequence[Attribute],
@@ -107,7 +94,7 @@ def resolve(
     return Resolved(rows, facts, attributes, aliases)
 
 
-@_without_collecting()
+@paused()
 def _identify(
     seen: Sightings, spelled: dict[str, np.ndarray], attributes: Sequence[Attribute], judgements: Judgements
 ) -> dict[str, np.ndarray]:
