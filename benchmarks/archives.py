@@ -18,8 +18,9 @@ import psutil
 from isal import igzip
 
 from benchmarks import copies, harness
+from tfwin_kb import KnowledgeBase
 
-STEPS = ("cores", "add", "cluster", "names")
+STEPS = ("cores", "cluster", "add", "names")
 _COPIES_IN_A_BILLION = 47
 
 
@@ -34,7 +35,7 @@ class Run(NamedTuple):
 
 def main(shared: Path, steps: Sequence[str] = STEPS) -> None:
     with harness.scratch() as folder:
-        files = copies.make(shared, folder, _COPIES_IN_A_BILLION if "billion" in steps else 11)
+        files = copies.make(shared, folder, 11)
         one, ten = _build(files[:1], folder / "one"), _build(files[:10], folder / "ten")
         print(f"one copy: {one}\nten copies: {ten}, {ten.megabytes / one.megabytes:.2f} times the memory")
         if "cores" in steps:
@@ -49,13 +50,16 @@ def main(shared: Path, steps: Sequence[str] = STEPS) -> None:
                 (folder / "new.jsonl").write_bytes(b"".join(list(islice(file, 36_000, None))[-10:]))
             added = _run("add", folder / "ten", folder / "new.jsonl")
             print(f"  add of ten documents: {added}; {added.seconds / ten.seconds:.0%} of the build's time")
-        if "billion" in steps:
-            whole = _build(files, folder / "billion")
-            pace = whole.seconds / len(files) / (ten.seconds / 10)
-            print(f"{len(files)} copies: {whole}; {pace:.2f} times as long for each copy as ten take")
-        if "names" in steps:
-            renamed = copies.make(shared, folder, 10, new_names=True)
-            print(f"ten copies with new rare names: {_build(renamed, folder / 'names')}")
+        for step, count in (("names", 10), ("billion", _COPIES_IN_A_BILLION)):
+            if step in steps:
+                run = _build(copies.make(shared, folder, count, new_names=True), folder / step)
+                growth = _names(folder / step) / _names(folder / "one")
+                print(f"{count} copies with {growth:.1f} times the names: {run}")
+
+
+def _names(built: Path) -> int:
+    rows = KnowledgeBase.open(built).snapshot().table("observations")
+    return rows["entity"].nunique() + rows["value"].nunique()
 
 
 def _on_a_cluster(files: Sequence[Path], out: Path) -> None:
