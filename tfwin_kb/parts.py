@@ -33,13 +33,14 @@ _TEXTS = pa.schema([*keys.KEYS.items(), *((name, "string") for name in keys.TEXT
 @dataclass(frozen=True)
 class Parts:
     packs: Mapping[Path, mmap.mmap] = field(default_factory=dict)  # stored ones, the oldest first
-    loose: Sequence[Part] = ()
+    loose: Sequence[Part] = ()  # a file is named after its content
+    threads: int = 1  # that may decode them
 
     def __bool__(self) -> bool:
         return bool(self.packs or self.loose)
 
     def __add__(self, new: "Parts") -> "Parts":
-        return Parts({**self.packs, **new.packs}, [*self.loose, *new.loose])
+        return Parts({**self.packs, **new.packs}, [*self.loose, *new.loose], new.threads)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """A pack may be gone from the disk by now, so its content travels."""
@@ -53,8 +54,7 @@ class Parts:
     def rows(self, schema: tables.Schema) -> pd.DataFrame:
         """Some columns of all the parts."""
         columns: dict[str, _Column] = defaultdict(_Column)
-        for file in self._files():
-            table = _table(file, schema)
+        for table in self._each(partial(_table, names=schema)):
             for name, column in zip(table.column_names, table.columns, strict=True):
                 columns[name].extend(column.combine_chunks())
         return tables.conform(
@@ -63,18 +63,12 @@ class Parts:
 
     def texts(self, wanted: np.ndarray) -> pd.DataFrame:
         """The keys and the texts of each row that has one of some sorted quotations."""
-        found = []
-        for file in self._files() if len(wanted) else ():
-            numbers = keys.of_quotations(_table(file, keys.KEYS))
-            rows = np.flatnonzero(among(numbers, wanted))
-            if len(rows):
-                # As plain text, since a dictionary would bring all the other rows' texts along.
-                found.append(_table(file, _TEXTS.names).select(_TEXTS.names).take(rows).cast(_TEXTS))
+        found = [each for each in self._each(partial(_quoted, wanted)) if each] if len(wanted) else []
         return pa.concat_tables(found).to_pandas() if found else pd.DataFrame()
 
     def without(self, quotations: np.ndarray) -> "Parts":
         """New parts, in memory, without the rows of some sorted quotations."""
-        whole = (file.read(use_threads=False) for file in self._files())
+        whole = self._each(partial(pq.ParquetFile.read, use_threads=False))
         kept = (each.filter(~among(keys.of_quotations(each), quotations)) for each in whole)
         return Parts(loose=[written(each) for each in kept if len(each)])
 
@@ -90,14 +84,15 @@ class Parts:
             taken, size = {path: content, **taken}, size + len(content)
         packs: dict[str, Callable[[BinaryIO], None] | None] = {path.name: None for path in kept}
         if self.loose:
-            new, digest = Parts(taken, self.loose), hashlib.sha256(" ".join(map(str, packs)).encode())
-            for part in new._contents():
-                digest.update(part)
+            new, digest = Parts(taken, self.loose), hashlib.sha256()
+            for each in (*self.packs, *self.loose):
+                digest.update(each if isinstance(each, bytes) else each.name.encode())
             packs[PACKS.replace("*", digest.hexdigest()[:16])] = partial(_write_pack, new._contents())
         return packs
 
-    def _files(self) -> Iterator[pq.ParquetFile]:
-        return (pq.ParquetFile(pa.BufferReader(each)) for each in self._contents())
+    def _each(self, read: Callable[[pq.ParquetFile], pa.Table | None]) -> Iterator[pa.Table]:
+        files = (pq.ParquetFile(pa.BufferReader(each)) for each in self._contents())
+        return Workers(self.threads).map(read, files, large=True)
 
     def _contents(self) -> Iterator[bytes]:
         for path, content in self.packs.items():
@@ -129,6 +124,12 @@ def _write_pack(contents: Iterable[bytes], file: BinaryIO) -> None:
 def _table(file: pq.ParquetFile, names: Collection[str]) -> pa.Table:
     """Those of the columns that it has."""
     return file.read([name for name in file.schema.names if name in names], use_threads=False)
+
+
+def _quoted(wanted: np.ndarray, file: pq.ParquetFile) -> pa.Table | None:
+    rows = np.flatnonzero(among(keys.of_quotations(_table(file, keys.KEYS)), wanted))
+    # As plain text, since a dictionary would bring all the other rows' texts along.
+    return _table(file, _TEXTS.names).select(_TEXTS.names).take(rows).cast(_TEXTS) if len(rows) else None
 
 
 class _Column:

@@ -12,7 +12,9 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -102,15 +104,15 @@ def commit(
     try:
         draft.mkdir()
         packs = dict.fromkeys(earlier_packs) if parts is None else parts.packed()
-        for name, write_pack in packs.items():
-            if write_pack:
-                with durable(draft / name) as file:
-                    write_pack(file)
-        for name, table in tables.items():
-            with durable(draft / f"{name}.parquet") as file:
-                pq.write_table(pa.Table.from_pandas(table, preserve_index=False), file)
-        with durable(draft / GRAPH) as file:
-            write_graph(file)
+        writers = {name: write for name, write in packs.items() if write}
+        writers |= {
+            f"{name}.parquet": partial(pq.write_table, pa.Table.from_pandas(table, preserve_index=False))
+            for name, table in tables.items()
+        }
+        with ThreadPoolExecutor(1) as beside:  # these mostly wait for the disk, or run outside Python
+            others = beside.map(_write, (draft / name for name in writers), writers.values())
+            _write(draft / GRAPH, write_graph)
+            list(others)
         with (draft / GRAPH).open("rb") as file:
             graph_id = hashlib.file_digest(file, "sha256").hexdigest()[:32]
         sizes = {entry.name: entry.stat().st_size for entry in sorted(draft.iterdir())}
@@ -141,6 +143,11 @@ def commit(
     for outdated in (path / CACHE).glob("graph-*"):
         if outdated.name != f"graph-{graph_id}":
             shutil.rmtree(outdated, ignore_errors=True)
+
+
+def _write(path: Path, write: Callable[[BinaryIO], None]) -> None:
+    with durable(path) as file:
+        write(file)
 
 
 def unwritten(path: Path, error: OSError) -> KnowledgeBaseError:

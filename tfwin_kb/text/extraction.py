@@ -74,7 +74,7 @@ def read_parts(
     logger.info(
         "Read %s%s", counted(count, "document"), f", {resumed:,} of them in an earlier run" * bool(resumed)
     )
-    return parts.Parts(loose=[each for each in found if _has_rows(each)])
+    return parts.Parts(loose=[each for each in found if _has_rows(each)], threads=workers.count)
 
 
 class _Done(NamedTuple):
