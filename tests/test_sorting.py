@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from tfwin_kb.inference.groups import leaders, numbered
+from tfwin_kb.groups import leaders, numbered
 from tfwin_kb.sorting import among, distinct, stable_order
 
 small, large = st.integers(-3, 3), st.integers(-(2**63), 2**63 - 1)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
-from tfwin_kb.inference.groups import leaders
+from tfwin_kb.groups import leaders
 from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.timeline.evidence import spans_of
 from tfwin_kb.inference.wording import Says

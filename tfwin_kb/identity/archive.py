@@ -6,11 +6,11 @@ import numpy as np
 
 from tfwin_kb import names
 from tfwin_kb.english.titles import head_of
+from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.placing import open_titles, settle
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Place, Ties, clear
-from tfwin_kb.inference.groups import numbered
 from tfwin_kb.names import countries
 from tfwin_kb.sorting import distinct
 from tfwin_kb.text.gazetteer import country_of

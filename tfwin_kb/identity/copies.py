@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
-from tfwin_kb.inference.groups import numbered, starts_run
+from tfwin_kb.groups import numbered, starts_run
 from tfwin_kb.sorting import among
 from tfwin_kb.time import columns as time_columns
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from tfwin_kb import entity_types, names
 from tfwin_kb.entity_types import EntityType
+from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
-from tfwin_kb.inference.groups import numbered
 from tfwin_kb.names import countries
 from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import entity_types, tables
+from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.categories import respelled
 from tfwin_kb.identity.sightings import Sightings, Source
-from tfwin_kb.inference.groups import numbered
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.columns import FROM_DATELINE, Trait
 from tfwin_kb.time import columns as time_columns

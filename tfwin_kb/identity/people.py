@@ -11,10 +11,10 @@ from itertools import combinations
 import numpy as np
 
 from tfwin_kb import names
+from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import Sightings, Source
-from tfwin_kb.inference.groups import numbered
 from tfwin_kb.names import Likeness
 from tfwin_kb.sorting import distinct, stable_order
 from tfwin_kb.text.columns import Trait

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tfwin_kb import english, names
+from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Place, Tie, Ties, clear
-from tfwin_kb.inference.groups import numbered
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import countries
 from tfwin_kb.sorting import distinct

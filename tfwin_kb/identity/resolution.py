@@ -9,6 +9,7 @@ import pandas as pd
 
 from tfwin_kb import keys, tables
 from tfwin_kb.collector import paused
+from tfwin_kb.groups import numbered
 from tfwin_kb.identity import copies, doubts, placing, wordings
 from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
@@ -21,7 +22,6 @@ from tfwin_kb.identity.places import join_plain_spellings
 from tfwin_kb.identity.sightings import NOTHING, Sightings
 from tfwin_kb.identity.strays import explain_strays, explain_variants
 from tfwin_kb.identity.surnames import complete_names
-from tfwin_kb.inference.groups import numbered
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.columns import EXTRA_COLUMNS
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tfwin_kb.entity_types import EntityType
-from tfwin_kb.inference.groups import numbered
+from tfwin_kb.groups import numbered
 from tfwin_kb.text.columns import Trait
 
 NOTHING = 0  # the number of the empty name, and of the empty role

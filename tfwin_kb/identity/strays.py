@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tfwin_kb import names
+from tfwin_kb.groups import Members, numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
-from tfwin_kb.inference.groups import Members, numbered
 from tfwin_kb.sorting import among, distinct, stable_order
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 

@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
+from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.categories import replaced, respelled
 from tfwin_kb.identity.sightings import Basis
-from tfwin_kb.inference.groups import numbered
 from tfwin_kb.text.columns import FROM_ARCHIVE, FROM_CORPUS, FROM_DOCUMENT, Trait
 
 _FREQUENT_PAIRS = 3  # distinct pairs that make a wording a pattern

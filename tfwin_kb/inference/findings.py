@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import ratio, starts_run
+from tfwin_kb.groups import ratio, starts_run
 from tfwin_kb.inference.interface import Inference
 from tfwin_kb.inference.tuples import Tuples
 from tfwin_kb.time.dates import Date

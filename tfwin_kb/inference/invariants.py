@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import names
-from tfwin_kb.inference.groups import leaders, starts_run
+from tfwin_kb.groups import leaders, starts_run
 from tfwin_kb.inference.interface import Problem
 from tfwin_kb.mapping import INVARIANTS, INVARIANTS_BY_SIDE, Attribute
 from tfwin_kb.sorting import distinct

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tfwin_kb.groups import leaders, starts_run, wins_outright
 from tfwin_kb.inference import findings
-from tfwin_kb.inference.groups import leaders, starts_run, wins_outright
 from tfwin_kb.inference.interface import Inference, Problem
 from tfwin_kb.inference.tuples import Tuples
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.inference.groups import numbered
+from tfwin_kb.groups import numbered
 from tfwin_kb.inference.interface import SCHEMAS, Inference, NothingFoundError, Problem, Task, warn_or_raise
 from tfwin_kb.inference.invariants import weigh_invariants
 from tfwin_kb.inference.selection import codes

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tfwin_kb import english, tables
 from tfwin_kb.english.titles import OCCUPATION, OFFICE
-from tfwin_kb.inference.groups import Members
+from tfwin_kb.groups import Members
 from tfwin_kb.inference.wording import Says, read_wording, role_in
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.sorting import among, distinct

@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 
 from tfwin_kb import progress
+from tfwin_kb.groups import leaders, ratio, starts_run
 from tfwin_kb.inference import findings
-from tfwin_kb.inference.groups import leaders, ratio, starts_run
 from tfwin_kb.inference.holdings import Holdings
 from tfwin_kb.inference.interface import Inference, Problem
 from tfwin_kb.inference.tuples import Tuples

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tfwin_kb.english.grammar import counted
 from tfwin_kb.errors import TfwinError
-from tfwin_kb.inference.groups import starts_run
+from tfwin_kb.groups import starts_run
 from tfwin_kb.inference.interface import Problem
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 

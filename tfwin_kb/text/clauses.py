@@ -18,7 +18,7 @@ _BEFORE_A_GERUND = ("after", "since", "before", "upon")
 
 
 @dataclass
-class Clause:
+class TermClause:
     """Units are numbered within the sentence, and 0 is none."""
 
     sentence: Sentence
@@ -39,7 +39,7 @@ class Clause:
     wording: set[int] = field(default_factory=set)  # more units of its pattern
 
 
-def find_clauses(units: Units, grammar: Grammar) -> list[Clause]:
+def find_clauses(units: Units, grammar: Grammar) -> list[TermClause]:
     """In the order of the text."""
     stage = grammar["clauses"]
     found = stage.match(units.symbol)
@@ -48,7 +48,7 @@ def find_clauses(units: Units, grammar: Grammar) -> list[Clause]:
     document = units.passage.tokens.text_of(units.start[found.anchor])
     names = list(found.parts)
     places = np.maximum(np.array([found.anchor, found.end, *found.parts.values()]) - first, 0)
-    clauses: list[Clause] = []
+    clauses: list[TermClause] = []
     sentence = None
     rows = zip(
         stage.says(found), first.tolist(), last.tolist(), document.tolist(), places.T.tolist(), strict=True
@@ -69,7 +69,9 @@ def find_clauses(units: Units, grammar: Grammar) -> list[Clause]:
     return clauses
 
 
-def _event(says: str, sentence: Sentence, verb: int, last: int, named: dict[str, int]) -> Iterator[Clause]:
+def _event(
+    says: str, sentence: Sentence, verb: int, last: int, named: dict[str, int]
+) -> Iterator[TermClause]:
     subject, target, word = named["subject"], named["object"], sentence.text[verb]
     first = min(filter(None, (named["chooser"], subject, verb)))
     mood = sentence.mood(verb, first, verb_forms(word.partition(" ")[0]))
@@ -80,7 +82,7 @@ def _event(says: str, sentence: Sentence, verb: int, last: int, named: dict[str,
         subject, target = subject or target, 0
         last = next((unit for unit in range(verb, last) if sentence.text[unit] == ","), last)
         mood, first = Mood.PAST if mood != Mood.AGAIN else mood, verb
-    clause = Clause(sentence, verb, mood, post=named["post"], chooser=named["chooser"])
+    clause = TermClause(sentence, verb, mood, post=named["post"], chooser=named["chooser"])
     clause.vote, clause.entity = named["vote"], named["entity"]
     if says in ("succeeds", "yields"):
         clause.comer, clause.leaver = (subject, target) if says == "succeeds" else (target, subject)
@@ -110,7 +112,7 @@ def _starts_no_term(sentence: Sentence, verb: str, post: int) -> bool:
     return "for life" in " ".join(words) or (is_ranked and sentence.text[post + 1] in ("to", "ever", "who"))
 
 
-def _set_time(clause: Clause, when: When | None) -> None:
+def _set_time(clause: TermClause, when: When | None) -> None:
     if when and when.effective:
         if clause.mood == Mood.PLANNED and (clause.start == "elected" or clause.end in ("dies", "removed")):
             return
@@ -124,18 +126,18 @@ def _set_time(clause: Clause, when: When | None) -> None:
     clause.ended = when if clause.end else None
 
 
-def _is_loose(clause: Clause) -> bool:
+def _is_loose(clause: TermClause) -> bool:
     """News says that X "becomes", "replaces" or "is dismissed" some days before the formal change."""
     is_prompt = (clause.start or clause.end) in ("takes_office", "leaves", "removed")
     return is_prompt and "office" not in clause.sentence.text[clause.verb]
 
 
-def _last_start(clauses: list[Clause], sentence: Sentence) -> Clause | None:
+def _last_start(clauses: list[TermClause], sentence: Sentence) -> TermClause | None:
     same_sentence = takewhile(lambda clause: clause.sentence is sentence, reversed(clauses))
     return next((clause for clause in same_sentence if clause.comer), None)
 
 
-def _add_predecessor(clause: Clause, verb: int, last: int, named: dict[str, int]) -> None:
+def _add_predecessor(clause: TermClause, verb: int, last: int, named: dict[str, int]) -> None:
     """Add "..., succeeding X" to the start that the sentence has told."""
     sentence = clause.sentence
     clause.leaver, clause.post = named["object"], clause.post or named["post"]
@@ -152,7 +154,9 @@ def _add_predecessor(clause: Clause, verb: int, last: int, named: dict[str, int]
     _set_time(clause, later if later and later.date else clause.began)
 
 
-def _likewise(earlier: Clause | None, sentence: Sentence, post: int, subject: int) -> Iterator[Clause]:
+def _likewise(
+    earlier: TermClause | None, sentence: Sentence, post: int, subject: int
+) -> Iterator[TermClause]:
     """ "... and Y as foreign minister" shares the verb before it, or tells of a new cabinet."""
     if earlier and earlier.post and earlier.verb < subject:
         yield replace(earlier, comer=subject, post=post, leaver=0, end="", ended=None, wording=set())
@@ -161,12 +165,12 @@ def _likewise(earlier: Clause | None, sentence: Sentence, post: int, subject: in
         chooser = next((unit for unit in range(subject) if sentence.is_person(unit)), 0)
         is_sworn = ("is", "sworn in") in pairwise(sentence.text[:subject])
         start = "sworn_in" if is_sworn else "appointed"
-        yield Clause(
+        yield TermClause(
             sentence, post, Mood.NOW, comer=subject, post=post, chooser=chooser, start=start, began=when
         )
 
 
-def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) -> Iterator[Clause]:
+def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) -> Iterator[TermClause]:
     """ "X has been president since 2005" has a POST as its anchor, and "X, in power since 2005" a DATE."""
     subject = named["subject"]
     verb = anchor
@@ -186,7 +190,7 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
             if chain & {"was", "were", "had"} or ("past" in forms and "is" not in chain)
             else Mood.NOW
         )
-    clause = Clause(sentence, anchor, mood, holder=subject, entity=named["entity"])
+    clause = TermClause(sentence, anchor, mood, holder=subject, entity=named["entity"])
     clause.post = anchor if says == "holds" else 0
     clause.wording = {*range(verb, anchor), *range(anchor, subject)}
     date = anchor if says == "lasts" else anchor + 1 + (sentence.text[anchor + 1] in (",", "("))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tfwin_kb import english
-from tfwin_kb.text.clauses import Clause
+from tfwin_kb.text.clauses import TermClause
 from tfwin_kb.text.holdings import Posts, roles_of
 from tfwin_kb.text.passage import ENTITY, VALUE
 from tfwin_kb.text.pronouns import antecedent
@@ -24,7 +24,7 @@ _INTRODUCING = frozenset({"as", "to", "the", "a", "an", "its", "their", "his", "
 class Handovers:
     """Adds the readings of a batch's clauses to those of its titles."""
 
-    def __init__(self, units: Units, posts: Posts, titled: Readings, clauses: Sequence[Clause]) -> None:
+    def __init__(self, units: Units, posts: Posts, titled: Readings, clauses: Sequence[TermClause]) -> None:
         self._units, self._passage, self._posts, self._titled = units, units.passage, posts, titled
         self._added: list[Reading] = []
         self._edges: list[Edge] = []
@@ -58,7 +58,7 @@ class Handovers:
         return Readings.stacked([self._titled, Readings.of(self._added)]), edges
 
     def _people(
-        self, clause: Clause, previous: Clause | None, earlier: list[dict[str, int]]
+        self, clause: TermClause, previous: TermClause | None, earlier: list[dict[str, int]]
     ) -> dict[str, int]:
         """The mention of the clause's holder, comer and leaver."""
         sentence, found = clause.sentence, {}
@@ -75,7 +75,7 @@ class Handovers:
         names = [self._name(mention) for mention in found.values()]
         return found if len(set(names)) == len(names) else {}
 
-    def _add(self, clause: Clause, people: dict[str, int]) -> None:
+    def _add(self, clause: TermClause, people: dict[str, int]) -> None:
         sentence = clause.sentence
         sources = [] if clause.post or clause.vote else self._sources(clause, people)
         for part, mention in people.items():
@@ -123,7 +123,7 @@ class Handovers:
         self._added.append(reading)
         return len(self._titled.place) + len(self._added) - 1
 
-    def _can_end_or_start(self, number: int, clause: Clause, event: str, when: When) -> bool:
+    def _can_end_or_start(self, number: int, clause: TermClause, event: str, when: When) -> bool:
         title = english.read_title(self._row(number).title)
         if clause.post and event in ("takes_office", "appointed") and title.has("not_yet"):
             return False  # "becomes president-elect", "is named prime minister-designate"
@@ -140,7 +140,7 @@ class Handovers:
         # Whoever is "former" has left before: the news is of something else, such as a seat or a death.
         return when.date is not None or bool(when.slack) or title.has("undergoes")
 
-    def _sources(self, clause: Clause, people: dict[str, int]) -> list[int]:
+    def _sources(self, clause: TermClause, people: dict[str, int]) -> list[int]:
         """The readings whose role a clause means, where it names none."""
         sentence = clause.sentence
         if clause.follows_leaver:
@@ -177,7 +177,7 @@ class Handovers:
         is_predecessor = not sentence.classes["earlier_holder"].isdisjoint(sentence.words(clause.leaver))
         return own if is_predecessor or sentence.kind[clause.leaver] == Kind.NAME else []
 
-    def _keeps_title(self, clause: Clause, own: list[int]) -> bool:
+    def _keeps_title(self, clause: TermClause, own: list[int]) -> bool:
         """Whether a start is that of the title which the person already bears."""
         if not clause.comer:
             return True
@@ -193,7 +193,7 @@ class Handovers:
             or "office" in sentence.text[clause.verb]
         )
 
-    def _is_same_entity(self, clause: Clause, own: list[int]) -> bool:
+    def _is_same_entity(self, clause: TermClause, own: list[int]) -> bool:
         """ "CEO X, who led Borex until 2005" says nothing of this company."""
         if not clause.entity or not clause.holder:
             return True
@@ -246,7 +246,7 @@ class Handovers:
             self._rows[number] = self._titled.row(number)
         return self._rows[number]
 
-    def _post(self, clause: Clause) -> list[Reading]:
+    def _post(self, clause: TermClause) -> list[Reading]:
         """A reading of the clause's own post, with only its title and its entity filled in."""
         sentence, passage, posts = clause.sentence, self._passage, self._posts
         if clause.vote:
@@ -264,7 +264,7 @@ class Handovers:
             return []
         return [] if whose == Whose.OTHER else [_BLANK._replace(entity=entity, whose=whose, title=title)]
 
-    def _implied_entity(self, clause: Clause, title: str, whose: Whose) -> tuple[int, Whose]:
+    def _implied_entity(self, clause: TermClause, title: str, whose: Whose) -> tuple[int, Whose]:
         """ "Acme names X CEO", and "Chile's president appoints X prime minister"."""
         sentence, passage = clause.sentence, self._passage
         possible = passage.types_with(title)
@@ -293,7 +293,7 @@ class Handovers:
         sworn = clause.start == "sworn_in" and whose == Whose.OPEN and english.role(title) == "president"
         return -1, Whose.COUNTRY if sworn else whose
 
-    def _readings(self, clause: Clause, part: str, mention: int, offered: list[Reading]) -> list[Reading]:
+    def _readings(self, clause: TermClause, part: str, mention: int, offered: list[Reading]) -> list[Reading]:
         sentence, found = clause.sentence, []
         for source in offered:
             inherited = bool(source.role)
@@ -308,7 +308,7 @@ class Handovers:
         return found
 
     @staticmethod
-    def _context(clause: Clause, part: str) -> str:
+    def _context(clause: TermClause, part: str) -> str:
         """What the clause says of its document's own date."""
         sentence, when = clause.sentence, clause.ended if part == "leaver" else clause.began
         if part == "holder":
@@ -327,7 +327,7 @@ class Handovers:
             return "acting"
         return ""
 
-    def _pattern(self, clause: Clause, part: str, entity: int) -> tuple[str, int, int]:
+    def _pattern(self, clause: TermClause, part: str, entity: int) -> tuple[str, int, int]:
         """The clause's people, verb and post, with the small words before them but no asides or dates."""
         sentence = clause.sentence
         people = {getattr(clause, each): each for each in ("holder", "comer", "leaver")}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
-from tfwin_kb.inference.groups import Members
+from tfwin_kb.groups import Members
 from tfwin_kb.inference.interface import Inference, NothingFoundError, Task, warn_or_raise
 from tfwin_kb.inference.invariants import Seen, tested_invariants
 from tfwin_kb.inference.selection import select

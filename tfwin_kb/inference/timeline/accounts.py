@@ -5,7 +5,7 @@ import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.english.grammar import counted
-from tfwin_kb.inference.groups import greatest, leaders, least, numbered, ratio
+from tfwin_kb.groups import greatest, leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline import learning
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import LEAST_CONFIDENCE

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb.inference.groups import Members, starts_run
+from tfwin_kb.groups import Members, starts_run
 
 
 class Board(NamedTuple):

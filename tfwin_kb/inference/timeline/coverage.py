@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import greatest, least, numbered
+from tfwin_kb.groups import greatest, least, numbered
 from tfwin_kb.inference.selection import codes
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.evidence import POST, TAG, Evidence, damped, spans_of

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.inference.groups import leaders
+from tfwin_kb.groups import leaders
 from tfwin_kb.inference.interface import Task
 from tfwin_kb.inference.timeline.constants import NEAR_DAYS
 from tfwin_kb.inference.timeline.evidence import Evidence

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tfwin_kb.inference.groups import leaders, least
+from tfwin_kb.groups import leaders, least
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import (
     DAY_SLACK,

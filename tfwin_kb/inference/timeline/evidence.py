@@ -9,7 +9,7 @@ import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.arrays import spread
-from tfwin_kb.inference.groups import numbered
+from tfwin_kb.groups import numbered
 from tfwin_kb.inference.selection import Selection, codes
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.wording import COMING, LASTING, NEW, OUTGOING, Says, is_placed, tokens_of

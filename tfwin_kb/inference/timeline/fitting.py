@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import leaders, least, numbered, ratio
+from tfwin_kb.groups import leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline import learning
 from tfwin_kb.inference.timeline.boundaries import keyed, unkeyed
 from tfwin_kb.inference.timeline.constants import FIRST_DAYS, JOINT_SHARE, LEAST_CONFIDENCE, Constants
@@ -16,7 +16,7 @@ from tfwin_kb.inference.timeline.model import Model
 from tfwin_kb.inference.timeline.pairs import Pairs, weigh_pairs
 from tfwin_kb.inference.timeline.presence import Anchors, Presence
 from tfwin_kb.inference.timeline.reports import Reports
-from tfwin_kb.inference.timeline.sightings import Sightings, Steps, lasting_steps, unbroken_steps
+from tfwin_kb.inference.timeline.sightings import SightingScores, Steps, lasting_steps, unbroken_steps
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 from tfwin_kb.sorting import distinct
@@ -86,7 +86,7 @@ class _Fitter:
         # What is planned for a day that the documents have not reached has not happened.
         usable = chance * evidence.is_dated * (evidence.count > 0) * (evidence.first <= evidence.horizon[1])
         weight = usable * lessons.reliability * ~evidence.is_echo * (evidence.first <= evidence.published)
-        sightings = Sightings(evidence, self._coverage, weight, pairs.vouches, self._seat, constants)
+        sightings = SightingScores(evidence, self._coverage, weight, pairs.vouches, self._seat, constants)
         tells = lessons.telling * ~evidence.is_echo
 
         reports = Reports(evidence, lessons.event, usable * tells, constants)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import numbered, ratio, starts_run
+from tfwin_kb.groups import numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import LEARNED_STEP, LEAST_LEAN, NEAR_DAYS, Constants
 from tfwin_kb.inference.timeline.discounts import worth_of_reports

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import Members, leaders, least, numbered, starts_run
+from tfwin_kb.groups import Members, leaders, least, numbered, starts_run
 from tfwin_kb.inference.timeline import boundaries
 from tfwin_kb.inference.timeline.chain import Board, posterior
 from tfwin_kb.inference.timeline.constants import SLIP_DAYS, Constants
 from tfwin_kb.inference.timeline.presence import Anchors
 from tfwin_kb.inference.timeline.reports import END, START, Reports
-from tfwin_kb.inference.timeline.sightings import Sightings, Steps
+from tfwin_kb.inference.timeline.sightings import SightingScores, Steps
 from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns
 
@@ -30,7 +30,7 @@ class Model:
     # By pair: a term that ends before the first of these days, or starts after the second, is a further one.
     main_term: tuple[np.ndarray, np.ndarray]
     comeback: np.ndarray  # by pair: the weight of such a term
-    sightings: Sightings
+    sightings: SightingScores
     steps: Steps
     reports: Reports
     anchors: Anchors

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb.inference.groups import least, numbered, ratio
+from tfwin_kb.groups import least, numbered, ratio
 from tfwin_kb.inference.timeline.constants import LEARNED_STEP, OTHER_ROLE_PRECISION, Constants
 from tfwin_kb.inference.timeline.evidence import Evidence, damped
 from tfwin_kb.inference.wording import Says

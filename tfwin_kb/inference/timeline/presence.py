@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.inference.groups import starts_run
+from tfwin_kb.groups import starts_run
 from tfwin_kb.inference.timeline.reports import START, Reports
-from tfwin_kb.inference.timeline.sightings import Sightings
+from tfwin_kb.inference.timeline.sightings import SightingScores
 from tfwin_kb.time import columns
 
 
@@ -34,7 +34,7 @@ class Presence(NamedTuple):
         return type(self)(*(column[chosen] for column in self))
 
     @classmethod
-    def of_sightings(cls, seen: Sightings) -> Self:
+    def of_sightings(cls, seen: SightingScores) -> Self:
         return cls(seen.pair, seen.first, seen.last, seen.precision, seen.day, seen.amount).where(
             seen.is_citable
         )

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tfwin_kb.inference.groups import leaders, least, numbered, ratio
+from tfwin_kb.groups import leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
@@ -31,7 +31,7 @@ class Steps(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class Sightings:
+class SightingScores:
     """A pair's sightings in a year are negative binomial, with a mean λ in office and μ out of it.
 
     So each sighting scores log[λ(r + μ) / μ(r + λ)], and each year in office costs r·log[(r + λ) / (r + μ)].

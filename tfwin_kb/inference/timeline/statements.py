@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.inference.groups import greatest, leaders, numbered, ratio, starts_run
+from tfwin_kb.groups import greatest, leaders, numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import (
     ACTING_SHARE,

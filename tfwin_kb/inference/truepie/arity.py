@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb.inference.groups import leaders
+from tfwin_kb.groups import leaders
 from tfwin_kb.inference.tuples import Tuples
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE
 

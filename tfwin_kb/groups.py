@@ -1,4 +1,4 @@
-"""Arithmetic on groups of rows, which every method needs."""
+"""Arithmetic on groups of rows, for identity and inference alike."""
 
 import numpy as np
 
