@@ -7,7 +7,7 @@ columns. A knowledge base keeps its parts in packs, which are zip files without 
 import hashlib
 import mmap
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,12 +21,13 @@ import pyarrow.parquet as pq
 
 from tfwin_kb import keys, tables
 from tfwin_kb.errors import KnowledgeBaseError
-from tfwin_kb.sorting import among
+from tfwin_kb.sorting import among, distinct
 from tfwin_kb.workers import Workers
 
 Part = Path | bytes  # a file, or its content
 
-PACKS = "parts-*.zip"
+PACKS = f"parts-{'[0-9a-f]' * 16}.zip"  # as a glob, which no file of the user's is likely to fit
+_IN_ITS_TEXT = keys.KEYS | {"fingerprint": "int64"}
 _TEXTS = pa.schema([*keys.KEYS.items(), *((name, "string") for name in keys.TEXTS)])
 
 
@@ -66,16 +67,33 @@ class Parts:
         found = [each for each in self._each(partial(_quoted, wanted)) if each] if len(wanted) else []
         return pa.concat_tables(found).to_pandas() if found else pd.DataFrame()
 
-    def without(self, quotations: np.ndarray) -> "Parts":
-        """New parts, in memory, without the rows of some sorted quotations."""
-        whole = self._each(partial(pq.ParquetFile.read, use_threads=False))
-        kept = (each.filter(~among(keys.of_quotations(each), quotations)) for each in whole)
-        return Parts(loose=[written(each) for each in kept if len(each)])
+    def without(self, outdated: "Parts") -> "Parts":
+        """Without the sentences of some other parts, but for the copies that they do not account for."""
+        quotations = distinct(keys.of_quotations(outdated.rows(keys.KEYS)))
+        owed = Counter(number for each in outdated._each(_whole) for number in _row_numbers(each))
+
+        def is_spare(number: int) -> bool:
+            if not owed[number]:
+                return number in owed
+            owed[number] -= 1
+            return False
+
+        def kept(rows: pa.Table) -> np.ndarray:
+            is_kept = ~among(keys.of_quotations(rows), quotations)
+            is_kept[~is_kept] = list(map(is_spare, _row_numbers(rows.filter(~is_kept))))
+            return is_kept
+
+        return self._where(kept)
+
+    def beyond(self, earlier: "Parts") -> "Parts":
+        """Without the sentences that some others have from the same documents."""
+        known = distinct(_in_its_text(earlier.rows(_IN_ITS_TEXT)))
+        return self._where(lambda rows: ~among(_in_its_text(rows), known))
 
     def packed(self) -> dict[str, Callable[[BinaryIO], None] | None]:
         """The name of each pack to store, with a way to write it unless it is stored already.
 
-        A new pack takes in the last ones that are no larger, so that the files stay few over years of `add`.
+        A new pack takes in the last ones unless they are over twice its size, so that the files stay few.
         """
         kept, taken = dict(self.packs), dict[Path, mmap.mmap]()
         size = sum(len(each) if isinstance(each, bytes) else each.stat().st_size for each in self.loose)
@@ -87,12 +105,23 @@ class Parts:
             new, digest = Parts(taken, self.loose), hashlib.sha256()
             for each in (*self.packs, *self.loose):
                 digest.update(each if isinstance(each, bytes) else each.name.encode())
-            packs[PACKS.replace("*", digest.hexdigest()[:16])] = partial(_write_pack, new._contents())
+            packs[f"parts-{digest.hexdigest()[:16]}.zip"] = partial(_write_pack, new._contents())
         return packs
+
+    def _where(self, kept: Callable[[pa.Table], np.ndarray]) -> "Parts":
+        """New parts, in memory."""
+        chosen = (each.filter(kept(each)) for each in self._each(_whole))
+        return Parts({}, [written(each) for each in chosen if len(each)], self.threads)
 
     def _each(self, read: Callable[[pq.ParquetFile], pa.Table | None]) -> Iterator[pa.Table]:
         files = (pq.ParquetFile(pa.BufferReader(each)) for each in self._contents())
-        return Workers(self.threads).map(read, files, large=True)
+        try:
+            yield from Workers(self.threads).map(read, files, large=True)
+        except (pa.ArrowInvalid, OSError) as error:  # a pack's parts have checksums, so it is a loose one
+            folder = next((each.parent for each in self.loose if isinstance(each, Path)), None)
+            if not folder:
+                raise
+            raise KnowledgeBaseError(f"cannot read {folder}: {error}; delete it and run again") from None
 
     def _contents(self) -> Iterator[bytes]:
         for path, content in self.packs.items():
@@ -119,6 +148,20 @@ def _write_pack(contents: Iterable[bytes], file: BinaryIO) -> None:
     with zipfile.ZipFile(file, "w") as pack:
         for number, content in enumerate(contents):
             pack.writestr(zipfile.ZipInfo(f"{number:06}.parquet"), content)
+
+
+def _whole(file: pq.ParquetFile) -> pa.Table:
+    return file.read(use_threads=False)
+
+
+def _row_numbers(rows: pa.Table) -> list[int]:
+    """Equal rows have the same one. The keys stand for the texts."""
+    frame = rows.drop_columns(list(keys.TEXTS)).to_pandas(use_threads=False)
+    return pd.util.hash_pandas_object(frame, index=False).tolist()
+
+
+def _in_its_text(rows: pd.DataFrame | pa.Table) -> np.ndarray:
+    return keys.mixed(*(rows[name].to_numpy() for name in _IN_ITS_TEXT))
 
 
 def _table(file: pq.ParquetFile, names: Collection[str]) -> pa.Table:

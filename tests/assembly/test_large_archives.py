@@ -148,6 +148,41 @@ def test_add_reads_only_what_is_new_and_keeps_the_files_few(kb, read_here):
     assert kb.export() == KnowledgeBase.build([ARCHIVE, *days], ATTRIBUTES, jobs=1).export()
 
 
+def test_a_file_that_grows_is_stored_once_and_the_user_s_own_zip_stays(tmp_path):
+    source, sizes = tmp_path / "daily.csv", []
+    ARCHIVE[:-3].to_csv(source, index=False)
+    kb = KnowledgeBase.build(source, ATTRIBUTES, tmp_path / "kb", jobs=1)
+    (own := kb.path / "parts-2019.zip").write_bytes(b"mine")
+    for end in (-2, -1, None):
+        ARCHIVE[:end].to_csv(source, index=False)
+        kb.add(source, jobs=1)
+        sizes.append(len(kb.snapshot().parts().rows(keys.KEYS)))
+    assert sizes == [len(ARCHIVE) - 2, len(ARCHIVE) - 1, len(ARCHIVE)] and own.exists()
+    assert kb.export() == KnowledgeBase.build(source, ATTRIBUTES, jobs=1).export()
+
+
+def test_reading_a_file_again_leaves_another_file_s_copies_of_its_documents(tmp_path):
+    text = "Chilean President Rosa Paz opens bridge {}."
+    both = news(*((f"2010-0{month}-01", text.format(month)) for month in "1234"))
+    one, other = tmp_path / "one.csv", tmp_path / "other.csv"
+    both.assign(filed="2012-01-01").to_csv(one, index=False)
+    both.assign(written="2013-01-01").to_csv(other, index=False)
+    kb = KnowledgeBase.build([one, other], "president", jobs=1)
+    for source, column, first in ((one, "filed", "2010"), (other, "written", "2012")):
+        kb.add(source, columns={"date": column}, jobs=1)
+        assert kb.terms["held_from"].min()[:4] == first
+
+
+def test_a_damaged_part_of_a_stopped_build_is_named(files, tmp_path, finely_cut):
+    (bad := files / "z.jsonl").write_text('{"date": "soon", "text": "It rained."}\n' * 5)
+    with pytest.raises(InputError):
+        KnowledgeBase.build(files, ATTRIBUTES, tmp_path / "kb", jobs=1)
+    bad.unlink()
+    next(tmp_path.glob("kb/.unfinished/*.parquet")).write_bytes(b"PAR1" * 9)
+    with pytest.raises(KnowledgeBaseError, match=r"\.unfinished: .*delete it"):
+        KnowledgeBase.build(files, ATTRIBUTES, tmp_path / "kb", jobs=1)
+
+
 def test_a_rebuild_keeps_no_sentence_of_what_it_replaces(kb):
     before, chile = kb.snapshot(), ARCHIVE[ARCHIVE["text"].str.contains("Chile|Spanish")]
     with pytest.raises(LossError, match="30 sentences"):
@@ -180,3 +215,10 @@ def test_keys_are_those_that_stored_knowledge_bases_hold():
     rows = stored.rows(tables.OBSERVATIONS | keys.KEYS)
     again = keys.keyed(rows.drop(columns=list(keys.KEYS)))
     assert len(rows) and again[list(keys.KEYS)].equals(rows[list(keys.KEYS)])
+
+
+def test_new_parts_have_the_columns_of_stored_ones(kb):
+    """`add` puts both together, so a change to them needs a new format version."""
+    stored = KnowledgeBase.open(Path(__file__).parents[1] / "storage/format-3")
+    old, new = (next(each.snapshot().parts()._each(lambda file: file.read())) for each in (stored, kb))
+    assert old.schema == new.schema

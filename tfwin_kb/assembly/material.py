@@ -67,7 +67,7 @@ class Reading:
         with hired(self.jobs, self.scheduler) as workers:
             yield replace(self, workers=workers, folder=folder)
 
-    def of(self, documents: Iterable[Any] | None) -> Parts:
+    def parts_of(self, documents: Iterable[Any] | None) -> Parts:
         if documents is None:
             return Parts()
         from tfwin_kb import text
@@ -98,6 +98,7 @@ class Material:
 
     def rows(self) -> pd.DataFrame:
         """All the readings, with keys in place of their texts."""
+        # Format versions 1 and 2 kept the readings of documents with those of observation files.
         schema = identity.SCHEMA if self.parts or "fingerprint" in self.readings else keys.OBSERVATIONS
         return tables.concat([keys.keyed(self.readings), self.parts.rows(schema)], schema)
 
@@ -114,7 +115,7 @@ class Material:
         given = gather(inputs, options, skip=skip)
         facts = attributes.with_named_attribute(tables.conform(given.facts, FACTS), reading.attributes)
         entries = [{**each, "options": chosen} for each in given.digests]
-        read = reading.of(given.documents)
+        read = reading.parts_of(given.documents)
         earlier = self._without_earlier_reading(inputs, given, reading, read)
         namesakes = repeats.namesakes(earlier.inputs, entries)
         unmarked = {each["sha256"] for each in earlier.inputs if "options" not in each}
@@ -123,6 +124,9 @@ class Material:
         readings = stacked(
             [_without_fragments_of(earlier.readings, read, keys.of_reports), given.observations]
         )
+        grown = {later for _, later in namesakes}
+        if earlier.parts and any(each["sha256"] in grown and each["kind"] == "documents" for each in entries):
+            read = read.beyond(earlier.parts)  # or else a file that grows daily would be stored daily
         return Material(
             repeats.without_contained_files(readings, namesakes, names),
             earlier.parts + read,
@@ -149,10 +153,10 @@ class Material:
             others = {each["sha256"] for each in (*self.inputs, *given.digests)} - wanted
             tops = {re.split("[/:]", each["name"])[0] for each in given.digests if each["sha256"] in wanted}
             own = [each for each in inputs if not isinstance(each, str | Path) or Path(each).name in tops]
-            before = reading.of(gather(own or inputs, ReadOptions(**options), skip=others).documents)
+            before = reading.parts_of(gather(own or inputs, ReadOptions(**options), skip=others).documents)
             outdated = distinct(keys.of_quotations(before.rows(keys.KEYS)))
             readings = readings[~among(keys.of_quotations(keys.keyed(readings)), outdated)]
-            parts = parts.without(outdated)
+            parts = parts.without(before)
         return Material(
             readings,
             parts,

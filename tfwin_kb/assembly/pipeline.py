@@ -67,7 +67,7 @@ def extract(documents: Sequence[Input], options: ReadOptions, reading: Reading) 
     if given.documents is None or len(given.observations) or len(given.facts):
         raise TfwinError("extract reads only documents; give observations and facts to build")
     with reading.at_work() as working:
-        material = Material(parts=working.of(given.documents))
+        material = Material(parts=working.parts_of(given.documents))
     resolved = identity.resolve(material.rows(), attribute_sets.to_read(reading.attributes))
     return material.texts.in_use(resolved.observations)
 
