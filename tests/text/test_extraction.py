@@ -92,3 +92,9 @@ def test_a_long_odd_document_is_read(filler):
 def test_no_documents_give_an_empty_table():
     assert list(text.extract([], ATTRIBUTES)) == [*tables.OBSERVATIONS, *keys.KEYS, *text.EXTRA_COLUMNS]
     assert pairs("", " ", ".") == []
+
+
+def test_a_surname_with_two_bearers_is_read_the_same_after_any_other_document():
+    own = "Ana Ruiz met Eva Ruiz. Chilean President Ruiz spoke. Ruiz resigned."
+    alone = text.extract([documents(own)], [])
+    assert len(alone) == len(text.extract([documents("Sen. Tom", own)], []).query("document == 'd1'"))

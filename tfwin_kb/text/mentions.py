@@ -98,13 +98,13 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
     titled = tokens.flags[mentions.start - 1] & (lx.TITLE | lx.HONORIFIC) == lx.TITLE
     titled &= ~tokens.among("leader", "counterpart", "incumbent", at=mentions.start - 1)
     title, found = tokens.word[mentions.start - 1], np.maximum(bearer, 0)
-    bearer[titled[parts] & titled[found] & (title[parts] != title[found])] = -1
+    bearer[(bearer >= 0) & titled[parts] & titled[found] & (title[parts] != title[found])] = -1
     # An article gives a name in full before it shortens it. One that comes later is a relative's.
     later = plain[parts] & (bearer > parts) & (last_word[found] == last_word[parts])
     is_kin = partial(tokens.among, *english.words("kin"), "lady")
     previous = mentions.start[found] - 1
     is_relative = is_kin(at=previous) | (is_kin(at=previous - 1) & tokens.among(",", at=previous))
-    bearer[later | (is_relative & (titled[parts] | (bearer > parts)))] = -1
+    bearer[later | ((bearer >= 0) & is_relative & (titled[parts] | (bearer > parts)))] = -1
     # "Obama" is the President Obama of the same text, even if that text has no more of his name.
     alone = parts[(bearer == -1) & (mentions.type[parts] == PEOPLE) & titled[parts] & plain[parts]]
     namesake = only_bearer(alone, last_word, last_word, wanted)
