@@ -92,13 +92,13 @@ class KnowledgeBase:
         long as the object. `options` are those of `Settings` and of `ReadOptions`.
         """
         from tfwin_kb.assembly import operations
-        from tfwin_kb.assembly.material import Reading
+        from tfwin_kb.assembly.material import ReadingPlan
 
         settings = Settings(
             **{each.name: options.pop(each.name) for each in fields(Settings) if each.name in options}
         )
         named = _listed(attributes)
-        reading = Reading.asked_for(named, settings.tagger, gazetteer, jobs, scheduler)
+        reading = ReadingPlan.asked_for(named, settings.tagger, gazetteer, jobs, scheduler)
         files = [each for each in (*named, gazetteer, settings.vectors) if isinstance(each, str | Path)]
         request = operations.Build(_listed(inputs), options, reading, settings, files, replace)
         return cls._built(request, out)
@@ -108,9 +108,9 @@ class KnowledgeBase:
         """The demo's knowledge base. Until inputs are added to it, any build may replace it."""
         from tfwin_kb import demo
         from tfwin_kb.assembly import operations
-        from tfwin_kb.assembly.material import Reading
+        from tfwin_kb.assembly.material import ReadingPlan
 
-        reading = Reading.asked_for(demo.ATTRIBUTES, Settings.tagger)
+        reading = ReadingPlan.asked_for(demo.ATTRIBUTES, Settings.tagger)
         return cls._built(
             operations.Build([demo.NEWS], {}, reading, Settings(), [], replace, is_demo=True), out
         )
@@ -146,9 +146,9 @@ class KnowledgeBase:
     ) -> pd.DataFrame:
         """The observations in some documents, without building anything from them."""
         from tfwin_kb.assembly import pipeline
-        from tfwin_kb.assembly.material import Reading, read_options
+        from tfwin_kb.assembly.material import ReadingPlan, read_options
 
-        reading = Reading.asked_for(
+        reading = ReadingPlan.asked_for(
             _listed(attributes), Settings(tagger=tagger).tagger, gazetteer, jobs, scheduler
         )
         return pipeline.extract(_listed(documents), read_options(options), reading)

@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadingPlan:
     """How documents are read."""
 
     attributes: Sequence[Attribute]  # those that the user named, if any
@@ -62,7 +62,7 @@ class Reading:
         return cls(loaded, tagger, names, jobs, scheduler)
 
     @contextmanager
-    def at_work(self, folder: Path | None = None) -> Iterator["Reading"]:
+    def at_work(self, folder: Path | None = None) -> Iterator["ReadingPlan"]:
         """With its workers, and with a folder for the parts."""
         with hired(self.jobs, self.scheduler) as workers:
             yield replace(self, workers=workers, folder=folder)
@@ -107,7 +107,7 @@ class Material:
         return distinct(np.append(_reports(keys.keyed(self.readings)), _reports(self.parts.rows(_REPORT))))
 
     def with_inputs(
-        self, inputs: Sequence[Input], options: ReadOptions, reading: Reading, *, again: bool = False
+        self, inputs: Sequence[Input], options: ReadOptions, reading: ReadingPlan, *, again: bool = False
     ) -> "Material":
         """This and the new inputs. With `again`, a file that was read with other options is read anew."""
         chosen = stated(options)
@@ -135,7 +135,7 @@ class Material:
         )
 
     def _without_earlier_reading(
-        self, inputs: Sequence[Input], given: Inputs, reading: Reading, read: Parts
+        self, inputs: Sequence[Input], given: Inputs, reading: ReadingPlan, read: Parts
     ) -> "Material":
         """Without what the files that are being read again gave the last time."""
         kinds = {each["sha256"]: each["kind"] for each in given.digests}

@@ -12,7 +12,7 @@ import pandas as pd
 from tfwin_kb import keys
 from tfwin_kb.assembly import attributes as attribute_sets
 from tfwin_kb.assembly import changes, decisions, linking, losses, partial, pipeline, revision, versions
-from tfwin_kb.assembly.material import Input, Material, Reading, read_options, stated
+from tfwin_kb.assembly.material import Input, Material, ReadingPlan, read_options, stated
 from tfwin_kb.assembly.pipeline import Known, Tables
 from tfwin_kb.assembly.revision import Sheets
 from tfwin_kb.english.grammar import abridged, counted
@@ -33,7 +33,7 @@ class Build:
 
     inputs: Sequence[Input]
     options: Mapping[str, Any]  # for reading files
-    reading: Reading
+    reading: ReadingPlan
     settings: Settings
     other_files: Sequence[str | Path]  # mappings and the like, which no output may overwrite either
     replace: bool
@@ -185,7 +185,7 @@ def stored_evidence(version: Snapshot) -> Known:
 
 def _derived(
     material: Material,
-    reading: Reading,
+    reading: ReadingPlan,
     settings: Settings,
     sheets: Sheets,
     new_facts: pd.DataFrame | None = None,
@@ -264,12 +264,12 @@ def _inferred(
     )
 
 
-def _reading(version: Snapshot, jobs: int | None = None, scheduler: str | None = None) -> Reading:
+def _reading(version: Snapshot, jobs: int | None = None, scheduler: str | None = None) -> ReadingPlan:
     named = versions.named_attributes(version)
-    return Reading(named, version.settings.tagger, version.table("gazetteer"), jobs, scheduler)
+    return ReadingPlan(named, version.settings.tagger, version.table("gazetteer"), jobs, scheduler)
 
 
-def _material(version: Snapshot, reading: Reading) -> Material:
+def _material(version: Snapshot, reading: ReadingPlan) -> Material:
     if version.manifest.get("outdated"):
         logger.info("%s was built by an earlier release, so all its terms are inferred anew", version.path)
         return versions.material_read_again(version, reading)

@@ -13,7 +13,7 @@ from tfwin_kb.assembly import corrections as sheet
 from tfwin_kb.assembly import decisions as deciding
 from tfwin_kb.assembly import evidence
 from tfwin_kb.assembly.corrections import Correction
-from tfwin_kb.assembly.material import Input, Material, Reading
+from tfwin_kb.assembly.material import Input, Material, ReadingPlan
 from tfwin_kb.assembly.naming import Pairs
 from tfwin_kb.assembly.quoting import Texts
 from tfwin_kb.assembly.terms import PAIR, completed, distinct_facts, identified, meeting
@@ -61,7 +61,7 @@ def mention_idle_settings(settings: Settings) -> None:
                 logger.warning("--%s has no effect without --method %s", name.replace("_", "-"), method)
 
 
-def extract(documents: Sequence[Input], options: ReadOptions, reading: Reading) -> pd.DataFrame:
+def extract(documents: Sequence[Input], options: ReadOptions, reading: ReadingPlan) -> pd.DataFrame:
     """The observations in some documents, under their labels."""
     given = gather(documents, options)
     if given.documents is None or len(given.observations) or len(given.facts):

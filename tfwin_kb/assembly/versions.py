@@ -19,7 +19,7 @@ from tfwin_kb.storage.snapshot import CACHE, Snapshot, digest
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tfwin_kb.assembly.material import Material, Reading
+    from tfwin_kb.assembly.material import Material, ReadingPlan
     from tfwin_kb.tables import Schema
 
 # The digests of the mappings and of the demo's documents that shipped with format version 1.
@@ -111,7 +111,7 @@ def named_attributes(version: Snapshot) -> list[Attribute]:
     ]
 
 
-def material_read_again(version: Snapshot, reading: Reading) -> Material:
+def material_read_again(version: Snapshot, reading: ReadingPlan) -> Material:
     """An outdated knowledge base's material. What it read lacks roles and holds guesses from datelines.
 
     So the sentences that it kept of each document are read again, as a short document.
