@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 
+import pandas as pd
 import pytest
 
 from tfwin_kb.inputs import gather
@@ -97,6 +98,15 @@ EXPORTS = {
         "description": "x",
         "items": [{"title": TITLE, "url": URL, "content_text": TEXT, "date_published": WHEN}],
     },
+    "paragraphs as objects": {
+        "headlines": {"basic": TITLE},
+        "display_date": {"$date": {"$numberLong": "1109977800000"}},
+        "canonical_url": URL,
+        "content_elements": [{"type": "image", "url": "x"}, {"type": "text", "content": TEXT}, None],
+    },
+    "news agency": {
+        "items": [{"item": {"uri": URL, "versioncreated": WHEN, "headline": TITLE, "body_html": TEXT}}]
+    },
     "with related articles": {
         "title": TITLE,
         "date": WHEN,
@@ -116,6 +126,14 @@ MARKUP = {
     "Atom": f"""<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>{TITLE}</title><link href="{URL}"/>
 <link rel="edit" href="x"/><updated>2020-01-01</updated><published>{WHEN}</published><summary>{TEXT}</summary>
 </entry></feed>""",
+    "WordPress": f"""<rss xmlns:content="http://purl.org/rss/1.0/modules/content/"
+xmlns:excerpt="http://wordpress.org/export/1.2/excerpt/"><item><title>{TITLE}</title><link>{URL}</link>
+<pubDate>{RFC}</pubDate><content:encoded>{TEXT}</content:encoded><excerpt:encoded/></item></rss>""",
+    "XML with attributes": f"""<articles><article title="{TITLE}" url="{URL}" published-at="{WHEN}">
+<p>{TEXT}</p></article></articles>""",
+    "web page with a time": f"""<html><link rel="canonical" href="{URL}"><time datetime="2020-01-01"></time>
+<article><h1>{TITLE}</h1><time datetime="{WHEN}">Friday</time><p>{TEXT}</p></article></html>""",
+    "front matter": f'---\nkind: a\ntitle: "{TITLE}"\ntags:\n  - a\ndate: {WHEN}\nurl: {URL}\n---\n{TEXT}',
     "web page": f"""<!DOCTYPE html><html><head><meta property="article:published_time" content="{WHEN}">
 <link rel="canonical" href="{URL}"></head>
 <body><nav><p>Home</p></nav><h1>{TITLE}</h1><p>{TEXT}</p></body></html>""",
@@ -139,6 +157,32 @@ def test_json_as_services_give_it(saved, documents, reply):
 @pytest.mark.parametrize("content", MARKUP.values(), ids=MARKUP)
 def test_feeds_pages_and_text(saved, documents, content):
     assert fields(documents(saved(content, "saved.txt"))) == [(TITLE, "2005-03-04", URL, TEXT)]
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "records"])
+def test_each_json_that_pandas_writes(saved, documents, orient):
+    frame = pd.DataFrame([ARTICLE, {**ARTICLE, "date": None}])
+    assert fields(documents(saved(frame.to_json(orient=orient)))) == [
+        (TITLE, "2005-03-04", URL, TEXT),
+        (TITLE, "", URL, TEXT),
+    ]
+
+
+def test_paragraphs_in_a_feed_stay_apart(saved, documents):
+    entry = (
+        "<entry><content><div><p>It rained on <b>Ada</b> Lind</p><p>Bo Ek left.</p></div></content></entry>"
+    )
+    assert documents(saved(f"<feed>{entry}</feed>"), only="text") == ["It rained on Ada Lind\n\nBo Ek left."]
+
+
+def test_sgml_is_dated_by_its_ids(saved, documents, refusal, small_blocks):
+    body = f"<HEADLINE>\n{TITLE}\n</HEADLINE>\n<TEXT>\nA & B < C\n</TEXT>\n</DOC>\n"
+    content = f'<DOC id="W_ENG_20050304.0001" type="story" >\n{body}<DOC>\n<DOCNO> W20060102.7 </DOCNO>{body}'
+    assert fields(documents(saved(content, "wire_eng_200503"))) == [
+        (TITLE, "2005-03-04", "", "A & B < C"),
+        (TITLE, "2006-01-02", "", "A & B < C"),
+    ]
+    assert "after 1 record(s) is not closed" in refusal(saved(content[:-9])).cause
 
 
 @pytest.mark.parametrize("header", ["AN,HD,PD,LP,TD", "an,title,publication_date,snippet,body"])
@@ -203,6 +247,15 @@ def test_text_files_are_dated_by_their_paths(tmp_path, saved, documents):
     assert {each["title"] for each in found} == {TITLE}
 
 
+def test_a_part_of_a_dated_tree_is_the_same_documents(tmp_path, saved, documents):
+    article = saved(TEXT, "in/2005/03/04/1.txt")
+    whole = gather([tmp_path / "in"]).digests[0]["sha256"]
+    for given in (article, article.parent):
+        assert documents(given, only="date") == ["2005-03-04"]
+        assert gather([given]).digests[0]["sha256"] == whole
+    assert documents(saved(TEXT, "20240101/saved/1.txt").parent, only="date") == [""]
+
+
 def test_an_article_in_a_folder_needs_no_suffix(tmp_path, saved, documents):
     saved(f"-- {TITLE}\n-- Fri Mar 4, 2005 8:00am EST\n\n{TEXT}\n", "in/20050304/budget-id17")
     [found] = documents(tmp_path / "in")
@@ -230,6 +283,23 @@ def test_an_encyclopedias_list(saved, terms):
         ("Utopia", "Ada Lind", "1990-03-04", "1994"),
         ("Utopia", "Ada Lind", "1998", "2001-05-01"),
         ("Utopia", "Bo Ek", "2001-06-02", ""),
+    ]
+
+
+def test_dates_in_three_columns_each(saved, terms):
+    header = "country,leader,start_year,start_month,start_day,end_year,end_month,end_day"
+    assert terms(saved(f"{header}\na,b,2006,3,11,2010,March,\na,c,2010,0,0,,,\n")) == [
+        ("a", "b", "2006-03-11", "2010-03"),
+        ("a", "c", "2010", ""),
+    ]
+
+
+def test_remarks_and_a_databases_last_day_are_no_part_of_a_term(saved):
+    rows = 'a,Bo Ek (acting),2001,2002\na,"Ada\nLind (2nd term)*",2002,9999-12-31\nSource: the gazette\n'
+    facts = gather([saved(f"country,president,from,to\n{rows}")]).facts
+    assert facts[["value", "acting", "end"]].to_numpy().tolist() == [
+        ["Bo Ek", True, "2002"],
+        ["Ada Lind", False, ""],
     ]
 
 

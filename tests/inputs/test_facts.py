@@ -81,7 +81,7 @@ def test_overlapping_and_repeated_terms_all_survive(saved, terms):
         ("a,b,2009,2010,-0.1", "confidence is '-0.1'"),
         ("a,b,2009,2010,high", "confidence is 'high'"),
         (",b,2009,2010,", "entity is missing"),
-        ("Total,,,,", "value is missing"),
+        ("a;b;2009;2010", "value is missing"),
     ],
 )
 def test_a_fault_is_named_by_file_and_line(saved, refusal, row, cause):

@@ -20,7 +20,7 @@ from pyarrow import csv as arrow_csv
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import lines
-from tfwin_kb.inputs.sheet import LINE, HeaderScore, Part, Roles, Sheet, Tally, shown
+from tfwin_kb.inputs.sheet import LINE, HeaderScore, Roles, Segment, Sheet, Tally, shown
 from tfwin_kb.inputs.sources import Source
 
 ImpliedHeader = Callable[[Sequence[str]], tuple[str, ...] | None]  # of a format without one, given a row
@@ -67,7 +67,7 @@ class DelimitedSheet(Sheet):
 
     def __init__(self, source: Source, score: HeaderScore, implied: ImpliedHeader) -> None:
         self.name, self._source, self.unit = str(source), source, "row" if source.part else "line"
-        self.parts = [Part(None if source.part else source.path, source.size)]
+        self.segments = [Segment(None if source.part else source.path, source.size)]
         filled = (each for each in enumerate(lines.Text(source), 1) if each[1].strip())
         first_lines = ((line, text.removesuffix("\n")) for line, text in islice(filled, _HEAD_LINES))
         head = [row for line, text in first_lines if (row := Row.of(text, line, score, implied)).filled]

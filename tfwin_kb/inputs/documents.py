@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 PIECE_BYTES = 4 * limits.MEGABYTE  # as stored
 
+_DATE = ("date", "year", "month", "day")
 _TOLERATED = 0.2  # of a file's rows
 _HOPELESS = 1000  # a file that begins with so many bad rows, and no good one, is not read to its end
 _LEAST_PROSE = 400  # bytes in the mean cell of a column of articles
@@ -58,7 +59,7 @@ class Piece:
     @property
     def paths(self) -> list[Path]:
         """The files that it opens. It has none if its documents are in memory."""
-        return list({part.path: None for sheet, _ in self.sheets for part in sheet.parts if part.path})
+        return list({each.path: None for sheet, _ in self.sheets for each in sheet.segments if each.path})
 
     def read(self) -> Iterator[tuple[pa.Table, int]]:
         """Tables of documents, each with roughly the stored bytes that have been passed."""
@@ -92,7 +93,7 @@ class Documents:
         """They depend on the inputs alone. Of an input that is cut, the dates are read and checked now."""
 
         def size(cut: tuple[Sheet, Orders | None]) -> int:
-            is_stored = all(part.path for part in cut[0].parts)
+            is_stored = all(each.path for each in cut[0].segments)
             return max(_size(cut[0]), 1) if is_stored else PIECE_BYTES  # what is in memory stays alone
 
         cuts = (cut for sheet in self.sheets for cut in self._cut(sheet))
@@ -100,18 +101,18 @@ class Documents:
 
     def _cut(self, sheet: Sheet) -> list[tuple[Sheet, Orders | None]]:
         """The order of day and month and the share of bad rows are those of the whole sheet."""
-        cuts = list(runs(sheet.parts, lambda part: part.size, PIECE_BYTES))
+        cuts = list(runs(sheet.segments, lambda each: each.size, PIECE_BYTES))
         if len(cuts) < 2 or not sheet.can_split:
             return [(sheet, None)]
         wanted = roles(sheet.header, self.options)
         if sheet.is_typed and "text" in match(sheet.header, wanted):  # only a date can make its rows bad
-            wanted = {role: wanted[role] for role in ("date", "year", "month", "day")}
+            wanted = {role: wanted[role] for role in _DATE}
         deque(_dated(dates := DateReader(sheet, wanted, ["date"], self.options.date_order)), maxlen=0)
-        return [(sheet.only(parts), dates.shown or {}) for parts in cuts]
+        return [(sheet.only(run), dates.shown or {}) for run in cuts]
 
 
 def _size(sheet: Sheet) -> int:
-    return sum(part.size for part in sheet.parts)
+    return sum(each.size for each in sheet.segments)
 
 
 def _dated(dates: DateReader, is_whole: bool = True) -> Iterator[tuple[Rows, pa.Array]]:
@@ -121,7 +122,7 @@ def _dated(dates: DateReader, is_whole: bool = True) -> Iterator[tuple[Rows, pa.
         _check_no_text_unread(sheet, dates.roles)
     for batch in filter(len, sheet.batches(dates.roles, tally, prose=True)):
         rows = Rows(sheet, batch, tally)
-        date = pa.array(dates.read(rows, "date", _date_cells(rows))).cast(pa.string())
+        date = pa.array(dates.read(rows, "date", rows.joined_date(*_DATE))).cast(pa.string())
         if is_whole and tally.bad_rows == tally.rows >= _HOPELESS:
             break
         has_dates |= pc.not_equal(date, "").true_count > 0
@@ -149,19 +150,6 @@ def _documents(rows: Rows, date: pa.Array) -> pa.Table:
         documents = documents.filter(pc.or_(lengths > 0, pc.not_equal(columns["title"], "")))
         rows.tally.skipped["row(s) without text"] += len(rows) - len(documents)
     return _with_ids(documents)
-
-
-def _date_cells(rows: Rows) -> pd.Series:
-    """The date; or, where that lacks a year, the columns year, month and day."""
-    if "year" not in rows or ("date" in rows and "month" not in rows):
-        return rows.column("date" if "date" in rows else "year")
-    date = rows.cells("date")
-    parts = [rows.cells("year"), rows.cells("month"), rows.cells("day" if "day" in rows else "date")]
-    if "day" not in rows:  # "date" may be the day of the month, or a time of day
-        parts[2] = pc.replace_substring_regex(parts[2], r"^.*:.*$", "")
-    plain = (pc.replace_substring_regex(part, r"(?i)\.0+$|^(?:nan?|null|none)$", "") for part in parts)
-    joined = pc.utf8_rtrim(pc.binary_join_element_wise(*plain, "-"), "-")
-    return pc.if_else(pc.match_substring_regex(date, r"\d{4}"), date, joined).dictionary_encode().to_pandas()
 
 
 def _check_no_text_unread(sheet: Sheet, wanted: Roles) -> None:

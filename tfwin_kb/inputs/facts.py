@@ -33,11 +33,16 @@ _DATE_LIKE = re.compile(r"0|.{0,20}\b\d{3}.{0,30}")
 _ITEM = re.compile(r"<?(?:https?://www\.wikidata\.org/(?:entity|wiki)/|wd:)?(Q[1-9]\d*)>?")
 _UNKNOWN_VALUE = re.compile(r"^(?:<?https?://www\.wikidata\.org/\.well-known/genid/|_:|t\d+$).*")
 _LITERAL = re.compile(r'^"(.*)"(?:@[\w-]+|\^\^\S+)$')  # as SPARQL's TSV writes it
-# Footnotes and the years of a life, as encyclopedias add them to a name.
-_LIFE = r"\((?:(?:c\. ?)?\d{4} ?[-–] ?\d{0,4}|(?:born|b\.).\d{4})\)"
-_REMARKS = re.compile(rf"(?<=\S)(?:\s*(?:\[[^\]]{{1,12}}\]|{_LIFE}|[†‡])){{1,9}}$")
+# Footnotes, the years of a life and the kind of term, as encyclopedias add them to a name.
+_LIFE = r"(?:c\. ?)?\d{4} ?[-–] ?\d{0,4}|(?:born|b\.).\d{4}"
+_ACTING, _AGAIN = r"acting|(?:ad )?interim|caretaker", r"\w+ (?:term|time)"
+_REMARKS = re.compile(
+    rf"(?i)(?<=\S)(?:\s*(?:\[[^\]]{{1,12}}\]|\((?:{_LIFE}|{_ACTING}|{_AGAIN})\)|[*†‡])){{1,9}}$"
+)
 # A row of dashes is the rule under a Markdown table's header.
 _VACANT = r"(?i):?-{3,}:?$|(?:(?:office|post|position|seat) )?(?:vacant|abolished)\b.{0,60}$"
+_NOTE = r"(?i)(?:total|sources?|notes?)\b|[*†]"  # below a table
+_NEVER = ["9999", "9999-12-31"]  # how databases write that a term has no end
 
 
 def roles(header: Sequence[str], options: ReadOptions) -> Roles:
@@ -58,6 +63,8 @@ def roles(header: Sequence[str], options: ReadOptions) -> Roles:
             wanted |= {role: [stem], f"{role} label": [f"{stem}label"]}
         elif role in ("start", "end"):
             wanted[f"{role} precision"] = [f"{stem}precision", f"{role} precision"]
+            if stem.endswith("year"):
+                wanted |= {f"{role} {part}": [stem.replace("year", part)] for part in ("month", "day")}
     return wanted
 
 
@@ -72,7 +79,8 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     wanted = roles(sheet.header, options)
     _check_names(sheet, wanted, options)
     rows = Rows.read(sheet, wanted)
-    rows.bad |= (vacant := rows.strings("value").str.match(_VACANT).to_numpy())
+    is_note = (rows.column("value") == "") & rows.strings("entity").str.match(_NOTE)
+    rows.bad |= (vacant := (rows.strings("value").str.match(_VACANT) | is_note).to_numpy())
     rows.tally.skipped["row(s) without a holder"] += int(vacant.sum())
     terms = pd.DataFrame(index=range(len(rows)))
     for role in ("entity", "value", "office"):
@@ -88,6 +96,7 @@ def read(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
         terms[role] = rows.strings(role).str.lower().where(_is_one_of(rows, role, words), "")
     for role in ("acting", "joint"):
         terms[role] = _is_one_of(rows, role, [*_YES, role, "x"])
+    terms["acting"] |= rows.strings("value").str.contains(rf"(?i)\((?:{_ACTING})\)")
     terms["confidence"] = rows.parsed("confidence", as_fraction, np.nan)
     rows.tally.settle(sheet, TOLERATED)
     return tables.conform(terms[~rows.bad].reset_index(drop=True), FACT_COLUMNS)
@@ -131,7 +140,7 @@ def _is_one_of(rows: Rows, role: str, words: Collection[str]) -> np.ndarray:
 
 def _plain(cell: str) -> str:
     cell = _LITERAL.sub(r"\1", cell) if cell.startswith('"') else cell
-    return _REMARKS.sub("", cell) if cell.endswith((*"])†‡",)) else cell
+    return _REMARKS.sub("", cell) if cell.endswith((*"])*†‡",)) else cell
 
 
 def _item(cell: str) -> str:
@@ -154,6 +163,9 @@ def _names(rows: Rows, role: str, otherwise: str | None) -> tuple[pd.Series, pd.
 
 def _add_dates(terms: pd.DataFrame, rows: Rows, wanted: Roles, options: ReadOptions) -> None:
     written = {role: rows.parsed(role, lambda cell: _LITERAL.sub(r"\1", cell)) for role in _DATES}
+    for role in ("start", "end"):
+        if f"{role} month" in rows:
+            written[role] = rows.joined_date("", role, f"{role} month", f"{role} day")
     if "end" not in rows and not _is_one_of(rows, "ended", [*_YES, *_NO, *cells.MISSING]).all():
         written["end"] = rows.column("ended")  # ours says whether; other people's says when
     elif "start" not in rows and "end" not in rows and "term" in rows and "held_from" not in rows:
@@ -165,6 +177,7 @@ def _add_dates(terms: pd.DataFrame, rows: Rows, wanted: Roles, options: ReadOpti
     for role, column in written.items():
         known = rows.parsed(role, lambda cell: _UNKNOWN_VALUE.sub("", cell), "", column)
         terms[role] = reader.read(rows, role, known)
+    terms["end"] = terms["end"].astype("str").replace(_NEVER, "")
     from_wikidata = rows.strings("value").str.contains("wikidata.org/|^wd:") | ("value label" in rows)
     for role, estimate in (("start", "first_year"), ("end", "last_year")):
         year, month, day = columns.parse(terms[role])

@@ -22,7 +22,10 @@ _UNREAD = re.compile(rb"WARC/1|%PDF-|7z\xbc\xaf|Rar!|.{257}ustar", re.DOTALL)
 # Comments may come first, so that they are named as the fault instead of making the file look like CSV.
 _JSON = re.compile(r'\s*+(?:(?:#|//|```).*+\s*+)*+(?:\[\s*)*\{\s*["}]')
 _HTML = re.compile(r"(?i)\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body|table|div|meta)\b")
-_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
+_XML = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|rss|feed|rdf:RDF|\w+>\s*<(?:%b))\b" % "|".join(articles.ITEMS).encode()
+)
+_SGML = re.compile(rb'\s*<DOC(?: id="|>\s*<DOCNO>)')
 # Within a folder or an archive, an article's name may have no suffix.
 TEXT_NAME = re.compile(r"(?i)(?:\.(?:txt|text|md)|[/:][^./]+)(?:\.(?:gz|zstd?|bz2|xz))?$")
 # Prose has a space after its commas and semicolons, and no tab between its words.
@@ -32,7 +35,7 @@ _TABLE_LINE = re.compile(r"\S *\t+\S|[;|]\S|[^\d\s],[\w$]|\d,[^\W\d]|, ?\d{4}, ?
 def open_sheets(
     source: Source, score: HeaderScore, implied: ImpliedHeader = lambda _: None, name: str = ""
 ) -> list[tuple[Source, Sheet]]:
-    """The file's tables, each with its own bytes. `name` is its path within the input, which may date it."""
+    """The file's tables, each with its own bytes. `name` is the part of its path that may date it."""
     head = source.open().read(lines.HEAD_BYTES)
     if head.startswith(PARQUET):
         return [(source, ParquetSheet(source))]
@@ -42,6 +45,8 @@ def open_sheets(
         raise InputError(
             source, "tar, 7z, RAR, WARC and PDF files are not read; unpack it, or extract its text"
         )
+    if _SGML.match(head):
+        return [(source, RecordSheet(source, articles.sgml))]
     if _XML.match(head) and not _HTML.match(head.decode(errors="ignore")):  # it names its own encoding
         return [(source, RecordSheet(source, articles.feed))]
     text = lines.Text(source).read(lines.HEAD_BYTES, whole_lines=False)

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -30,6 +31,7 @@ _DEFAULTS = ReadOptions()
 _FACT_COLUMNS = (
     "entity, value, start and end in a header, or TFWIN's four columns (entity, start, end, value)"
 )
+_DATE_FOLDER = re.compile(r"[-_\d]+")
 _ARTICLES_PER_FAULT = 10  # a folder with a file for each article may have one unreadable file to so many
 
 
@@ -49,6 +51,7 @@ class _Opened(NamedTuple):
     kind: str
     origin: sources.Source | pd.DataFrame
     container: str = ""  # the input, if this is one of its articles that have a file each
+    dating: str = ""  # the part of its path that may date it
 
 
 def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Collection[str] = ()) -> Inputs:
@@ -61,7 +64,7 @@ def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Coll
     seen: dict[tuple[str, str | None], str] = {}
     passed: dict[str, list[str]] = {}
     for opened in progress.track(_opened(inputs, options), "Reading files"):
-        name, sheet, kind, origin, container = opened
+        name, sheet, kind, origin, container, _ = opened
         digest, signal = _digest(opened), None
         if digest in known:
             passed.setdefault("it is already in the knowledge base", []).append(sheet.name)
@@ -136,14 +139,13 @@ def _sheets(item: Input, options: ReadOptions) -> Iterator[_Opened]:
         yield _Opened("DataFrame", frame, kind_of(frame), item)
         return
     path = Path(item).expanduser()
-    above = len(str(path.parent / "_")) - 1
+    above, above_dates = (len(str(each.parent / "_")) - 1 for each in (path, _with_date_folders(path)))
     faults: list[tuple[bool, InputError]] = []
     files = singles = 0
     for source in sources.sources(path, options.encoding):
+        dating = str(source)[above_dates:]
         try:
-            tables = open_sheets(
-                source, lambda header: recognise(header)[1], _implied_header, str(source)[above:]
-            )
+            tables = open_sheets(source, lambda header: recognise(header)[1], _implied_header, dating)
             kinds = [kind_of(sheet) for _, sheet in tables]
         except InputError as error:
             is_aside = bool(sources.MAYBE_DATA.fullmatch(source.file_names[0]))
@@ -154,7 +156,7 @@ def _sheets(item: Input, options: ReadOptions) -> Iterator[_Opened]:
         for (part, sheet), kind in zip(tables, kinds, strict=True):
             is_single = kind == "documents" and isinstance(sheet, RecordSheet) and sheet.is_single
             files, singles = files + 1, singles + is_single
-            yield _Opened(str(part)[above:], sheet, kind, part, str(path) * is_single)
+            yield _Opened(str(part)[above:], sheet, kind, part, str(path) * is_single, dating)
     serious = [error for is_aside, error in faults if not (is_aside and files)]
     if len(serious) * _ARTICLES_PER_FAULT > singles:
         raise serious[0]
@@ -163,6 +165,13 @@ def _sheets(item: Input, options: ReadOptions) -> Iterator[_Opened]:
         logger.warning(
             "%s: %s file(s) cannot be read, and were left out:\n  %s", path, f"{len(faults):,}", named
         )
+
+
+def _with_date_folders(path: Path) -> Path:
+    """`2016` for `2016/03/a.txt`. Any other folder above an input, such as a backup's, dates nothing."""
+    while _DATE_FOLDER.fullmatch(path.parent.name) and (path.is_file() or _DATE_FOLDER.fullmatch(path.name)):
+        path = path.parent
+    return path
 
 
 def _recognise(header: tuple[str, ...], options: ReadOptions) -> tuple[str, int]:
@@ -213,9 +222,7 @@ def _digest(opened: _Opened) -> str:
         # Unpacking a corpus twice is slow, and a repeated document counts once in any case.
         content = opened.origin.sha256(unpack=opened.kind != "documents")
         # The same words under another day's folder are another document.
-        date = (
-            articles.date_in_path(opened.name) if opened.container and TEXT_NAME.search(opened.name) else ""
-        )
+        date = opened.container and TEXT_NAME.search(opened.dating) and articles.date_in_path(opened.dating)
         return hashlib.sha256(f"{content} {date}".encode()).hexdigest() if date else content
     digest = hashlib.sha256(repr(list(opened.origin.columns)).encode())
     for _, column in opened.origin.items():

@@ -10,6 +10,7 @@ from typing import Any
 
 import ijson
 import orjson
+import pandas as pd
 
 from tfwin_kb import limits
 from tfwin_kb.errors import InputError
@@ -21,6 +22,10 @@ from tfwin_kb.inputs.sources import Source
 _HEAD_EVENTS = 20_000
 _SMALL = 3 * limits.MEGABYTE
 _WHOLE_LINES = re.compile(r"\s*\{.*\}\s*\n|.*\n\s*\{.*\} *\n\s*\{")
+# How pandas' `to_json` begins, unless it is asked for records.
+_FRAME = re.compile(
+    r'\{\s*(?:(?P<index>"\d+":\s*\{)|(?P<columns>"[^"]*":\s*\{\s*"\d+":)|(?P<split>"columns":\s*\[\s*"))'
+)
 _ITEM = "item"  # in a path, as ijson writes it: each item of a list
 
 
@@ -37,7 +42,10 @@ def json_sheet(source: Source, score: HeaderScore) -> RecordSheet:
             for event in islice(ijson.basic_parse(_stream(source)), _HEAD_EVENTS):
                 start.event(*event)
         reader, unit, value = _streamed, "record", getattr(start, "value", None) or {}
-    return RecordSheet(source, partial(reader, path=_records_in(value, score)[1]), unit)
+    known, path = _records_in(value, score)
+    if known < 1 and (frame := _FRAME.match(head)):
+        return RecordSheet(source, partial(_frame, orient=frame.lastgroup))
+    return RecordSheet(source, partial(reader, path=path), unit)
 
 
 def _records_in(value: Any, score: HeaderScore, depth: int = DEEPEST) -> tuple[float, tuple[str, ...]]:
@@ -89,6 +97,15 @@ def _lines(source: Source, path: Sequence[str]) -> Records:
 def _whole(source: Source, path: Sequence[str]) -> Records:
     records = list(_follow(_parse(text := Text(source, strict=True).read(_SMALL)), path))
     return ((number, record, len(text) // len(records)) for number, record in enumerate(records, 1))
+
+
+def _frame(source: Source, orient: Any) -> Records:
+    try:
+        value = json.loads(source.open().read().decode(source.encoding or "utf-8-sig"))
+        frame = pd.DataFrame(**value) if orient == "split" else pd.DataFrame.from_dict(value, orient)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(source, f"it begins like a table from pandas, but is none ({error})") from None
+    return ((number, row, len(str(row))) for number, row in enumerate(frame.to_dict("records"), 1))
 
 
 def _streamed(source: Source, path: Sequence[str]) -> Records:

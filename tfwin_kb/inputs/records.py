@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from tfwin_kb.errors import InputError
 from tfwin_kb.inputs import lines
-from tfwin_kb.inputs.sheet import LINE, Part, Roles, Sheet, Tally, claims, match, runs, shown
+from tfwin_kb.inputs.sheet import LINE, Roles, Segment, Sheet, Tally, claims, match, runs, shown
 from tfwin_kb.inputs.sources import Source
 
 # Each record's number, the record or else a ValueError that says why there is none, and its rough size.
@@ -28,7 +28,7 @@ class RecordSheet(Sheet):
 
     def __init__(self, source: Source, reader: Callable[[Source], Records], unit: str = "record") -> None:
         self.name, self.unit = str(source), unit
-        self.parts = [Part(source.path, source.size, (source, reader))]
+        self.segments = [Segment(source.path, source.size, (source, reader))]
         head = [record for _, record, _ in islice(reader(source), _HEAD_RECORDS)]
         self.is_single = len(head) == 1
         self._shapes = {tuple(flat(record)): None for record in head if isinstance(record, dict)}
@@ -39,11 +39,11 @@ class RecordSheet(Sheet):
     def join(self, other: "RecordSheet", name: str) -> None:
         """Read another file with this one. A sheet for each article would be slow."""
         self.name, self.header = name, tuple(dict.fromkeys([*self.header, *other.header]))
-        self.parts += other.parts
+        self.segments += other.segments
         self._shapes |= other._shapes
 
     def error(self, cause: str, line: int | None = None) -> InputError:
-        source, _ = self.parts[(line or 0) // _FILE].place
+        source, _ = self.segments[(line or 0) // _FILE].place
         return (
             super().error(cause, line)
             if line is None or self.name == str(source)
@@ -81,7 +81,7 @@ class RecordSheet(Sheet):
 
         def rows() -> Iterator[tuple[Any, ...]]:
             passed = 0
-            for file, (_, size, (source, reader)) in enumerate(self.parts):
+            for file, (_, size, (source, reader)) in enumerate(self.segments):
                 for number, record, length in reader(source):
                     tally.stored = passed + source.consumed
                     if isinstance(record, dict):
@@ -110,13 +110,19 @@ def _cause(value: object) -> str:
     return str(value) if isinstance(value, ValueError) else "a JSON object was expected"
 
 
+def _paragraph(item: object) -> str:
+    """The words of one item of a list. Publishing systems wrap each in an object, and list pictures too."""
+    own = [item.get(name) for name in ("text", "content", "value")] if isinstance(item, dict) else [item]
+    return next((each for each in own if isinstance(each, str)), "")
+
+
 def _texts(cells: tuple[Any, ...], role: str, faults: dict[int, str]) -> pa.Array:
     with suppress(pa.ArrowException, UnicodeError):
         return pa.array(cells, pa.string()).fill_null("")
     texts = []
     for row, value in enumerate(cells):
-        if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
-            value = "\n\n".join(value)
+        if isinstance(value, list) and (any(paragraphs := list(map(_paragraph, value))) or not any(value)):
+            value = "\n\n".join(filter(None, paragraphs))
         elif isinstance(value, list | dict):
             if role not in _OPTIONAL:
                 faults[row] = f"{shown(role)} holds a list or an object; it must be text or a number"

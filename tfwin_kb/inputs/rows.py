@@ -17,6 +17,7 @@ from tfwin_kb.time.cells import is_missing
 TOLERATED = 0.02  # the share of bad rows that a file of facts or observations may have
 
 _DATE_LIKE = r"^(.{0,15}[-/. ])?(1\d|20)\d\d(\.0|[-/. –].{0,25})?$"
+_BLANK = re.compile(r"\xa0| ?\r?\n ?")  # no-break spaces and wrapped cells would make two holders of one
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \xa0\u202f]\d{3})+")
 
@@ -84,6 +85,19 @@ class Rows:
             self.refuse(np.isin(codes, list(causes)), lambda row: causes[codes[row]])
         return categorical(codes, values)
 
+    def joined_date(self, date: str, year: str, month: str, day: str) -> pd.Series:
+        """The column `date`; or, where that lacks a year, the other three."""
+        if year not in self or (date in self and month not in self):
+            return self.column(date if date in self else year)
+        whole = self.cells(date)
+        parts = [self.cells(year), self.cells(month), self.cells(day if day in self else date)]
+        if day not in self:  # `date` may be the day of the month, or a time of day
+            parts[2] = pc.replace_substring_regex(parts[2], r"^.*:.*$", "")
+        plain = (pc.replace_substring_regex(part, r"(?i)\.0+$|^(?:nan?|null|none|0)$", "") for part in parts)
+        joined = pc.utf8_rtrim(pc.binary_join_element_wise(*plain, "-"), "-")
+        cells = pc.if_else(pc.match_substring_regex(whole, r"\d{4}"), whole, joined)
+        return pd.Series(cells.dictionary_encode().to_pandas())
+
     def whole_numbers(self, role: str, low: int, high: int, missing: int | None = None) -> np.ndarray:
         def parse(cell: str) -> int:
             if missing is not None and is_missing(cell.lower()):
@@ -114,7 +128,7 @@ def as_name(cell: str) -> str:
         raise ValueError("is missing")
     if len(cell.encode()) > limits.CELL_BYTES:
         raise ValueError(f"{shown(cell)} is over the limit of {limits.CELL_BYTES:,} bytes")
-    return cell.replace("\xa0", " ")  # a no-break space cannot be seen, yet would make two holders of one
+    return _BLANK.sub(" ", cell)
 
 
 def as_fraction(cell: str) -> float:

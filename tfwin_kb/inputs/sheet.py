@@ -27,9 +27,9 @@ NAMED_FAULTS = 20
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 # What services wrap a value in, and people's remarks on a column. `source.url` is another thing than `url`.
 _WRAPPING = re.compile(
-    r"^(?:(?:fields|meta|metadata|_source|attributes|properties|data|doc|article|thread|row|node"
+    r"^(?:(?:fields|meta|metadata|_source|attributes|properties|data|doc|article|thread|row|node|item|details"
     r"|response\.content)\.)+"
-    r"|(?:\.(?:main|rendered|value|text|\$date))+$|\s*[(\[].*",
+    r"|(?:\.(?:main|basic|rendered|value|text|content|\$date|\$numberLong))+$|\s*[(\[].*",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -101,7 +101,7 @@ def listed(header: Sequence[str]) -> str:
     return ", ".join(map(shown, header[:30])) + ", ..." * (len(header) > 30)
 
 
-class Part(NamedTuple):
+class Segment(NamedTuple):
     """What can be read without the rest of its sheet: a file, or a row group of one."""
 
     path: Path | None  # None if it is in memory
@@ -114,7 +114,7 @@ class Sheet(ABC):
 
     name: str
     header: tuple[str, ...]
-    parts: list[Part]
+    segments: list[Segment]
     can_split = True
     unit = "line"  # what a message calls the place of a row
     is_typed = False  # Parquet and DataFrames, whose columns have types
@@ -124,9 +124,9 @@ class Sheet(ABC):
     def batches(self, roles: Roles, tally: "Tally", *, prose: bool = False) -> Iterator[pa.Table]:
         """The roles' columns and LINE, a few megabytes at a time. With `prose`, cells hold running text."""
 
-    def only(self, parts: list[Part]) -> Self:
+    def only(self, segments: list[Segment]) -> Self:
         other = copy(self)
-        other.parts = parts
+        other.segments = segments
         return other
 
     def places(self, roles: Roles) -> dict[str, int]:

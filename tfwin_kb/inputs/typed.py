@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from tfwin_kb import limits
 from tfwin_kb.inputs.lines import BLOCK_BYTES
-from tfwin_kb.inputs.sheet import LINE, Part, Roles, Sheet, Tally
+from tfwin_kb.inputs.sheet import LINE, Roles, Segment, Sheet, Tally
 from tfwin_kb.inputs.sources import Source
 from tfwin_kb.spreadsheet import as_arrow
 
@@ -38,7 +38,7 @@ class FrameSheet(Sheet):
                 outer = self._frame.drop(columns=name).reset_index(drop=True)
                 self._frame = pd.concat([outer, inner.add_prefix(f"{name}.")], axis=1)
         self.name, self.header = "DataFrame", tuple(map(str, self._frame.columns))
-        self.parts = [Part(None, int(frame.memory_usage().sum()))]
+        self.segments = [Segment(None, int(frame.memory_usage().sum()))]
 
     def batches(self, roles: Roles, tally: Tally, *, prose: bool = False) -> Iterator[pa.Table]:
         places = self.places(roles)
@@ -49,7 +49,7 @@ class FrameSheet(Sheet):
                 columns = {role: as_arrow(rows.iloc[:, place]) for role, place in places.items()}
             except (UnicodeError, pa.ArrowException) as error:
                 raise self.error(f"a column cannot be read as text ({error})") from None
-            tally.stored = self.parts[0].size * (first + len(rows)) // len(self._frame)
+            tally.stored = self.segments[0].size * (first + len(rows)) // len(self._frame)
             yield pa.table({**columns, LINE: first + 1 + np.arange(len(rows))})
 
 
@@ -66,8 +66,8 @@ class ParquetSheet(Sheet):
         source.check_expansion(declared := sum(sizes))
         firsts = accumulate((group.num_rows for group in groups), initial=0)
         self.header = tuple(self._schema.names)
-        self.parts = [
-            Part(source.path, source.size * sizes[number] // max(declared, 1), (number, first))
+        self.segments = [
+            Segment(source.path, source.size * sizes[number] // max(declared, 1), (number, first))
             for number, first in enumerate(islice(firsts, len(groups)))
         ]
 
@@ -77,7 +77,7 @@ class ParquetSheet(Sheet):
         texts, unpacked = [name for name in names if self._schema.field(name).type in _TEXT_TYPES], 0
         with self._open() as open_file:
             file, coded_file = open_file(), open_file(read_dictionary=texts)
-            for _, size, (number, rows_before) in self.parts:
+            for _, size, (number, rows_before) in self.segments:
                 group = file.metadata.row_group(number)
                 # A row group's size counts a repeated cell once, but a batch holds it in each row.
                 rows = _MOST_BATCH_BYTES // _longest_repeatable_row(coded_file, number, texts)

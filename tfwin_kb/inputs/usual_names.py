@@ -16,20 +16,22 @@ DOCUMENTS: Roles = {
         "date_publish pub_date published_on publish_time article_date datetime timestamp created_at "
         "created posted time web_publication_date first_publication_date first_published published_time "
         "publication_datetime published_utc date_time_pub post_date release_date issued "
+        "time_published publishing_date first_published_at display_date firstcreated versioncreated "
         "seendate created_utc updated"
     ),
     **{part: [part] for part in ("year", "month", "day")},
-    "title": _names("title headline heading web_title article_title headline_text"),
+    "title": _names("title headline headlines heading web_title article_title headline_text"),
     "url": _names(
         "url link web_url source_url article_url uri permalink canonical_url requested_url document_url"
     ),
     "text": _names(
         "text body content article full_text main_text article_text article_body body_text contents story "
         "sentence fields.body_text plain_text raw_content raw_text story_text content_text article_content "
-        "content_encoded encoded content_html selftext"
+        "content_encoded encoded content_html selftext body_html content_elements paragraphs"
     ),
     "summary": _names(
-        "lead_paragraph description summary abstract snippet trail_text excerpt short_description desc"
+        "lead_paragraph description summary abstract snippet trail_text excerpt short_description desc "
+        "description_summary opening_text abstract_note"
     ),
 }
 # Factiva names its fields by codes, and keeps an article's first paragraphs apart from the rest.
@@ -62,7 +64,9 @@ FACTS: Roles = {
         *_names("end to finish", "year date time"),
         *_names("until term_end left_office valid_to year_to date_to term_ended tenure_end end_of_term"),
     ],
-    "term": _names("term_of_office tenure in_office years_in_office term period years dates reign"),
+    "term": _names(
+        "term_of_office tenure in_office time_in_office years_in_office term period years dates reign"
+    ),
     "office": _names("office position position_held post role title", "label"),
     "confidence": _names("confidence probability"),
 }
