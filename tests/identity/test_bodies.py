@@ -123,3 +123,11 @@ def test_an_acronym_is_written_out_only_beside_the_people_of_that_body():
         led("NOB", "Tom Weller", 2010, title="President"),
     )
     assert found == {("National Orion Bank", "Jane Porter"), ("NOB", "Tom Weller")}
+
+
+def test_a_company_is_renamed_if_its_head_and_its_former_head_go_by_both_names():
+    before = said("Orlan Corp CEO Tom Weller spoke.", 2008) + said(
+        "Orlan Corp CEO Jane Porter spoke.", 2011, 2011
+    )
+    after = said("Brisk Inc CEO Jane Porter met former Brisk Inc CEO Tom Weller.", 2012)
+    assert {entity for entity, _ in pairs(before, after)} == {"Orlan"}

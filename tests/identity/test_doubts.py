@@ -100,3 +100,26 @@ def test_a_name_from_the_document_gives_way_to_the_holder_whose_surname_comes_fi
 def test_a_given_name_alone_is_no_holder():
     found = pairs(said("French President Luc Ferrand spoke.", 2001), said("They met France's President Luc."))
     assert found == {("France", "Luc Ferrand")}
+
+
+def test_a_rare_name_that_overlaps_the_holders_usual_body_is_set_aside():
+    usual = said("Orlan Capital Advisors CEO Jane Porter spoke.", *MONTHS[:3])
+    garbled = said("Orlan Asset Partners CEO Jane Porter spoke.", MONTHS[8])
+    assert holders(usual, garbled) == {("Orlan Capital Advisors", "Jane Porter")}
+
+
+ARTICLE = " The harbour was quiet and the boats stayed in all day long." * 10
+HISTORY = said(f"In 1964, Peruvian President Tomas Quiroga built a dam.{ARTICLE}", 2010, 2011)
+
+
+@pytest.mark.parametrize(("verb", "is_seen"), [("lost in a landslide", False), ("said no", True)])
+def test_a_story_about_a_figure_of_history_is_no_sighting(verb, is_seen):
+    found = rows(HISTORY, said(f"Peruvian President Tomas Quiroga {verb}.{ARTICLE}", 2012))
+    assert (found["year"] == 2012).any() == is_seen
+
+
+def test_a_bare_senate_is_the_one_that_its_president_is_seen_at():
+    full = said("They met Colorado Senate President Tom Weller.", 2010)
+    assert holders(full, said("They met Senate President Tom Weller.", 2010, 2010)) == {
+        ("Colorado Senate", "Tom Weller")
+    }

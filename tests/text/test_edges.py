@@ -1,6 +1,6 @@
 import pytest
 
-from tests.text.reading import times
+from tests.text.reading import times, told
 
 POSTED = ("post", "2001-03-01", "")
 RUIZ = "Mexican President Ana Ruiz"
@@ -87,3 +87,29 @@ def test_a_year_only_document_gives_years():
 
 def test_a_dateline_and_a_distant_date_are_no_tags():
     assert times(f"LIMA, Feb 28 (AP) - {RUIZ} spoke{' and spoke' * 12} of 1994.") == [POSTED]
+
+
+def test_a_successor_does_not_start_the_post_that_they_come_from():
+    found = told("Mexico's prime minister resigns. He was replaced by Labour Minister Ana Ruiz.")
+    assert "labour minister of Mexico, takes_office" not in found
+
+
+def test_a_planned_succession_is_not_dated_by_its_announcement():
+    plan = "Acme Corp on Monday said that CEO Tom Weller would retire soon and be succeeded by Jane Porter."
+    assert "Jane Porter, chief executive of Acme Corp (unreal) |" in told(plan)
+
+
+def test_who_means_the_nearer_of_two_people():
+    assert told("They asked Tom Weller or Soto, who took over as CEO of Acme Corp in 1999.") == ""
+
+
+def test_a_successor_in_the_next_sentence_starts_on_the_day_of_the_leaving():
+    plan = "Acme Corp CEO Tom Weller will step down on June 30. Jane Porter will succeed him."
+    assert "Jane Porter, chief executive of Acme Corp (unreal), takes_office 2001-06-30" in told(plan)
+
+
+@pytest.mark.parametrize("post", ["CEO", "interim chief executive"])
+def test_an_unknown_name_is_appointed_with_immediate_effect(post):
+    found = told(f"Acme Corp named Ylva Quillon {post} on Monday with immediate effect.")
+    assert found.startswith("Ylva Quillon, chief executive of Acme Corp")
+    assert found.endswith("takes_office 2001-02-26")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.text.reading import pairs
+from tests.text.reading import pairs, told
 from tfwin_kb.mapping import Attribute
 
 
@@ -96,3 +96,32 @@ def test_a_seed_is_found_whatever_its_grammar():
     assert pairs("Ana Ruiz was born in the old town of Lima.", attribute=birth) == [
         (seed, "Ana Ruiz", "Lima")
     ]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Tom Weller, CEO of Orlan, Brisk & Dorn, spoke.",
+        "Tom Weller, CEO of Orlan Defense, Rail and Marine, spoke.",
+        "They met Anglers' Outlet CEO Tom Weller.",
+    ],
+)
+def test_part_of_a_longer_name_is_no_body(sentence):
+    assert pairs(sentence, attribute="ceo") == []
+
+
+def test_a_party_chair_does_not_chair_the_county():
+    assert ", chair of" not in told("They met Orlan County Republican Chairman Tom Weller.")
+
+
+def test_its_does_not_point_into_an_aside():
+    report = "Acme Corp, which has lost sales to Borex Inc, said its chairman, Tom Weller, would stay."
+    assert "Borex Inc" not in {entity for _, entity, _ in pairs(report, attribute="chair")}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "found"),
+    [("Lima-based Acme Corp grew.", 1), ("They asked a Lima-based Acme Corp analyst.", 0)],
+)
+def test_an_employees_town_is_not_the_headquarters(sentence, found):
+    assert len(pairs(sentence, attribute="headquarters")) == found

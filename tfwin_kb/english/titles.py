@@ -156,8 +156,11 @@ def _without_qualifiers(phrase: list[str], found: set[str]) -> str:
     def take(match: re.Match[str]) -> str:
         following = match.string[match.end() :].split()
         ranked = match[0] in ("first", "second") and following[:1] and following[0] in _RANKED
+        # A "Republican chairman" heads the party there, and not the county or the town.
+        of_party = match[0] in words("party_word") and any(each.startswith("chair") for each in following)
         if (
             ranked
+            or of_party
             or match.string[: match.start()].endswith(" of ")
             or (match[0] in words("title") and not following)
         ):

@@ -40,6 +40,7 @@ class _Body:
     aliases: frozenset[str] = frozenset()
     tickers: frozenset[str] = frozenset()  # acronyms among them
     holders: dict[Post, Counter[str]] = field(default_factory=dict)
+    officers: frozenset[tuple[int, str]] = frozenset()  # each executive office and person, former ones too
     name: str = ""  # the commonest spelling when it was first formed
     members: list["_Body"] = field(default_factory=list)
     into: "_Body | None" = None
@@ -49,6 +50,7 @@ class _Body:
         self.forms |= other.forms
         self.aliases |= other.aliases
         self.tickers |= other.tickers
+        self.officers |= other.officers
         for post, people in other.holders.items():
             self.holders.setdefault(post, Counter()).update(people)
         self.members.append(other)
@@ -135,8 +137,12 @@ class _Joining:
     def _read_evidence(self, chosen: np.ndarray) -> None:
         seen = self._seen
         # Files are left out: their years are often not those of the term.
-        held = chosen & seen.is_tie & seen.present & (seen.source != Source.FILE)
-        key = _person_keys(seen, distinct(seen.value[held]).tolist())
+        tied = chosen & seen.is_tie & (seen.source != Source.FILE)
+        held = tied & seen.present
+        key = _person_keys(seen, distinct(seen.value[tied]).tolist())
+        executive = tied & seen.in_roles(roles.is_executive)
+        for entity, office, value in seen.tally(executive, seen.entity, seen.office, seen.value).rows:
+            self._spelled[entity].officers |= {(office, key[value])}
         for (entity, office, year, value), weight in seen.tally(
             held, seen.entity, seen.office, seen.year, seen.value
         ).items():
@@ -233,6 +239,10 @@ class _Joining:
             return shared if shared > _CLEAR_MAJORITY * clashing else 0
         # A parent lends its ticker to its divisions, and often its people too.
         is_linked = people > 1 or is_named or has_same_alias
+        # After a rename, the news gives the former heads the new name too.
+        is_linked |= (
+            people == 1 and not clashing and len({who for _, who in body.officers & head.officers}) > 1
+        )
         return shared if is_linked and shared > _RENAMED_MAJORITY * clashing else 0
 
     def _agreement(self, body: _Body, other: _Body) -> _Agreement:

@@ -40,6 +40,12 @@ class NationalBodies:
 
         def full_name(entity: int, value: int) -> int:
             of_body = [(self._forms[entity].get(seen.names[tie.entity]), tie) for tie in ties[value]]
+            # Who presides over a state's senate does not preside over the country's.
+            local = (tie for tie in ties[value] if seen.names[tie.entity].endswith(f" {seen.names[entity]}"))
+            if not any(country for country, _ in of_body) and (
+                own := clear((tie.entity, tie.weight_in(0)) for tie in local)
+            ):
+                return own
             governing = (
                 tie
                 for tie in ties[value]

@@ -212,6 +212,9 @@ class Placing:
             about = self._about(question)
             if about[subject] > about[place] + sum(weight for _, weight in votes):
                 return None
+            years = [tie.year for tie in fitting if tie.place == place]
+            if question.present and year > max(years) > 0 and about[subject] > about[place]:
+                return None
         return place
 
     def _is_shared(self, tie: Tie) -> bool:

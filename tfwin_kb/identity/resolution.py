@@ -15,6 +15,7 @@ from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
 from tfwin_kb.identity.categories import from_numbers, respelled
 from tfwin_kb.identity.gathering import gather
+from tfwin_kb.identity.history import doubt_bygone_titles
 from tfwin_kb.identity.judgements import Judgement, Judgements
 from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
@@ -128,6 +129,7 @@ def _identify(
     explain_strays(seen, judgements, spelled["entity"])
     explain_variants(seen, judgements)
     complete_names(seen, archive.home)
+    doubt_bygone_titles(seen)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)
     return {

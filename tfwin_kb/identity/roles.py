@@ -23,6 +23,10 @@ def is_of_another_time(pattern: str) -> bool:
     return not english.words("past", "dead", "then", "coming", "seeking").isdisjoint(pattern.split(" "))
 
 
+def is_former(pattern: str) -> bool:
+    return not english.words("past").isdisjoint(pattern.split(" "))
+
+
 def is_one_of_many(pattern: str) -> bool:
     """Whether a wording makes its title a rank that others at the body have too."""
     return bool(_one_of_many().search(pattern))

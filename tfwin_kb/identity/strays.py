@@ -13,6 +13,7 @@ from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.sorting import among, distinct, stable_order
+from tfwin_kb.text import lexicon as lx
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 
 _MOST_STRAYS = 2  # documents
@@ -55,6 +56,8 @@ def explain_strays(seen: Sightings, judgements: Judgements, spelled: np.ndarray)
             )
             if len(rare.days) and others:
                 _explain(seen, judgements, rare, others, {seen.names[each] for each in spelled[rare.rows]})
+            elif others and _is_dwarfed(seen, rare, others[0]):
+                seen.set_aside(rare.rows)
 
 
 def _explain(
@@ -76,11 +79,18 @@ def _explain(
             seen.entity[rare.rows], seen.entity_type[rare.rows] = other.entity, other.entity_type
             return
         is_a_guess = rare.weight == 1 and _is_surmised(seen, rare)
+        is_garbled = rare.weight <= _MOST_STRAYS and _overlap(name, full_name)
         if not is_handover and (
-            is_a_guess or (is_meanwhile and len(near) >= _majority(seen, rare) * rare.weight)
+            is_a_guess or is_garbled or (is_meanwhile and len(near) >= _majority(seen, rare) * rare.weight)
         ):
             seen.set_aside(rare.rows)
             return
+
+
+def _is_dwarfed(seen: Sightings, rare: _Post, usual: _Post) -> bool:
+    """Whether a post that has no day, and is not said to be an earlier one, is too rare to be believed."""
+    is_earlier = seen.is_former[rare.rows].any() or seen.dates_an_edge[rare.rows].any()
+    return usual.weight >= _OVERWHELMING * rare.weight and not is_earlier
 
 
 def _stand_for(spellings: set[str], name: str) -> bool:
@@ -88,6 +98,13 @@ def _stand_for(spellings: set[str], name: str) -> bool:
     return any(
         names.spells_out(name, each) or names.fold(name) in names.acronyms(each) for each in spellings if each
     )
+
+
+def _overlap(name: str, other: str) -> bool:
+    """As "Orion Capital Partners" does with "Orion Capital Advisors", and "Dear Senate" with "Senate"."""
+    words, others = names.core(name), names.core(other)
+    shared = set(words).intersection(others) - names.CONNECTIVES
+    return words[-1:] == others[:1] or any(not lx.classes_of(word) & lx.HEAD for word in shared)
 
 
 def _majority(seen: Sightings, rare: _Post) -> int:

@@ -16,10 +16,11 @@ from tfwin_kb.names.people import (
     without_strays,
 )
 from tfwin_kb.names.spelling import sound
-from tfwin_kb.names.vocabulary import GENERATIONS, LEGAL_FORMS, PARTICLES
+from tfwin_kb.names.vocabulary import CONNECTIVES, GENERATIONS, LEGAL_FORMS, PARTICLES
 
 __all__ = [
     "BODIES",
+    "CONNECTIVES",
     "GENERATIONS",
     "LEGAL_FORMS",
     "PARTICLES",

@@ -23,6 +23,7 @@ class Trait:
     HEADLINE = 32  # the value's name is from a headline, where its end is hard to tell
     BORROWED_NAME = 64  # the text has part of a name, and the value is the document's one bearer of it
     GIVEN = 128  # UNPLACED, but another phrase of the document gives this person the entity
+    NARRATED = 256  # in an article, and nothing beside the title shows that it is of the present
 
 
 # These stand after the entity's slot in a pattern whose sentence does not name the entity.

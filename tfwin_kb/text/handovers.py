@@ -33,6 +33,7 @@ class Handovers:
         self._name = self._passage.person
         self._latest: dict[tuple[str, int], tuple[int, list[int]]] = {}  # the last to come and to leave
         self._planned: set[tuple[str, int, str]] = set()
+        self._last_days: dict[tuple[str, int], When | None] = {}  # of those who are to leave
         people: list[dict[str, int]] = []
         for number, clause in enumerate(clauses):
             people.append(self._people(clause, clauses[number - 1] if number else None, people[-1:]))
@@ -78,6 +79,7 @@ class Handovers:
     def _add(self, clause: TermClause, people: dict[str, int]) -> None:
         sentence = clause.sentence
         sources = [] if clause.post or clause.vote else self._sources(clause, people)
+        self._share_the_day(clause, people)
         for part, mention in people.items():
             unit = getattr(clause, part)
             own = [number for number in sources if self._row(number).place == sentence.head[unit]]
@@ -109,6 +111,16 @@ class Handovers:
                     )
                     self._edges += [Edge(number, event, when.date, when.slack) for number in fitting]
 
+    def _share_the_day(self, clause: TermClause, people: dict[str, int]) -> None:
+        """ "X will retire on June 30. Y will succeed him" dates both terms."""
+        if "leaver" not in people:
+            return
+        key = self._name(people["leaver"]), clause.sentence.document
+        if clause.end == "leaves" and is_ahead(clause.sentence, clause.ended):
+            self._last_days[key] = clause.ended
+        elif clause.start == "takes_office" and clause.mood == Mood.PLANNED and not clause.began:
+            clause.began = self._last_days.get(key)
+
     def _merged(self, reading: Reading) -> int:
         """The number of a reading: that of the same person's title, if it says the same, or a new one."""
         for number in self._at(reading.place):
@@ -129,6 +141,8 @@ class Handovers:
             return False  # "becomes president-elect", "is named prime minister-designate"
         beside = [english.read_title(self._row(each).title) for each in self._at(self._row(number).place)]
         if event == "dies":  # of a former holder, it ends nothing
+            if self._row(number).context == "past" and not when.date:
+                return False
             return not any((each.has("past") or each.is_numbered) and not each.has("dead") for each in beside)
         is_holder = number < len(self._titled.place) and not title.has(
             "coming", "beginning", "acting", "past"
@@ -146,7 +160,14 @@ class Handovers:
         if clause.follows_leaver:
             return self._latest.get(("leaver", sentence.document), (0, []))[1]
         order: list[str] = [part for part in ("holder", "leaver", "comer") if part in people]
-        if "comer" in people and clause.mood == Mood.PAST and clause.start != "appointed":
+        # In "was replaced by Finance Minister X", the title is the one that X had until then.
+        is_brought_in = clause.leaver < clause.verb < clause.comer and clause.leaver
+        is_brought_in = is_brought_in and sentence.classes["serving_now"].isdisjoint(
+            sentence.words(clause.comer)
+        )
+        if "comer" in people and is_brought_in:
+            order.remove("comer")
+        elif "comer" in people and clause.mood == Mood.PAST and clause.start != "appointed":
             order.reverse()  # "CEO X, who succeeded Chairman Y"
         elif "comer" in people and len(people) > 1:
             order.remove("comer")  # whose title is still an earlier one
@@ -258,7 +279,9 @@ class Handovers:
             number = posts.head.searchsorted(sentence.head[clause.post])
             entity, whose = int(posts.entity[number]), Whose(posts.whose[number])
             title = " ".join(passage.words(*posts.qualifiers[number]) + passage.words(*posts.role[number]))
-            if entity < 0 and whose != Whose.OTHER:
+            if entity < 0 and clause.entity:
+                entity, whose = sentence.mention(clause.entity), Whose.STATED
+            elif entity < 0 and whose != Whose.OTHER:
                 entity, whose = self._implied_entity(clause, title, whose)
         else:
             return []

@@ -12,7 +12,7 @@ from tfwin_kb.arrays import spread, to_numpy
 from tfwin_kb.sorting import among, stable_order
 from tfwin_kb.text.readings import Readings, Whose
 from tfwin_kb.text.rules import Grammar, Kind, Matches
-from tfwin_kb.text.signals import other_time_dates
+from tfwin_kb.text.signals import is_dated_by, other_time_dates
 from tfwin_kb.text.units import Units
 
 
@@ -48,12 +48,18 @@ def find_posts(units: Units, grammar: Grammar) -> tuple[Units, Posts]:
     entity = np.where(clashes, -1, found.parts["entity"])
     whose = np.array([Whose[rule.says.upper() or "STATED"] for rule in stage.rules])[found.rule]
     start, end = np.where(clashes, found.anchor, found.start), found.end
+    named = np.flatnonzero(entity >= 0)
+    is_cut = np.zeros_like(clashes)
+    is_cut[named] = np.where(
+        entity[named] < found.anchor[named],
+        *(each[units.mention(entity[named])] for each in units.passage.cut_ends),
+    )
     qualified = (entity >= 0) & (start < found.anchor)
     after_qualifiers = np.where(entity < found.anchor, entity, np.maximum(start, found.anchor - 1))
     posts = Posts(
         units.head[found.anchor],
         units.mention(entity),
-        np.where(clashes, Whose.OTHER, whose),
+        np.where(clashes | is_cut, Whose.OTHER, whose),
         np.column_stack([units.start[start], units.start[np.where(qualified, after_qualifiers, start)]]),
         np.column_stack([units.start[found.anchor], units.end[found.anchor]]),
     )
@@ -148,15 +154,27 @@ def _mark_contexts(units: Units, readings: Readings, grammar: Grammar) -> None:
     says, date = stage.says(found), found.parts["date"]
     sentence, passage = np.searchsorted(units.breaks, found.anchor), units.passage
     is_brief = passage.is_brief[passage.tokens.text_of(units.start[found.anchor])]
-    other_times = other_time_dates(units, sentence[((says == "undecided") & ~is_brief) | (date >= 0)])
+    other_times, is_distant = other_time_dates(
+        units, sentence[((says == "undecided") & ~is_brief) | (date >= 0)]
+    )
     is_undecided = (says == "undecided") | ((date >= 0) & ~among(date, other_times))
     # An article that names another time is often about it, and keeps the titles of that time.
-    is_elsewhen = among(sentence, np.searchsorted(units.breaks, other_times)) & ~is_brief
+    is_elsewhen = among(sentence, np.searchsorted(units.breaks, other_times[is_distant]))
+    is_elsewhen = (is_elsewhen | is_dated_by(units, found.anchor, other_times)) & ~is_brief
     says[is_undecided] = np.where(is_elsewhen[is_undecided], "past", "now")
+    says[(says == "now") & _shares_a_former(units, found.anchor)] = "past"
     is_marked = says != "now"
     place = units.head[found.anchor[is_marked]]
     first, last = (np.searchsorted(readings.place, place, side) for side in ("left", "right"))
     readings.context[spread(first, last)] = np.repeat(says[is_marked], last - first)
+
+
+def _shares_a_former(units: Units, titled: np.ndarray) -> np.ndarray:
+    """As the second title does in "former minister and party leader X"."""
+    tokens, earlier = units.passage.tokens, np.maximum(titled - 2, 0)
+    shares = (units.kind[earlier] == Kind.POST) & tokens.among("and", at=units.start[titled - 1])
+    shares &= tokens.among("former", "ex", at=units.start[earlier])
+    return shares & ~tokens.among(*english.words("present", "coming", "beginning"), at=units.start[titled])
 
 
 def _joined(units: Units, found: Matches, kind: Kind) -> Units:

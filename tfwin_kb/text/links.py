@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from tfwin_kb import english, patterns
+from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.holdings import with_dates
 from tfwin_kb.text.passage import ENTITY, VALUE, Passage
 from tfwin_kb.text.readings import Edge, Reading, Readings, Whose
@@ -21,6 +22,7 @@ _TYPE_WORDS = (
     ("own_value", frozenset([_AS_VALUE, _AS_EITHER])),
     ("own_entity", frozenset([_AS_ENTITY, _AS_EITHER])),
 )
+_PARTS = ("team", "desk", "office", "staff", "unit", "division", "arm", "branch", "subsidiary")
 
 
 def find_links(
@@ -29,7 +31,7 @@ def find_links(
     """The readings that the relation adds to those that are `taken`."""
     names = [each.name for each in passage.types]
     is_value, is_entity = (
-        (passage.mentions.type == names.index(kind)) & ~passage.may_be_cut
+        (passage.mentions.type == names.index(kind)) & ~np.logical_or(*passage.cut_ends)
         for kind in (relation.value, relation.entity)
     )
     tokens, starts = passage.tokens, passage.mentions.start
@@ -180,6 +182,10 @@ def _seeded(
     else:
         # In "a unit of Acme parent Borex", Acme only says which Borex.
         alive &= ~tokens.among("'s", *relation.nouns, at=end)
+        if patterns.is_mention(words[-1]):  # in "a Lima-based Acme analyst", it is not Acme that is in Lima
+            describes = tokens.flags[end] & (lx.TITLE | lx.LOWER) == lx.TITLE | lx.LOWER
+            describes |= tokens.among(*_PARTS, at=end) | tokens.among("its", at=start - 1)
+            alive &= ~describes | (passage.mention_kind[found[max(wanted)]] != Kind.BODY)
         role = next(
             (english.role(noun) for noun in sorted(relation.nouns) if f" {noun} " in f" {' '.join(words)} "),
             "",

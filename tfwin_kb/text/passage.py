@@ -79,15 +79,32 @@ class Passage:
         return pd.factorize(keys)[0].astype(np.int64)
 
     @cached_property
-    def may_be_cut(self) -> np.ndarray:
-        """The mentions of bodies with more capitals beside them, as "End" has in "Lands' End"."""
+    def cut_ends(self) -> tuple[np.ndarray, np.ndarray]:
+        """The bodies whose names seem to begin earlier, as "End" in "Lands' End" does; and to go on."""
         tokens, (start, end, _, spelling) = self.tokens, self.mentions
-        owned = tokens.among("'s", "'", at=start - 1)
-        previous = start - 1 - owned
-        follows = tokens.flags[previous] & (lx.CAPITAL | lx.FUNCTION | lx.HEADLINE) == lx.CAPITAL
-        follows &= ~self.in_mention[previous] & ~tokens.opens[start] & (owned | ~tokens.opens[previous])
-        goes_on = tokens.flags[end] & (lx.CAPITAL | lx.HYPHENATED) == lx.CAPITAL | lx.HYPHENATED
-        return (self.mention_kind == Kind.BODY) & (spelling < 0) & (follows | goes_on)
+
+        def is_loose(places: np.ndarray) -> np.ndarray:
+            """A capitalised word that is neither a name nor a title."""
+            telling = lx.CAPITAL | lx.FUNCTION | lx.HEADLINE | lx.TITLE | lx.LEGAL | lx.DESCRIPTOR
+            flags = tokens.flags.take(places, mode="clip")
+            is_qualifier = flags & (lx.QUALIFIER | lx.PORTFOLIO) == lx.QUALIFIER
+            return (
+                (flags & telling == lx.CAPITAL) & ~is_qualifier & ~self.in_mention.take(places, mode="clip")
+            )
+
+        is_plain = tokens.has(lx.COMMON | lx.HEAD | lx.PORTFOLIO, at=start)
+        linked = tokens.among("'s", "'", "&", at=start - 1) | (is_plain & tokens.among("and", at=start - 1))
+        previous = start - 1 - linked
+        begins = is_loose(previous) & ~tokens.opens[start] & (linked | ~tokens.opens[previous])
+        # A subhead in capitals, or the end of "I/B/E/S", is no part of a name.
+        begins &= ~tokens.has(lx.UPPER | lx.INITIAL, at=previous) | tokens.among("'s", at=start - 1)
+        following = end + (
+            tokens.among(",", "and", "&", at=end) & ~tokens.has(lx.LEGAL | lx.TICKER, at=end - 1)
+        )
+        goes_on = is_loose(following) & ~tokens.opens[end]
+        goes_on &= ~tokens.among("'s", "'", at=np.minimum(following + 1, len(tokens.word) - 1))
+        is_unlisted_body = (self.mention_kind == Kind.BODY) & (spelling < 0)
+        return is_unlisted_body & begins, is_unlisted_body & goes_on
 
     def types_with(self, title: str) -> tuple[int, ...]:
         """The types whose entities can have all the roles of a title: "president and CEO" is a company's."""

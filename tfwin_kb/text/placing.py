@@ -112,6 +112,14 @@ def _topics(
         | (share[latest] > _CLEAR_SHARE)
         | (points_back & same_sentence)
     )
+    # In "Acme, which competes with Borex, said that its president", Borex only closes an aside.
+    is_clear &= ~(
+        points_back
+        & same_sentence
+        & ~opens[latest]
+        & tokens.among(",", at=mentions.end[typed[latest]])
+        & tokens.among("said", "says", "has", "is", at=np.minimum(mentions.end[typed[latest]] + 1, places))
+    )
     found = np.where(named_before & is_clear, typed[first[group[latest]]], -1)
     # What is named only after the title, as the other party, is not the title's: "cancels a trip to Niger".
     is_other_party = tokens.among("to", "with", "against", "for", "from", at=mentions.start[typed] - 1)

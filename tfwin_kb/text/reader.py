@@ -35,7 +35,7 @@ from tfwin_kb.text.readings import Edge, Readings, Whose
 from tfwin_kb.text.relations import Relation, relations_of
 from tfwin_kb.text.repair import repair
 from tfwin_kb.text.rules import Grammar, Kind, grammar
-from tfwin_kb.text.signals import signals
+from tfwin_kb.text.signals import is_narrated, signals
 from tfwin_kb.text.tokens import Tokens, tokenise
 from tfwin_kb.text.units import Units, units_of
 
@@ -153,6 +153,7 @@ class Reader:
             + Trait.ON_TOPIC * (relation is not None or self._is_sought(readings.role))
             + np.where(unplaced, Trait.UNPLACED, Trait.TIED)
             + Trait.GIVEN * (readings.whose == Whose.GIVEN)
+            + Trait.NARRATED * is_narrated(passage, readings)
             + Trait.BORROWED_NAME * (values.start != readings.place)
             + Trait.SHORT_NAME * _is_short_name(passage, readings.value)
             + Trait.HEADLINE * (unlisted_person & (tokens.flags[values.start] & lx.HEADLINE != 0))

@@ -7,12 +7,14 @@ import numpy as np
 import pyarrow as pa
 
 from tfwin_kb import tables
+from tfwin_kb.arrays import spread
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.sorting import among
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.passage import Passage
 from tfwin_kb.text.readings import Edge, Readings
 from tfwin_kb.text.rules import Kind
+from tfwin_kb.text.tokens import Tokens
 from tfwin_kb.text.units import Units
 from tfwin_kb.time.dates import Date
 from tfwin_kb.time.sentences import Tense, TimeTag, time_tags
@@ -21,7 +23,13 @@ from tfwin_kb.time.words import WEEKDAYS
 _TAG_WINDOW = 20  # words on either side of a pair in which its time tag is sought, as in the paper
 _TENSE_WINDOW = 12  # words before a date in which "will" puts it ahead
 _AHEAD = ("will", "shall", "due", "scheduled", "expected", "plans")
+_PRESENT = ("said", "says", "told", "tells", "added", "is", "has", "will")
+_CLAUSE_BREAKS = (
+    *(",", ";", "(", "and", "but", "who", "which", "that", "when", "while", "would"),
+    *("before", "after", "since", "until", "because"),
+)
 _LONG_AGO = 60  # days
+_DISTANT = 730  # days; a sentence that names a later time is mostly about those who are still in office
 _EVENTS = ("", *tables.EVENTS)
 _EDGES = ("", "start", "end")
 _NO_DATE = Date(0)
@@ -36,8 +44,8 @@ def dates_in(words: str, published: Date | None, tense: Tense) -> tuple[TimeTag,
     return tuple(time_tags(f" {words} ", published, tense))
 
 
-def other_time_dates(units: Units, sentences: np.ndarray) -> np.ndarray:
-    """The DATE units of some sentences, in order, that lie well before their documents and are over."""
+def other_time_dates(units: Units, sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The DATE units of some sentences that are over, well before their documents; and which by years."""
     dates = np.flatnonzero(units.kind == Kind.DATE)
     dates = dates[among(np.searchsorted(units.breaks, dates), sentences)]
     passage = units.passage
@@ -45,14 +53,35 @@ def other_time_dates(units: Units, sentences: np.ndarray) -> np.ndarray:
     dates = dates[~passage.tokens.among(*WEEKDAYS, at=units.end[dates] - 1)]
     start = units.start[dates]
     texts = passage.texts(start, units.end[dates]).to_pylist()
-    found = []
+    days_ago = []
     for words, document in zip(texts, passage.tokens.text_of(start).tolist(), strict=True):
         published = passage.published[document]
         if published and (tags := dates_in(words, published, Tense.UNKNOWN)) and tags[-1].edge != "start":
-            found.append(tags[-1].date.last + tags[-1].slack < published.first - _LONG_AGO)
+            days_ago.append(published.first - tags[-1].date.last - tags[-1].slack)
         else:
-            found.append(False)
-    return dates[np.array(found, bool)]
+            days_ago.append(0)
+    age = np.array(days_ago, np.int64)
+    return dates[age > _LONG_AGO], age[age > _LONG_AGO] > _DISTANT
+
+
+def is_dated_by(units: Units, titled: np.ndarray, dates: np.ndarray) -> np.ndarray:
+    """Whether, of some DATE units, the one before or the one after each title is of its clause."""
+    found = np.zeros(len(titled), bool)
+    following = np.searchsorted(dates, titled)
+    for side in (following - 1, following) if len(dates) else ():
+        date = dates.take(side, mode="clip")
+        rows = np.flatnonzero(np.searchsorted(units.breaks, date) == np.searchsorted(units.breaks, titled))
+        spans = (edge[each[rows]] for each in (titled, date) for edge in (units.start, units.end))
+        found[rows] |= _in_one_clause(units.passage.tokens, *spans)
+    return found
+
+
+def is_narrated(passage: Passage, readings: Readings) -> np.ndarray:
+    """Which readings stand in an article that neither quotes the holder nor says what they do now."""
+    tokens, last = passage.tokens, len(passage.tokens.word) - 1
+    following = np.minimum(readings.end + tokens.among(",", at=readings.end), last)
+    is_now = tokens.among(*_PRESENT, at=following) | tokens.among(*_PRESENT, at=readings.start - 1)
+    return ~is_now & ~passage.is_brief[tokens.text_of(readings.place)]
 
 
 def signals(
@@ -96,7 +125,7 @@ def signals(
 def _nearest_dates(
     passage: Passage, readings: Readings, chosen: np.ndarray, units: Units
 ) -> list[tuple[int, ...]]:
-    """The paper's `tag` signal: the nearest date in the sentence, whatever it dates."""
+    """The paper's `tag` signal: the nearest date in the sentence."""
     tokens, dates = passage.tokens, np.flatnonzero(units.kind == Kind.DATE)
     if not len(dates):
         return []
@@ -108,7 +137,13 @@ def _nearest_dates(
     gaps = np.maximum(begins[sides] - end, start - ends[sides])
     gaps[(begins[sides] < first) | (begins[sides] >= last)] = _TAG_WINDOW
     near = gaps.min(axis=0) < _TAG_WINDOW
-    date, first = np.choose(gaps.argmin(axis=0), sides)[near], first[near]
+    date = np.choose(gaps.argmin(axis=0), sides)
+    # Where a title is not of its document's day, its date is all that places it, so it must be its own.
+    recalled = np.flatnonzero(near & (readings.context[chosen] == "past"))
+    near[recalled] = _in_one_clause(
+        tokens, start[recalled], end[recalled], begins[date[recalled]], ends[date[recalled]]
+    )
+    date, first = date[near], first[near]
     begin, finish = begins[date], ends[date]
     cues = np.append(-1, np.flatnonzero(tokens.among(*_AHEAD)))
     ahead = cues[np.searchsorted(cues, begin) - 1] >= np.maximum(first, begin - _TENSE_WINDOW)
@@ -122,3 +157,17 @@ def _nearest_dates(
         for reading, words, document, is_ahead in asked
         for tag in dates_in(words, published[document], tenses[is_ahead])[:1]
     ]
+
+
+def _in_one_clause(
+    tokens: Tokens, start: np.ndarray, end: np.ndarray, begin: np.ndarray, finish: np.ndarray
+) -> np.ndarray:
+    """Whether each date, from `begin` to `finish`, opens its title's sentence or stands in its clause."""
+    # "... in 1999, when President X" joins the two.
+    joint = finish + tokens.among(",", at=finish)
+    finish = np.where(tokens.among("when", at=joint), joint + 1, finish)
+    first, last = np.where(begin < start, [finish, start], [end, begin])
+    length = np.maximum(last - first, 0)
+    is_break = tokens.among(*_CLAUSE_BREAKS, at=spread(first, first + length))
+    breaks = np.bincount(np.repeat(np.arange(len(first)), length), is_break, len(first))
+    return tokens.opens[begin] | (breaks == 0)

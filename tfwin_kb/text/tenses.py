@@ -78,7 +78,8 @@ class Sentence:
             return Mood.AGAIN
         if "to" in helpers and not helpers & {"forced", "obliged"}:
             return self._mood_of_infinitive(subject, helpers)
-        if helpers & {"will", "shall"} or (GERUND in forms and helpers & {"is", "are", "was"}):
+        # A bare "be" shares the verb before it: "will retire and be succeeded by".
+        if helpers & {"will", "shall", "be"} or (GERUND in forms and helpers & {"is", "are", "was"}):
             return Mood.PLANNED
         if helpers & {"had", "was", "were", "having", "did"}:
             return Mood.PAST

@@ -125,6 +125,13 @@ def _says_when(sentence: Sentence, unit: int) -> bool:
         return False  # it goes on with a year in a spelling that is not known
     if words[-1] == "ago":
         return words[0] != "since"
+    if (
+        sentence.text[unit + 1] == "-"
+        and unit > 1
+        and words[0] not in classes["dating"]
+        and words[-1].isdigit()
+    ):
+        return False  # it opens the next line of a chronology
     if words[0] in classes["not_when"] or sentence.text[unit - 1] in classes["not_when"]:
         return False
     if words[-1] in classes["time_unit"] and not {"last", "this", "next", "of"}.intersection(words):
@@ -140,7 +147,7 @@ def _effective_date(sentence: Sentence, verb: int, last: int) -> int:
     for unit in range(verb + 1, len(sentence.text)):
         if sentence.kind[unit] == Kind.DATE:
             words = sentence.words(unit)
-            opens = {words[0], " ".join(words[:2])} & sentence.classes["effective"]
+            opens = {" ".join(words[:length]) for length in (1, 2, 3)} & sentence.classes["effective"]
             if opens or (words == ["immediately"] and unit == last):
                 return unit
         elif unit >= last and sentence.text[unit] in ("who", "which", "while", "after", ";"):

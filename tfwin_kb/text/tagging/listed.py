@@ -94,6 +94,7 @@ def with_countries(words: Words, known: Mentions, gazetteer: Gazetteer) -> Menti
     found = bodies._replace(start=np.where(start < 0, bodies.start, start), end=np.maximum(end, bodies.end))
     # "Mexican Senate Finance Committee" and "Central Bank of Ireland Act" are longer names.
     goes_on = words.capital & words.inner & ~words.title & ~words.function & ~(words.qualifier & ~words.head)
+    goes_on &= ~words.given
     goes_on |= words.portfolio & np.roll(words.head | words.portfolio & np.roll(words.head, -1), -1)
     found = found.where(((start >= 0) | (end >= 0)) & ~goes_on[found.end])
     return found.where(found.start >= np.maximum.accumulate(np.append(0, found.end))[:-1])

@@ -9,6 +9,7 @@ from tfwin_kb.text.tagging.titles import Titles
 from tfwin_kb.text.tagging.words import Words
 
 _LONGEST_NAME = 9  # tokens
+_LONGEST_TITLE = 5
 
 
 def within_a_name(words: Words, known: Mentions, is_town: np.ndarray) -> np.ndarray:
@@ -101,12 +102,23 @@ def _reads_as_full_name(words: Words, titles: Titles, spans: Mentions) -> np.nda
     modified |= words.portfolio[start - 1] & words.distinctive[start - 2]  # "Borex State Mud Hens"
     modifies = flags[end] & (lx.HEAD | lx.LOWER | lx.TITLE) == lx.HEAD | lx.LOWER  # "the Ennahda Nour party"
     told = titles.of(start, end)
-    doubtful = (placed | modified | modifies) & words.inner[start] | ((told.loosely != 0) & ~words.cue[end])
+    doubtful = (placed | modified | modifies) & words.inner[start]
+    doubtful |= (told.loosely != 0) & ~words.cue[end] & ~_is_appointed(words, start, end)
     doubtful |= words.headline[start] & ~words.cue[end] & ~words.comma[end]
     doubtful |= _in_a_complement(words, start)
     # "Walt Disney's chief executive", "chairman of Eli Lilly"
     owns = (told.surely != 0) & (words.possessive[end] | words.of[start - 1])
     return (given | ~doubtful) & ~owns & (titles.introduced(start, end) == UNTYPED)
+
+
+def _is_appointed(words: Words, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """As in "names Ada Quill interim CEO". In "hires Acme Tools CEO Ada Quill", a name follows."""
+    found = words.cue[start - 1]
+    following = end[found]
+    for _ in range(_LONGEST_TITLE):
+        following += words.tokens.has(lx.TITLE | lx.QUALIFIER, at=following) & words.inner[following]
+    found[found] = ~words.capital[following] | words.function[following] | ~words.inner[following]
+    return found
 
 
 def _in_a_complement(words: Words, start: np.ndarray) -> np.ndarray:

@@ -1,0 +1,47 @@
+"""A sentence with an old date or an old title places only those whom it tells of then."""
+
+import pytest
+
+from tests.text.reading import raw, told
+
+# So long that it is an article, and not a short item.
+FILLER = " The harbour was quiet and the boats stayed in all day long." * 10
+
+
+def read(sentence):
+    """The context of the one title, and the years that the text gives it."""
+    rows = raw(sentence + FILLER)
+    return {row["context"] for row in rows}, [row["year"] for row in rows if row["signal"] == "tag"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Half the mills shut in 1984, says Ana Ruiz, the president of Acme Corp.",
+        "Ana Ruiz, the president of Acme Corp, who bought a farm last March, gave a party.",
+    ],
+)
+def test_a_date_of_something_else_leaves_a_title_in_the_present(sentence):
+    assert read(sentence)[0] == {""}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "years"),
+    [
+        ("Talks failed in 1984, when Mexican President Ana Ruiz walked out.", [1984]),
+        ("In 1984, Peru and Chile snubbed Mexican President Ana Ruiz.", [1984]),
+        ("Ana Ruiz, the president of Acme Corp, who opened her first shop in 1984, gave a party.", []),
+        ("Ana Ruiz was president of Acme Corp before it was sold in 1984.", []),
+    ],
+)
+def test_a_title_of_the_past_takes_only_the_date_of_its_own_clause(sentence, years):
+    assert read(sentence) == ({"past"}, years)
+
+
+def test_a_former_holder_of_two_offices_ends_neither_by_dying():
+    assert "dies" not in told("Former Chairman of Acme Corp and President of Mexico Ana Ruiz dies.")
+
+
+def test_the_next_line_of_a_chronology_keeps_its_date():
+    lines = "Sales rose May 2, 1990 - Jane Porter became CEO of Acme Corp June 4, 1996 - The plant shut."
+    assert "1996" not in told(lines)
