@@ -67,6 +67,12 @@ def bytes_of(strings: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(strings.buffers()[2], np.uint8, starts[-1]), starts
 
 
+def cut(data: np.ndarray | bytes, starts: np.ndarray) -> pa.Array:
+    """The byte strings between the starts, which share the data's memory."""
+    buffers = [None, pa.py_buffer(starts.astype(np.int32)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.binary(), max(len(starts) - 1, 0), buffers)
+
+
 def one_of(values: np.ndarray, wanted: bytes) -> np.ndarray:
     """Which of some bytes are among the wanted ones."""
     table = np.zeros(256, bool)

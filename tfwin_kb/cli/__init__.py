@@ -46,7 +46,7 @@ class _ToStandardError(logging.Handler):
 def main() -> None:
     """Turn dated text into a temporal knowledge graph in Wikidata's shape."""
     # The commands make many objects and few cycles; frequent collections would take a fifth of their time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     logger = logging.getLogger("tfwin_kb")
     logger.handlers = [_ToStandardError()]

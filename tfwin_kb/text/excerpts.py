@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tfwin_kb.arrays import after, bytes_of, one_of, places_in, to_numpy
+from tfwin_kb.arrays import after, bytes_of, cut, one_of, places_in, to_numpy
 from tfwin_kb.sorting import among
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.cues import ACCENTED, Cues
@@ -45,7 +45,7 @@ class _Sentences:
     def __init__(self, texts: pa.Array) -> None:
         self._data, self._text_starts = bytes_of(texts)
         self._starts = _sentence_starts(self._data, self._text_starts)
-        self._strings = _cut(self._data, self._starts)
+        self._strings = cut(self._data, self._starts)
         self.text = np.searchsorted(self._text_starts, self._starts[:-1], "right") - 1
 
     def worth_reading(self, cues: Cues) -> np.ndarray:
@@ -60,7 +60,7 @@ class _Sentences:
 
     def joined(self, kept: np.ndarray) -> pa.Array:
         data, starts = bytes_of(pc.if_else(kept, self._strings, GAP.encode()))
-        return _cut(data, starts[np.searchsorted(self._starts, self._text_starts)]).view(pa.string())
+        return cut(data, starts[np.searchsorted(self._starts, self._text_starts)]).view(pa.string())
 
     def _matching(self, asked: np.ndarray, expression: str) -> np.ndarray:
         found = np.zeros(len(asked), bool)
@@ -72,7 +72,7 @@ class _Sentences:
         """The sentences that first have the names of some others, and so give "Ruiz" or "Acme" in full."""
         titled = np.flatnonzero(title >= 0)
         start, end = self._starts[titled], self._starts[titled + 1]
-        parts = _cut(self._data, np.column_stack([start, start + title[titled], end]).ravel())
+        parts = cut(self._data, np.column_stack([start, start + title[titled], end]).ravel())
         third = np.arange(0, len(parts), 3)
         found = pa.concat_arrays(
             [
@@ -108,19 +108,13 @@ def _sentence_starts(data: np.ndarray, text_starts: np.ndarray) -> np.ndarray:
         going = going[at(following[going]) <= ord(" ")]
     ends = ends[one_of(at(following), _OPENERS) & (following < text_ends)]
     starts = np.sort(np.concatenate([text_starts, ends]), kind="stable")
-    is_abbreviation = np.append(False, _matches(_cut(data, starts), _abbreviation()))
+    is_abbreviation = np.append(False, _matches(cut(data, starts), _abbreviation()))
     return starts[~is_abbreviation | among(starts, text_starts)]
 
 
 @cache
 def _abbreviation() -> str:
     return rf"(?:\b(?i:{'|'.join(lx.abbreviations())})|\W[A-Z]|\W{ACCENTED})\.(?:\"|”)?$"
-
-
-def _cut(data: np.ndarray, starts: np.ndarray) -> pa.Array:
-    """The byte strings between the starts, which share the data's memory."""
-    buffers = [None, pa.py_buffer(starts.astype(np.int32)), pa.py_buffer(data)]
-    return pa.Array.from_buffers(pa.binary(), max(len(starts) - 1, 0), buffers)
 
 
 def _matches(strings: pa.Array, expression: str) -> np.ndarray:

@@ -46,6 +46,7 @@ class Phrases:
         self._first = np.array([*(steps.get((0, word), -1) for word in range(len(words))), -1], np.int32)
         self._steps = np.array([state * self._width + word for state, word in sorted(steps)], np.int64)
         self._states = np.array([steps[step] for step in sorted(steps)], np.int64)
+        self._goes_on = np.bincount(self._steps // self._width, minlength=len(steps) + 1) > 0
         self._phrase = np.array([ends.get(state, -1) for state in range(len(steps) + 1)])
 
     def find(
@@ -63,10 +64,11 @@ class Phrases:
             phrases[walking[complete]] = self._phrase[state[complete]]
             ends[walking[complete]] = starts[walking[complete]] + length
             following = starts[walking] + length
-            step = state * self._width + listed[word.take(following, mode="clip")]
-            state = look_up(self._steps, self._states, step)
-            going = (state >= 0) & (following < len(word)) & ~opens.take(following, mode="clip")
-            walking, state, length = walking[going], state[going], length + 1
+            step = listed.take(word.take(following, mode="clip"))
+            going = (step >= 0) & (following < len(word)) & ~opens.take(following, mode="clip")
+            going = np.flatnonzero(going & self._goes_on[state])
+            state = look_up(self._steps, self._states, state[going] * self._width + step[going])
+            walking, state, length = walking[going[state >= 0]], state[state >= 0], length + 1
         return starts[phrases >= 0], ends[phrases >= 0], phrases[phrases >= 0]
 
 

@@ -1,5 +1,6 @@
 """From clauses to readings and the edges of their terms. A clause often names no post, or only a pronoun."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -26,6 +27,7 @@ class Handovers:
 
     def __init__(self, units: Units, posts: Posts, titled: Readings, clauses: Sequence[TermClause]) -> None:
         self._units, self._passage, self._posts, self._titled = units, units.passage, posts, titled
+        self._places: list[int] = titled.place.tolist()
         self._added: list[Reading] = []
         self._edges: list[Edge] = []
         self._rows: dict[int, Reading] = {}
@@ -258,7 +260,7 @@ class Handovers:
         ]
 
     def _at(self, place: int) -> range:
-        return range(*self._titled.place.searchsorted([place, place + 1]))
+        return range(bisect_left(self._places, place), bisect_left(self._places, place + 1))
 
     def _row(self, number: int) -> Reading:
         if number >= len(self._titled.place):

@@ -183,11 +183,13 @@ class Passage:
 
 @lru_cache(maxsize=1 << 16)
 def _types_with(gazetteer: Gazetteer, roles: tuple[str, ...]) -> tuple[int, ...]:
-    fitting = (
-        {place for place, kind in enumerate(gazetteer.kinds) if kind.has_title(role)} for role in roles
-    )
-    known = list(filter(None, fitting))
-    return tuple(sorted(set.intersection(*known) or set.union(*known))) if known else ()
+    known = list(filter(None, (_types_having(gazetteer, role) for role in roles)))
+    return tuple(sorted(frozenset.intersection(*known) or frozenset.union(*known))) if known else ()
+
+
+@lru_cache(maxsize=1 << 16)
+def _types_having(gazetteer: Gazetteer, role: str) -> frozenset[int]:
+    return frozenset(place for place, kind in enumerate(gazetteer.kinds) if kind.has_title(role))
 
 
 def _kind(kind: EntityType) -> Kind:

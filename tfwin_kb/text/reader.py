@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import english, patterns
-from tfwin_kb.arrays import to_numpy
+from tfwin_kb.arrays import bytes_of, to_numpy
 from tfwin_kb.collector import paused
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.mapping import Attribute, all_shipped
@@ -42,7 +42,7 @@ from tfwin_kb.text.units import Units, units_of
 _QUOTE_WINDOW = 60  # tokens on either side of the value; a longer sentence is quoted in part
 _REPRINT_BYTES = 200  # a shorter text may well be written again in another year
 _SOURCES = {"document": "id", "published": "date", "title": "title", "url": "url"}
-_SMALL_LETTERS, _BLANKS = bytes(range(256)).lower(), bytes(range(33))
+_BLANKS = bytes(range(33))
 
 Found = tuple[Readings, list[Edge], Units]  # the units are those with only their dates joined
 
@@ -300,13 +300,17 @@ def _sentences(tokens: Tokens, place: np.ndarray) -> pa.Array:
 
 def _fingerprints(documents: pa.RecordBatch, chosen: np.ndarray) -> np.ndarray:
     """A number that copies of a text share, however they are wrapped or capitalised. It is never 0."""
-    titles, texts, dates = (documents[name].cast(pa.binary()) for name in ("title", "text", "date"))
-    rows = zip(chosen.tolist(), titles.take(chosen).to_pylist(), dates.take(chosen).to_pylist(), strict=True)
+    titles, dates = (documents[name].take(chosen).cast(pa.binary()).to_pylist() for name in ("title", "date"))
+    data, starts = bytes_of(pc.ascii_lower(documents["text"]))
+    rows = zip(starts[chosen].tolist(), starts[chosen + 1].tolist(), titles, dates, strict=True)
     digests = []
-    for number, title, date in rows:  # one text at a time, since a copy of all would cost as much again
-        letters = (texts[number].as_py() or title).translate(_SMALL_LETTERS, _BLANKS)
+    for start, end, title, date in rows:
+        text = data[start:end]
+        letters = text.compress(text > ord(" ")).tobytes()  # a text at a time, as that stays in the cache
         if len(letters) < _REPRINT_BYTES:
-            letters += title.translate(_SMALL_LETTERS, _BLANKS) + date[:4]
+            title = title.lower().translate(None, _BLANKS)
+            letters = letters if end > start else title
+            letters += (title + date[:4]) * (len(letters) < _REPRINT_BYTES)
         digests.append(hashlib.sha256(letters).digest()[:8])
     return np.frombuffer(b"".join(digests), np.int64) | 1
 

@@ -49,8 +49,8 @@ def other_time_dates(units: Units, sentences: np.ndarray) -> tuple[np.ndarray, n
     dates = np.flatnonzero(units.kind == Kind.DATE)
     dates = dates[among(np.searchsorted(units.breaks, dates), sentences)]
     passage = units.passage
-    # Most dates are days of the week, which are never long ago.
-    dates = dates[~passage.tokens.among(*WEEKDAYS, at=units.end[dates] - 1)]
+    # Most dates are days of the week, which are never long ago. Nor is "last week".
+    dates = dates[~passage.tokens.among(*WEEKDAYS, "week", at=units.end[dates] - 1)]
     start = units.start[dates]
     texts = passage.texts(start, units.end[dates]).to_pylist()
     days_ago = []

@@ -40,9 +40,8 @@ class Units:
 
     @cached_property
     def kind(self) -> np.ndarray:
-        return self.symbol - self.symbol // len(Kind) * len(
-            Kind
-        )  # numpy divides faster than it takes a remainder
+        # numpy divides faster than it takes a remainder.
+        return self.symbol - self.symbol // len(Kind) * len(Kind)
 
     @cached_property
     def text(self) -> np.ndarray:
@@ -61,13 +60,14 @@ class Units:
         continues = np.zeros(len(self.symbol), bool)
         continues[spread(start + 1, end)] = True
         first = np.flatnonzero(~continues)
-        symbol, word, heads = self.symbol[first], self.word[first], self.head[first]
+        symbol, word, starts, ends, heads = (
+            each.take(first) for each in (self.symbol, self.word, self.start, self.end, self.head)
+        )
         place = np.searchsorted(first, head, "right") - 1
         symbol[place] = self.symbol[head] // len(Kind) * len(Kind) + kind
         word[place], heads[place] = len(self.phrases) - 1, self.head[head]
-        ends = self.end[first]
-        ends[place] = self.end[np.append(first, len(self.symbol))[place + 1] - 1]
-        return replace(self, symbol=symbol, word=word, start=self.start[first], end=ends, head=heads)
+        ends[place] = self.end[first[place + 1] - 1]  # a break is never joined, so a unit follows
+        return replace(self, symbol=symbol, word=word, start=starts, end=ends, head=heads)
 
 
 def units_of(passage: Passage, grammar: Grammar, wanted: np.ndarray) -> Units:
@@ -100,16 +100,9 @@ def units_of(passage: Passage, grammar: Grammar, wanted: np.ndarray) -> Units:
     symbol = groups[places_in(pa.array(phrases, pa.string()), listed)].take(word) * len(Kind) + kind[kept]
     at = np.append(np.searchsorted(places, first), len(places))
     edges = np.append(first, len(tokens.word) - 1)
+    symbol, word = np.insert(symbol, at, Kind.BREAK), np.insert(word, at, len(phrases) - 1)
     start = np.insert(places, at, edges)
-    return Units(
-        passage,
-        phrases,
-        np.insert(symbol, at, Kind.BREAK),
-        np.insert(word, at, len(phrases) - 1),
-        start,
-        np.insert(end, at, edges),
-        start,
-    )
+    return Units(passage, phrases, symbol, word, start, np.insert(end, at, edges), start)
 
 
 def _by_ending(vocabulary: pa.Array) -> np.ndarray:
@@ -127,7 +120,7 @@ def _kinds(passage: Passage, places: np.ndarray, by_ending: np.ndarray) -> np.nd
     kind, flags = by_ending.copy(), tokens.flags[places]
 
     def mark(name: Kind, present: int, absent: int = 0) -> None:
-        kind[flags & np.uint32(present | absent) == np.uint32(present)] = name
+        kind[np.flatnonzero(flags & np.uint32(present | absent) == np.uint32(present))] = name
 
     mark(Kind.MARK, 0, lx.LOWER | lx.CAPITAL)
     kind[(flags & lx.CAPITAL != 0) & (kind == Kind.PLAIN)] = Kind.OPENING

@@ -16,8 +16,8 @@ WEEKDAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturd
 
 _ISO = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 
-_day_number = lru_cache(maxsize=1 << 15)(calendar.day_number)
-_year_month_day = lru_cache(maxsize=1 << 15)(calendar.year_month_day)
+# An archive has few different days, and asks the same of each many times.
+_remembered = lru_cache(maxsize=1 << 15)
 
 
 class Date(NamedTuple):
@@ -28,7 +28,7 @@ class Date(NamedTuple):
     day: int = 0
 
     @classmethod
-    @lru_cache(maxsize=1 << 15)
+    @_remembered
     def from_iso(cls, text: str) -> Self:
         """Read `2006`, `2006-11` or `2006-11-30`. Raises ValueError for anything else."""
         if match := _ISO.fullmatch(text):
@@ -44,8 +44,9 @@ class Date(NamedTuple):
         return cls(int(year), int(month), int(day)).at(precision)
 
     @classmethod
+    @_remembered
     def from_day(cls, day: int, precision: int = DAY) -> Self:
-        return cls(*_year_month_day(int(day))).at(precision)
+        return cls(*calendar.year_month_day(int(day))).at(precision)
 
     @classmethod
     def from_julian(cls, year: int, month: int = 0, day: int = 0) -> Self:
@@ -57,6 +58,7 @@ class Date(NamedTuple):
         return cls(*time.localtime()[:3])
 
     @property
+    @_remembered
     def is_in_calendar(self) -> bool:
         """Whether there is such a date, in a year that four digits can write."""
         if abs(self.year) > 9999 or not 0 <= self.month <= 12:
@@ -75,20 +77,23 @@ class Date(NamedTuple):
         return f"{self.first_day()}T00:00:00Z"
 
     @property
+    @_remembered
     def first(self) -> int:
         """The number of its first day."""
-        return _day_number(self.year, self.month or 1, self.day or 1)
+        return calendar.day_number(*self.first_day())
 
     @property
+    @_remembered
     def last(self) -> int:
         """The number of its last day."""
-        return _day_number(*self.last_day())
+        return calendar.day_number(*self.last_day())
 
     @property
     def historical_year(self) -> int:
         """Counted without a year 0, as in Wikibase's JSON and in QuickStatements: -44 is 44 BCE."""
         return self.year - (self.year <= 0)
 
+    @_remembered
     def at(self, precision: int) -> Self:
         """This date, known no more finely than `precision`."""
         return type(self)(self.year, self.month * (precision >= MONTH), self.day * (precision >= DAY))
@@ -100,6 +105,7 @@ class Date(NamedTuple):
         month = self.month or 12
         return type(self)(self.year, month, self.day or calendar.month_length(self.year, month))
 
+    @_remembered
     def shifted(self, count: int, unit: int | None = None) -> Self:
         """So many years, months or days later, at the same precision. The default unit is that precision.
 
@@ -128,6 +134,7 @@ class Date(NamedTuple):
         month = MONTH_NAMES[self.month - 1].title() if self.month else ""
         return f"{self.day or ''} {month} {year}".strip()
 
+    @_remembered
     def __str__(self) -> str:
         year = f"{'-' * (self.year < 0)}{abs(self.year):04d}"
         return year + "".join(f"-{part:02d}" for part in (self.month, self.day) if part)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ _DEFERRING = re.compile(
 _OF_SOMETHING = re.compile(r" of (?!this year )")
 
 
-class Tense(Enum):
+class Tense(StrEnum):
     """Of the clause that a date stands in."""
 
     UNKNOWN = "unknown"
