@@ -2,6 +2,7 @@ import codecs
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import pytest
 
 from tests.assembly.archive import ARCHIVE, ATTRIBUTES, contents, holders, news, sightings, term_of
@@ -18,6 +19,15 @@ def rebuilt(kb, inputs=ARCHIVE):
     for sheet in ("corrections.csv", "links.csv"):
         (fresh / sheet).write_bytes((kb.path / sheet).read_bytes())
     return KnowledgeBase.build(inputs, ATTRIBUTES, fresh, jobs=1).export()
+
+
+def test_a_label_that_no_document_spells_still_matches_once_it_is_joined(caplog):
+    texts = ["Borex Inc Chief Executive Ada Lind spoke.", *["Orion Chief Executive Bo Ek spoke."] * 3]
+    kb = KnowledgeBase.build(pd.DataFrame({"date": ["2001", "2005", "2006", "2007"], "text": texts}), "ceo")
+    assert "Borex" in set(kb.terms["entity"])
+    kb.same("Borex", "Orion")
+    assert set(kb.terms["entity"]) == {"Orion"}
+    assert kb.corrections["matched"].all() and "matching nothing" not in caplog.text
 
 
 def test_a_rejection_is_evidence_for_the_rivals_and_can_be_undone(kb):

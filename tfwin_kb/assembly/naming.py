@@ -8,7 +8,7 @@ import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import Fit, Match, NameIndex, Style, fold
+from tfwin_kb.names import Fit, Match, NameIndex, Style, fold, without_legal_form
 
 
 class Roll:
@@ -101,7 +101,8 @@ class Pairs:
 
     @cached_property
     def _folded(self) -> set[str]:
-        return set(map(fold, self.names))
+        """A label such as "Acme" may only ever have been written "Acme Inc", and is gone once it is joined."""
+        return {fold(each) for name in self.names for each in (name, without_legal_form(name))}
 
     def _of(self, entity: str) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
         observed, imported, aliases = (table.iloc[rows.get(entity, [])] for table, rows in self._by_entity)
