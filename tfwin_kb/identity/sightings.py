@@ -119,9 +119,10 @@ class Sightings:
         return self.of_people & stated & self.has(Trait.TIED) & self.real & ~self.is_partial
 
     def tally(self, chosen: np.ndarray, *columns: np.ndarray) -> Tally:
-        picked = [column[chosen] for column in columns]
+        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen  # a mask is slow to apply
+        picked = [column.take(chosen) for column in columns]
         which, firsts = numbered(*picked)
-        weights = np.bincount(which, self.weight[chosen], len(firsts)).astype("int64")
+        weights = np.bincount(which, self.weight.take(chosen), len(firsts)).astype("int64")
         rows = list(zip(*(column[firsts].tolist() for column in picked), strict=True))
         return Tally(rows, weights.tolist(), which)
 
