@@ -24,6 +24,8 @@ def holders(*groups):
         "Borex Corp grew. Tom Weller, chief executive, Northern Sales, spoke.",
         "Borex Corp grew. The museum director Tom Weller spoke.",
         "They met Sardinian President Tom Weller.",
+        "They met Phillipine President Tom Weller.",
+        "NEVADA GOVERNOR WANTS ORLAN",
         "Football coach Tom Weller spoke.",
         "Justice Minister Tom Weller promised US$5 million.",
         "Rain fell on Naples. Mayor Tom Weller spoke.",
@@ -123,3 +125,11 @@ def test_a_bare_senate_is_the_one_that_its_president_is_seen_at():
     assert holders(full, said("They met Senate President Tom Weller.", 2010, 2010)) == {
         ("Colorado Senate", "Tom Weller")
     }
+
+
+def test_a_stray_word_before_a_famous_title_is_no_body():
+    famous = said(
+        "Peruvian President Tomas Quiroga spoke.",
+        *(f"2010-{m:02}-1{d}" for m in range(1, 12) for d in range(4)),
+    )
+    assert holders(famous, said("WATCH President Tomas Quiroga spoke.", 2012)) == {("Peru", "Tomas Quiroga")}

@@ -113,3 +113,8 @@ def test_an_unknown_name_is_appointed_with_immediate_effect(post):
     found = told(f"Acme Corp named Ylva Quillon {post} on Monday with immediate effect.")
     assert found.startswith("Ylva Quillon, chief executive of Acme Corp")
     assert found.endswith("takes_office 2001-02-26")
+
+
+def test_a_new_holder_who_is_still_to_come_is_not_in_office():
+    found = told("Investors like Acme Corp's new CEO Jane Porter, who takes charge in October.")
+    assert found == "Jane Porter, chief executive of Acme Corp (unreal), takes_office 2001-10"

@@ -104,6 +104,8 @@ def test_a_seed_is_found_whatever_its_grammar():
         "Tom Weller, CEO of Orlan, Brisk & Dorn, spoke.",
         "Tom Weller, CEO of Orlan Defense, Rail and Marine, spoke.",
         "They met Anglers' Outlet CEO Tom Weller.",
+        "Tom Weller, CEO of Orlan, Brisk Ltd, spoke.",
+        "They met Orlan Science, Rail and Marine CEO Tom Weller.",
     ],
 )
 def test_part_of_a_longer_name_is_no_body(sentence):
@@ -125,3 +127,16 @@ def test_its_does_not_point_into_an_aside():
 )
 def test_an_employees_town_is_not_the_headquarters(sentence, found):
     assert len(pairs(sentence, attribute="headquarters")) == found
+
+
+@pytest.mark.parametrize(
+    ("sentence", "entity", "value"),
+    [
+        ("Tom Weller, CEO of Orlan Advisors in West Brisk, spoke.", "Orlan Advisors", "Tom Weller"),
+        ("A source told Reuters Orlan CEO Tom Weller was ill.", "Orlan", "Tom Weller"),
+        ("Six Sails CEO Tom Weller spoke. He likes Six Sails.", "Six Sails", "Tom Weller"),
+        ("Acme Corp CEO Ana Ylva Togo said so.", "Acme Corp", "Ana Ylva Togo"),
+    ],
+)
+def test_a_name_has_its_own_words_and_no_others(sentence, entity, value):
+    assert told(sentence, "ceo") == f"{value}, chief executive of {entity}"

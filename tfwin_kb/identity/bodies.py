@@ -310,7 +310,7 @@ class _Joining:
         counts: Counter[str] = Counter()
         for number in sorted(spellings, reverse=True):
             for written, weight in self._as_read[number].items():
-                if names.core(self._seen.names[written]) == names.core(name):
+                if _is_a_form_of(self._seen.names[written], name):
                     counts[self._bare(self._seen.names[written])] += weight
         return max(counts, key=counts.__getitem__, default=name)
 
@@ -324,6 +324,12 @@ def _person_keys(seen: Sightings, values: list[int]) -> dict[int, str]:
     words = {value: names.significant_words(seen.names[value]) for value in values}
     bearer = {each[-2:]: value for value, each in words.items() if len(each) > 2}
     return {value: names.person_key(seen.names[bearer.get(each, value)]) for value, each in words.items()}
+
+
+def _is_a_form_of(written: str, name: str) -> bool:
+    """A writer who spells out an acronym may get one of its words wrong."""
+    one, other = names.core(written), names.core(name)
+    return one == other or (len(one) > 2 and [word[0] for word in one] == [word[0] for word in other])
 
 
 def _is_branch(name: str, parent: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 import numpy as np
 
@@ -69,7 +70,7 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
         if entity in managed:
             return is_plain and len(words) == 1
         is_person = not name.isupper() and people[words] > 2 * mentions[entity]
-        return is_plain or is_person or bool(_NATIONALITY.fullmatch(name))
+        return is_plain or is_person or bool(_NATIONALITY.fullmatch(name)) or _is_a_misspelt_country(words)
 
     asked = seen.tally(of_body, seen.entity_type, seen.entity)
     answers = asked.spread([is_doubtful(seen.types[kind], entity) for kind, entity in asked.rows])
@@ -101,6 +102,16 @@ def _mentions_of_people(seen: Sightings, read: np.ndarray) -> Counter[tuple[str,
 
 def _all_are(words: tuple[str, ...], classes: int) -> bool:
     return all(lx.classes_of(word) & classes for word in words)
+
+
+def _is_a_misspelt_country(words: tuple[str, ...]) -> bool:
+    return len(words) == 1 and len(words[0]) > _LONGEST_ACRONYM and names.sound(words[0]) in _country_sounds()
+
+
+@cache
+def _country_sounds() -> frozenset[str]:
+    spellings = (each for country in countries.names() for each in countries.spellings(country))
+    return frozenset(names.sound(each.lower()) for each in spellings if each.isalpha())
 
 
 def _is_a_subhead(name: str) -> bool:

@@ -21,7 +21,7 @@ from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
 from tfwin_kb.identity.places import join_plain_spellings
 from tfwin_kb.identity.sightings import NOTHING, Sightings
-from tfwin_kb.identity.strays import explain_strays, explain_variants
+from tfwin_kb.identity.strays import doubt_dwarfed_posts, explain_strays, explain_variants
 from tfwin_kb.identity.surnames import complete_names
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.columns import EXTRA_COLUMNS
@@ -129,6 +129,7 @@ def _identify(
     explain_strays(seen, judgements, spelled["entity"])
     explain_variants(seen, judgements)
     complete_names(seen, archive.home)
+    doubt_dwarfed_posts(seen, is_company)
     doubt_bygone_titles(seen)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)

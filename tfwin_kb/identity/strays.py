@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tfwin_kb import names
-from tfwin_kb.groups import Members, numbered
+from tfwin_kb.groups import Members, greatest, numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
+from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.sorting import among, distinct, stable_order
 from tfwin_kb.text import lexicon as lx
@@ -56,8 +57,6 @@ def explain_strays(seen: Sightings, judgements: Judgements, spelled: np.ndarray)
             )
             if len(rare.days) and others:
                 _explain(seen, judgements, rare, others, {seen.names[each] for each in spelled[rare.rows]})
-            elif others and _is_dwarfed(seen, rare, others[0]):
-                seen.set_aside(rare.rows)
 
 
 def _explain(
@@ -85,12 +84,6 @@ def _explain(
         ):
             seen.set_aside(rare.rows)
             return
-
-
-def _is_dwarfed(seen: Sightings, rare: _Post, usual: _Post) -> bool:
-    """Whether a post that has no day, and is not said to be an earlier one, is too rare to be believed."""
-    is_earlier = seen.is_former[rare.rows].any() or seen.dates_an_edge[rare.rows].any()
-    return usual.weight >= _OVERWHELMING * rare.weight and not is_earlier
 
 
 def _stand_for(spellings: set[str], name: str) -> bool:
@@ -128,6 +121,24 @@ def _surrounds(days: np.ndarray, inner: np.ndarray) -> bool:
 
 def _is_surmised(seen: Sightings, post: _Post) -> bool:
     return bool((seen.basis[post.rows] == Basis.DOCUMENT).all())
+
+
+def doubt_dwarfed_posts(seen: Sightings, is_company: np.ndarray) -> None:
+    """In "Welcome President Ruiz" there is no body called Welcome, if she is so often a country's president.
+
+    A company or a listed body is believed, and so is a post that is called former or is handed over.
+    """
+    read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
+    holder, holders = numbered(seen.value[read], seen.office[read])
+    post = numbered(holder, seen.entity[read])[0]
+    weight = np.bincount(post, seen.weight[read])[post]
+    is_rare = _OVERWHELMING * weight <= greatest(holder, weight, len(holders), 0)[holder]
+    is_vouched = np.bincount(post, seen.is_former[read] | seen.dates_an_edge[read])[post] > 0
+    is_body = seen.is_of(seen.entity_type[read], lambda each: each.is_body)
+    is_vouched |= seen.among(seen.entity[read], np.flatnonzero(is_company))
+    for row in read[is_rare & is_body & ~is_vouched].tolist():
+        if names.fold(seen.names[seen.entity[row]]) not in listed_names(seen.types[seen.entity_type[row]]):
+            seen.set_aside(np.array([row]))
 
 
 def explain_variants(seen: Sightings, judgements: Judgements) -> None:

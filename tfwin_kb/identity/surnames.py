@@ -11,6 +11,7 @@ from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Tie, clear, ties_among
 from tfwin_kb.names import countries
 from tfwin_kb.sorting import distinct
+from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.columns import Trait
 
 _LONGEST_HEADLINE_NAME = 3  # words, unless the corpus knows it
@@ -129,7 +130,9 @@ class _Register:
     def _may_be_whole(self, question: _Question, words: tuple[str, ...]) -> bool:
         """A ruler may have one name, but only prose that ties it to its entity is believed."""
         if not question.traits & Trait.SHORT_NAME:
-            return 1 < len(words) <= _LONGEST_HEADLINE_NAME
+            # "Wants" in "SENATOR WANTS VOTE" is no first name.
+            is_a_verb = words[0].endswith("s") and not lx.classes_of(words[0]) & lx.GIVEN if words else False
+            return 1 < len(words) <= _LONGEST_HEADLINE_NAME and not is_a_verb
         is_royal = head_of(self._seen.roles[question.office]) in english.words("royal")
         if not is_royal and not self._borne.isdisjoint(words):  # it is part of someone's name
             return False

@@ -95,6 +95,9 @@ class Handovers:
             is_gone = part == "leaver" and (clause.ended or clause.end != "resigns")
             if is_gone and self._context(clause, part) == "past":
                 self._titled.context[[each for each in own if each < len(self._titled.place)]] = "past"
+            if part == "comer" and is_ahead(sentence, clause.began):  # "new CEO X, who takes over in May"
+                new = (each for each in own if english.read_title(self._row(each).title).has("beginning"))
+                self._titled.context[[each for each in new if each < len(self._titled.place)]] = "unreal"
             if part != "holder" and self._offices(own) and clause.mood != Mood.UNREAL:
                 self._latest[part, sentence.document] = sentence.first, own
             for side, event, when in (

@@ -11,6 +11,7 @@ from tfwin_kb.arrays import join_spans, spread, to_numpy
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.cut_names import begins_earlier, goes_on
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.naming import Naming
 from tfwin_kb.text.rules import Kind
@@ -80,31 +81,12 @@ class Passage:
 
     @cached_property
     def cut_ends(self) -> tuple[np.ndarray, np.ndarray]:
-        """The bodies whose names seem to begin earlier, as "End" in "Lands' End" does; and to go on."""
-        tokens, (start, end, _, spelling) = self.tokens, self.mentions
-
-        def is_loose(places: np.ndarray) -> np.ndarray:
-            """A capitalised word that is neither a name nor a title."""
-            telling = lx.CAPITAL | lx.FUNCTION | lx.HEADLINE | lx.TITLE | lx.LEGAL | lx.DESCRIPTOR
-            flags = tokens.flags.take(places, mode="clip")
-            is_qualifier = flags & (lx.QUALIFIER | lx.PORTFOLIO) == lx.QUALIFIER
-            return (
-                (flags & telling == lx.CAPITAL) & ~is_qualifier & ~self.in_mention.take(places, mode="clip")
-            )
-
-        is_plain = tokens.has(lx.COMMON | lx.HEAD | lx.PORTFOLIO, at=start)
-        linked = tokens.among("'s", "'", "&", at=start - 1) | (is_plain & tokens.among("and", at=start - 1))
-        previous = start - 1 - linked
-        begins = is_loose(previous) & ~tokens.opens[start] & (linked | ~tokens.opens[previous])
-        # A subhead in capitals, or the end of "I/B/E/S", is no part of a name.
-        begins &= ~tokens.has(lx.UPPER | lx.INITIAL, at=previous) | tokens.among("'s", at=start - 1)
-        following = end + (
-            tokens.among(",", "and", "&", at=end) & ~tokens.has(lx.LEGAL | lx.TICKER, at=end - 1)
-        )
-        goes_on = is_loose(following) & ~tokens.opens[end]
-        goes_on &= ~tokens.among("'s", "'", at=np.minimum(following + 1, len(tokens.word) - 1))
-        is_unlisted_body = (self.mention_kind == Kind.BODY) & (spelling < 0)
-        return is_unlisted_body & begins, is_unlisted_body & goes_on
+        """Which mentions are of a body whose name seems to begin earlier; and to go on."""
+        found = np.zeros((2, len(self.mention_kind)), bool)
+        asked = np.flatnonzero((self.mention_kind == Kind.BODY) & (self.mentions.spelling < 0))
+        bodies = self.mentions.where(asked)
+        found[:, asked] = [each(self.tokens, self.in_mention, bodies) for each in (begins_earlier, goes_on)]
+        return found[0], found[1]
 
     def types_with(self, title: str) -> tuple[int, ...]:
         """The types whose entities can have all the roles of a title: "president and CEO" is a company's."""

@@ -14,6 +14,7 @@ from tfwin_kb.text.tagging.words import Words
 _LONGEST_NAME = 10  # tokens
 _LONGEST_PORTFOLIO = 3
 _LONGEST_ACRONYM = 4  # letters
+_COMPASS = [point + ending for point in ("north", "south", "east", "west") for ending in ("", "ern")]
 
 
 class Bodies:
@@ -255,7 +256,8 @@ class Bodies:
         figure = (
             has(lx.NUMBER) & ~has(lx.TIME | lx.ORDINAL) & before(word & ~self._listed) & words.inner & closes
         )
-        spelled = words.tokens.among("one", "two", "three", "four", "five", "six", "seven") & words.telling
+        spelled = words.tokens.among("one", "two", "three", "four", "five", "six", "seven") & words.capital
+        spelled[spelled] = words.tokens.used_in_text(words.telling, np.flatnonzero(spelled))
         return figure | (spelled & (after(word) | before(word)))
 
     def _links(self, word: np.ndarray) -> np.ndarray:
@@ -316,6 +318,7 @@ class Bodies:
             after(~words.title | words.portfolio) & before(~words.head) & ~after(after(words.possessive))
         )
         link &= ~among("to", "in", "on") | after(words.tokens.has(lx.COMMON | lx.PORTFOLIO))
+        link &= ~(among("in") & after(among(*_COMPASS) | words.tokens.has(lx.THING)))  # that says where it is
         ends_name = self._listed | words.legal | words.ticker
         link_with_article = (
             among("of", "for", "on") & before(~ends_name) & after(words.the & after(named & ~self._listed))
@@ -359,6 +362,8 @@ class Bodies:
         breaks |= before(words.legal & ~words.head) & ~(
             words.legal | words.comma | words.conjunction | words.of
         )
+        source = known.end[words.tokens.among("told", at=known.start - 1)]  # "told Reuters Acme would"
+        breaks[source[words.distinctive[source]]] = True
         adjective = gazetteer.is_adjective[known.spelling]
         breaks[known.start[adjective & (self._listed | words.head)[known.start - 1]]] = True
         return breaks

@@ -22,6 +22,9 @@ def within_a_name(words: Words, known: Mentions, is_town: np.ndarray) -> np.ndar
     surname = follows_name & (
         words.given[start - 1] | (town & words.inner[start - 1] & words.titled[start - 1])
     )
+    # "Minister Marie Madeleine Togo said"
+    is_third = follows_name & free[start - 2] & words.titled[start - 2]
+    surname |= is_third & words.tokens.among("said", "told", "says", at=end)
     surname &= ~words.upper[start] | words.upper[start - 1]
     first_name = precedes_name & ((words.given[start] & ~words.of[start - 1]) | words.titled[start])
     return (end - start == 1 + words.possessive[end - 1]) & (surname | first_name)
