@@ -45,3 +45,15 @@ def test_a_former_holder_of_two_offices_ends_neither_by_dying():
 def test_the_next_line_of_a_chronology_keeps_its_date():
     lines = "Sales rose May 2, 1990 - Jane Porter became CEO of Acme Corp June 4, 1996 - The plant shut."
     assert "1996" not in told(lines)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "context"),
+    [
+        ("Ana Ruiz has served as mayor of Lima and in the senate.", "past"),
+        ("Since the flood, Ana Ruiz has served as mayor of Lima.", ""),
+        ("Ana Ruiz has remained mayor of Lima.", ""),
+    ],
+)
+def test_having_served_is_no_sighting_unless_it_goes_on(sentence, context):
+    assert read(sentence)[0] == {context}

@@ -15,6 +15,7 @@ from tfwin_kb.text.units import Units
 from tfwin_kb.time.sentences import Tense
 
 _BEFORE_A_GERUND = ("after", "since", "before", "upon")
+_STILL_HOLDING = frozenset({"since", "for", "remained", "stayed", "throughout", "now", "currently", "still"})
 
 
 @dataclass
@@ -183,7 +184,9 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
     elif chain & {"will", "to", "shall"}:
         mood = Mood.PLANNED if chain & sentence.classes["staying"] else Mood.UNREAL
     elif chain & {"has", "have"}:
-        mood = Mood.PERFECT
+        # "Has served as mayor and as governor" lists a career. Only a term that still runs has a "since".
+        words = sentence.passage.words(sentence.start[0], sentence.end[-2])
+        mood = Mood.PAST if says == "holds" and _STILL_HOLDING.isdisjoint(words) else Mood.PERFECT
     else:
         mood = (
             Mood.PAST
