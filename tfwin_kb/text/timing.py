@@ -17,6 +17,7 @@ from tfwin_kb.time.spans import Span
 _JUST_NOW, _LATELY = 2, 30
 _RECENT = 7  # days within which a dated event is still news
 _REACH = 16  # units between a verb's phrase and its date, at most
+_ANNOUNCEMENTS = ("appointed", "elected", "resigns")
 _FIGURES = frozenset({Kind.NUMBER, Kind.YEAR})
 _YEAR = re.compile(r"\d{4}")
 _LONG_AGO = re.compile(r"\d0'?s\b|^ago$")  # "in the 1990s", "long ago"
@@ -148,7 +149,9 @@ def _effective_date(sentence: Sentence, verb: int, last: int) -> int:
         if sentence.kind[unit] == Kind.DATE:
             words = sentence.words(unit)
             opens = {" ".join(words[:length]) for length in (1, 2, 3)} & sentence.classes["effective"]
-            if opens or (words == ["immediately"] and unit == last):
+            # "Was appointed from May 1" tells of a day that may be still to come.
+            is_deferred = words[0] == "from" and sentence.text[verb] in english.words(*_ANNOUNCEMENTS)
+            if opens or is_deferred or (words == ["immediately"] and unit == last):
                 return unit
         elif unit >= last and sentence.text[unit] in ("who", "which", "while", "after", ";"):
             break
@@ -203,8 +206,12 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
     if any(map(_LONG_AGO.search, text)):  # too vague to be a date, but surely not the day's news
         return None
     dates = list(_all_dates(sentence))
-    is_news = any(is_recent(sentence, When(tag.date)) for tag in dates) or (not dates and opens and brief)
-    return When(None, _JUST_NOW) if is_main and is_news else None
+    recent = [tag.date.first for tag in dates if is_recent(sentence, When(tag.date))]
+    if not is_main or not (recent or (not dates and opens and brief)):
+        return None
+    # In "ousted X on Friday and installed Y", the second may be of that day too.
+    today = sentence.published.first if sentence.published else 0
+    return When(None, min(max([_JUST_NOW, *(today - day for day in recent)]), _RECENT))
 
 
 def _has_other_date(sentence: Sentence) -> bool:
