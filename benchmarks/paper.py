@@ -12,6 +12,7 @@ import pandas as pd
 
 from benchmarks.harness import shared_folder
 from benchmarks.precision_recall import draw
+from benchmarks.validation import PAIR, truth
 from tests.inference import transcription
 from tfwin_kb import Attribute, KnowledgeBase
 from tfwin_kb.analysis.evaluation import Evaluation
@@ -21,6 +22,7 @@ from tfwin_kb.settings import Settings
 from tfwin_kb.terminal import table
 
 OBSERVATIONS, TRUTH = "data_text_CP.txt.zip", "groundtruth_president.txt"
+SPORTS = "data_text_SP.txt.zip"
 PICTURE = Path(__file__).parents[1] / "docs" / "precision-recall.svg"
 
 
@@ -77,6 +79,33 @@ def compare(evaluations: dict[str, Evaluation]) -> pd.DataFrame:
     )
 
 
+def violations(folder: Path) -> pd.DataFrame:
+    """The tests of the invariants on the authors' two files. A star marks those that hold."""
+    files = {OBSERVATIONS: ["president", "prime_minister"], SPORTS: ["player", "coach"]}
+    tested = pd.concat(
+        KnowledgeBase.build(folder / name, attributes, method="tfwin").invariants
+        for name, attributes in files.items()
+    )
+    cells = [
+        f"{each.violation_rate * each.cases:.0f} of {each.cases}{'*' * each.holds}"
+        for each in tested.itertuples()
+    ]
+    return (
+        tested.assign(cell=cells).pivot(index="attribute", columns="invariant", values="cell").reset_index()
+    )
+
+
+def truepie_holders(shared: Path) -> tuple[int, int]:
+    """How many of TruePIE's pairs ever held the presidency, and how many the lists judge."""
+    found = KnowledgeBase.build(shared / "data/tfwin" / OBSERVATIONS, "president", method="truepie").terms
+    pairs = pd.MultiIndex.from_frame(found[PAIR])
+    holders, unsure = (
+        pairs.isin(pd.MultiIndex.from_frame(truth(shared, f"ever-president{end}.tsv")))
+        for end in ("", "-unsure")
+    )
+    return int(holders.sum()), int((~unsure).sum())
+
+
 def time_inference(folder: Path) -> tuple[float, float]:
     """The CPU seconds of `--method tfwin` and of its transcription, from observations in memory to terms."""
     attribute = Attribute.load("president")
@@ -110,6 +139,9 @@ def main(shared: Path) -> None:
     PICTURE.write_text(
         draw({name: evaluations[name].curve for name, run in RUNS.items() if run.drawn}), "utf-8"
     )
+    tested = violations(folder)
+    print(f"\n{table(list(tested.columns), tested.itertuples(index=False))}")
+    print("\nTruePIE: {} of {} judged pairs held the presidency".format(*truepie_holders(shared)))
     ours, plain = time_inference(folder)
     print(
         f"\nTFWIN inference {ours:.3f} s, plain transcription {plain:.2f} s: {plain / ours:.0f} times as fast"

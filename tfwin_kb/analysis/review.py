@@ -103,7 +103,7 @@ def _by_attribute(snapshot: Snapshot) -> dict[str, list[Entry]]:
     doubted = doubts(graph)
     for term in graph.terms:
         own, entries = doubted.get(term["term"], []), found.setdefault(term["attribute"], [])
-        if term["confidence"] < _UNSURE:
+        if round(term["confidence"], 2) < _UNSURE:  # as it is shown
             own = [*own, Doubt("unsure", f"Its confidence is only {term['confidence']:.2f}.")]
         if own:
             entries.append(Entry(term, own, _priority(term, own)))

@@ -101,7 +101,7 @@ class Pairs:
 
     @cached_property
     def _folded(self) -> set[str]:
-        """A label such as "Acme" may only ever have been written "Acme Inc", and is gone once it is joined."""
+        """The label "Acme" may only ever have been written "Acme Inc", and is gone once it is joined."""
         return {fold(each) for name in self.names for each in (name, without_legal_form(name))}
 
     def _of(self, entity: str) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:

@@ -26,7 +26,9 @@ signal = click.option(
 jobs = click.option(
     "--jobs", type=click.IntRange(min=1), help="Processes that read text.  [default: all cores]"
 )
-scheduler = click.option("--scheduler", metavar="ADDRESS", help="Read text on this Dask scheduler.")
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Do the work on the cluster of this Dask scheduler."
+)
 gazetteer = click.option("--gazetteer", type=PATH, help="A table of your own names: name, type and aliases.")
 tagger = click.option(
     "--tagger",
