@@ -131,3 +131,9 @@ def test_a_company_is_renamed_if_its_head_and_its_former_head_go_by_both_names()
     )
     after = said("Brisk Inc CEO Jane Porter met former Brisk Inc CEO Tom Weller.", 2012)
     assert {entity for entity, _ in pairs(before, after)} == {"Orlan"}
+
+
+def test_a_listed_acronym_is_not_written_out_as_a_writer_mistakes_it():
+    usual = said("NSA Chief Executive Tom Weller spoke.", 2010, 2010, 2010)
+    mistaken = said("National Safety Administration Chief Executive Tom Weller spoke.", 2010)
+    assert pairs(usual, mistaken) == {("NSA", "Tom Weller")}

@@ -118,3 +118,14 @@ def test_an_unknown_name_is_appointed_with_immediate_effect(post):
 def test_a_new_holder_who_is_still_to_come_is_not_in_office():
     found = told("Investors like Acme Corp's new CEO Jane Porter, who takes charge in October.")
     assert found == "Jane Porter, chief executive of Acme Corp (unreal), takes_office 2001-10"
+
+
+def test_a_prime_minister_resigns_with_the_whole_cabinet():
+    assert "resigns" in told("Mexican Prime Minister Ana Ruiz announces the resignation of her cabinet.")
+
+
+def test_who_means_the_last_person_of_a_list():
+    found = told(
+        "They asked Tom Weller, rail veteran Jane Porter, who was Acme Corp's CEO from 1993 to 1995."
+    )
+    assert found.startswith("Jane Porter,")

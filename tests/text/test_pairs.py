@@ -1,6 +1,6 @@
 import pytest
 
-from tests.text.reading import pairs, told
+from tests.text.reading import pairs, raw, told
 from tfwin_kb.mapping import Attribute
 
 
@@ -105,6 +105,7 @@ def test_a_seed_is_found_whatever_its_grammar():
         "Tom Weller, CEO of Orlan Defense, Rail and Marine, spoke.",
         "They met Anglers' Outlet CEO Tom Weller.",
         "Tom Weller, CEO of Orlan, Brisk Ltd, spoke.",
+        "They met Orlan, Brisk & Dorn CEO Tom Weller.",
         "They met Orlan Science, Rail and Marine CEO Tom Weller.",
     ],
 )
@@ -140,3 +141,15 @@ def test_an_employees_town_is_not_the_headquarters(sentence, found):
 )
 def test_a_name_has_its_own_words_and_no_others(sentence, entity, value):
     assert told(sentence, "ceo") == f"{value}, chief executive of {entity}"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "found"),
+    [
+        ("Bankrupt Orlan Airlines parent Brisk Corp grew.", [("Orlan Airlines", "Brisk Corp")]),
+        ("Orlan Corp, a unit of Brisk-President Group, grew.", []),
+    ],
+)
+def test_a_parent_and_its_unit_have_their_whole_names(sentence, found):
+    rows = raw(sentence, attribute="parent_company")
+    assert [(row["read_entity"], row["read_value"]) for row in rows if row["read_entity"]] == found

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tfwin_kb import names
+from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.identity.ties import clear
 
@@ -49,9 +50,12 @@ def _spelled_out(seen: Sightings, chosen: np.ndarray) -> Iterator[tuple[int, str
     posts: dict[str, Counter[int]] = defaultdict(Counter)
     for (value, entity), weight in seen.tally(chosen & seen.is_tie, seen.value, seen.entity).items():
         posts[names.person_key(seen.names[value])][entity] += weight
+    listed = {name for kind in seen.types if kind.is_company for name in listed_names(kind)}
     for person, bodies in posts.items():
         for short in (each for each in bodies if len(bodies) > 1 and seen.names[each].isupper()):
             letters = names.fold(seen.names[short])
+            if letters in listed:  # a list knows better than a writer who spells it out wrongly
+                continue
             fitting = (
                 each for each, _ in bodies.most_common() if letters in names.acronyms(seen.names[each])
             )

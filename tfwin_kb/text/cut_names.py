@@ -21,9 +21,10 @@ def begins_earlier(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> 
     found &= ~tokens.has(lx.UPPER | lx.INITIAL, at=previous) | tokens.among("'s", at=link)
 
     comma = link - after_and
-    ends_a_list = (after_and | bodies.any_of(tokens.among("and"))) & tokens.among(",", at=comma)
+    of_partners = bodies.any_of(tokens.among("&"))
+    ends_a_list = (after_and | of_partners | bodies.any_of(tokens.among("and"))) & tokens.among(",", at=comma)
     is_field = tokens.has(lx.COMMON | lx.PORTFOLIO, at=comma - 1) & tokens.has(lx.CAPITAL, at=comma - 1)
-    ends_a_list &= is_field | (after_and & _is_loose(tokens, in_mention, comma - 1))
+    ends_a_list &= is_field | ((after_and | of_partners) & _is_loose(tokens, in_mention, comma - 1))
     return (found | (ends_a_list & ~tokens.opens[comma - 1])) & ~tokens.opens[start]
 
 
@@ -42,6 +43,7 @@ def goes_on(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> np.ndar
     found |= tokens.among("against", "without", at=end) & (
         tokens.flags[end] & (lx.CAPITAL | lx.HEADLINE) == lx.CAPITAL
     )
+    found |= tokens.flags[end] & (lx.CAPITAL | lx.HYPHENATED) == lx.CAPITAL | lx.HYPHENATED
     return found & ~tokens.opens[end]
 
 

@@ -22,7 +22,7 @@ _TYPE_WORDS = (
     ("own_value", frozenset([_AS_VALUE, _AS_EITHER])),
     ("own_entity", frozenset([_AS_ENTITY, _AS_EITHER])),
 )
-_PARTS = ("team", "desk", "office", "staff", "unit", "division", "arm", "branch", "subsidiary")
+_PARTS = ("team", "desk", "office", "staff", "store", "unit", "division", "arm", "branch", "subsidiary")
 
 
 def find_links(
