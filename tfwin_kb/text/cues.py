@@ -64,7 +64,9 @@ def _handovers() -> str:
     """The clauses that need no title. Most of their verbs have other uses, so the words beside them count."""
     classes = grammar().classes
     participles = (each.text for each in english.phrases("undergoes") if each.form == PARTICIPLE)
-    needing_more = english.words("undergoes", "noun", "becoming", "announcing", "winning", "expiring")
+    needing_more = english.words(
+        "undergoes", "noun", "becoming", "arriving", "announcing", "winning", "expiring"
+    )
     nouns = _any_of(english.words("noun"))
     return "|".join(
         [

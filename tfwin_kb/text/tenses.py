@@ -113,9 +113,9 @@ class Sentence:
         return Mood.PAST if looks_back else Mood.NONE
 
     def is_unreal(self, helpers: set[str], subject: int) -> bool:
-        """Whether a clause is hedged, by its verb's helpers or by an "if" before its subject."""
+        """Whether a clause is hedged, by its verb's helpers or by an "if" or a "had" before its subject."""
         opening = self.text[max(0, subject - _GOVERNED) : subject]
-        is_supposed = english.words("supposing").intersection(opening)
+        is_supposed = english.words("supposing").intersection(opening) or opening[-1:] == ["had"]
         return bool(is_supposed or helpers & english.words("modal", "denial", "doubt", "wishing"))
 
     def stands_in(self, verb: int) -> bool:
