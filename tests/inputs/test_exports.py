@@ -182,6 +182,7 @@ def test_sgml_is_dated_by_its_ids(saved, documents, refusal, small_blocks):
         (TITLE, "2005-03-04", "", "A & B < C"),
         (TITLE, "2006-01-02", "", "A & B < C"),
     ]
+    assert len(documents(saved(content.encode() * 999 + content.encode().replace(b"&", b"\xe9", 1)))) == 1999
     assert "after 1 record(s) is not closed" in refusal(saved(content[:-9])).cause
 
 

@@ -58,13 +58,14 @@ def feed(source: Source) -> Records:
 
 def sgml(source: Source) -> Records:
     """`<DOC>` after `<DOC>`, as in Gigaword and TREC. No XML parser takes them, and the id holds the date."""
-    number, rest, text = 0, "", lines.Text(source, strict=True)
+    number, rest, text = 0, "", lines.Text(source)
     while block := text.read(lines.BLOCK_BYTES):
         *whole, rest = (rest + block).split("</DOC>")
         for each in whole:
             record = dict(re.findall(r"(?s)<(DOCNO|HEADLINE|TEXT)>(.*?)</\1>", each))
             name = record.pop("DOCNO", "") or "".join(re.findall(r'<DOC id="([^"]*)', each))
-            yield (number := number + 1), {"id": name, "date": date_in_path(name), **record}, len(each)
+            record |= {"id": name, "date": date_in_path(name)}
+            yield (number := number + 1), ValueError(text.fault) if "\0" in each else record, len(each)
         if len(rest) > limits.LINE_BYTES:
             break
     if rest.strip():
