@@ -29,6 +29,7 @@ def test_a_date_of_something_else_leaves_a_title_in_the_present(sentence):
     ("sentence", "years"),
     [
         ("Talks failed in 1984, when Mexican President Ana Ruiz walked out.", [1984]),
+        ("They met Mexican President Ana Ruiz in Lima, Peru, in 1984.", [1984]),
         ("In 1984, Peru and Chile snubbed Mexican President Ana Ruiz.", [1984]),
         ("Ana Ruiz, the president of Acme Corp, who opened her first shop in 1984, gave a party.", []),
         ("Ana Ruiz was president of Acme Corp before it was sold in 1984.", []),

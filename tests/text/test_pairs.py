@@ -153,3 +153,8 @@ def test_a_name_has_its_own_words_and_no_others(sentence, entity, value):
 def test_a_parent_and_its_unit_have_their_whole_names(sentence, found):
     rows = raw(sentence, attribute="parent_company")
     assert [(row["read_entity"], row["read_value"]) for row in rows if row["read_entity"]] == found
+
+
+@pytest.mark.parametrize(("title", "holders"), [("co-CEOs", 2), ("co-CEO", 1)])
+def test_a_joint_title_in_the_plural_has_two_holders(title, holders):
+    assert told(f"Acme Corp {title} Jane Porter and Tom Weller spoke.").count("(joint)") == holders

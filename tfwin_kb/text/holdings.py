@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from tfwin_kb import english
 from tfwin_kb.arrays import spread, to_numpy
 from tfwin_kb.sorting import among, stable_order
+from tfwin_kb.text.passage import Passage
 from tfwin_kb.text.readings import Readings, Whose
 from tfwin_kb.text.rules import Grammar, Kind, Matches
 from tfwin_kb.text.signals import is_dated_by, other_time_dates
@@ -89,12 +90,24 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
     readings = Readings(
         value[row], entity[row], whose[row], role, title, pattern, context, place[row], start[row], end[row]
     )
+    readings = Readings.stacked([readings, _partners(units.passage, readings)])
     kept = np.flatnonzero(readings.whose != Whose.OTHER)
     readings = readings.where(kept[stable_order(readings.place[kept])])
     kind = np.array([Kind[rule.says] for rule in stage.rules])[found.rule]
     units = units.joined(first, last + 1, holder, kind)
     _mark_contexts(units, readings, grammar)
     return units, readings
+
+
+def _partners(passage: Passage, readings: Readings) -> Readings:
+    """The second holder in "co-CEOs Ana Ruiz and Tom Weller"."""
+    tokens, joint = passage.tokens, readings.where(readings.context == "joint")
+    joint = joint.where(
+        tokens.among("and", at=joint.end) & np.array([each.endswith("s") for each in joint.title], bool)
+    )
+    value = passage.mention_at[joint.end + 1]
+    second = joint._replace(value=value, place=joint.end + 1)
+    return second.where((value >= 0) & (passage.mention_kind[value] == Kind.NAME))
 
 
 @lru_cache(maxsize=1 << 17)

@@ -168,6 +168,10 @@ def _in_one_clause(
     finish = np.where(tokens.among("when", at=joint), joint + 1, finish)
     first, last = np.where(begin < start, [finish, start], [end, begin])
     length = np.maximum(last - first, 0)
-    is_break = tokens.among(*_CLAUSE_BREAKS, at=spread(first, first + length))
+    between = spread(first, first + length)
+    # The commas of "in Lima, Peru, in 1999" end no clause.
+    goes_on = tokens.has(lx.CAPITAL, at=between + 1) | (between + 1 == np.repeat(begin, length))
+    in_address = tokens.among(",", at=between) & tokens.has(lx.CAPITAL, at=between - 1) & goes_on
+    is_break = tokens.among(*_CLAUSE_BREAKS, at=between) & ~in_address
     breaks = np.bincount(np.repeat(np.arange(len(first)), length), is_break, len(first))
     return tokens.opens[begin] | (breaks == 0)
