@@ -133,3 +133,9 @@ def test_a_stray_word_before_a_famous_title_is_no_body():
         *(f"2010-{m:02}-1{d}" for m in range(1, 12) for d in range(4)),
     )
     assert holders(famous, said("WATCH President Tomas Quiroga spoke.", 2012)) == {("Peru", "Tomas Quiroga")}
+
+
+def test_a_later_look_back_at_the_same_term_leaves_its_sightings():
+    later = said(f"In 2005, Peruvian President Tomas Quiroga built a dam.{ARTICLE}", 2016, 2017)
+    found = rows(later, said(f"Peruvian President Tomas Quiroga toured a mine.{ARTICLE}", 2012))
+    assert (found["year"] == 2012).any()

@@ -15,11 +15,17 @@ from tfwin_kb.text.columns import FROM_DATELINE, Trait
 from tfwin_kb.time import columns as time_columns
 
 _TEXTS = ("entity_type", "value_type", "entity", "value", "role", "alias")
-_NUMBERS = {"year": "int16", "day": "int32", "weight": "int64", "document": "int32", "traits": "int16"}
-_FLAGS = ("present", "real", "dates_an_edge", "is_one_of_many", "is_aside", "is_former", "is_long_ago")
+_NUMBERS = {
+    "year": "int16",
+    "recalled_year": "int32",
+    "day": "int32",
+    "weight": "int64",
+    "document": "int32",
+    "traits": "int16",
+}
+_FLAGS = ("present", "real", "dates_an_edge", "is_one_of_many", "is_aside", "is_former")
 _SCHEMA = dict.fromkeys(_TEXTS, "category") | _NUMBERS | dict.fromkeys(_FLAGS, "bool") | {"source": "int8"}
 _MIDDLE_MONTH, _MIDDLE_DAY = 7, 15
-_LONG_AGO = 9  # years
 
 
 def gather(
@@ -61,7 +67,7 @@ def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
         alias=rows.get("read_alias", ""),
         is_one_of_many=_where(pattern, roles.is_one_of_many),
         is_former=_where(pattern, roles.is_former),
-        is_long_ago=(rows["context"] == "past") & rows["year"].between(1, year - _LONG_AGO),
+        recalled_year=rows["year"].where(rows["context"] == "past", 0),
         is_aside=_where(pattern, roles.is_aside),
         document=pd.factorize(rows["fingerprint"], sort=True)[0].astype("int32"),
         traits=rows["traits"],
