@@ -129,3 +129,8 @@ def test_who_means_the_last_person_of_a_list():
         "They asked Tom Weller, rail veteran Jane Porter, who was Acme Corp's CEO from 1993 to 1995."
     )
     assert found.startswith("Jane Porter,")
+
+
+def test_the_post_in_which_a_successor_once_joined_is_not_the_one_handed_over():
+    story = "Jane Porter joined Acme Corp as treasurer in 1990. Porter will take over from Tom Weller."
+    assert "Tom Weller, treasurer" not in told(story)

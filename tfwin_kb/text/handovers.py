@@ -90,7 +90,8 @@ class Handovers:
                 found = self._readings(clause, part, mention, offered or self._post(clause))
                 own = [self._merged(reading) for reading in found]
             key = self._name(mention), sentence.document
-            self._told[key].append((part, own))
+            if sentence.text[clause.verb] not in english.words("arriving"):  # the first post, not the latest
+                self._told[key].append((part, own))
             # One who only "resigned" may still be in office.
             is_gone = part == "leaver" and (clause.ended or clause.end != "resigns")
             if is_gone and self._context(clause, part) == "past":
@@ -349,6 +350,8 @@ class Handovers:
             has_left or not is_recent(sentence, when or clause.began)
         ):
             return "past"
+        if sentence.text[clause.verb] in english.words("arriving") and not when:
+            return "past"  # "joins" may be a line of a chronology
         if part == "comer" and clause.start in ("appointed", "elected") and (not when or when.date):
             return "unreal"  # only chosen so far
         if part == "comer" and sentence.stands_in(clause.verb):
