@@ -107,10 +107,18 @@ def test_a_seed_is_found_whatever_its_grammar():
         "Tom Weller, CEO of Orlan, Brisk Ltd, spoke.",
         "They met Orlan, Brisk & Dorn CEO Tom Weller.",
         "They met Orlan Science, Rail and Marine CEO Tom Weller.",
+        "Club for Progress CEO Tom Weller spoke.",
+        "Tom Weller, CEO of the Orlan Alliance to End Hunger, spoke.",
+        "Tom Weller, CEO of the Center for Law in the Public Interest, spoke.",
     ],
 )
 def test_part_of_a_longer_name_is_no_body(sentence):
     assert pairs(sentence, attribute="ceo") == []
+
+
+def test_a_time_of_day_in_a_diary_is_no_year():
+    rows = raw("1130/1530 - Acme Corp CEO Tom Weller speaks.", attribute="ceo")
+    assert {row["year"] for row in rows} == {2001}
 
 
 def test_a_party_chair_does_not_chair_the_county():

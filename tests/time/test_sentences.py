@@ -77,6 +77,7 @@ def test_a_date_is_read_at_its_precision(text, expected):
         "won 2000-3",
         "won 21-1999",
         "Resolution 1973",
+        "Local 1700",
         "20080",
         "they may march",
         "February 30, 2000",

@@ -8,6 +8,7 @@ from tfwin_kb.text.tokens import Tokens
 
 _ORDINARY = lx.COMMON | lx.HEAD | lx.PORTFOLIO
 _NO_PART = lx.FUNCTION | lx.HEADLINE | lx.TITLE | lx.LEGAL | lx.DESCRIPTOR
+_AIMS = ("end", "stop", "prevent", "protect", "defend", "save", "elect")
 
 
 def begins_earlier(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> np.ndarray:
@@ -19,6 +20,9 @@ def begins_earlier(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> 
     found = _is_loose(tokens, in_mention, previous) & (linked | ~tokens.opens[previous])
     # A subhead in capitals, or the end of "I/B/E/S", is no part of a name.
     found &= ~tokens.has(lx.UPPER | lx.INITIAL, at=previous) | tokens.among("'s", at=link)
+    # "Club for Progress President"
+    leads_in = tokens.has(lx.HEAD | lx.COMMON, at=link - 1) | ~tokens.opens[link - 1]
+    found |= tokens.among("of", "for", at=link) & _is_loose(tokens, in_mention, link - 1) & leads_in
 
     comma = link - after_and
     of_partners = bodies.any_of(tokens.among("&"))
@@ -44,7 +48,22 @@ def goes_on(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> np.ndar
         tokens.flags[end] & (lx.CAPITAL | lx.HEADLINE) == lx.CAPITAL
     )
     found |= tokens.flags[end] & (lx.CAPITAL | lx.HYPHENATED) == lx.CAPITAL | lx.HYPHENATED
-    return found & ~tokens.opens[end]
+    return (found | _has_further_subject(tokens, in_mention, bodies)) & ~tokens.opens[end]
+
+
+def _has_further_subject(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> np.ndarray:
+    """As with "Alliance to End Hunger" and "Center for Law in the Public Interest"."""
+    end, last = bodies.end, len(tokens.word) - 1
+    second = np.minimum(end + 1, last)
+    word = np.minimum(second + tokens.among("the", at=second), last)
+    is_subject = tokens.flags[word] & (lx.CAPITAL | lx.HEADLINE | lx.TITLE) == lx.CAPITAL
+    is_subject &= tokens.has(lx.COMMON | lx.PORTFOLIO, at=word)
+    adds = tokens.among("in", "of", ",", at=end) & bodies.any_of(tokens.among("for"))
+    has_aim = tokens.among("to", at=end) & ~tokens.has(lx.LEGAL | lx.TICKER, at=end - 1)
+    has_aim &= _is_loose(tokens, in_mention, second) | (
+        tokens.among(*_AIMS, at=second) & tokens.has(lx.CAPITAL, at=second)
+    )
+    return (is_subject & adds) | has_aim
 
 
 def _is_loose(tokens: Tokens, in_mention: np.ndarray, places: np.ndarray) -> np.ndarray:

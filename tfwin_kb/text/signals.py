@@ -127,6 +127,7 @@ def _nearest_dates(
 ) -> list[tuple[int, ...]]:
     """The paper's `tag` signal: the nearest date in the sentence."""
     tokens, dates = passage.tokens, np.flatnonzero(units.kind == Kind.DATE)
+    dates = dates[~tokens.among("/", at=units.start[dates] - 1)]  # a diary's two clocks: "1130/1530"
     if not len(dates):
         return []
     begins, ends = units.start[dates], units.end[dates]

@@ -17,7 +17,7 @@ _LONGEST_SLACK = 2**15 - 1  # days; the most that the table of observations hold
 
 _QUANTITY_BEFORE = re.compile(
     "[$£€¥#]|about|around|nearly|almost|over|than|some|least|approximately|roughly|estimated|no|number|flight"
-    "|resolution|room|route|page|rated|rating|scored|scoring|killed|killing|kills|costs?|paid"
+    "|resolution|room|route|page|local|rated|rating|scored|scoring|killed|killing|kills|costs?|paid"
 )
 _PLURAL = (
     "(?!(?:elections|polls|olympics|games|attacks|protests|riots|talks|was|has|its|dies|says|resigns|wins"
