@@ -49,8 +49,10 @@ def numbered(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         key -= lowest
         size *= width
     order = stable_order(key)
-    opens = starts_run(key[order])
-    key[order] = np.cumsum(opens) - 1
+    ordered = key.take(order)
+    opens = starts_run(ordered)
+    ordered[:], ordered[:1] = opens, 0  # in place, as an archive's rows are many
+    key[order] = np.cumsum(ordered, out=ordered)
     return key, order[opens]
 
 

@@ -51,6 +51,10 @@ class Workers:
         """Whether every worker finds these same files."""
         return True
 
+    def sparing(self) -> "Workers":
+        """For tasks of which one machine should run only one at a time."""
+        return Workers(1)
+
     def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         """One step that cannot be shared out. A cluster takes it from its client."""
         return function(*arguments)
@@ -102,6 +106,9 @@ class _Cluster(Workers):
     def see(self, paths: Sequence[Path]) -> bool:
         ours, theirs = _stamps(paths), self._client.run(_stamps, paths, on_error="return")
         return bool(theirs) and all(each == ours for each in theirs.values())
+
+    def sparing(self) -> Workers:
+        return self
 
     def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         return next(self.map(partial(_with_arguments, function), [arguments]))

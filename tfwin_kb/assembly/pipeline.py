@@ -1,13 +1,14 @@
 """From what was read to the tables of a knowledge base: names, then attributes, then terms."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import groupby
 
 import pandas as pd
 
-from tfwin_kb import identity, inference, keys, progress, tables
+from tfwin_kb import identity, inference, keys, memory, progress, tables
 from tfwin_kb.assembly import attributes as attribute_sets
 from tfwin_kb.assembly import corrections as sheet
 from tfwin_kb.assembly import decisions as deciding
@@ -28,9 +29,11 @@ from tfwin_kb.settings import Settings
 from tfwin_kb.workers import Workers
 
 Tables = dict[str, pd.DataFrame]
+_Share = tuple[Task, set[str]]
 
 FINDINGS = ("terms", "references", "patterns", "candidates", "invariants")  # the tables that `infer` gives
 _SETTINGS_OF = {"tfwin": ("alpha", "counts", "shared_reliability"), "truepie": ("vectors",)}
+_HUGE_TASK_ROWS = 600_000  # such a task takes hundreds of megabytes
 
 logger = logging.getLogger(__name__)
 
@@ -92,7 +95,9 @@ def _resolved(
 ) -> tuple[Sequence[Attribute], pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     def resolved(attributes: Sequence[Attribute], facts: pd.DataFrame) -> identity.Resolved:
         found = identity.resolve(material.rows(), attributes, facts, said, join_given=join_given)
-        return replace(found, observations=tables.conform(found.observations, keys.OBSERVATIONS))
+        found = replace(found, observations=tables.conform(found.observations, keys.OBSERVATIONS))
+        memory.release()
+        return found
 
     attributes = attribute_sets.to_read(named)
     facts = attribute_sets.filed(material.facts, attributes, quietly=not named)
@@ -141,9 +146,8 @@ def infer(
     unsought = names - {each.name for each in sought}
     # What is only imported goes with the first task.
     tasks = ((task, set() if number else unsought) for number, task in enumerate(split(whole)))
-    shares = list(
-        progress.track(workers.map(partial(_findings, imported, undecided), tasks, large=True), "Inferring")
-    )
+    solved = _in_turns(partial(_findings, imported, undecided), tasks, workers)
+    shares = list(progress.track(solved, "Inferring"))
     found = {
         name: pd.concat(share[name] for share in shares).sort_values(
             "term" if name == "references" else "attribute", kind="stable", ignore_index=True
@@ -155,9 +159,17 @@ def infer(
     }
 
 
-def _findings(
-    imported: pd.DataFrame, undecided: Sequence[Correction], share: tuple[Task, set[str]]
-) -> Tables:
+def _in_turns(
+    solve: Callable[[_Share], Tables], shares: Iterable[_Share], workers: Workers
+) -> Iterator[Tables]:
+    """Each share's findings. Threads do not run two huge tasks at once."""
+    for is_huge, alike in groupby(shares, lambda share: len(share[0].observations) > _HUGE_TASK_ROWS):
+        memory.release()
+        yield from (workers.sparing() if is_huge else workers).map(solve, alike, large=True)
+    memory.release()
+
+
+def _findings(imported: pd.DataFrame, undecided: Sequence[Correction], share: _Share) -> Tables:
     """Those of a task's attributes, and of some others that have only facts. References have no texts yet."""
     task, others = share
     names = {*others, *(each.name for each in task.attributes)}

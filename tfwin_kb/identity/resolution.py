@@ -7,9 +7,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import keys, tables
-from tfwin_kb.collector import paused
-from tfwin_kb.groups import numbered
+from tfwin_kb import keys, memory, tables
+from tfwin_kb.groups import numbered, starts_run
 from tfwin_kb.identity import copies, doubts, placing, wordings
 from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
@@ -79,8 +78,10 @@ def resolve(
     joined = given if join_given else given[:0]
 
     seen, turned = gather(read, joined, facts, attributes)
+    memory.release()
     spelled = {side: getattr(seen, side).copy() for side in _SIDES}
     is_alias = _identify(seen, spelled, attributes, Judgements(judgements, seen))
+    memory.release()
 
     labels = _labels(seen, turned)
     aliases, basis = _aliases(seen, labels, spelled, is_alias, turned), seen.basis[: len(read)]
@@ -95,7 +96,7 @@ def resolve(
     return Resolved(rows, facts, attributes, aliases)
 
 
-@paused()
+@memory.without_collecting()
 def _identify(
     seen: Sightings, spelled: dict[str, np.ndarray], attributes: Sequence[Attribute], judgements: Judgements
 ) -> dict[str, np.ndarray]:
@@ -123,6 +124,7 @@ def _identify(
     archive.place_titles(places.ties)
     places.by_subject(archive.home, archive.has_role, set(np.flatnonzero(is_company).tolist()))
     del places
+    memory.release()
 
     join_people(seen, judgements)
     judgements.join(spelled["value"], seen.value, of_person)
@@ -181,14 +183,10 @@ def _aliases(
     concerned = np.isin(codes["entity"], codes["entity"][differs["entity"] | differs["value"]])
     parts = []
     for side, chosen in (*differs.items(), ("", concerned)):
-        rows = np.flatnonzero(chosen)
-        key = [
-            codes["entity_type"],
-            codes["value_type"],
-            codes["entity"],
-            as_read[side] if side else seen.role,
-        ]
-        rows = rows[numbered(*(column[rows] for column in key + [codes["value"]] * (side == "value")))[1]]
+        key = [codes[name] for name in ("entity_type", "value_type", "entity")]
+        key += [as_read[side] if side else seen.role] + [codes["value"]] * (side == "value")
+        rows = np.flatnonzero(chosen & starts_run(chosen, *key))  # many repeat the row before
+        rows = rows[numbered(*(column[rows] for column in key))[1]]
         part = labels.iloc[rows].astype("str")
         part["role"] = np.array(seen.roles, object)[seen.role[rows]]
         part["spelling"] = texts[as_read[side][rows]] if side else ""

@@ -18,7 +18,7 @@ _SURELY_A_SLIP = 8  # letters; shorter names one letter apart are often two bodi
 _LONGEST_ABBREVIATION = 9  # letters
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def without_legal_form(name: str) -> str:
     """`Acme & Co., Ltd.` gives `Acme`."""
     while (last := _LAST_WORD.search(name)) and last.start() and "".join(words(last[1])) in LEGAL_FORMS:
@@ -26,7 +26,7 @@ def without_legal_form(name: str) -> str:
     return name
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def core(name: str) -> Words:
     """The words of a body's name that it cannot lack. `J.P. Morgan & Co.` gives `jp morgan`."""
     every = words(_DOTTED.sub(lambda letters: "".join(words(letters[0])), re.sub(r"['’](?=s\b)", "", name)))

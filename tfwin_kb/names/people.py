@@ -59,7 +59,7 @@ def _marks() -> frozenset[str]:
     return _titles().union(PARTICLES, GENERATION_OF, WEEKDAY_NAMES)
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def parse(name: str) -> PersonName:
     every = words(name.replace("'", "").replace("’", ""))  # Yar'Adua and Jun'ichirō are one word each
     if _marks().isdisjoint(every):
@@ -232,7 +232,7 @@ def are_told_apart(ours: str, theirs: str) -> bool:
     return one.is_wife != other.is_wife or (2 < len(short) < len(long) and same_ends and has_initials)
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def keys(name: str) -> tuple[str, ...]:
     """Few keys, of which two like names of several words nearly always share one. They spare comparisons."""
     parts = parse(name).words
@@ -248,7 +248,7 @@ def keys(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def person_key(name: str) -> str:
     """A rough key on which most spellings of one person agree, for counting before names are joined."""
     parts = parse(name).words

@@ -41,14 +41,14 @@ def sound(word: str) -> str:
     return _REPEATED.sub("", _SPELLED.sub(lambda found: _SOUND_OF[found[0]], word))
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def skeleton(word: str) -> str:
     """A cruder key than the sound: the consonants, with like ones as one."""
     consonants = word.replace("ph", "f").replace("dj", "j").replace("ch", "s").translate(_CONSONANTS)
     return _REPEATED.sub("", consonants) or word
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def word_likeness(one: str, other: str) -> float:
     short, long = (one, other) if len(one) <= len(other) else (other, one)
     if short == long:

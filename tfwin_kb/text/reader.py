@@ -11,9 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tfwin_kb import english, patterns
+from tfwin_kb import english, memory, patterns
 from tfwin_kb.arrays import bytes_of, to_numpy
-from tfwin_kb.collector import paused
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.mapping import Attribute, all_shipped
 from tfwin_kb.sorting import among, distinct
@@ -66,7 +65,7 @@ class Request:
 
 
 def read_batch(request: Request, documents: pa.Table) -> list[pa.Table]:
-    with paused():
+    with memory.without_collecting():
         return reader_for(request).read(documents)
 
 
