@@ -262,3 +262,13 @@ def test_a_misdated_document_is_named_and_changes_nothing(caplog):
 def test_the_shared_cases_give_their_holders_alone(shared, case, attribute, holders):
     terms = KnowledgeBase.build(shared / f"cases/timeline/{case}.jsonl", attribute).terms
     assert sorted(name.split()[-1] for name in terms["value"]) == holders
+
+
+def test_a_later_report_of_the_year_leaves_the_day_of_a_start():
+    documents = [
+        ("2016-01-04", "Chilean President Pablo Arenas spoke."),
+        ("2016-05-17", "Marta Olivares takes office as President of Chile."),
+        ("2017-01-08", "Former Chilean President Pablo Arenas spoke."),
+        ("2018-11-14", "Chilean President Marta Olivares, in power since 2016, spoke."),
+    ]
+    assert stated(build(documents + OLIVARES[1:]))[-1][1:3] == ("Marta Olivares", "2016-05-17")

@@ -112,6 +112,8 @@ def _boundary(term: Row, side: str, is_inferred: bool) -> str:
 
 
 def _limits(earliest: str, latest: str) -> str:
+    if earliest and earliest == latest:
+        return f"most likely {_in_words(earliest)}"
     if earliest and latest:
         return f"between {_in_words(earliest)} and {_in_words(latest)}"
     if earliest:

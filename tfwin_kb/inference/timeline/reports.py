@@ -79,8 +79,9 @@ class Reports:
         self._story = np.cumsum(~follows) - 1
         strongest = greatest(self._story, self.odds, int((~follows).sum()), 0)
         self._story_odds = strongest * (np.bincount(self._story, self.odds) / strongest) ** constants.burst
-        # An announcement that is told again says no more of the delay that follows it.
-        kind = numbered(self._story, self.event)[0]
+        # An announcement that is told again says no more of the delay that follows it. A report of the year
+        # does not repeat one of the day, and must not blunt it.
+        kind = numbered(self._story, self.event, evidence.precision[rows] == DAY)[0]
         self._power = np.bincount(kind)[kind] ** (constants.burst * self.is_prompt - 1.0)
 
     def _tells(self, *events: str) -> np.ndarray:
