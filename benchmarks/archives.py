@@ -67,19 +67,19 @@ def _on_a_cluster(files: Sequence[Path], out: Path) -> None:
 
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with LocalCluster(threads_per_worker=1, **local) as cluster:
-        victim = psutil.Process(cluster.workers[0].pid)
+        victim, spent = psutil.Process(cluster.workers[0].pid), list[float]()
 
         def kill_after_some_parts() -> None:
             while len(list(out.glob(".unfinished/*.parquet"))) < 40:
                 time.sleep(0.5)
+            spent.append(sum(victim.cpu_times()[:2]))
             victim.kill()
 
         threading.Thread(target=kill_after_some_parts, daemon=True).start()
         client = _build(files, out, "--scheduler", cluster.scheduler_address)
-        # The killed worker's time is left out, which counts against the client.
-        others = sum(sum(psutil.Process(each.pid).cpu_times()[:2]) for each in cluster.workers.values())
         assert not victim.is_running()
-    share = client.cpu / (client.cpu + others)
+        spent += [sum(psutil.Process(each.pid).cpu_times()[:2]) for each in cluster.workers.values()]
+    share = client.cpu / (client.cpu + sum(spent))
     print(f"  on Dask, with a worker killed: the client takes {client}, {share:.1%} of the CPU work")
 
 
@@ -94,16 +94,16 @@ def _build(files: Sequence[Path], out: Path, *options: object) -> Run:
 
 
 def _run(*arguments: object) -> Run:
-    command, peak = [*harness.COMMAND, *map(str, arguments)], 0
-    started, before = time.perf_counter(), sum(psutil.Process().cpu_times()[2:4])
+    command, peak, started = [*harness.COMMAND, *map(str, arguments)], 0, time.perf_counter()
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
+    while process.status() != psutil.STATUS_ZOMBIE:  # until it is waited for, its times can be read
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
         time.sleep(0.1)
-    if process.returncode:
+    run = Run(time.perf_counter() - started, sum(process.cpu_times()[:4]), peak // 10**6)
+    if process.wait():
         raise RuntimeError(f"{command} failed")
-    return Run(time.perf_counter() - started, sum(psutil.Process().cpu_times()[2:4]) - before, peak >> 20)
+    return run
 
 
 if __name__ == "__main__":
