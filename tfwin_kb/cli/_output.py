@@ -26,6 +26,8 @@ replace = click.option(
 def say_what_is_in(kb: KnowledgeBase) -> None:
     terms, names = kb.terms, list(kb.attributes)
     counts = terms.groupby("attribute")["entity"].agg(["size", "nunique"]).reindex(names, fill_value=0)
+    if kb.snapshot().manifest.get("discovered") and len(terms):  # nobody asked for the offices without a term
+        counts = counts[counts["size"] > 0]
     if len(names) > _MOST_LISTED:
         counts = counts.nlargest(_MOST_LISTED, "size")
     for name, size, entities in counts.itertuples():
