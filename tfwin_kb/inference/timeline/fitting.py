@@ -37,12 +37,17 @@ class Fitted:
 
 def fit(evidence: Evidence, coverage: Coverage, decisions: list[Decision], constants: Constants) -> Fitted:
     fitter = _Fitter(evidence, coverage, decisions, constants)
-    lessons = learning.first_lessons(evidence, fitter.pairs.vouches, constants)
-    first = fitter.solve(lessons)
-    position = learning.positions(evidence, first.terms)
-    held = Anchors(*(column[first.held > LEAST_CONFIDENCE] for column in first.model.anchors))
-    length = learning.learn_lengths(evidence, held, first.model.seat, fitter.is_shared, constants)
-    return fitter.solve(learning.learn_timing(evidence, position, lessons, constants)._replace(length=length))
+
+    def first_round() -> learning.Lessons:
+        """Only what it teaches is kept, so that a large archive's model is not held twice."""
+        lessons = learning.first_lessons(evidence, fitter.pairs.vouches, constants)
+        first = fitter.solve(lessons)
+        position = learning.positions(evidence, first.terms)
+        held = Anchors(*(column[first.held > LEAST_CONFIDENCE] for column in first.model.anchors))
+        length = learning.learn_lengths(evidence, held, first.model.seat, fitter.is_shared, constants)
+        return learning.learn_timing(evidence, position, lessons, constants)._replace(length=length)
+
+    return fitter.solve(first_round())
 
 
 def limited(evidence: Evidence, side: str) -> np.ndarray:
