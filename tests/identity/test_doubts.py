@@ -23,6 +23,8 @@ def holders(*groups):
         "Tom Weller, managing director at Borex Corp, spoke.",
         "Borex Corp grew. Tom Weller, chief executive, Northern Sales, spoke.",
         "Borex Corp grew. The museum director Tom Weller spoke.",
+        "Tom Weller, president of Regional Banking, spoke.",
+        "They met Wealth Management Americas Chief Executive Tom Weller.",
         "They met Sardinian President Tom Weller.",
         "They met Phillipine President Tom Weller.",
         "NEVADA GOVERNOR WANTS ORLAN",
@@ -53,6 +55,20 @@ def test_a_person_is_no_body():
         said("They met Quiroga's chairman, Tom Weller."),
     )
     assert found == {("Peru", "Tomas Quiroga")}
+
+
+def test_an_officers_colleague_is_not_his_company():
+    found = holders(PORTER, said("They met Porter's chief operating officer, Tom Weller."))
+    assert found == HERS
+
+
+def test_two_bodies_side_by_side_are_not_a_third():
+    assert holders(PORTER, said("They met Acme and Tribune Co Chief Executive Tom Weller.")) == HERS
+
+
+def test_a_description_is_no_part_of_a_label():
+    text = "Shares of Franco-German Acme Corp fell. Acme Chief Executive Jane Porter spoke."
+    assert holders(said(text)) == HERS
 
 
 def test_a_company_is_no_person_but_may_bear_its_founders_name():

@@ -29,6 +29,7 @@ _RENAMED_MAJORITY = 8  # the same, for names that have nothing in common
 _MOST_POSTS = 30  # names of bodies that one person is seen at; beyond it the person's name is a common one
 _FULL_NAME_SHARE = 0.4  # of the commonest spelling's mentions, for a fuller one to be the label
 _ACRONYM_SHARE = 0.1  # the same, where the commonest is an acronym
+_LONGEST_GENERIC_NAME = 2  # words
 
 Post = tuple[int, int]  # an office and a year
 
@@ -193,9 +194,9 @@ class _Joining:
 
     def _is_generic(self, name: str) -> bool:
         """Many a body is called "the Central Bank" for short."""
-        return entity_types.lacks_country(name) or all(
-            word in self._kind.heads or word in english.words("body") for word in names.core(name)
-        )
+        words = names.core(name)
+        is_plain = all(word in self._kind.heads or word in english.words("body") for word in words)
+        return entity_types.lacks_country(name) or (is_plain and len(words) <= _LONGEST_GENERIC_NAME)
 
     def _neighbours(self, bodies: list[_Body]) -> dict[_Body, set[_Body]]:
         """Bodies that share a holder, a ticker or another name."""
@@ -220,7 +221,7 @@ class _Joining:
             (*body.spellings, *head.spellings)
         ):
             return 0
-        if any(self._is_generic(each.name) for each in (body, other)) or _is_branch(body.name, head.name):
+        if any(self._is_generic(each.name) for each in (body, other)) or is_branch(body.name, head.name):
             return 0
         if all(names.fold(each.name) in listed_names(self._kind) for each in (body, head)):
             return 0
@@ -332,7 +333,7 @@ def _is_a_form_of(written: str, name: str) -> bool:
     return one == other or (len(one) > 2 and [word[0] for word in one] == [word[0] for word in other])
 
 
-def _is_branch(name: str, parent: str) -> bool:
+def is_branch(name: str, parent: str) -> bool:
     """Whether a name is another's with a place after it: "Acme Latin America", "Acme Bank of New York"."""
     words, start = names.core(name), names.core(parent)
     added = words[len(start) :] if words[: len(start)] == start else ()

@@ -43,6 +43,7 @@ def doubt_names(seen: Sightings, is_company: np.ndarray) -> None:
     is_a_rank = seen.is_one_of_many & seen.is_of(seen.entity_type, lambda each: each.is_company)
     seen.set_aside(_misread_people(seen, read, is_company) | _of_subsidiaries(seen, read))
     seen.set_aside(_of_plain_words(seen, in_document & ~seen.of_people))
+    seen.set_aside(_of_two_bodies(seen, in_document))
     seen.set_aside(is_own_value | (read & seen.is_placed & is_a_rank))
 
 
@@ -61,15 +62,17 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
             return False
         if is_company[entity]:  # "Steel Co" is the end of a longer name, unless it recurs
             return _all_are(names.core(name), _TRADE if mentions[entity] < _RECURRING else lx.LEGAL)
+        if _is_a_department(words):
+            return True
         is_an_era = (
             people[words[:1]] > mentions[entity] and " ".join(words[1:]) in listed
         )  # Clinton White House
         if is_an_era or _is_a_subhead(name):
             return True
         is_plain = len(words) <= _LONGEST_PLAIN_NAME and _all_are(words, _ORDINARY)
-        if entity in managed:
-            return is_plain and len(words) == 1
         is_person = not name.isupper() and people[words] > 2 * mentions[entity]
+        if entity in managed:
+            return (is_plain or is_person) and len(words) == 1
         return is_plain or is_person or bool(_NATIONALITY.fullmatch(name)) or _is_a_misspelt_country(words)
 
     asked = seen.tally(of_body, seen.entity_type, seen.entity)
@@ -85,7 +88,11 @@ def _of_plain_words(seen: Sightings, chosen: np.ndarray) -> np.ndarray:
     for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value)):
         of_body = chosen & seen.is_of(types, lambda each: each.is_company)
         words = {each: tuple(names.words(seen.names[each])) for each in distinct(column[of_body]).tolist()}
-        plain = (each for each, name in words.items() if len(name) == 1 and _all_are(name, _ORDINARY))
+        plain = (
+            each
+            for each, name in words.items()
+            if len(name) == 1 and (_all_are(name, _ORDINARY) or _is_a_department(name))
+        )
         found |= of_body & seen.among(column, plain)
     return found
 
@@ -98,6 +105,28 @@ def _mentions_of_people(seen: Sightings, read: np.ndarray) -> Counter[tuple[str,
         for key in (words, words[-1:]):
             people[key] = max(weight, people[key])
     return people
+
+
+def _is_a_department(words: tuple[str, ...]) -> bool:
+    """As in "director of Regional Sales" and "Supervisory board chairman"."""
+    return set(words) - names.CONNECTIVES <= lx.word_list("fields") and words[:2] != ("bank", "of")
+
+
+def _of_two_bodies(seen: Sightings, read: np.ndarray) -> np.ndarray:
+    """ "Acme and Borex Group" is no body, if one of the two is named more often by itself."""
+    sides = [
+        (column, read & seen.is_of(types, lambda each: each.is_company))
+        for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value))
+    ]
+    counts = np.bincount(np.concatenate([column[chosen] for column, chosen in sides]))
+    mentions = {seen.names[each]: counts[each] for each in np.flatnonzero(counts).tolist()}
+    pairs = [
+        each
+        for each in np.flatnonzero(counts).tolist()
+        if " and " in (name := seen.names[each])
+        and any(mentions.get(part, 0) > _RECURRING * counts[each] for part in name.split(" and "))
+    ]
+    return np.any([chosen & seen.among(column, pairs) for column, chosen in sides], axis=0)
 
 
 def _all_are(words: tuple[str, ...], classes: int) -> bool:

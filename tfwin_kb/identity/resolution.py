@@ -19,6 +19,7 @@ from tfwin_kb.identity.judgements import Judgement, Judgements
 from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
 from tfwin_kb.identity.places import join_plain_spellings
+from tfwin_kb.identity.posts import doubt_posts
 from tfwin_kb.identity.sightings import NOTHING, Sightings
 from tfwin_kb.identity.strays import doubt_dwarfed_posts, explain_strays, explain_variants
 from tfwin_kb.identity.surnames import complete_names
@@ -132,6 +133,7 @@ def _identify(
     explain_variants(seen, judgements)
     complete_names(seen, archive.home)
     doubt_dwarfed_posts(seen, is_company)
+    doubt_posts(seen, judgements, is_company)
     doubt_bygone_titles(seen)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)

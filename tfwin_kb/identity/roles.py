@@ -83,7 +83,9 @@ def is_national(role: str) -> bool:
 @cache
 def _one_of_many() -> re.Pattern[str]:
     ranks = "|".join(sorted(english.words("shared_rank")))
-    return re.compile(rf"(?<!\S)an? (?:\S+ )?(?:{ranks})(?!\S)|(?<!executive) (?:{ranks}) (?:at|with) ")
+    return re.compile(
+        rf"(?<!\S)an? (?:\S+ )?(?:{ranks})(?!\S)|(?<!executive) (?:{ranks}) at | (?:{ranks}) with "
+    )
 
 
 @cache

@@ -1,5 +1,6 @@
 """Which body a short name stands for: "Orion" may be Orion Airlines here, and Orion AG there."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ from tfwin_kb.identity.ties import clear
 
 _USUAL_SHARE = 0.95  # of the documents that write a name out, for it to mean the same beside anyone
 _LEAST_DOCUMENTS = 5
+_DESCRIPTION = re.compile(r"^(?:Anglo|Franco|Sino|Italo|Austro)-\w+$|maker$|[A-Z]{3}\.$")
 
 
 def write_out(seen: Sightings) -> None:
@@ -67,7 +69,14 @@ def _full_name(name: str, aliases: list[str]) -> str:
     """The longest of a document's other names for a body, if it is no ticker; or else the name."""
     if names.without_legal_form(name) != name:
         return name
-    return max((each for each in aliases if len(each) > len(name) and " " in each), key=len, default=name)
+    fuller = (each for each in aliases if len(each) > len(name) and " " in each)
+    return max((each for each in fuller if not _describes(each, name)), key=len, default=name)
+
+
+def _describes(alias: str, name: str) -> bool:
+    """Whether the words in front of a name only describe it: "Franco-German Acme", "Toymaker Acme"."""
+    front = alias.partition(f" {name}")[0]
+    return front != alias and bool(_DESCRIPTION.search(front))
 
 
 def _are_one(full_names: Counter[str]) -> bool:

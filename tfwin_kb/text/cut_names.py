@@ -22,14 +22,32 @@ def begins_earlier(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> 
     found &= ~tokens.has(lx.UPPER | lx.INITIAL, at=previous) | tokens.among("'s", at=link)
     # "Club for Progress President"
     leads_in = tokens.has(lx.HEAD | lx.COMMON, at=link - 1) | ~tokens.opens[link - 1]
-    found |= tokens.among("of", "for", at=link) & _is_loose(tokens, in_mention, link - 1) & leads_in
+    found |= tokens.among("of", "for", "on", at=link) & _is_loose(tokens, in_mention, link - 1) & leads_in
 
     comma = link - after_and
     of_partners = bodies.any_of(tokens.among("&"))
     ends_a_list = (after_and | of_partners | bodies.any_of(tokens.among("and"))) & tokens.among(",", at=comma)
     is_field = tokens.has(lx.COMMON | lx.PORTFOLIO, at=comma - 1) & tokens.has(lx.CAPITAL, at=comma - 1)
     ends_a_list &= is_field | ((after_and | of_partners) & _is_loose(tokens, in_mention, comma - 1))
+    found |= _is_tied_on(tokens, bodies)
     return (found | (ends_a_list & ~tokens.opens[comma - 1])) & ~tokens.opens[start]
+
+
+def _is_tied_on(tokens: Tokens, bodies: Mentions) -> np.ndarray:
+    """As with the ends of "Ex-Im Bank", "K/M Homes", "9-Lives Inc" and "Small Investor Protection Corp"."""
+    start, link = bodies.start, bodies.start - 1
+    found = tokens.has(lx.HYPHENATED, at=start) & ~tokens.has(lx.QUALIFIER, at=link)
+    found |= tokens.among("-", at=link) & tokens.has(lx.NUMBER, at=link - 1) & _touches(tokens, link)
+    is_capital = tokens.flags[link] & (lx.CAPITAL | lx.HEADLINE | lx.OPENS) == lx.CAPITAL
+    follows_letters = tokens.has(lx.INITIAL, at=link) & tokens.among("/", at=link - 1)
+    follows_letters &= tokens.has(lx.INITIAL, at=link - 2) & ~tokens.among("/", at=link - 3)
+    is_part = tokens.has(lx.TITLE | lx.HONORIFIC, at=link) | tokens.has(lx.HYPHENATED, at=start)
+    return found | follows_letters | (is_capital & is_part)
+
+
+def _touches(tokens: Tokens, dashes: np.ndarray) -> np.ndarray:
+    """Whether each dash is a hyphen, with no space after it."""
+    return tokens.start[np.minimum(dashes + 1, len(tokens.word))] - tokens.start[dashes] == 1
 
 
 def goes_on(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> np.ndarray:
@@ -48,7 +66,31 @@ def goes_on(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> np.ndar
         tokens.flags[end] & (lx.CAPITAL | lx.HEADLINE) == lx.CAPITAL
     )
     found |= tokens.flags[end] & (lx.CAPITAL | lx.HYPHENATED) == lx.CAPITAL | lx.HYPHENATED
-    return (found | _has_further_subject(tokens, in_mention, bodies)) & ~tokens.opens[end]
+    found |= tokens.among("-", at=end) & _touches(tokens, end) & tokens.has(lx.NUMBER, at=beyond)  # "K-9"
+    found |= _has_further_subject(tokens, in_mention, bodies) | _has_further_names(tokens, in_mention, bodies)
+    return found & ~tokens.opens[end]
+
+
+def _has_further_names(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> np.ndarray:
+    """As with "Orlan, Brisk & Dorn", "League of Wool and Textile Firms" and "Business Council on Africa"."""
+    end, last = bodies.end, len(tokens.word) - 1
+    second, third = np.minimum(end + 1, last), np.minimum(end + 2, last)
+    is_open = ~tokens.has(lx.LEGAL | lx.TICKER, at=end - 1)
+    is_word = tokens.flags[second] & (lx.CAPITAL | lx.HEADLINE | lx.FUNCTION) == lx.CAPITAL
+    found = tokens.among(",", at=end) & tokens.among("&", at=third) & (end - bodies.start == 1)
+    has_head = tokens.has(lx.HEAD, at=end - 1)
+    found |= (
+        tokens.among("of", "on", at=end) & has_head & (~in_mention[second] | tokens.has(lx.COMMON, at=second))
+    )
+    is_longer = tokens.has(lx.HEAD, at=third) & tokens.has(lx.CAPITAL, at=third)
+    is_longer |= bodies.any_of(tokens.among("of")) & tokens.has(lx.HEAD | lx.COMMON, at=second)
+    found |= (
+        tokens.among("and", at=end) & (end - bodies.start > 1) & is_longer & ~tokens.has(lx.TITLE, at=second)
+    )
+    # "Acme (ACM.N) Asset Management"
+    is_a_unit = ~is_open & tokens.has(lx.TICKER, at=end - 1) & in_mention[end] & in_mention[second]
+    is_a_unit &= tokens.has(lx.HEAD, at=second) & tokens.has(lx.CAPITAL, at=end)
+    return (found & is_open & is_word) | is_a_unit
 
 
 def _has_further_subject(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> np.ndarray:

@@ -75,6 +75,12 @@ def titles() -> frozenset[str]:
     return frozenset(word for word, classes in _classes().items() if classes & TITLE)
 
 
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """The words of a file in `data` that has no headings."""
+    return frozenset(" ".join(data_lines(DATA / f"{name}.txt")).split())
+
+
 def abbreviations() -> list[str]:
     return [word for word, classes in _classes().items() if classes & ABBREVIATION]
 

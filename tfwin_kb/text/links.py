@@ -58,7 +58,13 @@ def find_links(
             rows[number] = row._replace(context=rows[number].context)
         else:
             rows.append(row)
-    return Readings.of(rows), edges, units
+    readings = Readings.of(rows)
+    # In "former Acme parent Borex", it is the link that is former.
+    of_bodies = passage.has_kind(readings.start, Kind.BODY) & (
+        passage.mention_kind[readings.value] == Kind.BODY
+    )
+    readings.context[of_bodies & tokens.among("former", "onetime", at=readings.start - 1)] = "past"
+    return readings, edges, units
 
 
 def _typed(units: Units, rules: Grammar, is_value: np.ndarray, is_entity: np.ndarray) -> Units:
@@ -185,7 +191,12 @@ def _seeded(
         if patterns.is_mention(words[-1]):  # in "a Lima-based Acme analyst", it is not Acme that is in Lima
             describes = tokens.flags[end] & (lx.TITLE | lx.LOWER) == lx.TITLE | lx.LOWER
             describes |= tokens.among(*_PARTS, at=end) | tokens.among("its", at=start - 1)
-            alive &= ~describes | (passage.mention_kind[found[max(wanted)]] != Kind.BODY)
+            is_body = passage.mention_kind[found[max(wanted)]] == Kind.BODY
+            # "Based in Lima and Quito" gives neither.
+            has_another = tokens.among("and", at=end) & (
+                passage.has_kind(end + 1, Kind.PLACE) | passage.has_kind(end + 1, Kind.COUNTRY)
+            )
+            alive &= ~np.where(is_body, describes, has_another)
         role = next(
             (english.role(noun) for noun in sorted(relation.nouns) if f" {noun} " in f" {' '.join(words)} "),
             "",

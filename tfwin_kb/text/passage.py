@@ -86,7 +86,24 @@ class Passage:
         asked = np.flatnonzero((self.mention_kind == Kind.BODY) & (self.mentions.spelling < 0))
         bodies = self.mentions.where(asked)
         found[:, asked] = [each(self.tokens, self.in_mention, bodies) for each in (begins_earlier, goes_on)]
-        return found[0], found[1]
+        return found[0], found[1] | self._are_branches()
+
+    def _are_branches(self) -> np.ndarray:
+        """As in "president of Acme in Peru" and "leader of the Greens in parliament"."""
+        tokens, end = self.tokens, self.mentions.end
+        found = (self.mention_kind == Kind.BODY) & tokens.among("in", at=end) & ~tokens.opens[end]
+        place = end[found] + 1
+        beyond = self.mentions.end[self.mention_at[place]]
+        is_town = tokens.among(",", at=beyond) & self.has_kind(beyond + 1, Kind.PLACE)  # "in Peru, Indiana"
+        is_country = self.has_kind(place, Kind.COUNTRY) & ~is_town & ~tokens.among("'s", "'", at=beyond)
+        is_unlisted = self.mentions.spelling[found] < 0
+        found[found] = (is_country & is_unlisted) | tokens.among("parliament", at=place)
+        return found
+
+    def has_kind(self, places: np.ndarray, kind: Kind) -> np.ndarray:
+        """Whether a mention of a kind starts at each place."""
+        mention = self.mention_at.take(places, mode="clip")
+        return np.asarray((mention >= 0) & (self.mention_kind[mention] == kind))
 
     def types_with(self, title: str) -> tuple[int, ...]:
         """The types whose entities can have all the roles of a title: "president and CEO" is a company's."""

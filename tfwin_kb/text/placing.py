@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import english
-from tfwin_kb.arrays import look_up
+from tfwin_kb.arrays import look_up, spread
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.passage import Passage
 from tfwin_kb.text.readings import Readings, Whose
@@ -65,7 +65,10 @@ def placed(passage: Passage, readings: Readings) -> tuple[Readings, np.ndarray]:
     for number in np.unique(kind[open_rows]).tolist():
         rows = open_rows[kind[open_rows] == number]
         entity[rows] = _topics(passage, keys, number, readings.start[rows], whose[rows] != Whose.OPEN)
-        whose[rows[entity[rows] >= 0]] = Whose.TOPIC
+        rows = rows[entity[rows] >= 0]
+        whose[rows] = Whose.TOPIC
+        if is_body[number]:
+            whose[rows[_is_rivalled(passage, number, entity[rows])]] = Whose.RIVALLED
     kind = np.where(entity >= 0, passage.mentions.type[entity], kind)
     useful = (
         (entity >= 0)
@@ -83,6 +86,24 @@ def _only(keys: np.ndarray, mentions: np.ndarray, identity: np.ndarray, wanted: 
     return look_up(distinct, chosen, wanted)
 
 
+def _candidates(passage: Passage, kind: int) -> np.ndarray:
+    """The mentions of a type that their documents may be about."""
+    tokens, typed = passage.tokens, np.flatnonzero(passage.mentions.type == kind)
+    start = passage.mentions.start[typed]
+    sources = tokens.among("(", "told", at=start - 1)  # "(Reuters)", "told Reuters"
+    return typed[~sources & (tokens.flags[start] & lx.DATELINE == 0)]
+
+
+def _is_rivalled(passage: Passage, kind: int, topics: np.ndarray) -> np.ndarray:
+    """Whether each topic's article opens with another name of its type, or has others nearly as often."""
+    typed, keys, document = _candidates(passage, kind), passage.entity_keys, passage.document[topics]
+    first, end = (np.searchsorted(passage.document[typed], document, side) for side in ("left", "right"))
+    topic = np.repeat(np.arange(len(topics)), end - first)
+    own = np.bincount(topic, keys[typed[spread(first, end)]] == keys[topics[topic]], len(topics))
+    is_plain = (keys[typed[first]] == keys[topics]) & (own > _CLEAR_SHARE * (end - first))
+    return ~is_plain & ~passage.is_brief[document]
+
+
 def _topics(
     passage: Passage, keys: np.ndarray, kind: int, places: np.ndarray, points_back: np.ndarray
 ) -> np.ndarray:
@@ -92,10 +113,7 @@ def _topics(
     `points_back` marks phrases such as "its president".
     """
     tokens, mentions = passage.tokens, passage.mentions
-    sources = tokens.among("(", "told", at=mentions.start - 1)  # "(Reuters)", "told Reuters"
-    typed = np.flatnonzero(
-        (mentions.type == kind) & ~sources & (tokens.flags[mentions.start] & lx.DATELINE == 0)
-    )
+    typed = _candidates(passage, kind)
     if not len(typed):
         return np.full(len(places), -1)
     document, wanted = passage.document[typed].astype(np.int64), tokens.text_of(places)

@@ -152,6 +152,7 @@ class Reader:
             + Trait.ON_TOPIC * (relation is not None or self._is_sought(readings.role))
             + np.where(unplaced, Trait.UNPLACED, Trait.TIED)
             + Trait.GIVEN * (readings.whose == Whose.GIVEN)
+            + Trait.RIVALLED * (readings.whose == Whose.RIVALLED)
             + Trait.NARRATED * is_narrated(passage, readings)
             + Trait.BORROWED_NAME * (values.start != readings.place)
             + Trait.SHORT_NAME * _is_short_name(passage, readings.value)

@@ -15,10 +15,11 @@ class Whose(IntEnum):
     STATED = 0  # the pattern
     GIVEN = 1  # another phrase of the document, which gives it to this person
     TOPIC = 2  # what the document is about
-    OPEN = 3  # nowhere yet
-    BODY = 4
-    COUNTRY = 5
-    OTHER = 6
+    RIVALLED = 3  # the same, where it is about others too
+    OPEN = 4  # nowhere yet
+    BODY = 5
+    COUNTRY = 6
+    OTHER = 7
 
 
 class Reading(NamedTuple):

@@ -205,6 +205,12 @@ class Bodies:
         )
         for _ in range(_LONGEST_PORTFOLIO - 1):
             own |= words.portfolio & after(own)
+        # A title keeps to one case, so "Finance" is the name's in "League of World Finance chief".
+        own |= (
+            words.portfolio
+            & after(words.tokens.among("chief") & ~words.capital)
+            & before(words.telling & ~self._listed)
+        )
         own &= ~words.tokens.among("senior", "managing", "prime", "non")
         leads = words.qualifier & after(words.title & words.inner) & ~own
         trails = words.portfolio & before(words.tokens.among("of", "for") & before(words.title))

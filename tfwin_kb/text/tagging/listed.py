@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tfwin_kb import english
 from tfwin_kb.arrays import before, look_up, reduce_spans
 from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
@@ -78,10 +79,9 @@ def with_countries(words: Words, known: Mentions, gazetteer: Gazetteer) -> Menti
 
     # "Britain's main opposition Labour Party"
     link = bodies.start - 1
-    aside = (
-        words.tokens.among("ruling", "governing", "opposition", "main", "new", "the")
-        | words.tokens.has(lx.LOWER) & words.qualifier
-    )
+    aside = words.tokens.among("ruling", "governing", "opposition", "main", "new", "the") | words.tokens.has(
+        lx.LOWER
+    ) & words.qualifier & ~words.tokens.among(*english.words("lesser"))
     for _ in range(3):
         link -= aside[link] & national
     link -= words.possessive[link] & national

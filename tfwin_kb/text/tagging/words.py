@@ -32,7 +32,7 @@ class Words:
         self.title, self.qualifier, self.legal = has(lx.TITLE), has(lx.QUALIFIER), has(lx.LEGAL)
         self.head, self.ticker = has(lx.HEAD) & self.capital, has(lx.TICKER)
         # Titles that a company's name may have too: "Duke Energy".
-        self.rank = self.title & self.capital & tokens.among(*english.words("rank"), "king", "queen")
+        self.rank = self.title & self.capital & tokens.among(*english.words("rank"), "king", "queen", "star")
         self.portfolio = has(lx.PORTFOLIO) & self.capital
         self.distinctive = self.capital & ~has(_NO_NAME | lx.LEGAL)  # may be a name, and is nothing else
         # A capital in the middle of a sentence, which only a name or a title earns.

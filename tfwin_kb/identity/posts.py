@@ -1,0 +1,109 @@
+"""Posts that are too often misread to be stated, judged by all that the corpus says of their bodies."""
+
+import re
+from collections import defaultdict
+from itertools import permutations
+
+import numpy as np
+
+from tfwin_kb import names
+from tfwin_kb.groups import numbered
+from tfwin_kb.identity import roles
+from tfwin_kb.identity.bodies import is_branch
+from tfwin_kb.identity.judgements import Judgements
+from tfwin_kb.identity.places import listed_names
+from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
+from tfwin_kb.names import countries
+from tfwin_kb.sorting import distinct
+from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.columns import Trait
+
+_RECURRING = 3  # documents
+_DIRECTORS = ("director", "deputy director", "assistant director")
+# In finance, "managing director" is the rank of every senior member of staff.
+_FINANCE = re.compile(
+    r"\b(?:Advis[eo]rs|Asset|Capital|Equit(?:y|ies)|Financial|Investments?|Markets|Partners|Ratings|Securities"
+    r"|Trading|Ventures)\b"
+)
+
+
+def doubt_posts(seen: Sightings, judgements: Judgements, is_company: np.ndarray) -> None:
+    read = seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT)
+    _doubt_lone_guesses(seen, np.flatnonzero(read))
+    read &= seen.is_of(seen.entity_type, lambda each: each.is_company)
+    _doubt_ranks(seen, read & (seen.value != NOTHING), is_company)
+    _doubt_second_names(seen, read & (seen.value != NOTHING) & seen.in_roles(roles.is_office), judgements)
+
+
+def _documents(seen: Sightings, rows: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """For each of the rows, the number of documents that its group is from."""
+    return np.bincount(group[numbered(group, seen.document[rows])[1]])[group]
+
+
+def _doubt_lone_guesses(seen: Sightings, rows: np.ndarray) -> None:
+    """One report that is about several companies does not show whose a bare title is."""
+    rows = rows[seen.among(seen.value[rows], distinct(seen.value[rows[seen.has(Trait.RIVALLED)[rows]]]))]
+    post = numbered(seen.value[rows], seen.entity[rows])[0]
+    is_sure = (seen.basis[rows] != Basis.DOCUMENT) | ~seen.has(Trait.RIVALLED)[rows]
+    seen.set_aside(rows[(np.bincount(post, is_sure)[post] == 0) & (_documents(seen, rows, post) == 1)])
+
+
+def _doubt_ranks(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> None:
+    """A director of any kind has an office only at the head of a body. A user's seed may ask for the rest."""
+    is_chief = read & seen.in_roles(lambda role: role in ("chief executive", "governor"))
+    chiefs = defaultdict(set)
+    for entity, value in seen.tally(is_chief, seen.entity, seen.value).rows:
+        chiefs[entity].add(value)
+    ranks = (*_DIRECTORS, "managing director", "executive director")
+    rows = np.flatnonzero(read & seen.in_roles(ranks.__contains__) & ~seen.has(Trait.SEED))
+    asked = seen.tally(rows, seen.role, seen.entity_type, seen.entity, seen.value)
+
+    def is_a_rank(role: str, kind: int, entity: int, value: int, weight: int) -> bool:
+        words = names.words(seen.names[entity])
+        if value in chiefs[entity] or not lx.word_list("institutions").isdisjoint(words):
+            return False
+        if role in _DIRECTORS:
+            is_listed = " ".join(words) in listed_names(seen.types[kind])
+            is_known = seen.names[entity].isupper() or weight >= _RECURRING
+            return bool(chiefs[entity]) or not (is_listed or (is_known and not is_company[entity]))
+        if role == "executive director":
+            return is_company[entity] or bool(chiefs[entity])
+        return bool(chiefs[entity]) or bool(_FINANCE.search(seen.names[entity]))
+
+    answers = [
+        is_a_rank(seen.roles[role], kind, entity, value, weight)
+        for (role, kind, entity, value), weight in asked.items()
+    ]
+    seen.set_aside(rows[asked.spread(answers) > 0])
+
+
+def _doubt_second_names(seen: Sightings, read: np.ndarray, judgements: Judgements) -> None:
+    """A rare body whose one officer is also seen at a body of like name is mostly that body, misnamed."""
+    mentions = np.bincount(seen.entity[read], seen.weight[read], len(seen.names))
+    posts = seen.tally(read, seen.value, seen.entity).rows
+    officers = np.bincount([entity for _, entity in posts], minlength=len(seen.names))
+    bodies = defaultdict(list)
+    for value, entity in posts:
+        bodies[value].append(entity)
+    rows = np.flatnonzero(read & (officers == 1)[seen.entity])
+    is_rare = _documents(seen, rows, numbered(seen.entity[rows])[0]) < _RECURRING
+    rare = set(seen.entity[rows[is_rare]].tolist()) - set(seen.entity[read & seen.dates_an_edge].tolist())
+    doubted = [
+        entity
+        for held in bodies.values()
+        for entity, other in permutations(held, 2)
+        if entity in rare
+        and (mentions[entity], len(seen.names[entity]), entity)
+        < (mentions[other], len(seen.names[other]), other)
+        and _are_alike(seen.names[entity], seen.names[other])
+        and not judgements.keep_apart(seen.names[entity], seen.names[other])
+    ]
+    seen.set_aside(read & seen.among(seen.entity, doubted))
+
+
+def _are_alike(name: str, other: str) -> bool:
+    shared = set(names.core(name)).intersection(names.core(other)) - names.CONNECTIVES
+    is_telling = len(shared) > 1 or any(
+        not lx.classes_of(word) & (lx.HEAD | lx.COMMON) and not countries.meanings(word) for word in shared
+    )
+    return (is_telling or names.may_shorten_body(name, other)) and not is_branch(name, other)
