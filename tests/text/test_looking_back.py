@@ -58,3 +58,21 @@ def test_the_next_line_of_a_chronology_keeps_its_date():
 )
 def test_having_served_is_no_sighting_unless_it_goes_on(sentence, context):
     assert read(sentence)[0] == {context}
+
+
+@pytest.mark.parametrize(("employer", "has_ended"), [("Borex Inc", False), ("Acme Corp", True)])
+def test_an_end_at_another_body_is_not_that_of_the_title(employer, has_ended):
+    assert (
+        "removed" in told(f"Acme Corp CEO Jane Porter, who was fired by {employer} in 1995, spoke.")
+    ) == has_ended
+
+
+@pytest.mark.parametrize(
+    ("lead", "has_begun"), [("Mexican President Eva Soto is ousted. ", False), ("", True)]
+)
+def test_a_deputy_who_is_sworn_in_after_a_fall_does_not_start_as_deputy(lead, has_begun):
+    assert ("sworn_in" in told(f"{lead}Mexican Vice President Ana Ruiz is sworn in.")) == has_begun
+
+
+def test_having_served_previously_is_over_whatever_else_lasts():
+    assert read("Ana Ruiz, who has previously served as mayor of Lima, leaves for Chile.")[0] == {"past"}

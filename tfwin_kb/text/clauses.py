@@ -39,6 +39,16 @@ class TermClause:
     follows_leaver: bool = False  # it takes the post of the last person to leave
     wording: set[int] = field(default_factory=set)  # more units of its pattern
 
+    @property
+    def employer(self) -> int:
+        """The body in "who was fired by Borex" and "who took over at Borex"."""
+        sentence = self.sentence
+        unit = self.verb + 1 + (sentence.kind[self.verb + 1] == Kind.DATE)
+        if "who" not in sentence.text[: self.verb] or sentence.text[unit] not in ("by", "at"):
+            return 0
+        unit += 1 + (sentence.text[unit + 1] == "the")
+        return unit if sentence.kind[unit] == Kind.BODY else 0
+
 
 def find_clauses(units: Units, grammar: Grammar) -> list[TermClause]:
     """In the order of the text."""
@@ -186,7 +196,8 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
     elif chain & {"has", "have"}:
         # "Has served as mayor and as governor" lists a career. Only a term that still runs has a "since".
         words = sentence.passage.words(sentence.start[0], sentence.end[-2])
-        mood = Mood.PAST if says == "holds" and _STILL_HOLDING.isdisjoint(words) else Mood.PERFECT
+        is_over = _STILL_HOLDING.isdisjoint(words) or chain & sentence.classes["recalling"]
+        mood = Mood.PAST if says == "holds" and is_over else Mood.PERFECT
     else:
         mood = (
             Mood.PAST

@@ -211,6 +211,8 @@ class Handovers:
         sentence = clause.sentence
         if english.read_title(self._row(own[0]).title).has("coming", "beginning"):
             return clause.start != "appointed" or not clause.chooser
+        if self._leavers[sentence.document] and self._row(own[0]).role.startswith(("vice ", "deputy ")):
+            return False  # a deputy who is sworn in after someone's fall has moved up
         if clause.start in ("appointed", "elected"):
             passive = clause.comer < clause.verb and sentence.text[clause.verb + 1] not in ("to", "for")
             return passive and clause.mood == Mood.PAST and not is_recent(sentence, clause.began)
@@ -222,11 +224,14 @@ class Handovers:
 
     def _is_same_entity(self, clause: TermClause, own: list[int]) -> bool:
         """ "CEO X, who led Borex until 2005" says nothing of this company."""
-        if not clause.entity or not clause.holder:
-            return True
         passage, entity = self._passage, self._row(own[0]).entity
-        word = passage.tokens.word
-        named = passage.mention_at[clause.sentence.head[clause.entity]]
+        if clause.holder:
+            unit = clause.entity
+        else:  # a country's officers are chosen and dismissed by its bodies
+            unit = clause.employer if entity >= 0 and passage.mention_kind[entity] == Kind.BODY else 0
+        if not unit:
+            return True
+        word, named = passage.tokens.word, clause.sentence.mention(unit)
         if entity < 0:
             return clause.mood != Mood.PAST
         same = passage.names(np.array([entity, named]))

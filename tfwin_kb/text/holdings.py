@@ -87,6 +87,10 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
 
     row, role, title, pattern, context = _by_role(posts.titles(units, post), patterns)
     place = units.head[holder]
+    # In "Ana Ruiz and Tom Weller, the president and treasurer", each has only one of the titles.
+    is_second = (holder < found.anchor) & (units.kind[np.maximum(holder - 2, 0)] == Kind.NAME)
+    is_second &= units.passage.tokens.among("and", at=units.start[holder] - 1)
+    whose[is_second & (np.bincount(row, minlength=len(holder)) > 1)] = Whose.OTHER
     readings = Readings(
         value[row], entity[row], whose[row], role, title, pattern, context, place[row], start[row], end[row]
     )
