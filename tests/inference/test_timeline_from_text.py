@@ -272,3 +272,13 @@ def test_a_later_report_of_the_year_leaves_the_day_of_a_start():
         ("2018-11-14", "Chilean President Marta Olivares, in power since 2016, spoke."),
     ]
     assert stated(build(documents + OLIVARES[1:]))[-1][1:3] == ("Marta Olivares", "2016-05-17")
+
+
+@pytest.mark.parametrize(
+    ("attribute", "title", "end"),
+    [("cfo", "Acme Corp CFO", ""), ("finance_minister", "Chilean Finance Minister", "2017")],
+)
+def test_mentions_alone_end_a_doubtful_term_only_in_a_countrys_office(attribute, title, end):
+    later = [(date, f"{title} Marta Olivares spoke.") for date in ("2017-09-10", "2018-05-10", "2019-05-10")]
+    terms = build([("2017-02-10", f"{title} Pablo Arenas spoke."), *later], attribute).terms
+    assert terms.set_index("value")["end"]["Pablo Arenas"] == end

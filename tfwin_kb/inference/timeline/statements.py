@@ -117,6 +117,13 @@ class _Edge:
             term, reports.event[report], size, 0
         )
 
+    def may_be_closed_in(self, evidence: Evidence) -> np.ndarray:
+        """Whether mentions alone may date a handover. A body often gives one title to two people at once,
+        so there the term must be sure."""
+        is_of_body = np.array([each.entity_type.is_body for each in evidence.attributes], bool)
+        is_sure = self._terms["chance"].to_numpy() >= NEIGHBOUR_CONFIDENCE
+        return np.asarray(is_sure | ~is_of_body[evidence.attribute[self._pair]])
+
     def is_disputed(self) -> np.ndarray:
         """Whether as many reports give another day for each term's boundary as give its own."""
         reports = self._fitted.model.reports
@@ -190,9 +197,11 @@ def _dates(evidence: Evidence, edge: _Edge, opposite: _Edge) -> tuple[dict[str, 
     reported = edge.reported()[0]
     # Titles lag by days, so only the neighbour's report can give a day. Not even that can for one who has
     # resigned, whom some sources count as the holder until the successor's oath and others do not.
-    has_day = (opposite.reported()[0][edge.neighbour] == DAY) & (theirs.precision > 0)
+    beside = opposite.reported()[0][edge.neighbour]
+    has_report, has_day = (beside > 0) | (reported > 0), (beside == DAY) & (theirs.precision > 0)
     has_day &= edge.reported(("resigns", "removed"))[0] != MONTH
     closed_in = np.where(has_day, DAY, np.minimum(np.minimum(theirs.precision, edge.held.precision), MONTH))
+    closed_in *= has_report | edge.may_be_closed_in(evidence)
     # An article that is updated later keeps its first date, and then its "on Monday" is a week early.
     is_disputed = edge.is_disputed() | (opposite.is_disputed()[edge.neighbour] & has_day)
     finest = np.minimum(np.maximum(reported, closed_in), np.where(is_disputed, MONTH, DAY))
