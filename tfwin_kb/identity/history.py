@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from tfwin_kb.groups import least, numbered
+from tfwin_kb.groups import greatest, least, numbered
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.text.columns import Trait
 from tfwin_kb.time.spans import OPEN_END
 
 _LONG_AGO = 15  # years, which few terms outlast
 _QUOTED_SHARE = 0.25  # of a post's sightings; the dead are quoted too, but less often than the living
+_ANOTHER_TIME = 10  # years
+_OBSCURE, _WELL_KNOWN = 3, 6  # mentions
 
 
 def doubt_bygone_titles(seen: Sightings) -> None:
@@ -31,3 +33,36 @@ def doubt_bygone_titles(seen: Sightings) -> None:
     is_bygone &= count(seen.real[read] & ~present) >= count(doubtful)
     is_bygone &= np.bincount(post, seen.dates_an_edge[read] & present)[post] == 0
     seen.set_aside(read[doubtful & is_bygone])
+
+
+def doubt_passing_mentions(seen: Sightings) -> None:
+    """Set aside the sightings of someone whom articles only name in passing, where that is a sign of history.
+
+    It is one in an article that recalls another holder from long ago, and amid the sightings of a far better
+    known holder of the same post. Where a post has several holders, no timeline would rule the lesser out.
+    """
+    read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
+    recalled = seen.recalled_year[read]
+    looks_back = np.zeros(seen.document.max(initial=0) + 1, bool)
+    looks_back[seen.document[read[(recalled > 0) & (recalled <= seen.year[read] - _ANOTHER_TIME)]]] = True
+
+    rows = read[seen.present[read]]
+    post = numbered(seen.value[rows], seen.entity[rows], seen.office[rows])[0]
+    is_news = ~seen.has(Trait.NARRATED)[rows] | seen.dates_an_edge[rows]
+    is_passing = np.bincount(post, is_news) == 0
+    is_recalled = np.bincount(post, ~looks_back[seen.document[rows]] | seen.is_aside[rows]) == 0
+
+    mentions = np.bincount(post, seen.weight[rows])
+    seat = numbered(seen.entity[rows], seen.office[rows])[0]
+    is_amid = _lie_within(post, (seat.astype("int64") << 32) + seen.day[rows], mentions >= _WELL_KNOWN)
+    seen.set_aside(rows[(is_passing & (is_recalled | (is_amid & (mentions <= _OBSCURE))))[post]])
+
+
+def _lie_within(group: np.ndarray, time: np.ndarray, is_outer: np.ndarray) -> np.ndarray:
+    """Whether each group's times lie between the first and the last of one of the outer groups."""
+    limits = np.iinfo("int64")
+    first = least(group, time, len(is_outer), limits.max)
+    last = greatest(group, time, len(is_outer), limits.min)
+    outer = np.flatnonzero(is_outer)[np.argsort(first[is_outer])]
+    reach = np.maximum.accumulate(np.append(limits.min, last[outer]))
+    return np.asarray(last < reach[np.searchsorted(first[outer], first)])

@@ -14,14 +14,14 @@ from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
 from tfwin_kb.identity.categories import from_numbers, respelled
 from tfwin_kb.identity.gathering import gather
-from tfwin_kb.identity.history import doubt_bygone_titles
+from tfwin_kb.identity.history import doubt_bygone_titles, doubt_passing_mentions
 from tfwin_kb.identity.judgements import Judgement, Judgements
 from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
 from tfwin_kb.identity.places import join_plain_spellings
 from tfwin_kb.identity.posts import doubt_posts
 from tfwin_kb.identity.sightings import NOTHING, Sightings
-from tfwin_kb.identity.strays import doubt_dwarfed_posts, explain_strays, explain_variants
+from tfwin_kb.identity.strays import doubt_dwarfed_posts, doubt_lone_words, explain_strays, explain_variants
 from tfwin_kb.identity.surnames import complete_names
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.text.columns import EXTRA_COLUMNS
@@ -135,6 +135,8 @@ def _identify(
     doubt_dwarfed_posts(seen, is_company)
     doubt_posts(seen, judgements, is_company)
     doubt_bygone_titles(seen)
+    doubt_passing_mentions(seen)
+    doubt_lone_words(seen, is_company)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)
     return {

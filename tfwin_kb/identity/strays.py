@@ -21,6 +21,7 @@ _MOST_STRAYS = 2  # documents
 _FAR_COMMONER = 8  # times as many documents
 _COMMONER = 3  # the same, beside a post that no sentence states, or one that nobody has twice over
 _OVERWHELMING = 40  # the same, beside a misreading that recurs
+_MANY_DOCUMENTS = 200  # among fewer, a real body is seldom named twice either
 _TOGETHER_SHARE = 0.25  # of a variant's documents; relatives are named together more often
 _PRESENT_SHARE = (
     0.8  # of a variant's mentions; a relative who had the office is also called its former holder
@@ -139,6 +140,29 @@ def doubt_dwarfed_posts(seen: Sightings, is_company: np.ndarray) -> None:
     for row in read[is_rare & is_body & ~is_vouched].tolist():
         if names.fold(seen.names[seen.entity[row]]) not in listed_names(seen.types[seen.entity_type[row]]):
             seen.set_aside(np.array([row]))
+
+
+def doubt_lone_words(seen: Sightings, is_company: np.ndarray) -> None:
+    """One word that one document has for a body is as often a film, a town or the end of a longer name.
+
+    A listed body, a team, an acronym, a company and whatever has a chief executive are believed.
+    """
+    if seen.document.max(initial=0) < _MANY_DOCUMENTS:
+        return
+    is_body = seen.is_of(seen.entity_type, lambda each: each.is_body and not each.borrows)
+    read = np.flatnonzero(seen.of_people & seen.is_placed & is_body & (seen.source == Source.DOCUMENT))
+    entity = seen.entity[read]
+    documents = np.bincount(entity[numbered(entity, seen.document[read])[1]])[entity]
+    is_vouched = seen.in_roles(roles.is_executive)[read] | seen.dates_an_edge[read]
+    is_vouched |= seen.among(entity, np.flatnonzero(is_company))
+    doubted = read[(documents == 1) & (np.bincount(entity, is_vouched)[entity] == 0)]
+    asked = seen.tally(doubted, seen.entity_type, seen.entity)
+
+    def is_a_lone_word(kind: int, name: str) -> bool:
+        return name.isalpha() and name.istitle() and names.fold(name) not in listed_names(seen.types[kind])
+
+    is_lone = asked.spread([is_a_lone_word(kind, seen.names[each]) for kind, each in asked.rows])
+    seen.set_aside(doubted[is_lone > 0])
 
 
 def explain_variants(seen: Sightings, judgements: Judgements) -> None:

@@ -93,6 +93,9 @@ class _Register:
     def _words(self, value: int) -> tuple[str, ...]:
         return names.significant_words(self._seen.names[value])
 
+    def _is_royal(self, question: _Question) -> bool:
+        return head_of(self._seen.roles[question.office]) in english.words("royal")
+
     def _bearers(self, question: _Question, part: tuple[str, ...]) -> list[Tie]:
         """Those whom the title and that part of a name fit: "President Clinton" is no senator."""
         titled = self._in_office.get((question.office, part[-1]), [])
@@ -103,7 +106,8 @@ class _Register:
                 for tie in titled
                 if tie.entity == question.entity or (meant[1:] and self._seen.names[tie.entity] in meant)
             ]
-            found = found or self._at_entity.get((question.entity, part[-1]), [])
+            if not found and not self._is_royal(question):  # King George is no minister called George
+                found = self._at_entity.get((question.entity, part[-1]), [])
         else:
             found = [tie for tie in titled if tie.entity == question.entity]
             rivals = self._understood(titled, part[-1]) if question.office != NOTHING else []
@@ -133,8 +137,7 @@ class _Register:
             # "Wants" in "SENATOR WANTS VOTE" is no first name.
             is_a_verb = words[0].endswith("s") and not lx.classes_of(words[0]) & lx.GIVEN if words else False
             return 1 < len(words) <= _LONGEST_HEADLINE_NAME and not is_a_verb
-        is_royal = head_of(self._seen.roles[question.office]) in english.words("royal")
-        if not is_royal and not self._borne.isdisjoint(words):  # it is part of someone's name
+        if not self._is_royal(question) and not self._borne.isdisjoint(words):  # it is part of someone's name
             return False
         kind = self._seen.types[question.entity_type]
         is_shared = len(countries.meanings(self._seen.names[question.entity])) > 1
