@@ -5,6 +5,7 @@ import pytest
 from tests.identity.resolving import rows, said
 
 ARTICLE = " The harbour was quiet and the boats stayed in all day long." * 11
+MANY = said("Mexican President Ana Ruiz spoke.", *range(1800, 2011))
 MONTHS = [f"2012-{month:02}-03" for month in range(1, 13)]
 
 
@@ -44,17 +45,33 @@ def test_a_passing_mention_in_an_article_about_long_ago_is_no_sighting(year, is_
 @pytest.mark.parametrize(
     ("sentence", "dates", "is_seen"),
     [
-        ("They met Orlanda director Tom Weller.", [2012], False),
-        ("They met Orlanda director Tom Weller.", [2012, 2012], True),
+        ("They met Orlanda chairman Tom Weller.", [2012], False),
+        ("They met Orlanda chairman Tom Weller.", [2012, 2012], True),
         ("They met Orlanda CEO Tom Weller.", [2012], True),
     ],
 )
 def test_a_large_corpus_must_have_a_body_of_one_word_twice(sentence, dates, is_seen):
-    others = said("Mexican President Ana Ruiz spoke.", *range(1800, 2011))
-    assert ("Tom Weller" in seen_in(2012, others, said(sentence, *dates))) == is_seen
+    assert ("Tom Weller" in seen_in(2012, MANY, said(sentence, *dates))) == is_seen
 
 
 def test_a_king_is_not_the_minister_who_shares_his_given_name():
     minister = said("Danish Prime Minister Harald Olsen spoke.", 2012, 2012)
     found = rows(minister, said("They met King Harald of Denmark.", 2012))
     assert set(found["value"][found["role"] == "king"]) == {"Harald"}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_seen"),
+    [
+        (f"Acme Corp Chairman Tom Weller shut the mill.{ARTICLE}", False),
+        (f"Acme Corp Chairman Tom Weller shut the mill on Monday.{ARTICLE}", True),
+        (f"Tom Weller, the chairman of Acme Corp, shut the mill.{ARTICLE}", True),
+        (f"Peruvian President Tom Weller shut the mill.{ARTICLE}", True),
+        ("Peruvian President Tom Weller dies at the age of 97.", False),
+        ("Peruvian President Tom Weller says that the aged need care.", True),
+    ],
+)
+def test_a_large_corpus_takes_no_sighting_from_one_incidental_mention(sentence, is_seen):
+    assert ("Tom Weller" in seen_in(2012, MANY, said(sentence, 2012))) == is_seen
+    assert "Tom Weller" in seen_in(2012, said(sentence, 2012))
+    assert "Tom Weller" in seen_in(2012, MANY, said(sentence, "2012-03-01", "2012-08-01"))

@@ -76,3 +76,17 @@ def test_a_deputy_who_is_sworn_in_after_a_fall_does_not_start_as_deputy(lead, ha
 
 def test_having_served_previously_is_over_whatever_else_lasts():
     assert read("Ana Ruiz, who has previously served as mayor of Lima, leaves for Chile.")[0] == {"past"}
+
+
+def test_an_end_is_not_that_of_a_former_title_beside_the_present_one():
+    found = told("Acme Corp chairman and former CEO Jane Porter retires.")
+    assert (
+        found
+        == "Jane Porter, chair of Acme Corp, leaves 2001-03-01~1 | Jane Porter, chief executive of Acme Corp"
+    )
+
+
+def test_a_cause_before_a_semicolon_makes_nothing_after_it_recent():
+    assert "takes_office" not in told(
+        "Lima Mayor Tom Weller resigns following a raid; he had replaced Eva Soto."
+    )

@@ -40,6 +40,7 @@ def doubt_passing_mentions(seen: Sightings) -> None:
 
     It is one in an article that recalls another holder from long ago, and amid the sightings of a far better
     known holder of the same post. Where a post has several holders, no timeline would rule the lesser out.
+    In a large corpus, one document's incidental mention is not enough either.
     """
     read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
     recalled = seen.recalled_year[read]
@@ -55,7 +56,11 @@ def doubt_passing_mentions(seen: Sightings) -> None:
     mentions = np.bincount(post, seen.weight[rows])
     seat = numbered(seen.entity[rows], seen.office[rows])[0]
     is_amid = _lie_within(post, (seat.astype("int64") << 32) + seen.day[rows], mentions >= _WELL_KNOWN)
-    seen.set_aside(rows[(is_passing & (is_recalled | (is_amid & (mentions <= _OBSCURE))))[post]])
+    is_doubtful = (is_passing & (is_recalled | (is_amid & (mentions <= _OBSCURE))))[post]
+    if seen.is_large:
+        is_incidental = np.bincount(post, ~seen.has(Trait.INCIDENTAL)[rows]) == 0
+        is_doubtful |= is_incidental[post] & (seen.documents(rows, post) == 1)
+    seen.set_aside(rows[is_doubtful])
 
 
 def _lie_within(group: np.ndarray, time: np.ndarray, is_outer: np.ndarray) -> np.ndarray:

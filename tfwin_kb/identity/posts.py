@@ -35,17 +35,12 @@ def doubt_posts(seen: Sightings, judgements: Judgements, is_company: np.ndarray)
     _doubt_second_names(seen, read & (seen.value != NOTHING) & seen.in_roles(roles.is_office), judgements)
 
 
-def _documents(seen: Sightings, rows: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """For each of the rows, the number of documents that its group is from."""
-    return np.bincount(group[numbered(group, seen.document[rows])[1]])[group]
-
-
 def _doubt_lone_guesses(seen: Sightings, rows: np.ndarray) -> None:
     """One report that is about several companies does not show whose a bare title is."""
     rows = rows[seen.among(seen.value[rows], distinct(seen.value[rows[seen.has(Trait.RIVALLED)[rows]]]))]
     post = numbered(seen.value[rows], seen.entity[rows])[0]
     is_sure = (seen.basis[rows] != Basis.DOCUMENT) | ~seen.has(Trait.RIVALLED)[rows]
-    seen.set_aside(rows[(np.bincount(post, is_sure)[post] == 0) & (_documents(seen, rows, post) == 1)])
+    seen.set_aside(rows[(np.bincount(post, is_sure)[post] == 0) & (seen.documents(rows, post) == 1)])
 
 
 def _doubt_ranks(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> None:
@@ -86,7 +81,7 @@ def _doubt_second_names(seen: Sightings, read: np.ndarray, judgements: Judgement
     for value, entity in posts:
         bodies[value].append(entity)
     rows = np.flatnonzero(read & (officers == 1)[seen.entity])
-    is_rare = _documents(seen, rows, numbered(seen.entity[rows])[0]) < _RECURRING
+    is_rare = seen.documents(rows, numbered(seen.entity[rows])[0]) < _RECURRING
     rare = set(seen.entity[rows[is_rare]].tolist()) - set(seen.entity[read & seen.dates_an_edge].tolist())
     doubted = [
         entity

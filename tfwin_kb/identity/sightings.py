@@ -12,6 +12,7 @@ from tfwin_kb.groups import numbered
 from tfwin_kb.text.columns import Trait
 
 NOTHING = 0  # the number of the empty name, and of the empty role
+_MANY_DOCUMENTS = 200
 
 
 class Source(IntEnum):
@@ -125,6 +126,15 @@ class Sightings:
         weights = np.bincount(which, self.weight.take(chosen), len(firsts)).astype("int64")
         rows = list(zip(*(column[firsts].tolist() for column in picked), strict=True))
         return Tally(rows, weights.tolist(), which)
+
+    def documents(self, rows: np.ndarray, group: np.ndarray) -> np.ndarray:
+        """For each of the rows, the number of documents that its group is from."""
+        return np.bincount(group[numbered(group, self.document[rows])[1]])[group]
+
+    @property
+    def is_large(self) -> bool:
+        """Whether there are so many documents that being in only one of them counts against a post."""
+        return bool(self.document.max(initial=0) >= _MANY_DOCUMENTS)
 
     def among(self, column: np.ndarray, numbers: Iterable[int]) -> np.ndarray:
         """Which rows of a column of names hold one of these."""

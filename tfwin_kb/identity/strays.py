@@ -21,7 +21,6 @@ _MOST_STRAYS = 2  # documents
 _FAR_COMMONER = 8  # times as many documents
 _COMMONER = 3  # the same, beside a post that no sentence states, or one that nobody has twice over
 _OVERWHELMING = 40  # the same, beside a misreading that recurs
-_MANY_DOCUMENTS = 200  # among fewer, a real body is seldom named twice either
 _TOGETHER_SHARE = 0.25  # of a variant's documents; relatives are named together more often
 _PRESENT_SHARE = (
     0.8  # of a variant's mentions; a relative who had the office is also called its former holder
@@ -147,12 +146,12 @@ def doubt_lone_words(seen: Sightings, is_company: np.ndarray) -> None:
 
     A listed body, a team, an acronym, a company and whatever has a chief executive are believed.
     """
-    if seen.document.max(initial=0) < _MANY_DOCUMENTS:
+    if not seen.is_large:
         return
     is_body = seen.is_of(seen.entity_type, lambda each: each.is_body and not each.borrows)
     read = np.flatnonzero(seen.of_people & seen.is_placed & is_body & (seen.source == Source.DOCUMENT))
     entity = seen.entity[read]
-    documents = np.bincount(entity[numbered(entity, seen.document[read])[1]])[entity]
+    documents = seen.documents(read, entity)
     is_vouched = seen.in_roles(roles.is_executive)[read] | seen.dates_an_edge[read]
     is_vouched |= seen.among(entity, np.flatnonzero(is_company))
     doubted = read[(documents == 1) & (np.bincount(entity, is_vouched)[entity] == 0)]

@@ -25,6 +25,7 @@ class Trait:
     GIVEN = 128  # UNPLACED, but another phrase of the document gives this person the entity
     NARRATED = 256  # in an article, and nothing beside the title shows that it is of the present
     RIVALLED = 512  # UNPLACED, and the document has much to say of other bodies than `read_entity`
+    INCIDENTAL = 1024  # its sentence is of a kind that keeps old titles: a story, an obituary, a verdict
 
 
 # These stand after the entity's slot in a pattern whose sentence does not name the entity.

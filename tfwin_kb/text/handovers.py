@@ -157,6 +157,8 @@ class Handovers:
             return english.edge_of(event) == "end"  # a further mandate
         if clause.post or not title.has("past", "then"):
             return True
+        if title.parts[0].qualifiers.isdisjoint(english.words("past", "then")):
+            return self._row(number).role == title.roles[0]  # "chairman and former CEO X retires"
         # Whoever is "former" has left before: the news is of something else, such as a seat or a death.
         return when.date is not None or bool(when.slack) or title.has("undergoes")
 

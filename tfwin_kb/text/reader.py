@@ -34,7 +34,7 @@ from tfwin_kb.text.readings import Edge, Readings, Whose
 from tfwin_kb.text.relations import Relation, relations_of
 from tfwin_kb.text.repair import repair
 from tfwin_kb.text.rules import Grammar, Kind, grammar
-from tfwin_kb.text.signals import is_narrated, signals
+from tfwin_kb.text.signals import is_incidental, is_narrated, signals
 from tfwin_kb.text.tokens import Tokens, tokenise
 from tfwin_kb.text.units import Units, units_of
 
@@ -154,6 +154,7 @@ class Reader:
             + Trait.GIVEN * (readings.whose == Whose.GIVEN)
             + Trait.RIVALLED * (readings.whose == Whose.RIVALLED)
             + Trait.NARRATED * is_narrated(passage, readings)
+            + Trait.INCIDENTAL * is_incidental(passage, readings)
             + Trait.BORROWED_NAME * (values.start != readings.place)
             + Trait.SHORT_NAME * _is_short_name(passage, readings.value)
             + Trait.HEADLINE * (unlisted_person & (tokens.flags[values.start] & lx.HEADLINE != 0))

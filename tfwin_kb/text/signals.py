@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb import tables
+from tfwin_kb import english, tables
 from tfwin_kb.arrays import spread
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.sorting import among
@@ -24,6 +24,7 @@ _TAG_WINDOW = 20  # words on either side of a pair in which its time tag is soug
 _TENSE_WINDOW = 12  # words before a date in which "will" puts it ahead
 _AHEAD = ("will", "shall", "due", "scheduled", "expected", "plans")
 _PRESENT = ("said", "says", "told", "tells", "added", "is", "has", "will")
+_OF_THE_DAY = (*WEEKDAYS, "today", "yesterday", "week", "say", "according", "are", "have", "current", "new")
 _CLAUSE_BREAKS = (
     *(",", ";", "(", "and", "but", "who", "which", "that", "when", "while", "would"),
     *("before", "after", "since", "until", "because"),
@@ -78,10 +79,28 @@ def is_dated_by(units: Units, titled: np.ndarray, dates: np.ndarray) -> np.ndarr
 
 def is_narrated(passage: Passage, readings: Readings) -> np.ndarray:
     """Which readings stand in an article that neither quotes the holder nor says what they do now."""
-    tokens, last = passage.tokens, len(passage.tokens.word) - 1
-    following = np.minimum(readings.end + tokens.among(",", at=readings.end), last)
-    is_now = tokens.among(*_PRESENT, at=following) | tokens.among(*_PRESENT, at=readings.start - 1)
-    return ~is_now & ~passage.is_brief[tokens.text_of(readings.place)]
+    return ~_is_now(passage.tokens, readings) & ~passage.is_brief[passage.tokens.text_of(readings.place)]
+
+
+def is_incidental(passage: Passage, readings: Readings) -> np.ndarray:
+    """Which readings stand in a sentence that may keep a title from any time.
+
+    One kind tells of a life or a crime. The other is in an article, has no word of the present, and has the
+    title before the name, where a body's name is also most often misread. The news of countries keeps its
+    titles better.
+    """
+    tokens, place = passage.tokens, readings.place
+    is_story = (readings.start < place) & ~passage.is_brief[tokens.text_of(place)]
+    of_country = np.isin(passage.mention_kind[readings.entity], (Kind.COUNTRY, Kind.DEMONYM))
+    is_story &= ~(of_country & (readings.entity >= 0))
+    is_story &= ~tokens.in_sentence_with(place, tokens.places_of(*_PRESENT, *_OF_THE_DAY))
+    looks_back = tokens.in_sentence_with(place, tokens.places_of(*english.words("retrospective")))
+    return is_story | (looks_back & ~_is_now(tokens, readings))
+
+
+def _is_now(tokens: Tokens, readings: Readings) -> np.ndarray:
+    following = np.minimum(readings.end + tokens.among(",", at=readings.end), len(tokens.word) - 1)
+    return np.asarray(tokens.among(*_PRESENT, at=following) | tokens.among(*_PRESENT, at=readings.start - 1))
 
 
 def signals(

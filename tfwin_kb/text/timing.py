@@ -189,7 +189,8 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
     if not (brief or opens) or mood in (Mood.PLANNED, Mood.NONE):
         return None
     # "X, who is 70, resigned" and "said that X resigned" are main clauses all the same.
-    before = text[1:subject] + text[sentence.helpers(verb).start - 1 : verb]
+    opening = max((unit for unit in range(subject) if text[unit] == ";"), default=0) + 1
+    before = text[opening:subject] + text[sentence.helpers(verb).start - 1 : verb]
     subordinate = sentence.classes["subordinating"].intersection(before)
     is_said = sentence.has("saying", subject - 4, subject)
     subordinate -= {"that"} if is_said else set()
