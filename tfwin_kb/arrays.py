@@ -73,6 +73,12 @@ def cut(data: np.ndarray | bytes, starts: np.ndarray) -> pa.Array:
     return pa.Array.from_buffers(pa.binary(), max(len(starts) - 1, 0), buffers)
 
 
+def strings_at(data: np.ndarray | bytes, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
+    """Some spans of UTF-8, in any order."""
+    bounds = np.column_stack([starts, ends]).ravel()
+    return cut(data, bounds).take(np.arange(0, len(bounds), 2)).view(pa.string())
+
+
 def one_of(values: np.ndarray, wanted: bytes) -> np.ndarray:
     """Which of some bytes are among the wanted ones."""
     table = np.zeros(256, bool)

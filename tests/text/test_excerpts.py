@@ -136,6 +136,13 @@ def test_a_namesake_with_another_title_still_casts_doubt():
     assert "resigns" not in told(text)
 
 
+def test_another_title_is_read_only_for_someone_in_a_handover():
+    text = article(SENTENCES[0], FILLER, SENTENCES[1], FILLER, "{} resigned on Tuesday.")
+    for name, is_read in (("Lee", True), ("Ruiz", False)):
+        roles = {row["role"] for row in rows(text.format(name), attributes=["president"])}
+        assert ("chief executive" in roles) == is_read
+
+
 def test_a_short_excerpt_is_not_taken_for_a_short_item():
     news = "Mexican President Ana Ruiz resigns."
     assert "resigns" in told(news)

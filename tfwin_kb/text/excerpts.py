@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tfwin_kb.arrays import after, bytes_of, cut, one_of, places_in, to_numpy
+from tfwin_kb.arrays import after, before, bytes_of, cut, one_of, places_in, runs, strings_at, to_numpy
 from tfwin_kb.sorting import among
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.cues import ACCENTED, Cues
@@ -17,6 +17,7 @@ _LEAD_BYTES = 150  # a sentence that starts this early belongs to the title or t
 _FARTHEST_NAME = 30_000  # bytes back; without a limit, a book would take quadratic time
 _MOST_BLANKS = 8  # between two sentences
 _OPENERS = b'ABCDEFGHIJKLMNOPQRSTUVWXYZ"\xe2'  # the last begins a curly quotation mark
+_NO_NAME = lx.FUNCTION | lx.TITLE | lx.QUALIFIER | lx.LEGAL | lx.HEAD | lx.TIME | lx.HONORIFIC
 # These may stand for someone whom the sentence before names.
 _PRONOUN = r"^\s*(?:\S+\s+){0,3}\W?(?:[Hh]e|[Ss]he)\b|\b(?:him|her)\b"
 # Where a name may stand in short: as a subject, just before a title, and soon after one.
@@ -52,9 +53,10 @@ class _Sentences:
         title = to_numpy(pc.find_substring_regex(self._strings, cues.titles))
         handovers = self._matching((title < 0) | bool(cues.other_titles), cues.handovers)
         telling = handovers | (title >= 0)
-        # Which post "X resigns" means, and which X, also depends on the titles that are not sought.
-        telling |= self._matching(among(self.text, self.text[handovers]) & ~telling, cues.other_titles)
-        kept = telling | (after(self._matching(telling, _PRONOUN)) & (self.text == after(self.text)))
+        if cues.other_titles:  # which post "X resigns" means also depends on X's titles that are not sought
+            others = self._matching(among(self.text, self.text[handovers]) & ~telling, cues.other_titles)
+            telling |= self._sharing_a_name(others, handovers | self._before_pronoun(handovers))
+        kept = telling | self._before_pronoun(telling)
         kept[self._introductions(np.flatnonzero(telling), title)] = True
         return kept | (self._starts[:-1] - self._text_starts[self.text] < _LEAD_BYTES)
 
@@ -67,6 +69,20 @@ class _Sentences:
         if expression:
             found[asked] = _matches(self._strings if asked.all() else self._strings.filter(asked), expression)
         return found
+
+    def _before_pronoun(self, asked: np.ndarray) -> np.ndarray:
+        return after(self._matching(asked, _PRONOUN)) & (self.text == after(self.text))
+
+    def _sharing_a_name(self, asked: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """Which of some sentences have a word of a name that one of the others in their text has too."""
+        both = asked | (others & among(self.text, self.text[asked]))
+        found = np.zeros(len(asked), bool)
+        if both.any():
+            place, words = _name_words(self._strings.filter(both))
+            sentence = np.flatnonzero(both)[place]
+            keys = self.text[sentence] << 32 | to_numpy(words.dictionary_encode().indices)
+            found[sentence[among(keys, np.sort(keys[others[sentence]]))]] = True
+        return found & asked
 
     def _introductions(self, asked: np.ndarray, title: np.ndarray) -> np.ndarray:
         """The sentences that first have the names of some others, and so give "Ruiz" or "Acme" in full."""
@@ -89,6 +105,22 @@ class _Sentences:
         starts = np.maximum(self._text_starts[self.text[having]], ends - _FARTHEST_NAME)
         first = np.fromiter(map(self._data.tobytes().find, names, starts.tolist(), ends.tolist()), np.intp)
         return np.searchsorted(self._starts, first[first >= 0], "right") - 1
+
+
+def _name_words(strings: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """The words that may be part of a name, in lower case, each with the number of its string."""
+    data, bounds = bytes_of(strings)
+    accented = (data >= 0xC3) & (data <= 0xDF)
+    letter = ((data | 32) - ord("a") < 26) | accented | before(accented)
+    breaks = np.zeros_like(letter)
+    breaks[bounds[:-1]] = True
+    start, end = runs(letter, breaks)
+    capital = ((data[start] <= ord("Z")) | accented[start]) & (end - start > 1)
+    start, end = start[capital], end[capital]
+    words, (listed, classes) = pc.ascii_lower(strings_at(data, start, end)), lx.listed_words()
+    flags = classes[places_in(words, listed)]
+    is_name = (flags & _NO_NAME == 0) | (flags & lx.NAMESAKE != 0)
+    return np.searchsorted(bounds, start[is_name], "right") - 1, words.filter(is_name)
 
 
 def _sentence_starts(data: np.ndarray, text_starts: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import names
-from tfwin_kb.arrays import before, count_in_text, cut, one_of, places_in, spread, to_numpy
+from tfwin_kb.arrays import before, count_in_text, one_of, places_in, spread, strings_at, to_numpy
 from tfwin_kb.sorting import distinct
 from tfwin_kb.text import asides, sentences
 from tfwin_kb.text import lexicon as lx
@@ -95,9 +95,7 @@ class Tokens:
 
     def quote(self, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
         """The spans as they are written, each on one line."""
-        bounds = self.start[np.column_stack([starts, ends]).ravel()]
-        written = cut(self.text, bounds).take(np.arange(0, len(bounds), 2)).view(pa.string())
-        quotes = pc.utf8_rtrim(written, _BLANKS)
+        quotes = pc.utf8_rtrim(strings_at(self.text, self.start[starts], self.start[ends]), _BLANKS)
         odd = pc.match_substring_regex(quotes, _ODD_BLANKS)
         return pc.replace_with_mask(
             quotes, odd, pc.replace_substring_regex(quotes.filter(odd), _ODD_BLANKS, " ")
