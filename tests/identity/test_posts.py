@@ -50,6 +50,17 @@ def test_one_report_on_two_companies_places_no_bare_title():
     assert holders(said(f"Borex Corp fell. {title}")) == {("Borex", "Tom Weller")}
 
 
+def test_one_report_gives_no_second_holder_to_a_post_that_is_taken():
+    stray = said("Borex Corp sold a unit. Chief Executive Tom Weller spoke.", "2010-09-01")
+    assert holders(CHIEF, stray) == {("Borex", "Jane Porter")}
+
+
+def test_a_unit_that_a_report_calls_by_its_parents_name_stays_apart():
+    unit = "Tom Weller, president of Borex Global Investors Inc, spoke. Ann Lee, chairman of Borex, agreed."
+    found = holders(said("Borex Plc CEO Jane Porter spoke.", *MONTHS), said(unit))
+    assert ("Borex Global Investors", "Tom Weller") in found
+
+
 def test_a_rare_second_name_of_a_holders_body_gives_no_term():
     usual = said("Orlan Capital Advisors CEO Jane Porter spoke.", *MONTHS[:3])
     found = holders(usual, said("They met Orlan Asset Partners Chairman Jane Porter.", 2013))

@@ -8,6 +8,8 @@ from tests.text.reading import pairs, told
     [
         "They met K/M Homes CEO Tom Weller.",
         "They met Ex-Po Bank President Tom Weller.",
+        "They met Orlan Co of Peru Ltd President Tom Weller.",
+        "They met Orlan, Brisk & Partners CEO Tom Weller.",
         "They met 9-Lives Inc CEO Tom Weller.",
         "They met Nerds on Wheels CEO Tom Weller.",
         "Tom Weller, chief executive of K-9 Kennels Inc, spoke.",
@@ -30,6 +32,7 @@ def test_a_town_with_a_countrys_name_makes_no_branch():
 
 def test_a_name_keeps_a_word_that_could_be_a_titles():
     assert told("They met Bright Star Chairman Tom Weller.") == "Tom Weller, chair of Bright Star"
+    assert told("First Orlan Corp CEO Tom Weller spoke.") == "Tom Weller, chief executive of First Orlan Corp"
     found = told("They met Institute of Maritime Finance chief Tom Weller.")
     assert found == "Tom Weller, chief of Institute of Maritime Finance"
 
@@ -37,6 +40,15 @@ def test_a_name_keeps_a_word_that_could_be_a_titles():
 def test_two_seats_give_no_headquarters():
     assert pairs("Acme Corp, based in Lima, grew.", attribute="headquarters")
     assert not pairs("Acme Corp, based in Lima and Quito, grew.", attribute="headquarters")
+
+
+def test_two_owners_give_no_parent():
+    assert not pairs("Borex Inc, a unit of Acme Corp and Orlan Ltd, grew.", attribute="parent_company")
+
+
+def test_a_nationality_is_no_subsidiary():
+    found = pairs("They sued the Franco-German parent company Acme Corp.", attribute="parent_company")
+    assert not found
 
 
 def test_a_former_parent_is_of_the_past():

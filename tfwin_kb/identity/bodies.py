@@ -232,6 +232,8 @@ class _Joining:
         is_shortened = any(names.may_shorten_body(body.name, each.name) for each in {other, head})
         is_named = _letters(body.name) in head.aliases or _letters(other.name) in body.aliases
         has_same_alias = not body.aliases.isdisjoint(head.aliases)
+        if _is_a_unit(body, head) or _is_a_unit(head, body):
+            return 0
         if is_shortened and (is_named or has_same_alias):
             return shared + 0.5 if shared >= _CLEAR_MAJORITY * clashing else 0
         if is_shortened and not clashing and not shared:
@@ -325,6 +327,13 @@ def _person_keys(seen: Sightings, values: list[int]) -> dict[int, str]:
     words = {value: names.significant_words(seen.names[value]) for value in values}
     bearer = {each[-2:]: value for value, each in words.items() if len(each) > 2}
     return {value: names.person_key(seen.names[bearer.get(each, value)]) for value, each in words.items()}
+
+
+def _is_a_unit(body: _Body, parent: _Body) -> bool:
+    """Acme Plc is a whole name, so Acme Global Investors is not its fuller one unless they share people."""
+    words, start = names.core(body.name), names.core(parent.name)
+    is_longer = len(words) > len(start) and words[: len(start)] == start
+    return is_longer and bool(parent.forms) and not body.shares_people(parent)
 
 
 def _is_a_form_of(written: str, name: str) -> bool:

@@ -11,6 +11,7 @@ from tfwin_kb.entity_types import EntityType
 from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.places import listed_names
+from tfwin_kb.identity.short_names import PAIRED_NATIONALITY
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.names import countries
 from tfwin_kb.sorting import distinct
@@ -91,7 +92,8 @@ def _of_plain_words(seen: Sightings, chosen: np.ndarray) -> np.ndarray:
         plain = (
             each
             for each, name in words.items()
-            if len(name) == 1 and (_all_are(name, _ORDINARY) or _is_a_department(name))
+            if (len(name) == 1 and (_all_are(name, _ORDINARY) or _is_a_department(name)))
+            or PAIRED_NATIONALITY.fullmatch(seen.names[each])
         )
         found |= of_body & seen.among(column, plain)
     return found

@@ -29,18 +29,27 @@ _FINANCE = re.compile(
 
 def doubt_posts(seen: Sightings, judgements: Judgements, is_company: np.ndarray) -> None:
     read = seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT)
-    _doubt_lone_guesses(seen, np.flatnonzero(read))
+    _doubt_lone_guesses(seen, read & ~seen.is_of(seen.entity_type, lambda each: each.is_country))
     read &= seen.is_of(seen.entity_type, lambda each: each.is_company)
     _doubt_ranks(seen, read & (seen.value != NOTHING), is_company)
     _doubt_second_names(seen, read & (seen.value != NOTHING) & seen.in_roles(roles.is_office), judgements)
 
 
-def _doubt_lone_guesses(seen: Sightings, rows: np.ndarray) -> None:
-    """One report that is about several companies does not show whose a bare title is."""
-    rows = rows[seen.among(seen.value[rows], distinct(seen.value[rows[seen.has(Trait.RIVALLED)[rows]]]))]
+def _doubt_lone_guesses(seen: Sightings, read: np.ndarray) -> None:
+    """One report does not place a bare title, if it has several subjects or another holds the post."""
+    guessed = read & (seen.basis == Basis.DOCUMENT)
+    rows = np.flatnonzero(read & seen.among(seen.value, distinct(seen.value[guessed])))
     post = numbered(seen.value[rows], seen.entity[rows])[0]
-    is_sure = (seen.basis[rows] != Basis.DOCUMENT) | ~seen.has(Trait.RIVALLED)[rows]
-    seen.set_aside(rows[(np.bincount(post, is_sure)[post] == 0) & (seen.documents(rows, post) == 1)])
+    is_lone = (np.bincount(post, ~guessed[rows])[post] == 0) & (seen.documents(rows, post) == 1)
+    is_rivalled = np.bincount(post, ~seen.has(Trait.RIVALLED)[rows])[post] == 0
+    seen.set_aside(rows[is_lone & is_rivalled])
+
+    is_handed_over = np.bincount(post, seen.dates_an_edge[rows])[post] > 0
+    lone = rows[is_lone & ~is_rivalled & ~is_handed_over & seen.present[rows]]
+    stated = read & seen.is_tie & seen.present & seen.among(seen.entity, distinct(seen.entity[lone]))
+    held = set(seen.tally(stated, seen.entity, seen.office, seen.year).rows)
+    asked = seen.tally(lone, seen.entity, seen.office, seen.year)
+    seen.set_aside(lone[asked.spread([row in held for row in asked.rows]) > 0])
 
 
 def _doubt_ranks(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> None:

@@ -13,7 +13,8 @@ from tfwin_kb.identity.ties import clear
 
 _USUAL_SHARE = 0.95  # of the documents that write a name out, for it to mean the same beside anyone
 _LEAST_DOCUMENTS = 5
-_DESCRIPTION = re.compile(r"^(?:Anglo|Franco|Sino|Italo|Austro)-\w+$|maker$|[A-Z]{3}\.$")
+PAIRED_NATIONALITY = re.compile(r"(?:Anglo|Franco|Sino|Italo|Austro)-[A-Z]\w+(?:an|ch|sh|ese|ss)")
+_DESCRIPTION = re.compile(rf"^{PAIRED_NATIONALITY.pattern}$|maker$")
 
 
 def write_out(seen: Sightings) -> None:

@@ -24,7 +24,7 @@ class Trait:
     BORROWED_NAME = 64  # the text has part of a name, and the value is the document's one bearer of it
     GIVEN = 128  # UNPLACED, but another phrase of the document gives this person the entity
     NARRATED = 256  # in an article, and nothing beside the title shows that it is of the present
-    RIVALLED = 512  # UNPLACED, and the document has much to say of other bodies than `read_entity`
+    RIVALLED = 512  # UNPLACED, and the document has much to say of others than `read_entity`
     INCIDENTAL = 1024  # its sentence is of a kind that keeps old titles: a story, an obituary, a verdict
 
 

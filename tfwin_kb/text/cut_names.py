@@ -29,6 +29,15 @@ def begins_earlier(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> 
     ends_a_list = (after_and | of_partners | bodies.any_of(tokens.among("and"))) & tokens.among(",", at=comma)
     is_field = tokens.has(lx.COMMON | lx.PORTFOLIO, at=comma - 1) & tokens.has(lx.CAPITAL, at=comma - 1)
     ends_a_list &= is_field | ((after_and | of_partners) & _is_loose(tokens, in_mention, comma - 1))
+    # "Victor Co of Peru Ltd", "Orlan, Brisk & Partners"
+    found |= tokens.among("of", at=link) & tokens.has(lx.LEGAL, at=link - 1)
+    is_a_firm = of_partners & tokens.among("partners", "associates", at=bodies.end - 1)
+    found |= (
+        is_a_firm
+        & tokens.among(",", at=link)
+        & tokens.has(lx.CAPITAL, at=link - 1)
+        & ~tokens.has(lx.CAPITAL, at=link - 2)
+    )
     found |= _is_tied_on(tokens, bodies)
     return (found | (ends_a_list & ~tokens.opens[comma - 1])) & ~tokens.opens[start]
 

@@ -34,6 +34,7 @@ def find_links(
         (passage.mentions.type == names.index(kind)) & ~np.logical_or(*passage.cut_ends)
         for kind in (relation.value, relation.entity)
     )
+    is_value &= ~_is_first_of_two(passage)
     tokens, starts = passage.tokens, passage.mentions.start
     own = relation.nouns | relation.verbs | relation.starts | relation.ends
     seeded = [
@@ -65,6 +66,17 @@ def find_links(
     )
     readings.context[of_bodies & tokens.among("former", "onetime", at=readings.start - 1)] = "past"
     return readings, edges, units
+
+
+def _is_first_of_two(passage: Passage) -> np.ndarray:
+    """One of two seats or owners is not the one: "based in Lima and Quito", "a unit of Acme and Borex"."""
+    tokens, mentions, kind = passage.tokens, passage.mentions, passage.mention_kind
+    found = tokens.among("and", at=mentions.end) & tokens.among("in", "of", "by", at=mentions.start - 1)
+    found[:-1] &= mentions.start[1:] == mentions.end[:-1] + 1
+    is_place = (kind == Kind.PLACE) | (kind == Kind.COUNTRY)
+    is_like_next = (kind == Kind.BODY) & (np.roll(kind, -1) == Kind.BODY) | is_place & np.roll(is_place, -1)
+    found[-1:] = False
+    return found & is_like_next
 
 
 def _typed(units: Units, rules: Grammar, is_value: np.ndarray, is_entity: np.ndarray) -> Units:
@@ -191,12 +203,7 @@ def _seeded(
         if patterns.is_mention(words[-1]):  # in "a Lima-based Acme analyst", it is not Acme that is in Lima
             describes = tokens.flags[end] & (lx.TITLE | lx.LOWER) == lx.TITLE | lx.LOWER
             describes |= tokens.among(*_PARTS, at=end) | tokens.among("its", at=start - 1)
-            is_body = passage.mention_kind[found[max(wanted)]] == Kind.BODY
-            # "Based in Lima and Quito" gives neither.
-            has_another = tokens.among("and", at=end) & (
-                passage.has_kind(end + 1, Kind.PLACE) | passage.has_kind(end + 1, Kind.COUNTRY)
-            )
-            alive &= ~np.where(is_body, describes, has_another)
+            alive &= ~describes | (passage.mention_kind[found[max(wanted)]] != Kind.BODY)
         role = next(
             (english.role(noun) for noun in sorted(relation.nouns) if f" {noun} " in f" {' '.join(words)} "),
             "",

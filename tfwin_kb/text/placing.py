@@ -67,7 +67,7 @@ def placed(passage: Passage, readings: Readings) -> tuple[Readings, np.ndarray]:
         entity[rows] = _topics(passage, keys, number, readings.start[rows], whose[rows] != Whose.OPEN)
         rows = rows[entity[rows] >= 0]
         whose[rows] = Whose.TOPIC
-        if is_body[number]:
+        if not is_country[number]:
             whose[rows[_is_rivalled(passage, number, entity[rows])]] = Whose.RIVALLED
     kind = np.where(entity >= 0, passage.mentions.type[entity], kind)
     useful = (

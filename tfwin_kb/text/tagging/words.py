@@ -80,6 +80,7 @@ class Words:
         is_word = self.tokens.used_in_text(self.tokens.has(lx.LOWER), places)
         ordinary |= rest_is_name & (self.given[places + 1] | is_word)
         ordinary &= ~self.legal[places + 1] & ~self.ticker[places]
+        ordinary &= ~(self.tokens.among("first", at=places) & self.distinctive[places + 1]) | rest_is_name
         ordinary &= ~self.tokens.used_in_text(self.telling, places) | (self.qualifier[places] & rest_is_name)
         return self.marked(places[ordinary])
 
