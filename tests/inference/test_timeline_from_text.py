@@ -282,3 +282,18 @@ def test_mentions_alone_end_a_doubtful_term_only_in_a_countrys_office(attribute,
     later = [(date, f"{title} Marta Olivares spoke.") for date in ("2017-09-10", "2018-05-10", "2019-05-10")]
     terms = build([("2017-02-10", f"{title} Pablo Arenas spoke."), *later], attribute).terms
     assert terms.set_index("value")["end"]["Pablo Arenas"] == end
+
+
+def test_an_office_is_shared_if_a_fifth_of_many_years_have_two_holders():
+    seats = {"Ohio": ["Ana Ruiz", "Tom Weller"], "Iowa": ["Eva Soto", "Ida Brandt"], "Utah": ["Jane Porter"]}
+    seats |= {"Maine": ["Raul Vega"], "Texas": ["Pablo Arenas"]}
+    documents = [
+        (f"{year}-{month}-10", f"{state} Sen. {name} spoke.")
+        for state, holders in seats.items()
+        for name in holders
+        for year in range(1990, 2015)
+        for month in ("03", "09")
+    ]
+    terms = build(documents, None).terms
+    assert set(terms["value"][terms["entity"] == "Ohio"]) == {"Ana Ruiz", "Tom Weller"}
+    assert (terms["held_from"].str[:4] <= "1991").all() and len(terms) == 7

@@ -8,10 +8,15 @@ import pandas as pd
 from tfwin_kb import keys, tables
 from tfwin_kb.groups import Members
 from tfwin_kb.inference.interface import Inference, NothingFoundError, Task, warn_or_raise
-from tfwin_kb.inference.invariants import Seen, tested_invariants
+from tfwin_kb.inference.invariants import SIGNIFICANCE, Seen, tested_invariants
 from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.timeline import accounts, decisions, statements
-from tfwin_kb.inference.timeline.constants import HIGHEST_CONFIDENCE, SHARED_OFFICE_RATE, Constants
+from tfwin_kb.inference.timeline.constants import (
+    HIGHEST_CONFIDENCE,
+    PROVEN_SHARED_RATE,
+    SHARED_OFFICE_RATE,
+    Constants,
+)
 from tfwin_kb.inference.timeline.coverage import Coverage, horizon_of, yearly_totals
 from tfwin_kb.inference.timeline.decisions import Decision
 from tfwin_kb.inference.timeline.evidence import Evidence, gather
@@ -131,7 +136,8 @@ def _with_invariants(evidence: Evidence) -> tuple[Evidence, pd.DataFrame]:
         if attribute.invariants is None:
             single = tests[ONE_VALUE_AT_A_TIME]
             used = [ONE_ENTITY_AT_A_TIME] * tests[ONE_ENTITY_AT_A_TIME]["holds"]
-            if single["holds"] or single["violation_rate"] < SHARED_OFFICE_RATE:
+            shared_rate = PROVEN_SHARED_RATE if single["p_value"] < SIGNIFICANCE else SHARED_OFFICE_RATE
+            if single["holds"] or single["violation_rate"] < shared_rate:
                 used = [ONE_VALUE_AT_A_TIME]
             attribute = replace(attribute, invariants=tuple(used))
         attributes.append(attribute)

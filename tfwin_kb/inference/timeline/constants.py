@@ -21,6 +21,7 @@ INCUMBENT_SIGHTINGS = 2  # in the year before an oath, for it to open only a fur
 INCUMBENT_SHARE = 0.1  # of the sightings in the year after it, which those must also reach
 SAME_DAY_SHARE = 0.75  # of the reports that are on time; the others are a day or two late
 SHARED_OFFICE_RATE = 1 / 4  # of the years with a rival, from which an office may have several holders
+PROVEN_SHARED_RATE = 1 / 6  # the same, where the years are too many for noise to explain them
 OTHER_ROLE_PRECISION = 0.15  # a pattern with less tells of another role
 LEAST_LEAN = 0.2  # the share of a pattern's uses by which one edge must lead, for it to report that edge
 LEARNED_STEP = 0.05  # what is learned is rounded, so that a few more documents leave it as it is
