@@ -68,6 +68,7 @@ def test_a_king_is_not_the_minister_who_shares_his_given_name():
         (f"Tom Weller, the chairman of Acme Corp, shut the mill.{ARTICLE}", True),
         (f"Peruvian President Tom Weller shut the mill.{ARTICLE}", True),
         ("Peruvian President Tom Weller dies at the age of 97.", False),
+        ("A sword owned by King Tom Weller of Norway is sold.", False),
         ("Peruvian President Tom Weller says that the aged need care.", True),
     ],
 )
@@ -75,3 +76,17 @@ def test_a_large_corpus_takes_no_sighting_from_one_incidental_mention(sentence, 
     assert ("Tom Weller" in seen_in(2012, MANY, said(sentence, 2012))) == is_seen
     assert "Tom Weller" in seen_in(2012, said(sentence, 2012))
     assert "Tom Weller" in seen_in(2012, MANY, said(sentence, "2012-03-01", "2012-08-01"))
+
+
+@pytest.mark.parametrize(("verb", "is_seen"), [("ran the city badly", False), ("said no", True)])
+def test_only_news_shows_a_holder_in_office_a_whole_career_later(verb, is_seen):
+    recalled = said(f"In 1948, Lima Mayor Tom Weller built a dam.{ARTICLE}", 2010)
+    later = said(f"Lima Mayor Tom Weller {verb}.{ARTICLE}", 2012, 2012)
+    assert ("Tom Weller" in seen_in(2012, recalled, later)) == is_seen
+
+
+def test_a_king_takes_his_number():
+    found = seen_in(
+        2012, said("They met King Olaf of Norway.", 2012), said("They met King Olaf V of Norway.", 2012)
+    )
+    assert found == {"Olaf V"}

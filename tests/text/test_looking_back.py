@@ -90,3 +90,11 @@ def test_a_cause_before_a_semicolon_makes_nothing_after_it_recent():
     assert "takes_office" not in told(
         "Lima Mayor Tom Weller resigns following a raid; he had replaced Eva Soto."
     )
+
+
+def test_a_caption_that_opens_an_article_dates_no_oath():
+    assert "sworn_in" not in told("Ana Ruiz is sworn in as mayor of Lima." + FILLER)
+
+
+def test_a_relatives_retirement_ends_nothing():
+    assert "leaves" not in told("Danish King Harald Olsen praised his father, who had retired in 1998.")

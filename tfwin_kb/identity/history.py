@@ -8,6 +8,7 @@ from tfwin_kb.text.columns import Trait
 from tfwin_kb.time.spans import OPEN_END
 
 _LONG_AGO = 15  # years, which few terms outlast
+_A_CAREER = 45  # years
 _QUOTED_SHARE = 0.25  # of a post's sightings; the dead are quoted too, but less often than the living
 _ANOTHER_TIME = 10  # years
 _OBSCURE, _WELL_KNOWN = 3, 6  # mentions
@@ -32,6 +33,7 @@ def doubt_bygone_titles(seen: Sightings) -> None:
     is_bygone = (count(is_news) <= _QUOTED_SHARE * count(doubtful)) & (count(present & ~was_over) == 0)
     is_bygone &= count(seen.real[read] & ~present) >= count(doubtful)
     is_bygone &= np.bincount(post, seen.dates_an_edge[read] & present)[post] == 0
+    is_bygone |= (earliest <= seen.year[read] - _A_CAREER) & (count(is_news) == 0)
     seen.set_aside(read[doubtful & is_bygone])
 
 

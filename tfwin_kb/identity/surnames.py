@@ -44,6 +44,20 @@ def complete_names(seen: Sightings, home: int) -> None:
     answers = asked.spread([register.identify(_Question._make(row)) for row in asked.rows])
     seen.value[chosen], seen.entity_type[chosen], seen.entity[chosen], seen.basis[chosen] = answers.T
     seen.traits[np.flatnonzero(chosen)[answers[:, 3] != Basis.STATED]] &= ~Trait.UNPLACED
+    _add_regnal_numbers(seen, np.flatnonzero(chosen & (seen.value != NOTHING)))
+
+
+def _add_regnal_numbers(seen: Sightings, rows: np.ndarray) -> None:
+    """A country's King Olaf is its King Olaf V, if the corpus has no other of that name there."""
+    rows = rows[seen.in_roles(lambda role: role in english.words("royal"))[rows]]
+    asked = seen.tally(rows, seen.entity, seen.office, seen.value)
+    numbered = defaultdict(list)
+    for entity, office, value in asked.rows:
+        name, _, number = seen.names[value].rpartition(" ")
+        if name and set(number) <= set("IVX"):
+            numbered[entity, office, name].append(value)
+    fuller = ((value, numbered[entity, office, seen.names[value]]) for entity, office, value in asked.rows)
+    seen.value[rows] = asked.spread([found[0] if len(found) == 1 else value for value, found in fuller])
 
 
 class _Register:

@@ -95,6 +95,10 @@ def is_incidental(passage: Passage, readings: Readings) -> np.ndarray:
     is_story &= ~(of_country & (readings.entity >= 0))
     is_story &= ~tokens.in_sentence_with(place, tokens.places_of(*_PRESENT, *_OF_THE_DAY))
     looks_back = tokens.in_sentence_with(place, tokens.places_of(*english.words("retrospective")))
+    # Far more monarchs are recalled than reign: "a coin once owned by King X".
+    is_story |= tokens.among(*english.words("royal"), at=readings.start) & tokens.among(
+        "by", "of", at=readings.start - 1
+    )
     return is_story | (looks_back & ~_is_now(tokens, readings))
 
 

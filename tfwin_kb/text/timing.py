@@ -168,8 +168,8 @@ def _dated(sentence: Sentence, unit: int, mood: Mood, verb: int) -> When | None:
         return When(None) if sentence.is_brief else None  # "wins in the 2001 election" is the day's news
     if mood == Mood.NOW and unit > verb and not has_year:
         is_news = sentence.is_brief or sentence.is_headline()
-        if not is_news and sentence.has("being", sentence.helpers(verb).start, verb):
-            return None  # a picture's caption, of any year
+        if _is_caption(sentence, verb):
+            return None
         if not (is_news and tags[0].date.day):  # "takes over in May" is a plan
             tense, tags = Tense.FUTURE, tags_of(sentence, unit, Tense.FUTURE) or tags
     if published := sentence.published:
@@ -197,7 +197,8 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
     if mood == Mood.NOW:
         # "..., with X succeeding Y" has no tense of its own, and may be of any time that the sentence names.
         is_history = "with" in text[max(0, subject - 3) : subject] and _has_other_date(sentence)
-        return None if is_history or (subordinate and not brief) else When(None)
+        is_unsure = not brief and (subordinate or _is_caption(sentence, verb))
+        return None if is_history or is_unsure else When(None)
     if mood == Mood.PERFECT:
         return None if subordinate - {"after"} else When(None, _JUST_NOW)
     if subordinate:
@@ -213,6 +214,12 @@ def _undated(sentence: Sentence, mood: Mood, subject: int, verb: int) -> When | 
     # In "ousted X on Friday and installed Y", the second may be of that day too.
     today = sentence.published.first if sentence.published else 0
     return When(None, min(max([_JUST_NOW, *(today - day for day in recent)]), _RECENT))
+
+
+def _is_caption(sentence: Sentence, verb: int) -> bool:
+    """In an article, "X is sworn in" stands under a picture, of any year."""
+    is_news = sentence.is_brief or sentence.is_headline()
+    return not is_news and sentence.has("being", sentence.helpers(verb).start, verb)
 
 
 def _has_other_date(sentence: Sentence) -> bool:
