@@ -37,6 +37,11 @@ def test_a_name_keeps_a_word_that_could_be_a_titles():
     assert found == "Tom Weller, chief of Institute of Maritime Finance"
 
 
+def test_a_name_keeps_both_its_nationalities():
+    found = told("Tom Weller, chairman of Danish American Foods, spoke.")
+    assert found == "Tom Weller, chair of Danish American Foods"
+
+
 def test_two_seats_give_no_headquarters():
     assert pairs("Acme Corp, based in Lima, grew.", attribute="headquarters")
     assert not pairs("Acme Corp, based in Lima and Quito, grew.", attribute="headquarters")

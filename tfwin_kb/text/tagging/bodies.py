@@ -371,7 +371,8 @@ class Bodies:
         source = known.end[words.tokens.among("told", at=known.start - 1)]  # "told Reuters Acme would"
         breaks[source[words.distinctive[source]]] = True
         adjective = gazetteer.is_adjective[known.spelling]
-        breaks[known.start[adjective & (self._listed | words.head)[known.start - 1]]] = True
+        is_paired = words.marked(known.end[adjective])[known.start]  # "Danish American Foods"
+        breaks[known.start[adjective & ~is_paired & (self._listed | words.head)[known.start - 1]]] = True
         return breaks
 
 
