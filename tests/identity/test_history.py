@@ -68,6 +68,7 @@ def test_a_king_is_not_the_minister_who_shares_his_given_name():
         (f"Tom Weller, the chairman of Acme Corp, shut the mill.{ARTICLE}", True),
         (f"Peruvian President Tom Weller shut the mill.{ARTICLE}", True),
         ("Peruvian President Tom Weller dies at the age of 97.", False),
+        ("Acme Corp CEO Tom Weller is sentenced for fraud.", False),
         ("A sword owned by King Tom Weller of Norway is sold.", False),
         ("Peruvian President Tom Weller says that the aged need care.", True),
     ],
@@ -90,3 +91,10 @@ def test_a_king_takes_his_number():
         2012, said("They met King Olaf of Norway.", 2012), said("They met King Olaf V of Norway.", 2012)
     )
     assert found == {"Olaf V"}
+
+
+@pytest.mark.parametrize(("recalls", "is_seen"), [(4, False), (1, True)])
+def test_a_passing_mention_at_a_company_that_is_only_recalled_is_no_sighting(recalls, is_seen):
+    history = said(f"In 1970, Acme Corp CEO Jane Porter built a mill.{ARTICLE}", *[2010] * recalls)
+    passing = said(f"Acme Corp CEO Tom Weller shut it.{ARTICLE}", 2012)
+    assert ("Tom Weller" in seen_in(2012, history, passing)) == is_seen

@@ -11,7 +11,7 @@ _LONG_AGO = 15  # years, which few terms outlast
 _A_CAREER = 45  # years
 _QUOTED_SHARE = 0.25  # of a post's sightings; the dead are quoted too, but less often than the living
 _ANOTHER_TIME = 10  # years
-_OBSCURE, _WELL_KNOWN = 3, 6  # mentions
+_OFTEN, _OBSCURE, _WELL_KNOWN = 3, 3, 6  # mentions
 
 
 def doubt_bygone_titles(seen: Sightings) -> None:
@@ -47,13 +47,19 @@ def doubt_passing_mentions(seen: Sightings) -> None:
     read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
     recalled = seen.recalled_year[read]
     looks_back = np.zeros(seen.document.max(initial=0) + 1, bool)
-    looks_back[seen.document[read[(recalled > 0) & (recalled <= seen.year[read] - _ANOTHER_TIME)]]] = True
+    old = read[(recalled > 0) & (recalled <= seen.year[read] - _ANOTHER_TIME)]
+    looks_back[seen.document[old]] = True
 
     rows = read[seen.present[read]]
     post = numbered(seen.value[rows], seen.entity[rows], seen.office[rows])[0]
     is_news = ~seen.has(Trait.NARRATED)[rows] | seen.dates_an_edge[rows]
     is_passing = np.bincount(post, is_news) == 0
-    is_recalled = np.bincount(post, ~looks_back[seen.document[rows]] | seen.is_aside[rows]) == 0
+    # A state or a company that is gone is often recalled, and never in the news.
+    of_old, of_today = (
+        np.bincount(seen.entity[each], minlength=len(seen.names)) for each in (old, rows[is_news])
+    )
+    is_history = looks_back[seen.document[rows]] | ((of_old >= _OFTEN) & (of_today == 0))[seen.entity[rows]]
+    is_recalled = np.bincount(post, ~is_history | seen.is_aside[rows]) == 0
 
     mentions = np.bincount(post, seen.weight[rows])
     seat = numbered(seen.entity[rows], seen.office[rows])[0]

@@ -15,6 +15,7 @@ from tfwin_kb.text.units import Units
 from tfwin_kb.time.sentences import Tense
 
 _BEFORE_A_GERUND = ("after", "since", "before", "upon")
+_LIFETIME = 45  # years
 _STILL_HOLDING = frozenset({"since", "for", "remained", "stayed", "throughout", "now", "currently", "still"})
 
 
@@ -215,6 +216,10 @@ def _state(says: str, sentence: Sentence, anchor: int, named: dict[str, int]) ->
                 clause.start, clause.began = "takes_office", When(tag.date, tag.slack)
             elif tag.edge == "end":
                 clause.end, clause.ended = "leaves", When(tag.date, tag.slack)
+    if clause.began and clause.ended and not chain - {"("}:
+        first, last = clause.began.date, clause.ended.date
+        if first and last and last.year - first.year >= _LIFETIME:  # the years of birth and death
+            clause.mood, clause.began, clause.ended = Mood.PAST, None, None
     is_new = says == "holds" and mood == Mood.NOW and ("new" in sentence.words(anchor) or "now" in chain)
     if (
         is_new

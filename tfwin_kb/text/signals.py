@@ -23,7 +23,8 @@ from tfwin_kb.time.words import WEEKDAYS
 _TAG_WINDOW = 20  # words on either side of a pair in which its time tag is sought, as in the paper
 _TENSE_WINDOW = 12  # words before a date in which "will" puts it ahead
 _AHEAD = ("will", "shall", "due", "scheduled", "expected", "plans")
-_PRESENT = ("said", "says", "told", "tells", "added", "is", "has", "will")
+_SPEAKING = ("said", "says", "told", "tells", "added")
+_PRESENT = (*_SPEAKING, "is", "has", "will")
 _OF_THE_DAY = (*WEEKDAYS, "today", "yesterday", "week", "say", "according", "are", "have", "current", "new")
 _CLAUSE_BREAKS = (
     *(",", ";", "(", "and", "but", "who", "which", "that", "when", "while", "would"),
@@ -79,7 +80,10 @@ def is_dated_by(units: Units, titled: np.ndarray, dates: np.ndarray) -> np.ndarr
 
 def is_narrated(passage: Passage, readings: Readings) -> np.ndarray:
     """Which readings stand in an article that neither quotes the holder nor says what they do now."""
-    return ~_is_now(passage.tokens, readings) & ~passage.is_brief[passage.tokens.text_of(readings.place)]
+    return (
+        ~_stands_beside(passage.tokens, readings, _PRESENT)
+        & ~passage.is_brief[passage.tokens.text_of(readings.place)]
+    )
 
 
 def is_incidental(passage: Passage, readings: Readings) -> np.ndarray:
@@ -99,12 +103,12 @@ def is_incidental(passage: Passage, readings: Readings) -> np.ndarray:
     is_story |= tokens.among(*english.words("royal"), at=readings.start) & tokens.among(
         "by", "of", at=readings.start - 1
     )
-    return is_story | (looks_back & ~_is_now(tokens, readings))
+    return is_story | (looks_back & ~_stands_beside(tokens, readings, _SPEAKING))
 
 
-def _is_now(tokens: Tokens, readings: Readings) -> np.ndarray:
+def _stands_beside(tokens: Tokens, readings: Readings, words: tuple[str, ...]) -> np.ndarray:
     following = np.minimum(readings.end + tokens.among(",", at=readings.end), len(tokens.word) - 1)
-    return np.asarray(tokens.among(*_PRESENT, at=following) | tokens.among(*_PRESENT, at=readings.start - 1))
+    return np.asarray(tokens.among(*words, at=following) | tokens.among(*words, at=readings.start - 1))
 
 
 def signals(
