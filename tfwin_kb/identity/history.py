@@ -54,11 +54,11 @@ def doubt_passing_mentions(seen: Sightings) -> None:
     post = numbered(seen.value[rows], seen.entity[rows], seen.office[rows])[0]
     is_news = ~seen.has(Trait.NARRATED)[rows] | seen.dates_an_edge[rows]
     is_passing = np.bincount(post, is_news) == 0
-    # A state or a company that is gone is often recalled, and never in the news.
+    # A state or a company that is gone is often recalled, and seldom in the news.
     of_old, of_today = (
         np.bincount(seen.entity[each], minlength=len(seen.names)) for each in (old, rows[is_news])
     )
-    is_history = looks_back[seen.document[rows]] | ((of_old >= _OFTEN) & (of_today == 0))[seen.entity[rows]]
+    is_history = looks_back[seen.document[rows]] | (of_old >= _OFTEN * (of_today + 1))[seen.entity[rows]]
     is_recalled = np.bincount(post, ~is_history | seen.is_aside[rows]) == 0
 
     mentions = np.bincount(post, seen.weight[rows])

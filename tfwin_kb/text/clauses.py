@@ -110,6 +110,20 @@ def _event(
     _set_time(clause, when_of(sentence, clause.mood, first, verb, last))
     if clause.comer or clause.leaver:
         yield clause
+    if (
+        clause.comer
+        and clause.post
+        and clause.comer == subject
+        and _has_partner(sentence, subject, clause.post)
+    ):
+        yield replace(clause, comer=subject - 2, wording=set(clause.wording))
+
+
+def _has_partner(sentence: Sentence, subject: int, post: int) -> bool:
+    """As Tom Weller does in "Ana Ruiz and Tom Weller were named co-CEOs"."""
+    if subject < 3 or sentence.text[subject - 1] != "and" or sentence.kind[subject - 2] != Kind.NAME:
+        return False
+    return not english.words("joint").isdisjoint(sentence.words(post))
 
 
 def _event_of(word: str, sentence: Sentence) -> str:
