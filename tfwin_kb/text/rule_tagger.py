@@ -8,7 +8,8 @@ import numpy as np
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.mentions import PEOPLE, UNTYPED, Mentions
 from tfwin_kb.text.tagging import listed, people
-from tfwin_kb.text.tagging.bodies import Bodies, echoes
+from tfwin_kb.text.tagging.bodies import Bodies
+from tfwin_kb.text.tagging.echoes import echoes
 from tfwin_kb.text.tagging.titles import Titles, TypeTitles
 from tfwin_kb.text.tagging.words import Words
 from tfwin_kb.text.tokens import Tokens

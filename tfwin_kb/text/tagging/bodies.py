@@ -8,6 +8,7 @@ from tfwin_kb.arrays import after, before, look_up, reduce_spans, runs, spread
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.gazetteer import Gazetteer
 from tfwin_kb.text.mentions import PEOPLE, UNTYPED, Mentions
+from tfwin_kb.text.tagging.echoes import echoes
 from tfwin_kb.text.tagging.titles import Titles, first_type
 from tfwin_kb.text.tagging.words import Words
 
@@ -374,29 +375,3 @@ class Bodies:
         is_paired = words.marked(known.end[adjective])[known.start]  # "Danish American Foods"
         breaks[known.start[adjective & ~is_paired & (self._listed | words.head)[known.start - 1]]] = True
         return breaks
-
-
-def echoes(words: Words, bodies: Mentions, others: Mentions) -> np.ndarray:
-    """For each of the others, the type of a body in the same text whose name starts with it, or UNTYPED.
-
-    So "Acme Widgets" and "Acme" are a company once the text has "Acme Widgets Inc".
-    """
-    places = spread(bodies.start, bodies.end)
-    lengths = bodies.end - bodies.start
-    starts, kinds = np.repeat(bodies.start, lengths), np.repeat(bodies.type, lengths)
-    keys = _keys(words, starts, places + 1)
-    # The last word before a legal form may stand for the name too: "Penney" for "J.C. Penney Co".
-    last = words.distinctive[places] & (after(words.legal) | words.ticker)[places]
-    keys = np.concatenate([keys, _keys(words, places[last], places[last] + 1)])
-    keys, firsts = np.unique(keys, return_index=True)
-    found = look_up(
-        keys, np.concatenate([kinds, kinds[last]])[firsts], _keys(words, others.start, others.end)
-    )
-    return np.where((others.end - others.start > 1) | words.distinctive[others.start], found, UNTYPED)
-
-
-def _keys(words: Words, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """A number that spans of one text share if they start with the same word, end so, and are as long."""
-    word, size = words.tokens.word, len(words.tokens.vocabulary)
-    text = words.tokens.text_of(start).astype(np.int64)
-    return ((text * size + word[start]) * size + word[end - 1]) * 4 + np.minimum(end - start - 1, 3)
