@@ -10,7 +10,7 @@ import numpy as np
 from tfwin_kb import english, tables
 from tfwin_kb.text.rules import Grammar, Kind, verb_forms
 from tfwin_kb.text.tenses import Mood, Sentence
-from tfwin_kb.text.timing import When, is_recent, tags_of, tense_of, when_of
+from tfwin_kb.text.timing import When, is_ahead, is_recent, tags_of, tense_of, when_of
 from tfwin_kb.text.units import Units
 from tfwin_kb.time.sentences import Tense
 
@@ -39,6 +39,25 @@ class TermClause:
     ended: When | None = None
     follows_leaver: bool = False  # it takes the post of the last person to leave
     wording: set[int] = field(default_factory=set)  # more units of its pattern
+
+    def context(self, part: str) -> str:
+        """What the clause says of its document's own date."""
+        sentence, when = self.sentence, self.ended if part == "leaver" else self.began
+        if part == "holder":
+            return {Mood.UNREAL: "unreal", Mood.PAST: "past"}.get(self.mood, "")
+        ahead = self.mood in (Mood.PLANNED, Mood.UNREAL) or is_ahead(sentence, when)
+        if ahead:
+            return "unreal" if part == "comer" else ""
+        has_left = part == "leaver" and self.end != "resigns" and when and when.date
+        if self.mood in (Mood.PAST, Mood.NONE) and (has_left or not is_recent(sentence, when or self.began)):
+            return "past"
+        if sentence.text[self.verb] in english.words("arriving") and not when:
+            return "past"  # "joins" may be a line of a chronology
+        if part == "comer" and self.start in ("appointed", "elected") and (not when or when.date):
+            return "unreal"  # only chosen so far
+        if part == "comer" and sentence.stands_in(self.verb):
+            return "acting"
+        return ""
 
     @property
     def employer(self) -> int:

@@ -94,7 +94,7 @@ class Handovers:
                 self._told[key].append((part, own))
             # One who only "resigned" may still be in office.
             is_gone = part == "leaver" and (clause.ended or clause.end != "resigns")
-            if is_gone and self._context(clause, part) == "past":
+            if is_gone and clause.context(part) == "past":
                 self._titled.context[[each for each in own if each < len(self._titled.place)]] = "past"
             if part == "comer" and is_ahead(sentence, clause.began):  # "new CEO X, who takes over in May"
                 new = (each for each in own if english.read_title(self._row(each).title).has("beginning"))
@@ -338,32 +338,10 @@ class Handovers:
             place = sentence.head[getattr(clause, part)]
             for role, wording, context in roles_of(source.title, pattern):
                 if role == source.role or not inherited:
-                    context = self._context(clause, part) or context
+                    context = clause.context(part) or context
                     own = source._replace(value=mention, whose=whose, role=role, pattern=wording)
                     found.append(own._replace(context=context, place=place, start=start, end=end))
         return found
-
-    @staticmethod
-    def _context(clause: TermClause, part: str) -> str:
-        """What the clause says of its document's own date."""
-        sentence, when = clause.sentence, clause.ended if part == "leaver" else clause.began
-        if part == "holder":
-            return {Mood.UNREAL: "unreal", Mood.PAST: "past"}.get(clause.mood, "")
-        ahead = clause.mood in (Mood.PLANNED, Mood.UNREAL) or is_ahead(sentence, when)
-        if ahead:
-            return "unreal" if part == "comer" else ""
-        has_left = part == "leaver" and clause.end != "resigns" and when and when.date
-        if clause.mood in (Mood.PAST, Mood.NONE) and (
-            has_left or not is_recent(sentence, when or clause.began)
-        ):
-            return "past"
-        if sentence.text[clause.verb] in english.words("arriving") and not when:
-            return "past"  # "joins" may be a line of a chronology
-        if part == "comer" and clause.start in ("appointed", "elected") and (not when or when.date):
-            return "unreal"  # only chosen so far
-        if part == "comer" and sentence.stands_in(clause.verb):
-            return "acting"
-        return ""
 
     def _pattern(self, clause: TermClause, part: str, entity: int) -> tuple[str, int, int]:
         """The clause's people, verb and post, with the small words before them but no asides or dates."""
