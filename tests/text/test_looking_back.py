@@ -98,3 +98,10 @@ def test_a_caption_that_opens_an_article_dates_no_oath():
 
 def test_a_relatives_retirement_ends_nothing():
     assert "leaves" not in told("Danish King Harald Olsen praised his father, who had retired in 1998.")
+
+
+def test_an_oath_does_not_date_the_end_of_one_who_left_before_it():
+    found = told(
+        "Ana Ruiz is sworn in as President of Mexico, succeeding Eva Soto, who retired in July 2000."
+    )
+    assert "sworn_in 2001-03-01" in found and "leaves 2001" not in found

@@ -197,6 +197,16 @@ def _add_predecessor(clause: TermClause, verb: int, last: int, named: dict[str, 
     elif is_ahead and (clause.mood != Mood.PAST or is_recent(sentence, clause.began)):
         later = when_of(sentence, Mood.PLANNED, verb, verb, last)
     _set_time(clause, later if later and later.date else clause.began)
+    if _left_earlier(sentence, clause.leaver):
+        clause.ended = None
+
+
+def _left_earlier(sentence: Sentence, leaver: int) -> bool:
+    """As in "succeeding X, who retired in May", where the post stood empty in between."""
+    who = leaver + 1 + (sentence.text[leaver + 1] == ",")
+    if sentence.text[who] != "who" or sentence.text[who + 1] not in english.words("leaves", "dies"):
+        return False
+    return sentence.kind[who + 2] == Kind.DATE
 
 
 def _likewise(
