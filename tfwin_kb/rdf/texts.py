@@ -28,7 +28,8 @@ def given(rows: pd.DataFrame, name: str) -> pa.Array:
 
 
 def where(condition: Any, text: pa.Array | str) -> pa.Array:
-    return pc.if_else(condition, _typed(text), pa.scalar(None, TEXT))
+    # Beside a null scalar, pyarrow 21 misplaces the texts of a slice.
+    return pc.if_else(condition, _typed(text), pa.nulls(len(condition), TEXT))
 
 
 def joined(*parts: pa.Array | str) -> pa.Array:
