@@ -67,8 +67,11 @@ def find_posts(units: Units, grammar: Grammar) -> tuple[Units, Posts]:
     return units.joined(start, end, found.anchor, Kind.POST), posts
 
 
-def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, Readings]:
-    """The units with each title joined to its name, and a reading for each role, in the order of the text."""
+def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, Readings, np.ndarray]:
+    """The units with each title joined to its name, and a reading for each role, in the order of the text.
+
+    Last come the mentions that have a title, with those whose title is of something that is not named.
+    """
     stage = grammar["titles"]
     found = stage.match(units.symbol)
     post, holder, entity_after = posts.at(units, found.anchor), found.parts["holder"], found.parts["entity"]
@@ -100,7 +103,7 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
     kind = np.array([Kind[rule.says] for rule in stage.rules])[found.rule]
     units = units.joined(first, last + 1, holder, kind)
     _mark_contexts(units, readings, grammar)
-    return units, readings
+    return units, readings, value
 
 
 def _partners(passage: Passage, readings: Readings) -> Readings:

@@ -26,9 +26,9 @@ _PARTS = ("team", "desk", "office", "staff", "store", "unit", "division", "arm",
 
 
 def find_links(
-    passage: Passage, relation: Relation, taken: Readings
+    passage: Passage, relation: Relation, taken: np.ndarray
 ) -> tuple[Readings, list[Edge], Units] | None:
-    """The readings that the relation adds to those that are `taken`."""
+    """The readings that the relation adds. The mentions that are `taken` have had their titles read."""
     names = [each.name for each in passage.types]
     is_value, is_entity = (
         (passage.mentions.type == names.index(kind)) & ~np.logical_or(*passage.cut_ends)
@@ -151,7 +151,7 @@ def _seeded(
     words: Words,
     is_value: np.ndarray,
     is_entity: np.ndarray,
-    taken: Readings,
+    taken: np.ndarray,
 ) -> list[Reading]:
     """Where a seed stands word for word, and no title that the rules have read lies within it."""
     tokens, mentions = passage.tokens, passage.mentions
@@ -193,7 +193,7 @@ def _seeded(
         # The rules have read this title with all the words around it, or found it to be someone else's.
         beside = partial(tokens.among, *english.words("title", "qualifier", "title_part"), "'s", "of")
         alive &= (
-            ~np.isin(found[value_at], taken.value)
+            ~np.isin(found[value_at], taken)
             & ~beside(at=end)
             & ~(beside(at=start - 1) & ~tokens.opens[start])
         )

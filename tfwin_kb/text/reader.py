@@ -109,15 +109,15 @@ class Reader:
 
     def _found(self, texts: pa.Array, dates: pa.Array) -> Iterator[tuple[Passage, Found, Relation | None]]:
         passage = Passage(self.finder(tokenise(texts)), dates)
-        common = _read_offices(passage, grammar())
+        common, titled = _read_offices(passage, grammar())
         yield passage, common, None
         for relation in self._request.relations:
-            here, taken = passage, common[0]
+            here, taken = passage, titled
             if len(documents := _with_own_words(passage, relation)):
                 if relation.titles:  # they change where names begin and end
                     here = Passage(self._own_finders[relation](tokenise(texts)), dates)
-                own = _read_offices(here, grammar(relation.office_words), documents)
-                taken = Readings.stacked([taken, own[0]]) if here is passage else own[0]
+                own, also = _read_offices(here, grammar(relation.office_words), documents)
+                taken = np.append(taken, also) if here is passage else also
                 yield here, _only_new(own, common, relation), relation
             if links := find_links(here, relation, taken):
                 yield here, links, relation
@@ -224,7 +224,10 @@ def _with_own_words(passage: Passage, relation: Relation) -> np.ndarray:
     return documents[among(documents, passage.document[passage.mentions.type == kind])]
 
 
-def _read_offices(passage: Passage, rules: Grammar, documents: np.ndarray | None = None) -> Found:
+def _read_offices(
+    passage: Passage, rules: Grammar, documents: np.ndarray | None = None
+) -> tuple[Found, np.ndarray]:
+    """What the rules find, and the mentions whose titles they have read or refused."""
     tokens, starts = passage.tokens, passage.mentions.start
     people = np.sort(
         np.append(starts[passage.mention_kind == Kind.NAME], np.flatnonzero(tokens.among("he", "she")))
@@ -235,8 +238,9 @@ def _read_offices(passage: Passage, rules: Grammar, documents: np.ndarray | None
     cues = np.flatnonzero(tokens.among(*rules.cues))
     dated = with_dates(units_of(passage, rules, people[tokens.in_sentence_with(people, cues)]), rules)
     units, posts = find_posts(dated, rules)
-    units, titled = find_holders(units, posts, rules)
-    return *Handovers(units, posts, titled, find_clauses(units, rules)).readings(), dated
+    units, titled, holders = find_holders(units, posts, rules)
+    readings, edges = Handovers(units, posts, titled, find_clauses(units, rules)).readings()
+    return (readings, edges, dated), np.append(holders, readings.value)
 
 
 def _only_new(own: Found, common: Found, relation: Relation) -> Found:
