@@ -125,6 +125,11 @@ def test_an_acronym_is_written_out_only_beside_the_people_of_that_body():
     assert found == {("National Orion Bank", "Jane Porter"), ("NOB", "Tom Weller")}
 
 
+def test_an_acronym_is_not_written_out_as_two_bodies():
+    both = "The Orlan Metal Workers (OMW) and General Widgets Co met. OMW President Tom Weller spoke."
+    assert pairs(said(both, 2010)) == {("Orlan Metal Workers", "Tom Weller")}
+
+
 def test_a_company_is_renamed_if_its_head_and_its_former_head_go_by_both_names():
     before = said("Orlan Corp CEO Tom Weller spoke.", 2008) + said(
         "Orlan Corp CEO Jane Porter spoke.", 2011, 2011

@@ -70,6 +70,10 @@ def _full_name(name: str, aliases: list[str]) -> str:
     """The longest of a document's other names for a body, if it is no ticker; or else the name."""
     if names.without_legal_form(name) != name:
         return name
+    # "Orlan Dock Workers (ODW) and Acme Corp" may have been read as one name.
+    firsts = (each.partition(" and ")[0] for each in aliases if " and " in each)
+    if spelled_out := next((each for each in firsts if names.fold(name) in names.acronyms(each)), None):
+        return spelled_out
     fuller = (each for each in aliases if len(each) > len(name) and " " in each)
     return max((each for each in fuller if not _describes(each, name)), key=len, default=name)
 
