@@ -18,6 +18,8 @@ from tests.text.reading import pairs, told
         "Tom Weller, president of the National Association of Software and Services Companies, spoke.",
         "Tom Weller, president of Acme Corp in Peru, spoke.",
         "Tom Weller, leader of the Free Democrats in parliament, spoke.",
+        "They met League of Dockers in Peru president Tom Weller.",
+        "They met Friends of Peru President Tom Weller.",
         "Peru's deputy central bank governor Tom Weller spoke.",
     ],
 )
@@ -35,6 +37,33 @@ def test_a_name_keeps_a_word_that_could_be_a_titles():
     assert told("First Orlan Corp CEO Tom Weller spoke.") == "Tom Weller, chief executive of First Orlan Corp"
     found = told("They met Institute of Maritime Finance chief Tom Weller.")
     assert found == "Tom Weller, chief of Institute of Maritime Finance"
+
+
+@pytest.mark.parametrize(
+    "name", ["Park In-su", "Hamad Said al-Rashdi", "Said Ahmed al-Rashdi", "Hamad bin Sultan al-Rashdi"]
+)
+def test_a_person_keeps_a_name_that_is_also_a_word(name):
+    assert told(f"Peru's Oil Minister {name} spoke.") == f"{name}, oil minister of Peru"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "found"),
+    [
+        ("Tom's Place Inc said chairman Ana Ruiz sold shares.", "chair of Tom's Place Inc"),
+        ("Tom Weller's Acme Corp said chairman Ana Ruiz sold shares.", "chair of Acme Corp"),
+        ("They met Orlan Association National President Ana Ruiz.", "president of Orlan Association"),
+        ("They met Orlan National President Ana Ruiz.", "president of Orlan National"),
+        ("Ana Ruiz, chair of Orlan Systems in Pacific Heights, spoke.", "chair of Orlan Systems"),
+    ],
+)
+def test_where_a_bodys_name_begins_and_ends(sentence, found):
+    assert told(sentence) == f"Ana Ruiz, {found}"
+
+
+def test_the_town_of_a_visit_does_not_give_a_title_its_country():
+    assert (
+        told("Foreign Minister Ana Ruiz cancels a trip to Lima, Peru.") == "Ana Ruiz, foreign minister of ?"
+    )
 
 
 def test_a_name_keeps_both_its_nationalities():

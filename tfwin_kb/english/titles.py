@@ -13,6 +13,8 @@ _MINISTRY = re.compile(
     r"(?!state\b)(?P<portfolio>.+)"
 )
 _MINISTER = re.compile(r"(?P<portfolio>.+) (?P<head>minister|secretary)")
+# A federation's own press says so to tell its ministers from a state's. "Federal affairs" is a portfolio.
+_NATIONAL_MINISTER = re.compile(r"^(?:federal|union) (?!affairs|relations|territor)(?=.*\bminister\b)")
 _PREPOSITION = re.compile(" (?:of|for|to|in) ")
 _NUMBERED = re.compile(r"\d+(?:st|nd|rd|th)|\$ordinal")
 # After "first" or "second", these make a title of their own: "first minister", "first deputy".
@@ -180,6 +182,7 @@ def _qualifier() -> re.Pattern[str]:
 def _spelled(title: str) -> list[str]:
     title = " ".join(spellings("spelling").get(word, word) for word in title.split())
     title = title.removeprefix("co ")  # from "cofounder"
+    title = _NATIONAL_MINISTER.sub("", title)
     if "secretary" not in title:
         title = title.removeprefix("under ")  # "Under President Ruiz, ..."
     if found := _MINISTRY.fullmatch(title):

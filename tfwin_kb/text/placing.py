@@ -140,7 +140,9 @@ def _topics(
     )
     found = np.where(named_before & is_clear, typed[first[group[latest]]], -1)
     # What is named only after the title, as the other party, is not the title's: "cancels a trip to Niger".
-    is_other_party = tokens.among("to", "with", "against", "for", "from", at=mentions.start[typed] - 1)
+    link = mentions.start[typed] - 1
+    link -= 2 * (tokens.among(",", at=link) & tokens.has(lx.CAPITAL, at=link - 1))  # "to Niamey, Niger"
+    is_other_party = tokens.among("to", "with", "against", "for", "from", at=link)
     dominant = np.flatnonzero((share > _CLEAR_SHARE) & (opens | (share == 1)) & ~is_other_party)
     texts, firsts = np.unique(document[dominant], return_index=True)
     found = np.where(found >= 0, found, look_up(texts, typed[dominant[firsts]], wanted))

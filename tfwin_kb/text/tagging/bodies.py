@@ -213,6 +213,8 @@ class Bodies:
             & before(words.telling & ~self._listed)
         )
         own &= ~words.tokens.among("senior", "managing", "prime", "non")
+        # "Farmers Union National President"
+        own &= ~(words.tokens.among("national") & before(words.upper | words.head))
         leads = words.qualifier & after(words.title & words.inner) & ~own
         trails = words.portfolio & before(words.tokens.among("of", "for") & before(words.title))
         trails &= ~before(before(titles.starts_sure_title | before(titles.starts_sure_title)))
@@ -325,7 +327,8 @@ class Bodies:
             after(~words.title | words.portfolio) & before(~words.head) & ~after(after(words.possessive))
         )
         link &= ~among("to", "in", "on") | after(words.tokens.has(lx.COMMON | lx.PORTFOLIO))
-        link &= ~(among("in") & after(among(*_COMPASS) | words.tokens.has(lx.THING)))  # that says where it is
+        says_where = before(words.head) | after(among(*_COMPASS) | words.tokens.has(lx.THING))
+        link &= ~(among("in") & says_where)
         ends_name = self._listed | words.legal | words.ticker
         link_with_article = (
             among("of", "for", "on") & before(~ends_name) & after(words.the & after(named & ~self._listed))
@@ -361,6 +364,10 @@ class Bodies:
         bare = words.capital & ~after(words.possessive)
         used = words.tokens.used_in_text
         legal = used(after(words.possessive & after(words.legal)), places - 1)
+        # "Tom's Sporting Goods Inc"
+        has_form = after(words.legal) | after(words.telling & after(words.legal))
+        first_name = words.given & ~self._listed & ~(before(words.capital) & words.inner)
+        legal |= first_name[places - 1] & (words.telling & has_form)[places + 1]
         return words.marked(places[legal | (used(sure, places - 1) & ~used(bare, places - 1))])
 
     def _breaks(self) -> np.ndarray:

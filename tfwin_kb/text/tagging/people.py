@@ -3,6 +3,7 @@
 import numpy as np
 
 from tfwin_kb.arrays import after, before, reduce_spans, runs
+from tfwin_kb.names.vocabulary import DESCENT
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.mentions import PEOPLE, UNTYPED, Mentions, is_short
 from tfwin_kb.text.tagging.titles import Titles
@@ -172,6 +173,11 @@ def _ordinary_words_as_names(words: Words, word: np.ndarray) -> np.ndarray:
     found |= namesake & words.titled & np.where(words.title, is_last & ~after(words.of), words.function)
 
     found |= namesake & words.titled & after(word & after(words.hyphenated))  # "Chairman Son Kil-ho"
+
+    # "Ali Said Abdella", "Hamad bin Sultan", "Park In-su"
+    found |= words.telling & ~words.upper & words.tokens.among("said") & (follows | words.titled)
+    found |= words.telling & before(words.tokens.among(*DESCENT) & ~words.capital) & before(before(word))
+    found |= words.telling & words.function & follows & after(words.hyphenated & has(lx.LOWER))
 
     # A lone first name wants a surname, whatever else that word may be.
     lone = before(word & ~(before(word) & words.inner) & (words.given | words.titled)) | before(
