@@ -51,6 +51,7 @@ def test_a_person_keeps_a_name_that_is_also_a_word(name):
     [
         ("Tom's Place Inc said chairman Ana Ruiz sold shares.", "chair of Tom's Place Inc"),
         ("Tom Weller's Acme Corp said chairman Ana Ruiz sold shares.", "chair of Acme Corp"),
+        ("Ana Ruiz is Orlan's next CEO.", "chief executive of Orlan"),
         ("They met Orlan Association National President Ana Ruiz.", "president of Orlan Association"),
         ("They met Orlan National President Ana Ruiz.", "president of Orlan National"),
         ("Ana Ruiz, chair of Orlan Systems in Pacific Heights, spoke.", "chair of Orlan Systems"),

@@ -134,3 +134,16 @@ def test_who_means_the_last_person_of_a_list():
 def test_the_post_in_which_a_successor_once_joined_is_not_the_one_handed_over():
     story = "Jane Porter joined Acme Corp as treasurer in 1990. Porter will take over from Tom Weller."
     assert "Tom Weller, treasurer" not in told(story)
+
+
+def test_two_people_named_to_two_posts_respectively_do_not_get_both():
+    assert told("Ana Ruiz and Tom Weller become chairman and CEO of Acme Corp, respectively.") == ""
+
+
+def test_who_after_a_relative_is_that_relative():
+    found = told(
+        "Ana Ruiz is appointed President of Mexico by Tom Weller, replacing her father, Leo Ruiz, "
+        "who had served as President of Mexico since 1985."
+    )
+    assert "Leo Ruiz, president of Mexico, takes_office 1985" in found.replace(" (past)", "")
+    assert "Tom Weller" not in found

@@ -104,6 +104,9 @@ def _event(
     says: str, sentence: Sentence, verb: int, last: int, named: dict[str, int]
 ) -> Iterator[TermClause]:
     subject, target, word = named["subject"], named["object"], sentence.text[verb]
+    # In "Ana Ruiz and Tom Weller become chair and CEO respectively", neither has both posts.
+    if named["post"] and "respectively" in sentence.text[named["post"] :][:3]:
+        return
     first = min(filter(None, (named["chooser"], subject, verb)))
     mood = sentence.mood(verb, first, verb_forms(word.partition(" ")[0]))
     if word in english.words("noun") and mood != Mood.AGAIN:

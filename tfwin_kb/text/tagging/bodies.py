@@ -358,9 +358,8 @@ class Bodies:
         words = self._words
         places = np.flatnonzero(words.possessive & before(word & words.distinctive))
         sure = after(words.possessive & after(words.legal | words.tokens.among("companies")))
-        sure |= after(
-            words.possessive & after(words.tokens.has(lx.FUNCTION) | words.comma)
-        )  # it owns nothing
+        owns_nothing = after((words.function & ~words.qualifier) | words.comma)
+        sure |= after(words.possessive & owns_nothing)
         bare = words.capital & ~after(words.possessive)
         used = words.tokens.used_in_text
         legal = used(after(words.possessive & after(words.legal)), places - 1)
