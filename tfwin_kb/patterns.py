@@ -10,6 +10,10 @@ from collections.abc import Sequence
 
 from tfwin_kb import entity_types
 
+# These stand after the entity's slot in a pattern whose sentence does not name the entity.
+FROM_DATELINE, FROM_DOCUMENT, FROM_CORPUS = "[dateline]", "[document]", "[corpus]"
+FROM_ARCHIVE = "[archive]"
+
 
 def type_name(token: str) -> str:
     """`$LOCATION.COUNTRY`, `$country` and `COUNTRY` all give `COUNTRY`."""

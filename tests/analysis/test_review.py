@@ -41,6 +41,18 @@ def test_each_sign_of_an_error_puts_its_term_in_the_queue_and_no_sound_one(rows,
     assert reason in found.reason
 
 
+def test_moving_from_one_post_to_the_next_is_no_doubt():
+    rows = [("Peru", "Ricardo Lagos", "2006", "2010", 0.99)]
+    assert review(built(SOUND + rows).snapshot()).table.empty
+
+
+def test_a_company_that_only_the_article_implies_is_a_doubt():
+    texts = ["Acme Corp grew. Chief Executive Ana Ruiz spoke.", "Borex Inc Chief Executive Tom Weller spoke."]
+    kb = KnowledgeBase.build(pd.DataFrame({"text": texts, "date": "2001-03-01"}), "ceo")
+    kinds = kb.review().table.set_index("value")["kinds"]
+    assert "implied entity" in kinds["Ana Ruiz"] and "implied entity" not in kinds["Tom Weller"]
+
+
 def test_a_contradiction_comes_before_a_low_confidence_and_a_confirmed_term_last():
     rows = [
         ("Mexico", "Michelle Bachelet", "2002", "2003", 0.99),

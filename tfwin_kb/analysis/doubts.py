@@ -1,5 +1,6 @@
 """The signs that a term may be wrong. Each rule looks at all terms, and gives doubts about some."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
@@ -16,6 +17,7 @@ from tfwin_kb.analysis.wording import held, span
 from tfwin_kb.english.grammar import capitalised
 from tfwin_kb.mapping import ONE_ENTITY_AT_A_TIME
 from tfwin_kb.names import Likeness
+from tfwin_kb.patterns import FROM_ARCHIVE, FROM_CORPUS, FROM_DOCUMENT
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import EMPTY, Span
@@ -34,6 +36,7 @@ WEIGHTS = {
     "short name": 1.0,
     "turn of the year": 0.7,
     "caretaker": 0.7,
+    "implied entity": 0.5,
     "rival": 0.5,
     "lone date": 0.3,
     "lone mention": 0.3,
@@ -41,6 +44,7 @@ WEIGHTS = {
     "thin date": 0.0,
     "return": 0.0,
 }
+_PLACED = (FROM_DOCUMENT, FROM_CORPUS, FROM_ARCHIVE)
 _CLOSE = 0.5  # a rival is close from this share of the term's confidence
 _LONG_AFTER = 2  # years
 _MOST_COMPARED = 40  # terms in one group; pairs of more would take long, and are mostly a team's players
@@ -70,13 +74,19 @@ class Graph:
     @cached_property
     def _cited(self) -> pd.DataFrame:
         references = self.snapshot.table("references")
-        cited = references[["term", "document", "published", "gives_start", "gives_end"]]
+        cited = references[["term", "pattern", "document", "published", "gives_start", "gives_end"]]
         return cited[(references["sentence"] != "") & cited["term"].isin(self._ids)]
 
     @cached_property
     def documents(self) -> dict[str, int]:
         """How many documents each term cites. A term cites only its best few."""
         return Counter(self._cited.drop_duplicates(["term", "document"])["term"].tolist())
+
+    @cached_property
+    def naming(self) -> set[str]:
+        """The terms that cite a sentence which itself says whose the title is."""
+        is_placed = self._cited["pattern"].str.contains("|".join(map(re.escape, _PLACED)))
+        return set(self._cited["term"][~is_placed].tolist())
 
     def dating(self, edge: str) -> dict[str, list[str]]:
         """For each term, the dates of the documents that date its start or its end."""
@@ -164,11 +174,21 @@ def _two_entities(graph: Graph) -> Found:
         is_rare &= not any(each["ended"] and not held(each)[0] for each in (term, other))
         if graph.are_twins(term, other, "entity", style_of(attribute, "entity")):
             yield term, Doubt("twin", f"{also}, a name much like it.", (term["entity"], other["entity"]))
-        elif term["entity"] != other["entity"] and is_rare and estimated(term).overlaps(estimated(other)):
+        elif term["entity"] != other["entity"] and is_rare and _are_at_once(term, other):
             yield term, Doubt("two places", f"{also}.")
         elif term["entity"] == other["entity"] and term["term"] in graph.documents:
             reason = f"{term['value_label']} has a better supported term in this office ({span(other)})."
             yield term, Doubt("return", reason)
+
+
+def _are_at_once(one: Row, other: Row) -> bool:
+    """The estimates of two terms often overlap where someone has only moved on to the next."""
+    earlier, later = sorted((one, other), key=_seen)
+    if (earlier["ended"] or later["start"]) and held(earlier)[0] and held(later)[0]:
+        return (Span.inside(*held(earlier)) & _seen(later)).length > 1 or _seen(later).last < _seen(
+            earlier
+        ).last
+    return estimated(one).overlaps(estimated(other))
 
 
 def _clashes(graph: Graph) -> Found:
@@ -218,10 +238,15 @@ def _rivals(graph: Graph) -> Found:
 
 def _thin_evidence(graph: Graph) -> Found:
     of_people = {name for name, each in graph.attributes.items() if each.value_type.is_person}
+    # A report seldom leaves its country in doubt, but often names several companies.
+    of_bodies = {name for name, each in graph.attributes.items() if each.entity_type.is_body}
     for term in _inferred(graph.terms):
         documents = graph.documents.get(term["term"], 0)
         if documents == 1:
             yield term, Doubt("lone mention", "It rests on a single document.")
+        if documents and term["attribute"] in of_bodies and term["term"] not in graph.naming:
+            reason = f"None of its sentences names {term['entity_label']} with the title."
+            yield term, Doubt("implied entity", reason)
         if term["attribute"] in of_people and " " not in term["value_label"]:
             yield term, Doubt("short name", "The name has only one word.")
 

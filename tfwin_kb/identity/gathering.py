@@ -11,7 +11,8 @@ from tfwin_kb.identity import roles
 from tfwin_kb.identity.categories import respelled
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.text.columns import FROM_DATELINE, Trait
+from tfwin_kb.patterns import FROM_DATELINE
+from tfwin_kb.text.columns import Trait
 from tfwin_kb.time import columns as time_columns
 
 _TEXTS = ("entity_type", "value_type", "entity", "value", "role", "alias")

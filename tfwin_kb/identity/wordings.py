@@ -9,7 +9,8 @@ from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.categories import replaced, respelled
 from tfwin_kb.identity.sightings import Basis
-from tfwin_kb.text.columns import FROM_ARCHIVE, FROM_CORPUS, FROM_DOCUMENT, Trait
+from tfwin_kb.patterns import FROM_ARCHIVE, FROM_CORPUS, FROM_DOCUMENT
+from tfwin_kb.text.columns import Trait
 
 _FREQUENT_PAIRS = 3  # distinct pairs that make a wording a pattern
 # Words without which a rare wording means the same.

@@ -26,8 +26,3 @@ class Trait:
     NARRATED = 256  # in an article, and nothing beside the title shows that it is of the present
     RIVALLED = 512  # UNPLACED, and the document has much to say of others than `read_entity`
     INCIDENTAL = 1024  # its sentence is of a kind that keeps old titles: a story, an obituary, a verdict
-
-
-# These stand after the entity's slot in a pattern whose sentence does not name the entity.
-FROM_DATELINE, FROM_DOCUMENT, FROM_CORPUS = "[dateline]", "[document]", "[corpus]"
-FROM_ARCHIVE = "[archive]"

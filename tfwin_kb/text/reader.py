@@ -19,7 +19,7 @@ from tfwin_kb.sorting import among, distinct
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.batches import BATCH_BYTES
 from tfwin_kb.text.clauses import find_clauses
-from tfwin_kb.text.columns import FROM_DOCUMENT, Trait
+from tfwin_kb.text.columns import Trait
 from tfwin_kb.text.cues import Cues
 from tfwin_kb.text.excerpts import excerpts
 from tfwin_kb.text.gazetteer import Entry
@@ -287,7 +287,7 @@ def _is_short_name(passage: Passage, mentions: np.ndarray) -> np.ndarray:
 def _pattern(types: tuple[str, str], wording: str, unplaced: bool) -> str:
     entity, value = patterns.slots(*types)
     spelled = wording.replace(VALUE, value).replace(ENTITY, entity.lower() if unplaced else entity)
-    return f"{entity} {FROM_DOCUMENT} {spelled}" if unplaced else spelled
+    return f"{entity} {patterns.FROM_DOCUMENT} {spelled}" if unplaced else spelled
 
 
 def _own_context(readings: Readings, number: int) -> str:
