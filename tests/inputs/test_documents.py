@@ -181,3 +181,9 @@ def test_real_articles_against_pandas(shared, documents):
     expected = pd.read_csv(path)
     assert documents(path, only="text") == expected["text"].str.strip().str.normalize("NFC").tolist()
     assert documents(path, only="date") == expected["date"].tolist()
+
+
+@pytest.mark.parametrize("withheld", ["", "ONLY AVAILABLE IN PAID PLANS", "[Removed]"])
+def test_a_summary_stands_in_for_a_text_that_is_withheld(withheld):
+    frame = pd.DataFrame({"date": "2005", "content": [withheld, "All of it"], "description": "A part"})
+    assert pa.concat_tables(gather([frame]).documents)["text"].to_pylist() == ["A part", "All of it"]

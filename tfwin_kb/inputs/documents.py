@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 PIECE_BYTES = 4 * limits.MEGABYTE  # as stored
 
 _DATE = ("date", "year", "month", "day")
+# A service may put a notice in place of a text that is withheld.
+_NO_TEXT = r"(?i)^(?:only available in [\w ]{1,40} plans?|\[(?:removed|deleted)\])?$"
 _TOLERATED = 0.2  # of a file's rows
 _HOPELESS = 1000  # a file that begins with so many bad rows, and no good one, is not read to its end
 _LEAST_PROSE = 400  # bytes in the mean cell of a column of articles
@@ -140,7 +142,8 @@ def _documents(rows: Rows, date: pa.Array) -> pa.Table:
         whole = pc.binary_join_element_wise(rows.cells("lead"), columns["text"], "\n\n")
         columns["text"] = pc.utf8_trim_whitespace(whole)
     for role in filter(rows.__contains__, ("other text", "summary")):
-        columns["text"] = pc.if_else(pc.equal(columns["text"], ""), rows.cells(role), columns["text"])
+        is_lacking = pc.match_substring_regex(columns["text"], _NO_TEXT)
+        columns["text"] = pc.if_else(is_lacking, rows.cells(role), columns["text"])
     lengths = pc.binary_length(columns["text"]).to_numpy()
     if lengths.max() > limits.DOCUMENT_BYTES:
         cause = limits.exceeded("the document", limits.DOCUMENT_BYTES)
