@@ -19,6 +19,7 @@ from tests.text.reading import pairs, told
         "Tom Weller, president of Acme Corp in Peru, spoke.",
         "Tom Weller, leader of the Free Democrats in parliament, spoke.",
         "They met League of Dockers in Peru president Tom Weller.",
+        "Tom Weller, director of the Center for the Study of the Peruvian Electorate, spoke.",
         "They met Friends of Peru President Tom Weller.",
         "Peru's deputy central bank governor Tom Weller spoke.",
     ],
@@ -89,3 +90,11 @@ def test_a_nationality_is_no_subsidiary():
 def test_a_former_parent_is_of_the_past():
     assert told("They sued Borex Inc parent Acme Corp.", "parent_company") == "Acme Corp, parent of Borex Inc"
     assert told("They sued former Borex Inc parent Acme Corp.", "parent_company").endswith("(past)")
+
+
+def test_the_second_half_of_a_panel_is_no_panel():
+    text = (
+        "They met Senate Homeland Security Committee Chairman Ana Ruiz, and Senate Homeland Security and "
+        "Governmental Affairs Committee Chairman Tom Weller. Homeland Security is big."
+    )
+    assert "Tom Weller" not in told(text)

@@ -147,3 +147,7 @@ def test_who_after_a_relative_is_that_relative():
     )
     assert "Leo Ruiz, president of Mexico, takes_office 1985" in found.replace(" (past)", "")
     assert "Tom Weller" not in found
+
+
+def test_a_title_after_a_quotation_is_not_that_of_its_last_name():
+    assert "Ana Ruiz" not in told('"I trust Ana Ruiz," Peru\'s president, Tom Weller, told the press.')

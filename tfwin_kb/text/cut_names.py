@@ -8,6 +8,7 @@ from tfwin_kb.text.tokens import Tokens
 
 _ORDINARY = lx.COMMON | lx.HEAD | lx.PORTFOLIO
 _NO_PART = lx.FUNCTION | lx.HEADLINE | lx.TITLE | lx.LEGAL | lx.DESCRIPTOR
+_PANEL_ENDINGS = ("committee", "subcommittee", "affairs")
 _AIMS = ("end", "stop", "prevent", "protect", "defend", "save", "elect")
 
 
@@ -37,6 +38,13 @@ def begins_earlier(tokens: Tokens, in_mention: np.ndarray, bodies: Mentions) -> 
         & tokens.among(",", at=link)
         & tokens.has(lx.CAPITAL, at=link - 1)
         & ~tokens.has(lx.CAPITAL, at=link - 2)
+    )
+    # "Senate Homeland Security and Governmental Affairs Committee"
+    is_a_panel = tokens.among(*_PANEL_ENDINGS, at=bodies.end - 1)
+    found |= (
+        after_and
+        & is_a_panel
+        & (tokens.flags[link - 1] & (lx.CAPITAL | lx.PORTFOLIO) == lx.CAPITAL | lx.PORTFOLIO)
     )
     found |= _is_tied_on(tokens, bodies)
     return (found | (ends_a_list & ~tokens.opens[comma - 1])) & ~tokens.opens[start]
@@ -114,7 +122,9 @@ def _has_further_subject(tokens: Tokens, in_mention: np.ndarray, bodies: Mention
     has_aim &= _is_loose(tokens, in_mention, second) | (
         tokens.among(*_AIMS, at=second) & tokens.has(lx.CAPITAL, at=second)
     )
-    return (is_subject & adds) | has_aim
+    # "Center for the Study of the American Voter"
+    is_open = tokens.among("study", "advancement", "prevention", at=end - 1) & tokens.among("of", at=end)
+    return (is_subject & adds) | has_aim | is_open
 
 
 def _is_loose(tokens: Tokens, in_mention: np.ndarray, places: np.ndarray) -> np.ndarray:

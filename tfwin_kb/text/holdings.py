@@ -89,11 +89,15 @@ def find_holders(units: Units, posts: Posts, grammar: Grammar) -> tuple[Units, R
         patterns = pc.replace_with_mask(patterns, chosen, pc.binary_join_element_wise("$VALUE ,", own, " "))
 
     row, role, title, pattern, context = _by_role(posts.titles(units, post), patterns)
-    place = units.head[holder]
+    place, tokens = units.head[holder], units.passage.tokens
     # In "Ana Ruiz and Tom Weller, the president and treasurer", each has only one of the titles.
     is_second = (holder < found.anchor) & (units.kind[np.maximum(holder - 2, 0)] == Kind.NAME)
-    is_second &= units.passage.tokens.among("and", at=units.start[holder] - 1)
+    is_second &= tokens.among("and", at=units.start[holder] - 1)
     whose[is_second & (np.bincount(row, minlength=len(holder)) > 1)] = Whose.OTHER
+    # In '“I like Ruiz,” the president, Tom Weller, said', the quotation ends before the title.
+    is_quoted = tokens.among('"', at=units.end[holder] + 1) & tokens.among(",", at=units.end[holder])
+    is_next = np.isin(units.kind.take(found.anchor + 2, mode="clip"), [Kind.NAME, Kind.POST])
+    whose[is_quoted & is_next & (holder < found.anchor)] = Whose.OTHER
     readings = Readings(
         value[row], entity[row], whose[row], role, title, pattern, context, place[row], start[row], end[row]
     )
