@@ -155,3 +155,16 @@ def test_a_later_look_back_at_the_same_term_leaves_its_sightings():
     later = said(f"In 2005, Peruvian President Tomas Quiroga built a dam.{ARTICLE}", 2016, 2017)
     found = rows(later, said(f"Peruvian President Tomas Quiroga toured a mine.{ARTICLE}", 2012))
     assert (found["year"] == 2012).any()
+
+
+@pytest.mark.parametrize(
+    ("body", "is_kept"),
+    [
+        ("the Department of Botany", False),
+        ("Orlan Department Stores", True),
+        ("the Bureau of Reclamation Michael Orlan", False),
+        ("the Michael Orlan Foundation", True),
+    ],
+)
+def test_a_department_or_a_name_that_runs_into_a_person_has_no_chair(body, is_kept):
+    assert bool(holders(said(f"Ana Ruiz, chair of {body}, spoke.", 2010))) == is_kept

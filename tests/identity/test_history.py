@@ -98,3 +98,36 @@ def test_a_passing_mention_at_a_company_that_is_only_recalled_is_no_sighting(rec
     history = said(f"In 1970, Acme Corp CEO Jane Porter built a mill.{ARTICLE}", *[2010] * recalls)
     passing = said(f"Acme Corp CEO Tom Weller shut it.{ARTICLE}", 2012)
     assert ("Tom Weller" in seen_in(2012, history, passing)) == is_seen
+
+
+def _monthly(sentence, *years):
+    return [said(sentence, f"{year}-{month:02}-03") for year in years for month in range(1, 13)]
+
+
+def test_a_plain_title_among_many_of_then_is_no_sighting():
+    recalled = _monthly("They backed then-Ohio Sen. Tom Weller.", 2011, 2012, 2013)
+    assert "Tom Weller" not in seen_in(2012, *recalled, said("Ohio Sen. Tom Weller said no.", "2012-06-20"))
+
+
+@pytest.mark.parametrize(
+    "news",
+    [
+        said("Ohio Sen. Tom Weller said no.", *(f"2012-06-{day}" for day in range(10, 20))),
+        said("Tom Weller is sworn in as senator of Ohio.", "2012-06-20"),
+    ],
+)
+def test_a_return_is_kept_among_many_of_then(news):
+    recalled = _monthly("They backed then-Ohio Sen. Tom Weller.", 2011, 2012, 2013)
+    assert "Tom Weller" in seen_in(2012, *recalled, news)
+
+
+def test_an_old_title_beside_a_far_commoner_new_one_is_no_sighting():
+    recalled = said("They backed then-Ohio Sen. Tom Weller.", *[2009] * 4)
+    governing = said("Peruvian President Tom Weller spoke.", *(f"2012-06-{day:02}" for day in range(1, 29)))
+    found = rows(recalled, governing, said("Ohio Sen. Tom Weller said no.", "2012-06-20"))
+    assert set(found["role"][found["year"] == 2012]) == {"president"}
+
+
+@pytest.mark.parametrize(("year", "is_seen"), [(1991, True), (1992, False)])
+def test_a_state_has_no_officers_after_its_end(year, is_seen):
+    assert ("Tom Weller" in seen_in(year, said("Soviet President Tom Weller said no.", year))) == is_seen

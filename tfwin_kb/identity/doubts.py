@@ -63,7 +63,7 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
             return False
         if is_company[entity]:  # "Steel Co" is the end of a longer name, unless it recurs
             return _all_are(names.core(name), _TRADE if mentions[entity] < _RECURRING else lx.LEGAL)
-        if _is_a_department(words):
+        if _is_a_department(words) or _runs_into_a_person(words, people):
             return True
         is_an_era = (
             people[words[:1]] > mentions[entity] and " ".join(words[1:]) in listed
@@ -112,6 +112,15 @@ def _mentions_of_people(seen: Sightings, read: np.ndarray) -> Counter[tuple[str,
 def _is_a_department(words: tuple[str, ...]) -> bool:
     """As in "director of Regional Sales" and "Supervisory board chairman"."""
     return set(words) - names.CONNECTIVES <= lx.word_list("fields") and words[:2] != ("bank", "of")
+
+
+def _runs_into_a_person(words: tuple[str, ...], people: Counter[tuple[str, ...]]) -> bool:
+    """As in a caption's "director of the Harbour Bureau Ana Ruiz", but not in "Friends of Ana Ruiz"."""
+    *body, first, last = (word for word in ("", "", *words) if len(word) != 1)
+    if not any(lx.classes_of(word) & lx.HEAD for word in body if word) or body[-1] in names.CONNECTIVES:
+        return False
+    is_surname = not lx.classes_of(last) & (_ORDINARY | lx.THING | lx.LEGAL)
+    return bool(people[first, last]) or bool(lx.classes_of(first) & lx.GIVEN and is_surname)
 
 
 def _of_two_bodies(seen: Sightings, read: np.ndarray) -> np.ndarray:

@@ -24,7 +24,7 @@ _NUMBERS = {
     "document": "int32",
     "traits": "int16",
 }
-_FLAGS = ("present", "real", "dates_an_edge", "is_one_of_many", "is_aside", "is_former")
+_FLAGS = ("present", "real", "dates_an_edge", "is_one_of_many", "is_aside", "is_former", "is_over")
 _SCHEMA = dict.fromkeys(_TEXTS, "category") | _NUMBERS | dict.fromkeys(_FLAGS, "bool") | {"source": "int8"}
 _MIDDLE_MONTH, _MIDDLE_DAY = 7, 15
 
@@ -68,6 +68,7 @@ def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
         alias=rows.get("read_alias", ""),
         is_one_of_many=_where(pattern, roles.is_one_of_many),
         is_former=_where(pattern, roles.is_former),
+        is_over=_where(pattern, roles.is_over),
         recalled_year=rows["year"].where(rows["context"] == "past", 0),
         is_aside=_where(pattern, roles.is_aside),
         document=pd.factorize(rows["fingerprint"], sort=True)[0].astype("int32"),

@@ -4,6 +4,7 @@ import numpy as np
 
 from tfwin_kb.groups import greatest, least, numbered
 from tfwin_kb.identity.sightings import Sightings, Source
+from tfwin_kb.names import countries
 from tfwin_kb.text.columns import Trait
 from tfwin_kb.time.spans import OPEN_END
 
@@ -11,10 +12,19 @@ _LONG_AGO = 15  # years, which few terms outlast
 _A_CAREER = 45  # years
 _QUOTED_SHARE = 0.25  # of a post's sightings; the dead are quoted too, but less often than the living
 _ANOTHER_TIME = 10  # years
+_NEAR, _AROUND = 60, 730  # days on either side
+_OUTNUMBERED, _DWARFED = 1.5, 20  # times as many documents
 _OFTEN, _OBSCURE, _WELL_KNOWN = 3, 3, 6  # mentions
 
 
-def doubt_bygone_titles(seen: Sightings) -> None:
+def doubt_history(seen: Sightings) -> None:
+    _doubt_bygone_titles(seen)
+    _doubt_passing_mentions(seen)
+    _doubt_outnumbered_titles(seen)
+    _doubt_dissolved_states(seen)
+
+
+def _doubt_bygone_titles(seen: Sightings) -> None:
     """Set a post's sightings aside if the corpus looks back on it as often, and they only tell stories."""
     read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
     post, firsts = numbered(seen.value[read], seen.entity[read], seen.office[read])
@@ -37,7 +47,44 @@ def doubt_bygone_titles(seen: Sightings) -> None:
     seen.set_aside(read[doubtful & is_bygone])
 
 
-def doubt_passing_mentions(seen: Sightings) -> None:
+def _doubt_outnumbered_titles(seen: Sightings) -> None:
+    """People still say "Senator Ruiz" of one who has moved on, but "former" or her new title more often.
+
+    A term's last days are kept, and so is a return: it is reported, or brings a run of plain titles.
+    """
+    read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
+    post = numbered(seen.value[read], seen.entity[read], seen.office[read])[0]
+    counts, present = seen.weight[read] > 0, seen.present[read]
+    over, held = seen.is_over[read] & (seen.year[read] != 0) & counts, present & counts
+    asked = present & (np.bincount(post, over) > _OFTEN)[post]
+    concerned = seen.among(seen.value[read], seen.value[read[asked]])
+
+    def count(rows: np.ndarray, before: int, after: int, group: np.ndarray = post) -> np.ndarray:
+        times, at = (
+            (group[each].astype("int64") << 32) + seen.day[read[each]] for each in (rows & concerned, asked)
+        )
+        times.sort()
+        return times.searchsorted(at + after, "right") - times.searchsorted(at - before)
+
+    near = count(held, _NEAR, _NEAR)
+    is_stray = (count(over, _AROUND, -1) >= _OFTEN) & (count(over, _NEAR, _AROUND) > 0)
+    is_stray &= count(over, _AROUND, _AROUND) > _OUTNUMBERED * count(held, _AROUND, _AROUND)
+    is_stray &= near <= np.maximum(count(over, _NEAR, _NEAR), 1)
+    # Not so at a company, whose chief executive may well be its chair.
+    is_public = seen.is_of(seen.entity_type[read[asked]], lambda each: each.is_place)
+    is_stray |= is_public & (count(held, _NEAR, _NEAR, seen.value[read]) >= _DWARFED * near)
+    is_reported = count(present & seen.dates_an_edge[read], _AROUND, _NEAR) > 0
+    seen.set_aside(read[asked][is_stray & ~is_reported])
+
+
+def _doubt_dissolved_states(seen: Sightings) -> None:
+    """No one holds an office in a state that is no more, whatever the tense of the sentence."""
+    last_year = np.array([countries.DISSOLVED.get(name, OPEN_END) for name in seen.names])
+    is_late = seen.year > last_year[seen.entity]
+    seen.set_aside(is_late & seen.present & seen.is_placed & (seen.source == Source.DOCUMENT))
+
+
+def _doubt_passing_mentions(seen: Sightings) -> None:
     """Set aside the sightings of someone whom articles only name in passing, where that is a sign of history.
 
     It is one in an article that recalls another holder from long ago, and amid the sightings of a far better

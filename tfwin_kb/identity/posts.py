@@ -20,6 +20,7 @@ from tfwin_kb.text.columns import Trait
 
 _RECURRING = 3  # documents
 _DIRECTORS = ("director", "deputy director", "assistant director")
+_DEPARTMENT = re.compile(r"^Department of | Department$")
 # In finance, "managing director" is the rank of every senior member of staff.
 _FINANCE = re.compile(
     r"\b(?:Advis[eo]rs|Asset|Capital|Equit(?:y|ies)|Financial|Investments?|Markets|Partners|Ratings|Securities"
@@ -32,6 +33,7 @@ def doubt_posts(seen: Sightings, judgements: Judgements, is_company: np.ndarray)
     _doubt_lone_guesses(seen, read & ~seen.is_of(seen.entity_type, lambda each: each.is_country))
     read &= seen.is_of(seen.entity_type, lambda each: each.is_company)
     _doubt_ranks(seen, read & (seen.value != NOTHING), is_company)
+    _doubt_departments(seen, read & seen.in_roles("chair".__eq__))
     _doubt_second_names(seen, read & (seen.value != NOTHING) & seen.in_roles(roles.is_office), judgements)
 
 
@@ -79,6 +81,13 @@ def _doubt_ranks(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> N
         for (role, kind, entity, value), weight in asked.items()
     ]
     seen.set_aside(rows[asked.spread(answers) > 0])
+
+
+def _doubt_departments(seen: Sightings, chairs: np.ndarray) -> None:
+    """A department with a chair is a university's, and many have one of that name."""
+    bodies = distinct(seen.entity[chairs]).tolist()
+    departments = (each for each in bodies if _DEPARTMENT.search(seen.names[each]))
+    seen.set_aside(chairs & seen.among(seen.entity, departments))
 
 
 def _doubt_second_names(seen: Sightings, read: np.ndarray, judgements: Judgements) -> None:

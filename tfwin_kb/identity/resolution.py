@@ -14,7 +14,7 @@ from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
 from tfwin_kb.identity.categories import from_numbers, respelled
 from tfwin_kb.identity.gathering import gather
-from tfwin_kb.identity.history import doubt_bygone_titles, doubt_passing_mentions
+from tfwin_kb.identity.history import doubt_history
 from tfwin_kb.identity.judgements import Judgement, Judgements
 from tfwin_kb.identity.national_bodies import NationalBodies
 from tfwin_kb.identity.people import join_people
@@ -134,8 +134,7 @@ def _identify(
     complete_names(seen, archive.home)
     doubt_dwarfed_posts(seen, is_company)
     doubt_posts(seen, judgements, is_company)
-    doubt_bygone_titles(seen)
-    doubt_passing_mentions(seen)
+    doubt_history(seen)
     doubt_lone_words(seen, is_company)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)

@@ -27,6 +27,10 @@ def is_former(pattern: str) -> bool:
     return not english.words("past").isdisjoint(pattern.split(" "))
 
 
+def is_over(pattern: str) -> bool:
+    return not english.words("past", "then").isdisjoint(pattern.split(" "))
+
+
 def is_one_of_many(pattern: str) -> bool:
     """Whether a wording makes its title a rank that others at the body have too."""
     return bool(_one_of_many().search(pattern))

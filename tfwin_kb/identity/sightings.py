@@ -70,6 +70,7 @@ class Sightings:
     is_one_of_many: np.ndarray  # "a director of", "managing director at"
     is_aside: np.ndarray  # the title follows the name, and nothing in it points back: "Ana Ruiz, president"
     is_former: np.ndarray
+    is_over: np.ndarray  # the title has "former" or "then"
     recalled_year: np.ndarray  # the time of a row whose sentence looks back, or 0
     weight: np.ndarray  # a document that repeats itself weighs 1
     document: np.ndarray

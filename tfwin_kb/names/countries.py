@@ -8,6 +8,21 @@ from tfwin_kb.resources import data_lines
 
 # Any country's name may follow these, so the table does not repeat them.
 FORMS_OF_STATE = ("Republic of", "Federal Republic of", "Islamic Republic of", "Kingdom of")
+# The last year of each state in the table that is no more.
+DISSOLVED = {
+    "Austria-Hungary": 1918,
+    "Czechoslovakia": 1992,
+    "East Germany": 1990,
+    "North Vietnam": 1976,
+    "North Yemen": 1990,
+    "Ottoman Empire": 1922,
+    "Prussia": 1947,
+    "Serbia and Montenegro": 2006,
+    "South Vietnam": 1976,
+    "South Yemen": 1990,
+    "Soviet Union": 1991,
+    "Yugoslavia": 2003,
+}
 _WHOLES = {"england": "United Kingdom", "english": "United Kingdom"}
 
 
