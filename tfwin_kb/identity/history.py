@@ -5,6 +5,7 @@ import numpy as np
 from tfwin_kb.groups import greatest, least, numbered
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.names import countries
+from tfwin_kb.sorting import stable_order
 from tfwin_kb.text.columns import Trait
 from tfwin_kb.time.spans import OPEN_END
 
@@ -52,18 +53,20 @@ def _doubt_outnumbered_titles(seen: Sightings) -> None:
 
     A term's last days are kept, and so is a return: it is reported, or brings a run of plain titles.
     """
-    read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
+    is_read = seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT)
+    is_over = is_read & seen.is_over & (seen.year != 0) & (seen.weight > 0)
+    is_read &= (np.bincount(seen.value[is_over], minlength=len(seen.names)) > _OFTEN)[seen.value]
+    read = np.flatnonzero(is_read & (is_over | seen.present))
+    read = read[stable_order(seen.day[read])]
     post = numbered(seen.value[read], seen.entity[read], seen.office[read])[0]
-    counts, present = seen.weight[read] > 0, seen.present[read]
-    over, held = seen.is_over[read] & (seen.year[read] != 0) & counts, present & counts
-    asked = present & (np.bincount(post, over) > _OFTEN)[post]
-    concerned = seen.among(seen.value[read], seen.value[read[asked]])
+    order = stable_order(post)
+    read, post = read[order], post[order]
+    over, present = is_over[read], seen.present[read]
+    held, asked = present & (seen.weight[read] > 0), present & (np.bincount(post, over) > _OFTEN)[post]
+    in_post, of_person = ((each.astype("int64") << 32) + seen.day[read] for each in (post, seen.value[read]))
 
-    def count(rows: np.ndarray, before: int, after: int, group: np.ndarray = post) -> np.ndarray:
-        times, at = (
-            (group[each].astype("int64") << 32) + seen.day[read[each]] for each in (rows & concerned, asked)
-        )
-        times.sort()
+    def count(rows: np.ndarray, before: int, after: int, time: np.ndarray = in_post) -> np.ndarray:
+        times, at = np.sort(time[rows]), time[asked]
         return times.searchsorted(at + after, "right") - times.searchsorted(at - before)
 
     near = count(held, _NEAR, _NEAR)
@@ -72,7 +75,7 @@ def _doubt_outnumbered_titles(seen: Sightings) -> None:
     is_stray &= near <= np.maximum(count(over, _NEAR, _NEAR), 1)
     # Not so at a company, whose chief executive may well be its chair.
     is_public = seen.is_of(seen.entity_type[read[asked]], lambda each: each.is_place)
-    is_stray |= is_public & (count(held, _NEAR, _NEAR, seen.value[read]) >= _DWARFED * near)
+    is_stray |= is_public & (count(held, _NEAR, _NEAR, of_person) >= _DWARFED * near)
     is_reported = count(present & seen.dates_an_edge[read], _AROUND, _NEAR) > 0
     seen.set_aside(read[asked][is_stray & ~is_reported])
 
