@@ -1,6 +1,6 @@
 """Dates and spans for whole columns. As in the tables, a year, month or day of 0 is not known."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -25,19 +25,19 @@ _EPOCH = r"^([1-9]\d{8}|[12]\d{9})(?:\d{3}){0,3}(?:\.\d+)?$"
 
 def day_numbers(year: ArrayLike, month: ArrayLike, day: ArrayLike) -> np.ndarray:
     """Of dates that are known to the day."""
-    return calendar.day_number(_wide(year), _wide(month), _wide(day))
+    return _month_starts(_wide(year) * 12 + month - 1) + day - 1
 
 
 def first_days(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:
     """The first day of each date; OPEN_START without a year."""
-    return np.where(_wide(year) == 0, OPEN_START, day_numbers(year, np.maximum(month, 1), np.maximum(day, 1)))
+    return np.where(np.equal(year, 0), OPEN_START, day_numbers(year, np.maximum(month, 1), np.maximum(day, 1)))
 
 
 def last_days(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:
     """The last day of each date; OPEN_END without a year."""
-    years, months = _wide(year), np.where(_wide(month) == 0, 12, _wide(month))
-    days = np.where(_wide(day) == 0, calendar.month_length(years, months), day)
-    return np.where(years == 0, OPEN_END, day_numbers(years, months, days))
+    # Day 0 of the next month is the last of this one.
+    months = np.where(np.equal(month, 0), 12, month) + np.equal(day, 0)
+    return np.where(np.equal(year, 0), OPEN_END, day_numbers(year, months, day))
 
 
 def precisions(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:
@@ -72,6 +72,11 @@ def year_month_day(days: ArrayLike) -> Parts:
     known = (numbers > OPEN_START) & (numbers < OPEN_END)
     year, month, day = calendar.year_month_day(numbers)
     return year * known, month * known, day * known
+
+
+def years(days: ArrayLike) -> np.ndarray:
+    """Zero for an open end."""
+    return _by_table(lambda each: year_month_day(each)[0], _wide(days))
 
 
 def iso(days: ArrayLike, precision: ArrayLike = DAY) -> np.ndarray:
@@ -115,6 +120,19 @@ def without_time_of_day(cells: pa.Array) -> tuple[np.ndarray, list[str]]:
         )
     distinct = cells.dictionary_encode()
     return distinct.indices.to_numpy(), distinct.dictionary.to_pylist()
+
+
+def _month_starts(months: np.ndarray) -> np.ndarray:
+    """The first days of months, which are counted from January of the year 0."""
+    return _by_table(lambda each: calendar.day_number(each // 12, each % 12 + 1, np.ones_like(each)), months)
+
+
+def _by_table(function: Callable[[np.ndarray], np.ndarray], numbers: np.ndarray) -> np.ndarray:
+    """The calendar's divisions are slow, so where the numbers are many, each is worked out once."""
+    if not numbers.size or numbers.size <= (width := int(np.ptp(numbers))):
+        return function(numbers)
+    least = numbers.min()
+    return function(least + np.arange(width + 1)).take(numbers - least)
 
 
 def _wide(numbers: ArrayLike) -> np.ndarray:

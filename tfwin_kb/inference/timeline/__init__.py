@@ -126,7 +126,7 @@ def _with_invariants(evidence: Evidence) -> tuple[Evidence, pd.DataFrame]:
     rows = evidence.names_attribute & (evidence.says == Says.HOLDS) & ~evidence.is_echo & (evidence.count > 0)
     rows = np.flatnonzero(rows & ~evidence.is_joint & ~evidence.is_acting)
     members = Members(evidence.attribute[evidence.pair[rows]])
-    year = columns.year_month_day(evidence.middle)[0] * evidence.is_dated
+    year = columns.years(evidence.middle) * evidence.is_dated
     attributes, tested = [], []
     for number, attribute in enumerate(evidence.attributes):
         own = rows[members.of(np.array([number]))]

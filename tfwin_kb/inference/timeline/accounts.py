@@ -65,7 +65,7 @@ def list_candidates(
     pair = np.flatnonzero(is_lost)
     # The years are those in which it is given the title, if it ever is.
     rows = evidence.is_dated & (fitted.pairs.vouches | (titled == 0)[evidence.pair])
-    year = columns.year_month_day(evidence.middle[rows])[0]
+    year = columns.years(evidence.middle[rows])
     last = greatest(evidence.pair[rows], year, evidence.pairs, 0)
     first = np.minimum(least(evidence.pair[rows], year, evidence.pairs, 1 << 15), last)
     held = greatest(fitted.model.anchors.pair, fitted.held, evidence.pairs, 0)

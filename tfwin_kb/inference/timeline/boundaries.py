@@ -29,7 +29,7 @@ class Grid:
 
     @cached_property
     def years(self) -> np.ndarray:
-        return columns.year_month_day((self.edges[:, 1:] + self.edges[:, :-1]) // 2)[0]
+        return columns.years((self.edges[:, 1:] + self.edges[:, :-1]) // 2)
 
     def cell(self, row: np.ndarray, day: np.ndarray) -> np.ndarray:
         """The cell that begins on each day, for the pairs in these rows."""
@@ -44,17 +44,24 @@ class _Distribution:
         chances = np.exp(weights - weights.max(axis=1, keepdims=True, initial=-np.inf))
         self._edges, self._rows = edges, np.arange(len(edges))
         self._chances = chances / chances.sum(axis=1, keepdims=True)
-        self._before = np.cumsum(self._chances, axis=1) - self._chances
+        self._so_far = np.cumsum(self._chances, axis=1)
 
     def quantile(self, share: float) -> np.ndarray:
-        cell = ((self._before + self._chances) >= share).argmax(axis=1)
-        part = (share - self._before[self._rows, cell]) / self._chances[self._rows, cell]
-        first, after = self._edges[self._rows, cell], self._edges[self._rows, cell + 1]
-        return np.minimum(first + (part * (after - first)).astype("int64"), after - 1)
+        first, after, before, chance = self._cells((self._so_far >= share).argmax(axis=1))
+        return np.minimum(first + ((share - before) / chance * (after - first)).astype("int64"), after - 1)
 
     def within(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
-        days = np.diff(np.clip(self._edges, first[:, None], last[:, None] + 1))
-        return (self._chances * days / np.maximum(np.diff(self._edges), 1)).sum(axis=1)
+        return self._before(last + 1) - self._before(first)
+
+    def _before(self, day: np.ndarray) -> np.ndarray:
+        day = np.clip(day, self._edges[:, 0], self._edges[:, -1])
+        first, after, before, chance = self._cells((self._edges[:, 1:] >= day[:, None]).argmax(axis=1))
+        return before + chance * (day - first) / np.maximum(after - first, 1)
+
+    def _cells(self, cell: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Of one cell in each row: its first day, the next cell's, the chance before it and its own."""
+        rows, chance = self._rows, self._chances[self._rows, cell]
+        return self._edges[rows, cell], self._edges[rows, cell + 1], self._so_far[rows, cell] - chance, chance
 
 
 def describe(edges: np.ndarray, starts: np.ndarray, ends: np.ndarray, reach: float) -> dict[str, np.ndarray]:

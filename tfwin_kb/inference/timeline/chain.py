@@ -8,7 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb.groups import Members, starts_run
+from tfwin_kb.arrays import spread
+from tfwin_kb.groups import starts_run
+from tfwin_kb.sorting import stable_order
+
+_LEAST = -1e300  # stands for -inf where one is subtracted from another
 
 
 class Board(NamedTuple):
@@ -18,7 +22,7 @@ class Board(NamedTuple):
     leave: np.ndarray
     handover: np.ndarray  # by seat and cell: one term's end and the next one's start both fall in it
     seat: np.ndarray  # by pair
-    pair: np.ndarray  # by anchor. Anchors are sorted by seat and cell
+    pair: np.ndarray  # by anchor. Anchors are sorted by seat and cell, and a pair's never share a cell
     cell: np.ndarray
 
     def mirrored(self) -> "Board":
@@ -36,6 +40,7 @@ class Posterior(NamedTuple):
     ends: np.ndarray
 
 
+@np.errstate(divide="ignore")
 def posterior(board: Board) -> Posterior:
     forward, earlier, starts, total = _sweep(board)
     backward, _, ends, _ = _sweep(board.mirrored())
@@ -47,62 +52,73 @@ def _sweep(board: Board) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray
     """The weight of all that comes before each anchor, given that it is held, and the part of that weight in
     which the pair's previous anchor is held too; the weight of each start; and each seat's total."""
     seats, width = board.handover.shape
-    seat, columns = board.seat[board.pair], np.arange(width)
+    enter, leave, handover = (each.ravel() for each in (board.enter, board.leave, board.handover))
+    seat = board.seat[board.pair]
     previous, following = _neighbours(board.pair, board.cell, width)
-    ended = np.full((seats, width), -np.inf)  # timelines whose last term so far ends in each cell
-    starts = np.full(board.enter.shape, -np.inf)
+    reached = np.maximum(_neighbours(seat, board.cell, width)[0], 0)
+    ended = np.full(seats * width, -np.inf)  # timelines whose last term so far ends in each cell
+    before = np.zeros(seats * width)  # those that end before it, the empty one included
+    starts = np.full(len(enter), -np.inf)
     held = np.full(len(board.enter), -np.inf)  # of each pair's latest anchor
     forward, earlier = np.empty((2, len(seat)))
 
     opens = starts_run(seat)
     turn = np.arange(len(seat)) - np.flatnonzero(opens)[np.cumsum(opens) - 1]
-    turns = Members(turn)
-    for number in range(turn.max() + 1):
-        anchors = turns.of(np.array([number]))
-        pairs, own_seats, cell = board.pair[anchors], seat[anchors], board.cell[anchors, None]
-        left, right = previous[anchors].min() + 1, cell.max() + 1
-        before = _weight_before(ended[own_seats, :right], left)
+    for anchors in np.split(stable_order(turn), np.cumsum(np.bincount(turn))[:-1]):
+        pairs, cell = board.pair[anchors], board.cell[anchors]
+        row, seat_row = pairs * width, seat[anchors] * width
+        _carry_on(before, ended, seat_row + reached[anchors], seat_row + cell)
+        earlier[anchors] = so_far = held[pairs]
+
+        lengths = cell - previous[anchors]
+        own = spread(row + cell + 1 - lengths, row + cell + 1)
+        shared, lasts = own + np.repeat(seat_row - row, lengths), np.cumsum(lengths) - 1
         # Nobody succeeds themselves: a second mandate goes on in the same term.
-        own = np.where(
-            columns[left:right] < cell, held[pairs, None] + board.leave[pairs, left:right], -np.inf
-        )
-        others = _without(ended[own_seats, left:right], own)
-        arriving = np.logaddexp(before, others + board.handover[own_seats, left:right])
-        is_own = (columns[left:right] > previous[anchors, None]) & (columns[left:right] <= cell)
-        entering = np.where(is_own, arriving + board.enter[pairs, left:right], -np.inf)
-        starts[pairs, left:right] = np.maximum(starts[pairs, left:right], entering)
-        earlier[anchors] = held[pairs]
-        held[pairs] = forward[anchors] = np.logaddexp(held[pairs], _total(entering))
+        itself = np.repeat(so_far, lengths) + leave[own]
+        itself[lasts] = -np.inf
+        arriving = _sum(before[shared], _without(ended[shared], itself) + handover[shared])
+        starts[own] = entering = arriving + enter[own]
+        held[pairs] = forward[anchors] = so_far = _sum(so_far, _totals(entering, lengths))
 
-        left, right = cell.min(), following[anchors].max()
-        is_own = (columns[left:right] >= cell) & (columns[left:right] < following[anchors, None])
-        leaving = np.where(is_own, held[pairs, None] + board.leave[pairs, left:right], -np.inf)
-        ended[own_seats, left:right] = np.logaddexp(ended[own_seats, left:right], leaving)
-    return forward, earlier, starts, np.logaddexp(0, _total(ended))
+        lengths = following[anchors] - cell
+        own = spread(row + cell, row + cell + lengths)
+        shared = own + np.repeat(seat_row - row, lengths)
+        ended[shared] = _sum(ended[shared], np.repeat(so_far, lengths) + leave[own])
+    total = np.logaddexp(0, _totals(ended, np.full(seats, width)))
+    return forward, earlier, starts.reshape(-1, width), total
 
 
-def _neighbours(pair: np.ndarray, cell: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """The cells of each anchor's previous and following one of the same pair."""
-    order = np.argsort(pair, kind="stable")
-    is_same = pair[order[1:]] == pair[order[:-1]]
-    previous, following = np.full(len(pair), -1), np.full(len(pair), width)
+def _neighbours(group: np.ndarray, cell: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """The cells of each anchor's previous and following one of the same group."""
+    order = stable_order(group)
+    is_same = group[order[1:]] == group[order[:-1]]
+    previous, following = np.full(len(group), -1), np.full(len(group), width)
     previous[order[1:][is_same]] = cell[order[:-1][is_same]]
     following[order[:-1][is_same]] = cell[order[1:][is_same]]
     return previous, following
 
 
-def _weight_before(ended: np.ndarray, left: int) -> np.ndarray:
-    """For each cell from `left` on, the timelines that end before it, the empty one included."""
-    outset = np.logaddexp(0, _total(ended[:, :left]))
-    return np.logaddexp.accumulate(np.column_stack([outset, ended[:, left:-1]]), axis=1)
+def _carry_on(before: np.ndarray, ended: np.ndarray, reached: np.ndarray, wanted: np.ndarray) -> None:
+    """Sum `ended` into `before`, from the cells that are reached to those that are wanted."""
+    cells = reached[:, None] + np.arange((wanted - reached).max() + 1)
+    is_new = cells <= wanted[:, None]
+    weights = ended.take(cells - 1, mode="clip")
+    weights[:, 0] = before[reached]
+    before[cells[is_new]] = np.logaddexp.accumulate(weights, axis=1)[is_new]
 
 
-def _total(weights: np.ndarray) -> np.ndarray:
-    top = np.maximum(weights.max(axis=1, initial=-np.inf), -1e300)
-    with np.errstate(divide="ignore"):
-        return top + np.log(np.exp(weights - top[:, None]).sum(axis=1))
+def _sum(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """As `np.logaddexp`, which has no vector instructions and takes four times as long."""
+    top = np.maximum(one, other)
+    return top + np.log1p(np.exp(np.minimum(one, other) - np.maximum(top, _LEAST)))
+
+
+def _totals(weights: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Of each stretch of so many weights. None is empty."""
+    firsts = np.cumsum(lengths) - lengths
+    top = np.maximum(np.maximum.reduceat(weights, firsts), _LEAST)
+    return top + np.log(np.add.reduceat(np.exp(weights - np.repeat(top, lengths)), firsts))
 
 
 def _without(whole: np.ndarray, part: np.ndarray) -> np.ndarray:
-    with np.errstate(divide="ignore"):
-        return whole + np.log(-np.expm1(np.minimum(part - np.maximum(whole, -1e300), 0)))
+    return whole + np.log(-np.expm1(np.minimum(part - np.maximum(whole, _LEAST), 0)))

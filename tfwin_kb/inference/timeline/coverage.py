@@ -29,7 +29,7 @@ def _totals(rows: pd.DataFrame, constants: Constants) -> pd.DataFrame:
     channel = numbered(*(codes(rows[name]) for name in _ENTITY), signal)[0]
     first, last = spans_of(rows)
     time, times = numbered(channel, first, last)
-    years = columns.year_month_day((first + last)[times] // 2)[0]
+    years = columns.years((first + last)[times] // 2)
     cell, cells = numbered(channel[times], years)
     return (
         rows[_ENTITY]

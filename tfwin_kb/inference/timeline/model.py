@@ -48,7 +48,7 @@ class Model:
     def _grids(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Batches of seats, with the days at which their cells begin. The last day repeats as padding."""
         anchors, steps = self.anchors, self.steps
-        years = columns.year_month_day(anchors.day)[0]
+        years = columns.years(anchors.day)
         firsts = numbered(self.seat[anchors.pair], years)[1]
         around = columns.day_numbers(years[firsts, None] + _CUT_YEARS, 1, 1)
         cuts = [

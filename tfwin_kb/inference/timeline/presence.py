@@ -53,7 +53,7 @@ class Presence(NamedTuple):
         """The middle one of each year."""
         order = np.lexsort((self.weight, self.day, self.pair))
         pair, day, weight = self.pair[order], self.day[order], self.weight[order]
-        year = np.cumsum(starts_run(pair, columns.year_month_day(day)[0])) - 1
+        year = np.cumsum(starts_run(pair, columns.years(day))) - 1
         so_far = pd.Series(weight).groupby(year).cumsum().to_numpy()
         past_half = np.flatnonzero(2 * so_far >= np.bincount(year, weight)[year] * (1 - 1e-9))
         chosen = past_half[starts_run(year[past_half])]

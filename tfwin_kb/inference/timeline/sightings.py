@@ -74,7 +74,7 @@ class SightingScores:
 
         against = ~seen & (signal == POST)
         # Someone who is named daily is now and then called "former" by mistake, or in a misdated document.
-        year = numbered(pair, signal, columns.year_month_day(middle)[0])[0]
+        year = numbered(pair, signal, columns.years(middle))[0]
         cost = constants.former / (1 + constants.stray_post * np.bincount(year, amount * seen)[year][against])
         self.steps = Steps.stacked(
             Steps(self.pair, self.day, self.day, score),
@@ -85,7 +85,7 @@ class SightingScores:
     def _unit_scores(
         self, pairs: int, signal: np.ndarray, seat: np.ndarray, constants: Constants
     ) -> np.ndarray:
-        year = columns.year_month_day(self.day)[0]
+        year = columns.years(self.day)
         cell, cells = numbered(self.pair, signal, year)
         count = np.bincount(cell, self.amount, len(cells))
         pair, signal, year = self.pair[cells], signal[cells], year[cells]

@@ -235,9 +235,9 @@ def _estimates(
         first, terms["start_estimate"].where(terms["start_high"] < evidence.horizon[0], OPEN_END)
     )
     # Documents that only look back on a term do not carry it into their own years.
-    before = columns.first_days(columns.year_month_day(np.array(evidence.horizon[:1]))[0]) - 1
+    before = columns.first_days(columns.years(np.array(evidence.horizon[:1]))) - 1
     last = np.where(end.held.day < evidence.horizon[0], np.minimum(terms["end_estimate"], before), last)
-    first, last = (np.clip(columns.year_month_day(each)[0], 1, _LAST_YEAR) for each in (first, last))
+    first, last = (np.clip(columns.years(each), 1, _LAST_YEAR) for each in (first, last))
     held_from, held_until = (columns.parse(cells[name])[0] for name in ("held_from", "held_until"))
     first = np.where(cells["start"] != "", held_from, np.minimum(first, held_from))
     first = np.minimum(
