@@ -11,6 +11,7 @@ from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.timeline.evidence import spans_of
 from tfwin_kb.inference.wording import Says
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.ordering import in_order, turns
 from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns
 from tfwin_kb.time.years import spanned_years
@@ -39,7 +40,8 @@ def weigh(
     statements = statements.reset_index(drop=True)
     chosen = select(observations, attributes, statements)
     attribute_names = pd.Index([each.name for each in attributes])
-    first, last = (each[chosen.row] for each in spans_of(observations))
+    weighed = observations[_KEPT].take(chosen.row)
+    first, last = spans_of(weighed)
     pairs = pd.DataFrame(
         {
             "attribute": attribute_names.get_indexer(pd.Index(statements["attribute"])),
@@ -56,7 +58,7 @@ def weigh(
     nearest = distinct(leaders(entry, -np.maximum(distance, 0)))
     entry, statement = entry[nearest], statement[nearest]
     first, last, says = first[entry], last[entry], chosen.says[entry]
-    weighed = observations[_KEPT].take(chosen.row[entry]).reset_index(drop=True)
+    weighed = weighed.take(entry).reset_index(drop=True)
     weighed["term"] = pd.Categorical(statements["term"]).take(statement)
     weighed["says"] = pd.Categorical.from_codes(says, pd.Index([each.name.lower() for each in Says]))
     weighed = weighed.join(_behaviour(weighed, chosen.attribute[entry], attribute_names, patterns))
@@ -135,15 +137,10 @@ def _best_sentences(rows: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFram
     first, last = spans_of(rows)
     in_office = rows["inside"] & (rows["signal"] == "post") & rows["says"].isin(["holds", "begins", "ends"])
     rows = rows.assign(day=(first + last) // 2, vagueness=last - first, in_office=in_office)
-    order = {
-        "term": True,
-        "day": True,
-        "precision": False,
-        **dict.fromkeys(["published", *keys.KEYS, "pattern", "signal"], True),
-    }
-    rows = rows.sort_values(list(order), ascending=list(order.values()))
+    ties = ("published", *keys.KEYS, "pattern", "signal")
+    rows = _sorted(rows, rows["term"], rows["day"], -rows["precision"], *(rows[name] for name in ties))
     terms = statements.set_index("term")
-    terms = terms[terms.index.isin(rows["term"].cat.categories)]
+    terms = terms[rows["term"].cat.categories.get_indexer(terms.index) >= 0]
     seen = {edge: _at_edge(rows[rows["in_office"] | rows["dates"]], terms, edge) for edge in _EDGES}
     parts = []
     for edge, opposite in (("start", "end"), ("end", "start")):
@@ -156,12 +153,7 @@ def _best_sentences(rows: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFram
         neighbours = _neighbours(terms, edge)[closed_in].dropna().rename("term").reset_index(name="neighbour")
         theirs = seen[opposite].astype({"term": "str"}).rename(columns={"term": "neighbour"})
         parts.append(neighbours.merge(theirs).assign(**gives))
-    others = rows.sort_values(["in_office", "precision"], ascending=False, kind="stable")
-    turn = others.groupby(["term", "in_office", "year"]).cumcount()
-    others = others.assign(turn=turn).sort_values(
-        ["in_office", "turn"], ascending=[False, True], kind="stable"
-    )
-    parts += [*seen.values(), others.groupby("term").head(2 * _CITED_SENTENCES)]
+    parts += [*seen.values(), _spread_over_years(rows)]
 
     cited = tables.concat(parts, CITATIONS)
     gives_any = cited.groupby(["term", "sentence_key"])[["gives_start", "gives_end"]].transform("any")
@@ -170,6 +162,20 @@ def _best_sentences(rows: pd.DataFrame, statements: pd.DataFrame) -> pd.DataFram
         (cited.groupby("term").cumcount() < _CITED_SENTENCES) | cited["gives_start"] | cited["gives_end"]
     ]
     return cited.sort_values(["term", "published"], kind="stable")
+
+
+def _spread_over_years(rows: pd.DataFrame) -> pd.DataFrame:
+    """A few rows of each term: the best of each year in office, then the second best, and so on."""
+    term, year = rows["term"].cat.codes.to_numpy(), rows["year"].to_numpy()
+    is_out = ~rows["in_office"].to_numpy()
+    order = in_order(-rows["precision"].to_numpy())
+    order = order[in_order(is_out[order], turns(term[order], is_out[order], year[order]))]
+    return rows.take(order[turns(term[order]) < 2 * _CITED_SENTENCES])
+
+
+def _sorted(rows: pd.DataFrame, *by: pd.Series) -> pd.DataFrame:
+    numbers = (each.cat.codes if each.dtype == "category" else each for each in by)
+    return rows.take(in_order(*(each.to_numpy() for each in numbers)))
 
 
 def _last(rows: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import names
-from tfwin_kb.groups import leaders, starts_run
+from tfwin_kb.groups import leaders, numbered, starts_run
 from tfwin_kb.inference.interface import Problem
 from tfwin_kb.mapping import INVARIANTS, INVARIANTS_BY_SIDE, Attribute
 from tfwin_kb.sorting import distinct
@@ -60,10 +60,9 @@ class _Counted(NamedTuple):
 
     @classmethod
     def of(cls, keys: np.ndarray, count: np.ndarray, other_names: pd.Index, style: names.Style) -> Self:
-        order = np.lexsort(keys[::-1])
-        firsts = np.flatnonzero(starts_run(*keys[:, order]))
-        ones, others, years = keys[:, order[firsts]]
-        return cls(ones, others, years, np.add.reduceat(count[order], firsts), other_names, style)
+        which, firsts = numbered(*keys)
+        ones, others, years = keys[:, firsts]
+        return cls(ones, others, years, np.bincount(which, count, len(firsts)), other_names, style)
 
 
 class Seen(NamedTuple):
@@ -141,7 +140,7 @@ def _tally_ever(counted: _Counted) -> _Tally:
 def _tally_at_a_time(counted: _Counted) -> _Tally:
     """A case is a name's year with two mentions. Stray years and handovers are no violation."""
     one, other, year, count = (column[counted.year != 0] for column in counted[:4])
-    _, case = np.unique(one * 2**16 + year, return_inverse=True)
+    case = numbered(one, year)[0]
     opens_pair = starts_run(one, other)
     pair, firsts = np.cumsum(opens_pair) - 1, np.flatnonzero(opens_pair)
     first, last = year[firsts][pair], np.maximum.reduceat(year, firsts)[pair]

@@ -10,7 +10,7 @@ import pandas as pd
 from tfwin_kb import english, tables
 from tfwin_kb.english.titles import OCCUPATION, OFFICE
 from tfwin_kb.groups import Members
-from tfwin_kb.inference.wording import Says, read_wording, role_in
+from tfwin_kb.inference.wording import EVENTS, Says, read_wording, role_in
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.sorting import among, distinct
 
@@ -29,7 +29,7 @@ class Selection:
     names_attribute: np.ndarray  # the observation has one of the attribute's titles, or is a seed
     has_other_title: np.ndarray  # an office or an occupation that is not the attribute's
     says: np.ndarray
-    event: np.ndarray  # as text
+    event: np.ndarray  # its place in EVENTS
 
 
 def select(
@@ -69,7 +69,7 @@ class _Table:
         self.pattern, self._patterns = codes(observations["pattern"]), observations["pattern"].cat.categories
         self.is_read = (observations["sentence_key"] != 0).to_numpy()
         self.role, self.roles = self._roles()
-        self._pair = self._entity << 32 | self._value
+        self._pair = self._pair_of(self._entity, self._value)
         self._by_pair, self._by_role = Members(self._pair), Members(self.role)
         self._by_pattern = Members(self.pattern)
         listed = {
@@ -80,6 +80,10 @@ class _Table:
             for name, texts in (listed | {"role": self.roles}).items()
         }
         self._from_files = np.flatnonzero(~self.is_read & (observations["role"] == "").to_numpy())
+
+    def _pair_of(self, entity: np.ndarray, value: np.ndarray) -> np.ndarray:
+        """Small numbers sort sooner. A name that the table lacks is -1, and gives the pair -1."""
+        return np.where((entity >= 0) & (value >= 0), entity * len(self.names) + value, -1)
 
     def _roles(self) -> tuple[np.ndarray, pd.Index]:
         """Each row's role: as it is given, or else as its pattern shows it."""
@@ -93,10 +97,8 @@ class _Table:
         return role, roles
 
     def pairs_by_attribute(self, terms: pd.DataFrame) -> dict[Hashable, np.ndarray]:
-        entity, value = (self.names.get_indexer(pd.Index(terms[side])) for side in ("entity", "value"))
-        return {
-            name: (entity << 32 | value)[rows] for name, rows in terms.groupby("attribute").indices.items()
-        }
+        pair = self._pair_of(*(self.names.get_indexer(pd.Index(terms[side])) for side in ("entity", "value")))
+        return {name: pair[rows] for name, rows in terms.groupby("attribute").indices.items()}
 
     def rows_for(self, attribute: Attribute, pairs: np.ndarray | None) -> tuple[np.ndarray, ...]:
         """An attribute's rows, or those of some pairs; their entities and values; and which name it."""
@@ -106,8 +108,10 @@ class _Table:
 
         def fitting(rows: np.ndarray, allows: Callable[[str], bool]) -> np.ndarray:
             rows = rows[self._types[rows] == entity_type << 16 | value_type]
-            which, entities = pd.factorize(self._entity[rows])
-            return rows[np.fromiter(map(allows, self._spelled[entities]), bool, len(entities))[which]]
+            entities = distinct(entity := self._entity[rows])
+            is_allowed = np.empty(len(self.names), bool)
+            is_allowed[entities] = list(map(allows, self._spelled[entities]))
+            return rows[is_allowed[entity]]
 
         seeded = self._by_pattern.of(
             np.array([self._numbers["pattern"].get(each, -1) for each in attribute.seeds])
@@ -120,7 +124,7 @@ class _Table:
         unnamed = self._from_files if pairs is None and len(naming) else _NONE
         pairs = self._pair[naming] if pairs is None else pairs
         if attribute.symmetric:
-            pairs = np.append(pairs, (pairs & 0xFFFFFFFF) << 32 | pairs >> 32)
+            pairs = np.append(pairs, self._pair_of(*np.divmod(pairs, max(len(self.names), 1))[::-1]))
         rows = fitting(distinct(np.append(self._by_pair.of(distinct(pairs)), unnamed)), attribute.admits)
         entity, value = self._entity[rows], self._value[rows]
         if attribute.symmetric:
@@ -147,7 +151,7 @@ def _readings(
     texts = observations["pattern"].cat.categories[pattern].tolist(), table.roles[role].tolist()
     wordings = list(map(read_wording, *texts, (keys % 2 == 1).tolist()))
     says = np.array([each.says for each in wordings], "int8")[which]
-    event = np.array([each.event for each in wordings], object)[which]
+    event = np.array([EVENTS.index(each.event) for each in wordings], "int64")[which]
 
     def column(name: str) -> pd.Categorical:
         return observations[name].array.take(row)
@@ -158,7 +162,8 @@ def _readings(
     for name, reading, usual in (("start", Says.BEGINS, "takes_office"), ("end", Says.ENDS, "leaves")):
         marked = (edge == name) & ~is_late
         says[marked] = reading
-        event[marked] = np.where(reported[marked].isin(tables.EVENTS), np.asarray(reported[marked]), usual)
+        told = [EVENTS.index(each if each in tables.EVENTS else usual) for each in reported.categories]
+        event[marked] = np.take(told, reported.codes[marked])
     is_recalled = (context == "past") & (says == Says.HOLDS)
     is_other = ~naming & (observations["role"].array.take(row) != "")
     for changed, reading in (
@@ -166,5 +171,5 @@ def _readings(
         (context == "unreal", Says.SEEKS),
         (is_other, Says.OTHER),
     ):
-        says[changed], event[changed] = reading, ""
+        says[changed], event[changed] = reading, EVENTS.index("")
     return says, event

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from tfwin_kb import english, patterns
+from tfwin_kb import english, patterns, tables
 
 
 class Says(IntEnum):
@@ -30,6 +30,7 @@ class Wording(NamedTuple):
 # Titles that put a boundary near their time without reporting it.
 NEW, COMING, OUTGOING = "new", "coming", "outgoing"
 LASTING = "lasting"  # "has ruled": the date beside it is a start, and the term ran when that was written
+EVENTS = ("", *tables.EVENTS, NEW, COMING, OUTGOING, LASTING)
 
 _TOKEN = re.compile(r"\$\w+|-[lr]rb-|\[\w+\]|'s\b|\w+|[^\w\s-]")
 _TITLE_WORDS = ("title", "title_part", "portfolio", "qualifier", "body", "other_role")
@@ -43,6 +44,7 @@ def tokens_of(pattern: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(pattern.replace("$digit", "$ordinal")))
 
 
+@lru_cache(maxsize=1 << 16)
 def is_placed(pattern: str) -> bool:
     """Whether the entity comes from beyond the sentence, which the pattern marks as in `[document]`."""
     return any(token.startswith("[") and len(token) > 1 for token in tokens_of(pattern))

@@ -30,7 +30,9 @@ def day_numbers(year: ArrayLike, month: ArrayLike, day: ArrayLike) -> np.ndarray
 
 def first_days(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:
     """The first day of each date; OPEN_START without a year."""
-    return np.where(np.equal(year, 0), OPEN_START, day_numbers(year, np.maximum(month, 1), np.maximum(day, 1)))
+    return np.where(
+        np.equal(year, 0), OPEN_START, day_numbers(year, np.maximum(month, 1), np.maximum(day, 1))
+    )
 
 
 def last_days(year: ArrayLike, month: ArrayLike = 0, day: ArrayLike = 0) -> np.ndarray:

@@ -11,8 +11,8 @@ from tfwin_kb.inference.timeline.constants import (
     TOO_SOON_DAYS,
     Constants,
 )
-from tfwin_kb.inference.timeline.evidence import ANNOUNCED, EVENTS, POST, Evidence
-from tfwin_kb.inference.wording import Says
+from tfwin_kb.inference.timeline.evidence import ANNOUNCED, POST, Evidence
+from tfwin_kb.inference.wording import EVENTS, Says
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.spans import OPEN_END
 
@@ -23,17 +23,19 @@ def worth_of_reports(
     """By row, the share of its odds that a report keeps."""
     is_plan = evidence.first > evidence.published
     is_posted = (evidence.signal == POST) & evidence.is_dated
-    is_void = (evidence.says == Says.BEGINS) & _is_incumbent(evidence, is_posted & (reliability > 0))
+    is_void = evidence.says == Says.BEGINS
+    is_void[is_void] = _is_incumbent(evidence, np.flatnonzero(is_void), is_posted & (reliability > 0))
     is_void |= (evidence.event == EVENTS.index("dies")) & _is_former(evidence, is_posted & vouches)
     is_void |= is_plan & _is_overtaken(evidence, evidence.is_reported & ~is_plan)
     return np.where(is_plan, constants.plan_share, 1) * ~is_void
 
 
-def _is_incumbent(evidence: Evidence, is_seen: np.ndarray) -> np.ndarray:
-    """Whether each row's pair was often seen in office in the year before its time."""
+def _is_incumbent(evidence: Evidence, rows: np.ndarray, is_seen: np.ndarray) -> np.ndarray:
+    """Whether the pair of each of some rows was often seen in office in the year before its time."""
     keys, year = np.sort(keyed(evidence.pair[is_seen], evidence.middle[is_seen])), round(DAYS_IN_YEAR)
-    days = evidence.first - year, evidence.first - TOO_SOON_DAYS, evidence.last, evidence.last + year
-    places = [np.searchsorted(keys, keyed(evidence.pair, day)) for day in days]
+    pair, first, last = evidence.pair[rows], evidence.first[rows], evidence.last[rows]
+    days = first - year, first - TOO_SOON_DAYS, last, last + year
+    places = [np.searchsorted(keys, keyed(pair, day)) for day in days]
     before, after = places[1] - places[0], places[3] - places[2]
     return before >= np.maximum(INCUMBENT_SIGHTINGS, INCUMBENT_SHARE * after)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -12,15 +13,18 @@ from tfwin_kb.arrays import spread
 from tfwin_kb.groups import numbered
 from tfwin_kb.inference.selection import Selection, codes
 from tfwin_kb.inference.timeline.constants import Constants
-from tfwin_kb.inference.wording import COMING, LASTING, NEW, OUTGOING, Says, is_placed, tokens_of
+from tfwin_kb.inference.wording import EVENTS, Says, is_placed, tokens_of
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.time import columns
 from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
 POST, TAG = range(len(SIGNALS))
-EVENTS = ("", *tables.EVENTS, NEW, COMING, OUTGOING, LASTING)
 ANNOUNCED = [EVENTS.index(name) for name in ("appointed", "elected", "resigns")]  # the change is to come
+_WEIGHED = [
+    *("pattern", "signal", "edge", "context", "count"),
+    *("year", "month", "day", "slack", "published", "sentence_key"),
+]
 
 
 @dataclass(frozen=True)
@@ -63,15 +67,15 @@ class Evidence:
     def pairs(self) -> int:
         return len(self.entity)
 
-    @property
+    @cached_property
     def signal(self) -> np.ndarray:
         return self.source_signal[self.source]
 
-    @property
+    @cached_property
     def is_dated(self) -> np.ndarray:
         return self.first > OPEN_START
 
-    @property
+    @cached_property
     def middle(self) -> np.ndarray:
         return (self.first + self.last) // 2
 
@@ -106,7 +110,7 @@ def gather(
     horizon: tuple[int, int],
 ) -> tuple[Evidence, np.ndarray]:
     """The evidence, and the pair of each selected row. `fact` numbers the rows that stand for a fact."""
-    rows = observations.take(selection.row)
+    rows = observations[_WEIGHED].take(selection.row)
     pair, pairs = numbered(selection.attribute, selection.entity, selection.value, fact)
     pattern = tables.tidy_categories(rows["pattern"])
     signal = np.where(rows["signal"] == SIGNALS[POST], POST, TAG)
@@ -114,7 +118,7 @@ def gather(
     first, last = spans_of(rows)
     published = columns.spans(rows["published"].cat.categories.tolist())[1][codes(rows["published"])]
     sentence = numbered(pair, pd.factorize(rows["sentence_key"])[0], published)[0]
-    placed = np.array([is_placed(each) for each in pattern.cat.categories], bool)[codes(pattern)]
+    placed = np.array([is_placed(each) for each in pattern.cat.categories.tolist()], bool)[codes(pattern)]
     is_sighting = (signal == POST) & (selection.says == Says.HOLDS)
     is_event = np.isin(selection.says, [Says.BEGINS, Says.ENDS])
     # An old date beside a sitting holder is as often of their earlier life.
@@ -132,7 +136,7 @@ def gather(
         "precision": columns.precisions(rows["year"], rows["month"], rows["day"]),
         "source": source,
         "says": selection.says,
-        "event": pd.Index(EVENTS).get_indexer(pd.Index(selection.event)),
+        "event": selection.event,
         "names_attribute": selection.names_attribute,
         "is_reported": (rows["edge"] != "").to_numpy(),
         "is_quoted": (rows["sentence_key"] != 0).to_numpy(),

@@ -9,9 +9,9 @@ from tfwin_kb.groups import numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import LEARNED_STEP, LEAST_LEAN, NEAR_DAYS, Constants
 from tfwin_kb.inference.timeline.discounts import worth_of_reports
-from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
+from tfwin_kb.inference.timeline.evidence import POST, Evidence, damped
 from tfwin_kb.inference.timeline.presence import Anchors
-from tfwin_kb.inference.wording import LASTING, Says
+from tfwin_kb.inference.wording import EVENTS, LASTING, Says
 
 POSITIONS = ("before", "start", "inside", "end", "after", "unrelated")
 BEFORE, AT_START, INSIDE, AT_END, AFTER, UNRELATED = range(len(POSITIONS))

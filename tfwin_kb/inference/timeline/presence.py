@@ -8,6 +8,7 @@ import pandas as pd
 from tfwin_kb.groups import starts_run
 from tfwin_kb.inference.timeline.reports import START, Reports
 from tfwin_kb.inference.timeline.sightings import SightingScores
+from tfwin_kb.ordering import in_order
 from tfwin_kb.time import columns
 
 
@@ -51,7 +52,7 @@ class Presence(NamedTuple):
 
     def anchors(self) -> Anchors:
         """The middle one of each year."""
-        order = np.lexsort((self.weight, self.day, self.pair))
+        order = in_order(self.pair, self.day, self.weight)
         pair, day, weight = self.pair[order], self.day[order], self.weight[order]
         year = np.cumsum(starts_run(pair, columns.years(day))) - 1
         so_far = pd.Series(weight).groupby(year).cumsum().to_numpy()

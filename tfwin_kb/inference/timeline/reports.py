@@ -5,9 +5,9 @@ import numpy as np
 from tfwin_kb import english, tables
 from tfwin_kb.groups import greatest, leaders, numbered, starts_run
 from tfwin_kb.inference.timeline.constants import DAY_SLACK, ONE_STORY_DAYS, SAME_DAY_SHARE, Constants
-from tfwin_kb.inference.timeline.evidence import ANNOUNCED, EVENTS, POST, Evidence, damped
+from tfwin_kb.inference.timeline.evidence import ANNOUNCED, POST, Evidence, damped
 from tfwin_kb.inference.timeline.sightings import Steps
-from tfwin_kb.inference.wording import COMING, NEW, OUTGOING
+from tfwin_kb.inference.wording import COMING, EVENTS, NEW, OUTGOING
 from tfwin_kb.sorting import distinct
 from tfwin_kb.time.dates import DAY, MONTH
 

@@ -7,8 +7,8 @@ import numpy as np
 from tfwin_kb.groups import leaders, least, numbered, ratio
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
-from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence, damped
-from tfwin_kb.inference.wording import LASTING, Says
+from tfwin_kb.inference.timeline.evidence import POST, Evidence, damped
+from tfwin_kb.inference.wording import EVENTS, LASTING, Says
 from tfwin_kb.settings import SIGNALS
 from tfwin_kb.sorting import distinct
 from tfwin_kb.time import columns

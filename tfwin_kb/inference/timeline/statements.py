@@ -16,10 +16,10 @@ from tfwin_kb.inference.timeline.constants import (
     NEIGHBOUR_CONFIDENCE,
     SURE,
 )
-from tfwin_kb.inference.timeline.evidence import EVENTS, POST, Evidence
+from tfwin_kb.inference.timeline.evidence import POST, Evidence
 from tfwin_kb.inference.timeline.fitting import Fitted, limited
 from tfwin_kb.inference.timeline.reports import END, START
-from tfwin_kb.inference.wording import Says
+from tfwin_kb.inference.wording import EVENTS, Says
 from tfwin_kb.time import columns
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 from tfwin_kb.time.dates import DAY, MONTH, YEAR
@@ -72,7 +72,7 @@ class _Edge:
     ) -> _Times:
         """For each wanted pair, its first day from `since` on: outwards, or inwards if `way` is -1."""
         sign = self.outward * way
-        order = np.lexsort((-precision, sign * day, pair))
+        order = numbered(pair, sign * day, -precision)[1]
         place = np.searchsorted(keyed(pair, sign * day)[order], keyed(wanted, sign * since))
         pair, day, precision = (np.append(each[order], -1)[place] for each in (pair, day, precision))
         return _Times(day, precision * ((pair == wanted) & (wanted >= 0)))
