@@ -58,9 +58,9 @@ class Parts:
         for table in self._each(partial(_table, names=schema)):
             for name, column in zip(table.column_names, table.columns, strict=True):
                 columns[name].extend(column.combine_chunks())
-        return tables.conform(
-            pd.DataFrame({name: columns.pop(name).whole() for name in list(columns)}, copy=False), schema
-        )
+        names = list(columns)
+        whole = Workers(self.threads).map(_Column.whole, map(columns.pop, names), large=True)
+        return tables.conform(pd.DataFrame(dict(zip(names, whole, strict=True)), copy=False), schema)
 
     def texts(self, wanted: np.ndarray) -> pd.DataFrame:
         """The keys and the texts of each row that has one of some sorted quotations."""
@@ -140,7 +140,10 @@ def written(rows: pa.Table) -> bytes:
     """A part's content."""
     sink = pa.BufferOutputStream()
     repeating = [each.name for each in rows.schema if each.type != pa.int64()]
-    pq.write_table(rows.combine_chunks(), sink, use_dictionary=repeating, write_statistics=False)
+    # Snappy, the default, takes nearly three times as long to give the sentences back.
+    pq.write_table(
+        rows.combine_chunks(), sink, compression="lz4", use_dictionary=repeating, write_statistics=False
+    )
     return bytes(sink.getvalue())
 
 
@@ -180,13 +183,14 @@ class _Column:
 
     def __init__(self) -> None:
         self._block, self._kind = bytearray(), np.dtype("int32")
-        self._codes: dict[str, int] = {}
+        self._dictionaries: list[pa.Array] = []
+        self._entries = 0  # in all of them
 
     def extend(self, cells: pa.Array) -> None:
         if pa.types.is_dictionary(cells.type):
-            codes = self._codes
-            known = [codes.setdefault(each, len(codes)) for each in cells.dictionary.to_pylist()]
-            numbers = np.array(known, "int32")[cells.indices.to_numpy()]
+            numbers = np.add(cells.indices.to_numpy(), self._entries, dtype="int32")
+            self._dictionaries.append(cells.dictionary.cast(pa.large_string()))
+            self._entries += len(cells.dictionary)
         else:
             numbers = cells.to_numpy()
         self._block += numbers.data.cast("B")
@@ -194,6 +198,8 @@ class _Column:
 
     def whole(self) -> object:
         numbers = np.frombuffer(self._block, self._kind)
-        if not self._codes:
+        if not self._dictionaries:
             return numbers
-        return pd.Categorical.from_codes(numbers, pd.Index(list(self._codes), dtype="str"), validate=False)
+        joined = pa.chunked_array(self._dictionaries).dictionary_encode().combine_chunks()
+        texts = pd.Index(joined.dictionary, dtype="str")
+        return pd.Categorical.from_codes(joined.indices.to_numpy()[numbers], texts, validate=False)
