@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
+from tfwin_kb.groups import numbered
 from tfwin_kb.inference.interface import Task
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
@@ -25,8 +26,9 @@ def split(task: Task) -> Iterator[Task]:
     from tfwin_kb.inference.timeline.coverage import yearly_totals
 
     groups, totals = _groups(observations, task.attributes), yearly_totals(observations)
+    claims = _Claims(observations)
     for group in groups:
-        rows = observations[_needed(observations, group, task.decisions)]
+        rows = observations.take(claims.rows_for(group, task.decisions))
         yield replace(
             task,
             observations=rows.assign(**{name: tables.tidy_categories(rows[name]) for name in _NUMEROUS}),
@@ -51,24 +53,39 @@ def _groups(observations: pd.DataFrame, attributes: Sequence[Attribute]) -> list
     return [sorted(group, key=lambda each: each.name) for group in groups]
 
 
-def _needed(
-    observations: pd.DataFrame, attributes: Sequence[Attribute], decisions: pd.DataFrame
-) -> np.ndarray:
-    """The rows of each value that one of the attributes may have. `select` takes its rows from these."""
-    needed = np.zeros(len(observations), bool)
-    for alike in {(each.entity, each.value): each for each in attributes}.values():
-        own = [each for each in attributes if (each.entity, each.value) == (alike.entity, alike.value)]
-        typed = tables.of_types(observations, alike).to_numpy()
-        # A row without a role may show one in its pattern, and a symmetric pair may stand either way round.
-        may_name = _among(observations["role"], ["", *(role for each in own for role in each.roles)])
-        may_name |= _among(observations["pattern"], [seed for each in own for seed in each.seeds])
-        may_name |= any(each.symmetric for each in own)
-        values = observations["value"][typed & may_name].unique().tolist()
-        values += decisions["value"][decisions["attribute"].isin([each.name for each in own])].tolist()
-        # With no such value, the rows serve to tell the user what there is instead.
-        needed |= typed & _among(observations["value"], values) if values else typed
-    return needed
+class _Claims:
+    """The distinct things that observations say of values. They are far fewer than the observations."""
+
+    def __init__(self, observations: pd.DataFrame) -> None:
+        said = observations[["entity_type", "value_type", "value", "role", "pattern"]]
+        self._which, firsts = numbered(*(column.cat.codes.to_numpy() for _, column in said.items()))
+        self._which, self._said = self._which.astype("int32"), said.take(firsts)
+
+    def rows_for(self, attributes: Sequence[Attribute], decisions: pd.DataFrame) -> np.ndarray:
+        """The rows of each value that one of the attributes may have. `select` takes its rows from these."""
+        said, needed = self._said, np.zeros(len(self._said), bool)
+        for alike in {(each.entity, each.value): each for each in attributes}.values():
+            own = [each for each in attributes if (each.entity, each.value) == (alike.entity, alike.value)]
+            typed = tables.of_types(said, alike).to_numpy()
+            # A row without a role may show one in its pattern, and a symmetric pair may stand either way.
+            may_name = _among(said["role"], ["", *(role for each in own for role in each.roles)])
+            may_name |= _among(said["pattern"], [seed for each in own for seed in each.seeds])
+            may_name |= any(each.symmetric for each in own)
+            value = said["value"].cat.codes.to_numpy()
+            decided = decisions["value"][decisions["attribute"].isin([each.name for each in own])].tolist()
+            is_wanted = _marked(said["value"].cat.categories, decided)
+            is_wanted[value[typed & may_name]] = True
+            # With no such value, the rows serve to tell the user what there is instead.
+            needed |= typed & is_wanted[value] if decided or is_wanted.any() else typed
+        return np.flatnonzero(needed[self._which])
 
 
 def _among(column: pd.Series, texts: Sequence[str]) -> np.ndarray:
-    return column.cat.categories.isin(texts)[column.cat.codes.to_numpy()]
+    return _marked(column.cat.categories, texts)[column.cat.codes.to_numpy()]
+
+
+def _marked(categories: pd.Index, texts: Sequence[str]) -> np.ndarray:
+    """As `isin`, which is slow for many texts."""
+    marked = np.zeros(len(categories) + 1, bool)
+    marked[categories.get_indexer(pd.Index(texts, dtype="str"))] = True
+    return marked[:-1]
