@@ -7,6 +7,9 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for two options
+_LARGEST_KEPT = 32 << 20  # bytes
+
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
@@ -18,6 +21,16 @@ def without_collecting() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def reuse_freed() -> None:
+    """Keep freed arrays for the next ones. Asking the system for each anew takes a tenth of a build.
+
+    glibc comes to these same settings by itself, but only once it has freed a block of that size.
+    """
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(_MMAP_THRESHOLD, _LARGEST_KEPT)
+        set_option(_TRIM_THRESHOLD, 2 * _LARGEST_KEPT)
 
 
 def release() -> None:

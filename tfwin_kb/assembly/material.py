@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import identity, keys, tables
+from tfwin_kb import identity, keys, memory, tables
 from tfwin_kb.assembly import attributes, repeats
 from tfwin_kb.assembly.quoting import Texts
 from tfwin_kb.inputs import Inputs, ReadOptions, gather
@@ -64,6 +64,7 @@ class ReadingPlan:
     @contextmanager
     def at_work(self, folder: Path | None = None) -> Iterator["ReadingPlan"]:
         """With its workers, and with a folder for the parts."""
+        memory.reuse_freed()
         with hired(self.jobs, self.scheduler) as workers:
             yield replace(self, workers=workers, folder=folder)
 

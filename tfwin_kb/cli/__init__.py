@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import logging
+import os
 import pkgutil
 from typing import Any
 
@@ -11,6 +12,12 @@ import click
 
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.version import __version__
+
+# The libraries read these as they are imported.
+_LIBRARY_SETTINGS = {
+    "ARROW_DEFAULT_MEMORY_POOL": "system",  # so that Arrow and numpy reuse what the other has freed
+    "OPENBLAS_THREAD_TIMEOUT": "4",  # or else an idle thread on each core spins for a tenth of a second
+}
 
 
 class _Commands(click.Group):
@@ -48,6 +55,8 @@ def main() -> None:
     # The commands make many objects and few cycles; frequent collections would take a fifth of their time.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
+    for name, value in _LIBRARY_SETTINGS.items():
+        os.environ.setdefault(name, value)
     logger = logging.getLogger("tfwin_kb")
     logger.handlers = [_ToStandardError()]
     logger.setLevel(logging.INFO)
