@@ -1,6 +1,5 @@
 """From one batch of documents to its observations."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import english, memory, patterns
-from tfwin_kb.arrays import bytes_of, to_numpy
+from tfwin_kb.arrays import to_numpy
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.mapping import Attribute, all_shipped
 from tfwin_kb.sorting import among, distinct
@@ -22,6 +21,7 @@ from tfwin_kb.text.clauses import find_clauses
 from tfwin_kb.text.columns import Trait
 from tfwin_kb.text.cues import Cues
 from tfwin_kb.text.excerpts import excerpts
+from tfwin_kb.text.fingerprints import fingerprints
 from tfwin_kb.text.gazetteer import Entry
 from tfwin_kb.text.handovers import Handovers
 from tfwin_kb.text.holdings import find_holders, find_posts, roles_of, with_dates
@@ -39,9 +39,7 @@ from tfwin_kb.text.tokens import Tokens, tokenise
 from tfwin_kb.text.units import Units, units_of
 
 _QUOTE_WINDOW = 60  # tokens on either side of the value; a longer sentence is quoted in part
-_REPRINT_BYTES = 200  # a shorter text may well be written again in another year
 _SOURCES = {"document": "id", "published": "date", "title": "title", "url": "url"}
-_BLANKS = bytes(range(33))
 
 Found = tuple[Readings, list[Edge], Units]  # the units are those with only their dates joined
 
@@ -176,7 +174,7 @@ class Reader:
                 name: documents[column].take(cited).dictionary_encode().take(document)
                 for name, column in _SOURCES.items()
             },
-            "fingerprint": _fingerprints(documents, cited)[document],
+            "fingerprint": fingerprints(documents, cited)[document],
             "position": (readings.place - tokens.text_starts[text]).astype(np.int32),
             "traits": traits.astype(np.int16),
         }
@@ -301,23 +299,6 @@ def _sentences(tokens: Tokens, place: np.ndarray) -> pa.Array:
     first, last = np.maximum(first, place - _QUOTE_WINDOW), np.minimum(last, place + _QUOTE_WINDOW)
     _, firsts, which = np.unique(first.astype(np.int64) << 32 | last, return_index=True, return_inverse=True)
     return tokens.quote(first[firsts], last[firsts]).dictionary_encode().take(which)
-
-
-def _fingerprints(documents: pa.RecordBatch, chosen: np.ndarray) -> np.ndarray:
-    """A number that copies of a text share, however they are wrapped or capitalised. It is never 0."""
-    titles, dates = (documents[name].take(chosen).cast(pa.binary()).to_pylist() for name in ("title", "date"))
-    data, starts = bytes_of(pc.ascii_lower(documents["text"]))
-    rows = zip(starts[chosen].tolist(), starts[chosen + 1].tolist(), titles, dates, strict=True)
-    digests = []
-    for start, end, title, date in rows:
-        text = data[start:end]
-        letters = text.compress(text > ord(" ")).tobytes()  # a text at a time, as that stays in the cache
-        if len(letters) < _REPRINT_BYTES:
-            title = title.lower().translate(None, _BLANKS)
-            letters = letters if end > start else title
-            letters += (title + date[:4]) * (len(letters) < _REPRINT_BYTES)
-        digests.append(hashlib.sha256(letters).digest()[:8])
-    return np.frombuffer(b"".join(digests), np.int64) | 1
 
 
 def _encoded(column: np.ndarray) -> pa.Array:
