@@ -19,12 +19,6 @@ def after(values: np.ndarray) -> np.ndarray:
     return shifted
 
 
-def runs(member: np.ndarray, breaks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The starts and ends of the stretches of members. A new stretch starts at each break."""
-    continues = member & before(member) & ~breaks
-    return np.flatnonzero(member & ~continues), np.flatnonzero(member & ~after(continues)) + 1
-
-
 def spread(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Every place in the spans, span by span."""
     lengths = ends - starts
@@ -33,16 +27,19 @@ def spread(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 def reduce_spans(operation: np.ufunc, values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """The operation over the values of each span, none of which is empty."""
+    found, longer = values.take(starts), np.flatnonzero(ends - starts > 1)  # most spans are one word
+    starts, ends = starts.take(longer), ends.take(longer)
     lengths = ends - starts
-    return operation.reduceat(values[spread(starts, ends)], np.cumsum(lengths) - lengths)
+    found[longer] = operation.reduceat(values.take(spread(starts, ends)), np.cumsum(lengths) - lengths)
+    return found
 
 
 def look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The value of each wanted key among the sorted keys, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, values[places], -1)
+    places = np.searchsorted(keys, wanted)
+    return np.where(keys.take(places, mode="clip") == wanted, values.take(places, mode="clip"), -1)
 
 
 def places_in(strings: pa.Array, listed: pa.Array) -> np.ndarray:
@@ -84,18 +81,3 @@ def one_of(values: np.ndarray, wanted: bytes) -> np.ndarray:
     table = np.zeros(256, bool)
     table[list(wanted)] = True
     return table.take(values)
-
-
-def count_in_text(
-    word: np.ndarray, text_starts: np.ndarray, uses: np.ndarray, places: np.ndarray
-) -> np.ndarray:
-    """For each place, how many of the marked tokens of its text have its word."""
-    wanted = np.zeros(word[places].max(initial=0) + 2, bool)
-    wanted[word[places]] = True
-    marked = np.flatnonzero(uses)
-    marked = marked.compress(wanted.take(word.take(marked), mode="clip"))
-    keys, asked = (
-        np.searchsorted(text_starts, each, "right") << 32 | word[each] for each in (marked, places)
-    )
-    keys.sort()
-    return np.searchsorted(keys, asked, "right") - np.searchsorted(keys, asked)

@@ -4,11 +4,13 @@ An aside leaves the tokens, so no rule has to step over it. It stays in the text
 """
 
 import re
+from itertools import compress, repeat
 
 import numpy as np
 
 from tfwin_kb.arrays import one_of, spread
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.marks import places_of
 
 _CODE = r"[A-Z0-9][A-Za-z0-9_]{0,8}\.[A-Z]{1,2}"  # Reuters' kind: the share, a dot and the exchange
 _NO_CODE = r"(?!U\.[SNK]\b|E\.U\b|[A-Z]\.[A-Z]\.)"
@@ -25,19 +27,18 @@ ASIDE = re.compile(rf"""(?=[(<\["“'‘A-Z0-9])(?:{_ASIDE})""")
 _IN_BYTES = re.compile(_ASIDE.encode())
 
 
-def find(text: bytes, start: np.ndarray, flags: np.ndarray) -> np.ndarray:
+def find(text: bytes, start: np.ndarray, first: np.ndarray, flags: np.ndarray) -> np.ndarray:
     """Which tokens lie in an aside. The name before a ticker is flagged."""
     data = np.frombuffer(text, np.uint8)
-    first = data.take(start[:-1])
-    marks = np.flatnonzero(one_of(first[:-1], b"(<[\"'\xe2"))
+    marks = places_of(np.logical_or.reduce([first[:-1] == each for each in b"(<[\"'\xe2"]))
     marks = marks[flags[marks + 1] & (lx.CAPITAL | lx.NUMBER) != 0]
     marks = marks[
         one_of(first[marks], b"(<[") | (flags[marks - 1] & lx.CAPITAL != 0)
     ]  # a nickname follows a name
     # A bare ticker is cut at its dot, or else taken for initials.
-    dots = np.flatnonzero(first[:-1] == ord("."))
+    dots = places_of(first[:-1] == ord("."))
     dots = dots[(data[start[dots] + 1] - ord("A") < 26) & (flags[dots - 1] & lx.LOWER == 0)]
-    initials = np.flatnonzero(flags & (lx.INITIAL | lx.UPPER) == lx.INITIAL | lx.UPPER)
+    initials = places_of(flags & (lx.INITIAL | lx.UPPER) == lx.INITIAL | lx.UPPER)
     places = np.sort(np.concatenate([marks, dots - 1, initials[flags[initials - 1] & lx.LEGAL != 0]]))
     places = places[places > 0]
 
@@ -47,31 +48,39 @@ def find(text: bytes, start: np.ndarray, flags: np.ndarray) -> np.ndarray:
         named -= one_of(first[named], b"'\xe2") | (
             (first[named] == ord(".")) & (flags[named - 1] & (lx.ABBREVIATION | lx.INITIAL) != 0)
         )
-    inside, reached = np.zeros(len(flags), bool), 0
-    starts, ends = [], []
     follows_name = flags[named] & (lx.CAPITAL | lx.LEGAL | lx.NUMBER) != 0
+    matches = list(map(_IN_BYTES.match, repeat(text), start[places].tolist()))
     candidates = zip(
-        places.tolist(), named.tolist(), follows_name.tolist(), start[places].tolist(), strict=True
+        places.tolist(),
+        named.tolist(),
+        follows_name.tolist(),
+        _is_first_name(flags, named).tolist(),
+        strict=True,
     )
-    for place, name, possible, offset in candidates:
+    starts, ends, companies, reached = [], [], [], 0
+    for (place, name, possible, may_have_nickname), found in zip(
+        compress(candidates, matches), filter(None, matches), strict=True
+    ):
+        offset, kind = found.start(), found.lastgroup
         chained = bool(reached) and 0 <= offset - reached <= 3  # a company may have several tickers
-        if offset < reached or not (found := _IN_BYTES.match(text, offset)):
+        if offset < reached or not (possible or chained or kind == "bare"):
             continue
-        if not (possible or chained or found["bare"]):
+        if kind == "nickname" and not may_have_nickname:
             continue
-        if found["nickname"] and not _is_first_name(flags, name):
-            continue
-        if possible and not (found["nickname"] or found["acronym"] or chained):
-            flags[name] |= lx.TICKER
+        if possible and not (kind in ("nickname", "acronym") or chained):
+            companies.append(name)
         starts.append(place)
         ends.append(reached := found.end())
+    inside = np.zeros(len(flags), bool)
     if starts:
-        after = np.searchsorted(start, ends)
+        after = np.searchsorted(start, np.array(ends, start.dtype))
         inside[spread(np.array(starts), after)] = True
+        flags[companies] |= lx.TICKER
         flags[np.array(starts) - 1] |= flags[after - 1] & (lx.LINE_END | lx.PARAGRAPH_END)
     return inside
 
 
-def _is_first_name(flags: np.ndarray, place: int) -> bool:
-    titled = flags[place - 1] & lx.TITLE and not flags[place] & (lx.TITLE | lx.QUALIFIER | lx.FUNCTION)
-    return bool(flags[place] & (lx.GIVEN | lx.INITIAL) or titled)
+def _is_first_name(flags: np.ndarray, places: np.ndarray) -> np.ndarray:
+    titled = flags[places - 1] & lx.TITLE != 0
+    titled &= flags[places] & (lx.TITLE | lx.QUALIFIER | lx.FUNCTION) == 0
+    return titled | (flags[places] & (lx.GIVEN | lx.INITIAL) != 0)

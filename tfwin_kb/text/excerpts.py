@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tfwin_kb.arrays import after, before, bytes_of, cut, one_of, places_in, runs, strings_at, to_numpy
+from tfwin_kb.arrays import after, before, bytes_of, cut, one_of, places_in, strings_at, to_numpy
 from tfwin_kb.sorting import among
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.cues import ACCENTED, Cues
+from tfwin_kb.text.marks import Marks, runs
 from tfwin_kb.text.tokens import GAP
 
 WHOLE_BYTES = 800  # a text no longer than this is read whole
@@ -112,9 +113,7 @@ def _name_words(strings: pa.Array) -> tuple[np.ndarray, pa.Array]:
     data, bounds = bytes_of(strings)
     accented = (data >= 0xC3) & (data <= 0xDF)
     letter = ((data | 32) - ord("a") < 26) | accented | before(accented)
-    breaks = np.zeros_like(letter)
-    breaks[bounds[:-1]] = True
-    start, end = runs(letter, breaks)
+    start, end = runs(Marks.of(letter), Marks.at(bounds[:-1], len(letter)))
     capital = ((data[start] <= ord("Z")) | accented[start]) & (end - start > 1)
     start, end = start[capital], end[capital]
     words, (listed, classes) = pc.ascii_lower(strings_at(data, start, end)), lx.listed_words()

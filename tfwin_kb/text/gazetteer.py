@@ -14,6 +14,7 @@ from tfwin_kb.errors import TfwinError
 from tfwin_kb.names import countries, fold
 from tfwin_kb.resources import data_lines
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.marks import places_of
 from tfwin_kb.text.mentions import UNTYPED, Mentions
 from tfwin_kb.text.tokens import Tokens, split
 
@@ -43,11 +44,12 @@ class Phrases:
                 state = steps.setdefault((state, words.setdefault(word, len(words))), len(steps) + 1)
             ends[state] = number
         self._words, self._width = pa.array(list(words), pa.string()), len(words) + 1
-        self._first = np.array([*(steps.get((0, word), -1) for word in range(len(words))), -1], np.int32)
+        self._first = np.array([*(steps.get((0, word), -1) for word in range(len(words))), -1], np.int64)
         self._steps = np.array([state * self._width + word for state, word in sorted(steps)], np.int64)
         self._states = np.array([steps[step] for step in sorted(steps)], np.int64)
-        self._goes_on = np.bincount(self._steps // self._width, minlength=len(steps) + 1) > 0
-        self._phrase = np.array([ends.get(state, -1) for state in range(len(steps) + 1)])
+        # One more state, at the end, is that of a walk that has left the trie.
+        self._goes_on = np.bincount(self._steps // self._width, minlength=len(steps) + 2) > 0
+        self._phrase = np.array([ends.get(state, -1) for state in range(len(steps) + 2)])
 
     def find(
         self, vocabulary: pa.Array, word: np.ndarray, opens: np.ndarray
@@ -55,21 +57,24 @@ class Phrases:
         """The start, end and number of the longest phrase at each token that starts one."""
         listed = places_in(vocabulary, self._words)
         first = self._first[listed]
-        starts = np.flatnonzero((first >= 0).take(word))
-        state = first[word[starts]].astype(np.int64)
-        ends, phrases = starts.copy(), np.full(len(starts), -1)
+        starts = places_of((first >= 0).take(word))
+        state = first.take(word.take(starts))
+        ends, phrases = starts + 1, self._phrase.take(state)
         walking, length = np.arange(len(starts)), 1
-        while len(walking):
-            complete = self._phrase[state] >= 0
+        while len(going := np.flatnonzero(self._goes_on.take(state))):
+            walking, state = walking.take(going), state.take(going)
+            following = starts.take(walking) + length
+            step = listed.take(word.take(following, mode="clip"))
+            going = np.flatnonzero(
+                (step >= 0) & (following < len(word)) & ~opens.take(following, mode="clip")
+            )
+            state = look_up(self._steps, self._states, state[going] * self._width + step[going])
+            walking, length = walking[going], length + 1
+            complete = np.flatnonzero(self._phrase.take(state) >= 0)
             phrases[walking[complete]] = self._phrase[state[complete]]
             ends[walking[complete]] = starts[walking[complete]] + length
-            following = starts[walking] + length
-            step = listed.take(word.take(following, mode="clip"))
-            going = (step >= 0) & (following < len(word)) & ~opens.take(following, mode="clip")
-            going = np.flatnonzero(going & self._goes_on[state])
-            state = look_up(self._steps, self._states, state[going] * self._width + step[going])
-            walking, state, length = walking[going[state >= 0]], state[state >= 0], length + 1
-        return starts[phrases >= 0], ends[phrases >= 0], phrases[phrases >= 0]
+        found = np.flatnonzero(phrases >= 0)
+        return starts.take(found), ends.take(found), phrases.take(found)
 
 
 class Gazetteer:
@@ -125,9 +130,8 @@ class Gazetteer:
         capitalised |= (first & lx.CAPITAL != 0) & (self.tag_types(tokens)[tokens.word[ends - 1]] != UNTYPED)
         fits = self._small[spellings] | capitalised
         fits &= ~self._acronym[spellings] | (first & (lx.UPPER | lx.INITIAL) != 0)
-        starts, ends, spellings = starts[fits], ends[fits], spellings[fits]
-        free = starts >= np.maximum.accumulate(np.append(0, ends))[:-1]
-        return Mentions(starts, ends, self._type[spellings], spellings).where(free)
+        found = Mentions(starts, ends, self._type[spellings], spellings).where(fits)
+        return found.where(found.start >= np.maximum.accumulate(np.append(0, found.end))[:-1])
 
     def _number_types(self) -> None:
         def by_type(trait: str) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 
 from tfwin_kb import english
 from tfwin_kb.arrays import look_up, reduce_spans, spread
+from tfwin_kb.sorting import stable_order
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.tokens import Tokens
 
@@ -43,7 +44,7 @@ class Mentions(NamedTuple):
 
     def where(self, chosen: np.ndarray) -> Self:
         places = np.flatnonzero(chosen) if chosen.dtype == bool else chosen  # a mask is slow to apply
-        return type(self)(*(column[places] for column in self))
+        return type(self)(*(column.take(places) for column in self))
 
     def within(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The numbers of the mentions that start in some spans."""
@@ -70,9 +71,8 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
 
     That is itself or, for part of a name, the only person in the same text whose name has that part.
     """
-    document = tokens.text_of(mentions.start).astype(np.int64) << 32
     last = mentions.end - 1 - (tokens.flags[mentions.end - 1] & lx.SUFFIX != 0)
-    first_word, last_word = tokens.word[mentions.start], tokens.word[last]
+    first_word, last_word = tokens.word_in_text.take(mentions.start), tokens.word_in_text.take(last)
     short = is_short(tokens, mentions.start, mentions.end)
     plain = tokens.flags[mentions.start] & lx.HEADLINE == 0
     full = np.flatnonzero((mentions.type == PEOPLE) & ~short & plain)
@@ -81,16 +81,15 @@ def resolve_surnames(tokens: Tokens, mentions: Mentions) -> tuple[Mentions, np.n
         bearers: np.ndarray, word: np.ndarray, other: np.ndarray, wanted: np.ndarray
     ) -> np.ndarray:
         """The first of the bearers with each wanted word; -1 if there is none, and -2 if they differ."""
-        keys, firsts, group = np.unique(
-            document[bearers] | word[bearers], return_index=True, return_inverse=True
-        )
-        chosen = bearers[firsts]
-        chosen[group[other[bearers] != other[chosen][group]]] = -2
-        return look_up(keys, chosen, wanted)
+        bearers = bearers[stable_order(word[bearers])]
+        keys, others = word[bearers], other[bearers]
+        differ = np.flatnonzero((keys[1:] == keys[:-1]) & (others[1:] != others[:-1]))
+        bearers[keys.searchsorted(keys[differ])] = -2
+        return look_up(keys, bearers, wanted)
 
     source = np.arange(len(mentions.start))
     parts = np.flatnonzero(short & ((mentions.type == PEOPLE) | (mentions.type == UNTYPED)))
-    wanted = document[parts] | last_word[parts]
+    wanted = last_word[parts]
     bearer = only_bearer(full, last_word, first_word, wanted)
     # In much of Asia the family name comes first.
     bearer = np.where(bearer == -1, only_bearer(full, first_word, last_word, wanted), bearer)

@@ -1,10 +1,12 @@
-"""Sentences, headlines and datelines, from a text's bytes (`data`) and its tokens' starts and flags."""
+"""Sentences, headlines and datelines, from a text's bytes and its tokens' starts, first bytes and flags."""
 
 import numpy as np
 import pyarrow as pa
 
-from tfwin_kb.arrays import after, before, count_in_text, one_of, runs, spread
+from tfwin_kb.arrays import one_of, reduce_spans, spread
+from tfwin_kb.sorting import among
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.marks import Marks, places_of, runs
 
 _DATELINE_TOKENS = 16
 # These stay small in a headline.
@@ -30,7 +32,7 @@ def closes(abbreviation: np.ndarray, following: np.ndarray) -> np.ndarray:
 
 def mark_line_breaks(start: np.ndarray, flags: np.ndarray, text_starts: np.ndarray, gaps: np.ndarray) -> None:
     """Turn a line break into a paragraph's end, unless it may be there only because the line was full."""
-    ends = np.flatnonzero(flags[:-1] & lx.LINE_END != 0)
+    ends = places_of(flags[:-1] & lx.LINE_END != 0)
     text = np.searchsorted(text_starts, ends, "right") - 1
     width = np.diff(start[ends + 1], prepend=0)
     last, following = flags[ends], flags[ends + 1]
@@ -51,35 +53,37 @@ def mark_line_breaks(start: np.ndarray, flags: np.ndarray, text_starts: np.ndarr
     flags[ends[single & ~full & whole_name & starts_anew]] |= lx.PARAGRAPH_END
 
 
-def mark_sentences(data: np.ndarray, start: np.ndarray, flags: np.ndarray) -> None:
+def mark_sentences(data: np.ndarray, start: np.ndarray, first: np.ndarray, flags: np.ndarray) -> None:
     """Flag the first word of each sentence, and the datelines."""
-    first, small = data.take(start[:-1]), flags & lx.LOWER != 0
-    paragraph = before(flags & lx.PARAGRAPH_END != 0)
-    paragraph[0] = True
+    small = flags & lx.LOWER != 0
+    lines = np.append(0, places_of(flags[:-1] & (lx.LINE_END | lx.PARAGRAPH_END) != 0) + 1)
+    is_paragraph = flags[lines - 1] & lx.PARAGRAPH_END != 0
+    is_paragraph[0] = True
     # A line end is a space in hard-wrapped text, but not after a line in capitals.
-    lines = np.flatnonzero(paragraph | before(flags & lx.LINE_END != 0))
-    shouted = np.add.reduceat(flags & lx.UPPER != 0, lines, dtype=np.int32) > 2
     quiet = np.logical_or.reduceat(small, lines)
-    paragraph[lines[before(shouted & ~quiet) & quiet]] = True
+    loud = np.flatnonzero(~quiet[:-1] & quiet[1:])
+    upper = places_of(flags & lx.UPPER != 0)
+    is_paragraph[loud + 1] |= upper.searchsorted(lines[loud + 1]) - upper.searchsorted(lines[loud]) > 2
+    paragraphs = lines[is_paragraph]
 
-    opens = paragraph | (flags & lx.OPENS != 0)
-    stops = np.flatnonzero((first == ord(".")) | (first == ord("?")) | (first == ord("!"))) + 1
+    stops = places_of((first == ord(".")) | (first == ord("?")) | (first == ord("!"))) + 1
     # A closing quotation mark or bracket belongs to the sentence that it closes.
     stops += (data[start[stops] - 1] > 32) & one_of(first[stops], b"\"')\xe2")
-    opens[stops[~small[stops] & (first[stops] != ord(","))]] = True
-    _mark_datelines(data, start, flags, np.flatnonzero(paragraph), opens)
-    flags[opens] |= lx.OPENS
+    opening = np.append(paragraphs, stops[~small[stops] & (first[stops] != ord(","))])
+    heads, ends = _datelines(data, start, first, flags, paragraphs)
+    flags[spread(heads, ends)] |= lx.DATELINE
+    flags[np.concatenate([opening[flags[opening] & lx.DATELINE == 0], heads, ends])] |= lx.OPENS
 
 
-def mark_subheads(start: np.ndarray, word: np.ndarray, flags: np.ndarray, text_starts: np.ndarray) -> None:
+def mark_subheads(start: np.ndarray, word_in_text: np.ndarray, flags: np.ndarray) -> None:
     """Capitals that run into a sentence are a sentence of their own: "TOUGH YEAR Acme said"."""
-    opens, upper = flags & lx.OPENS != 0, flags & (lx.UPPER | lx.DATELINE) == lx.UPPER
-    width = np.diff(start)
-    _mark_speakers(flags, upper, width)
+    opens = Marks.of(flags & lx.OPENS != 0)
+    upper = Marks.of(flags & (lx.UPPER | lx.DATELINE) == lx.UPPER)
+    _mark_speakers(start, flags, upper, opens)
 
-    wordless = flags & (lx.CAPITAL | lx.LOWER | lx.DATELINE) == 0
-    first, end = runs(upper | wordless | (flags & lx.INITIAL != 0), opens)
-    chosen = opens[first] & (end < len(flags))
+    wordless = Marks.of(flags & (lx.CAPITAL | lx.LOWER | lx.DATELINE) == 0)
+    first, end = runs(upper | wordless | Marks.of(flags & lx.INITIAL != 0), opens)
+    chosen = np.flatnonzero(opens[first] & (end < len(flags)))
     first, end = first[chosen], end[chosen]
     chosen = (flags[end] & (lx.OPENS | lx.LEGAL | lx.HYPHENATED) == 0) & upper[end - 1]
     chosen &= flags[end - 1] & lx.HEADLINE == 0
@@ -87,10 +91,10 @@ def mark_subheads(start: np.ndarray, word: np.ndarray, flags: np.ndarray, text_s
 
     # The last words may be the sentence's own: "TOUGH YEAR GM CEO Ann Lee said".
     places = spread(first, end)
-    elsewhere = upper.copy()
-    elsewhere[places] = False
-    short = (width[places] < _LONGEST_ACRONYM) & (flags[places] & _LISTED & ~np.uint32(lx.TITLE) == 0)
-    named = count_in_text(word, text_starts, elsewhere, places) > 0
+    elsewhere = (upper & ~Marks.at(places, len(flags))).places()
+    short = start[places + 1] - start[places] < _LONGEST_ACRONYM
+    short &= flags[places] & _LISTED & ~np.uint32(lx.TITLE) == 0
+    named = among(word_in_text[places], np.sort(word_in_text[elsewhere]))
     acronym = np.zeros(len(flags), bool)
     acronym[places] = short | named | ~upper[places] | (flags[places] & (lx.INITIAL | lx.LEGAL) != 0)
     end -= flags[end] & lx.LOWER != 0  # a sentence starts with a capital
@@ -103,11 +107,11 @@ def mark_subheads(start: np.ndarray, word: np.ndarray, flags: np.ndarray, text_s
     flags[end[long & ~names_body & (flags[end] & lx.CAPITAL != 0)]] |= lx.OPENS
 
 
-def _mark_speakers(flags: np.ndarray, upper: np.ndarray, width: np.ndarray) -> None:
+def _mark_speakers(start: np.ndarray, flags: np.ndarray, upper: Marks, opens: Marks) -> None:
     """Capitals that hold a whole title are a headline: "PRIME MINISTER ANN LEE Asked about it"."""
-    first, end = runs(upper, flags & lx.OPENS != 0)
-    titles = np.flatnonzero(upper & (flags & lx.TITLE != 0))
-    titles = np.append(titles[width[titles] > _LONGEST_ACRONYM + 1], len(flags))
+    first, end = runs(upper, opens)
+    titles = (upper & Marks.of(flags & lx.TITLE != 0)).places()
+    titles = np.append(titles[start[titles + 1] - start[titles] > _LONGEST_ACRONYM + 1], len(flags))
     speaker = titles[np.searchsorted(titles, first)] < end - 1
     flags[spread(first[speaker], end[speaker])] |= lx.HEADLINE
     flags[end[speaker & (flags[end] & lx.CAPITAL != 0)]] |= lx.OPENS
@@ -123,24 +127,20 @@ def mark_headlines(
     flags[spread(starts[~prose], ends[~prose])] |= lx.HEADLINE
 
 
-def _mark_datelines(
-    data: np.ndarray, start: np.ndarray, flags: np.ndarray, paragraphs: np.ndarray, opens: np.ndarray
-) -> None:
+def _datelines(
+    data: np.ndarray, start: np.ndarray, first: np.ndarray, flags: np.ndarray, paragraphs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """`LIMA, Peru, May 3 (AP) -` is a sentence of its own: a place, no small word, and a dash."""
-    first = data.take(start[:-1])
     dash = (first == ord("-")) | (first == ord("_"))
-    wide = np.flatnonzero(first == 0xE2)
+    wide, colons = places_of(first == 0xE2), places_of(first == ord(":"))
     dash[wide] = one_of(data[start[wide] + 2], b"\x93\x94\x95")
-    dash |= (first == ord(":")) & before((first == ord(")")) | (flags & lx.UPPER != 0))
-    dashes = np.flatnonzero(dash & ~after(dash) & (after(flags) & lx.NUMBER == 0))
+    dash[colons] = (first[colons - 1] == ord(")")) | (flags[colons - 1] & lx.UPPER != 0)
+    dashes = places_of(dash)
+    dashes = dashes[~dash[dashes + 1] & (flags[dashes + 1] & lx.NUMBER == 0)]
     heads = paragraphs[np.searchsorted(paragraphs, dashes, "right") - 1]
     near = (dashes > heads) & (dashes - heads < _DATELINE_TOKENS) & (flags[heads] & lx.CAPITAL != 0)
     heads, firsts = np.unique(heads[near], return_index=True)
     dashes = dashes[near][firsts]
     set_off = (flags[heads] & lx.UPPER != 0) | (data[start[dashes] - 1] <= 32)
-    small = np.append(np.flatnonzero(flags & (lx.LOWER | lx.TITLE) != 0), len(flags))
-    found = set_off & (small[np.searchsorted(small, heads)] > dashes)
-    places = spread(heads[found], dashes[found] + 1)
-    flags[places] |= lx.DATELINE
-    opens[places] = False
-    opens[heads[found]] = opens[dashes[found] + 1] = True
+    found = set_off & (reduce_spans(np.bitwise_or, flags, heads, dashes + 1) & (lx.LOWER | lx.TITLE) == 0)
+    return heads[found], dashes[found] + 1

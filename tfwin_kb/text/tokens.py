@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tfwin_kb import names
-from tfwin_kb.arrays import before, count_in_text, one_of, places_in, spread, strings_at, to_numpy
+from tfwin_kb.arrays import one_of, places_in, spread, strings_at, to_numpy
 from tfwin_kb.sorting import distinct
 from tfwin_kb.text import asides, sentences
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.marks import Marks, after, before, places_of
 
 # Kinds of byte. A token starts at every MARK, and at a LETTER that follows no LETTER.
 _SPACE, _LETTER, _MARK, _REST_OF_MARK = range(4)
@@ -39,6 +40,7 @@ class Tokens:
     vocabulary: pa.Array  # in lower case, without accents
     start: np.ndarray  # in bytes; the last entry is the end of the text
     word: np.ndarray  # place in the vocabulary
+    word_in_text: np.ndarray  # a number that the tokens of one word share within one text
     flags: np.ndarray  # the bits of `lexicon`
     sentence_starts: np.ndarray  # the last entry is the number of tokens
     text_starts: np.ndarray  # likewise
@@ -71,7 +73,7 @@ class Tokens:
         return self.word.astype(np.min_scalar_type(len(self.vocabulary)))
 
     def places_of(self, *words: str) -> np.ndarray:
-        return np.flatnonzero(self.among(*words)) if any(map(self.has_word, words)) else np.zeros(0, np.intp)
+        return places_of(self.among(*words)) if any(map(self.has_word, words)) else np.zeros(0, np.intp)
 
     def has_word(self, word: str) -> bool:
         return word in self._numbers
@@ -118,10 +120,6 @@ class Tokens:
         flags[ends] |= lx.OPENS
         return replace(self, flags=flags, sentence_starts=distinct(np.append(self.sentence_starts, ends)))
 
-    def used_in_text(self, uses: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """Which places hold a word that their text also has at one of the marked tokens."""
-        return count_in_text(self.word, self.text_starts, uses, places) > 0
-
     @cached_property
     def opens(self) -> np.ndarray:
         return self.has(lx.OPENS)
@@ -131,30 +129,42 @@ def tokenise(texts: pa.Array) -> Tokens:
     padded = pc.binary_join_element_wise(texts.cast(pa.string()), _BARRIER, "")
     offsets = np.frombuffer(padded.buffers()[1], np.int32, len(padded) + 1)
     text = padded.buffers()[2][: offsets[-1]].to_pybytes() + _BARRIER.encode()
-    start = np.append(_token_starts(text), len(text)).astype(np.int32)
+    data = np.frombuffer(text, np.uint8)
+    places = _token_starts(text)
+    start, first = np.concatenate([places, [len(text)]], dtype=np.int32), data.take(places)  # each one's byte
     # Each token with the space after it: these tile the text, so Arrow can hash them where they lie.
     spaced = pa.StringArray.from_buffers(len(start) - 1, pa.py_buffer(start), pa.py_buffer(text))
     forms = spaced.dictionary_encode()
     words, form_flags = _analyse(forms.dictionary)
     form = to_numpy(forms.indices).astype(np.intp)  # numpy would convert any other index each time
     word, flags = to_numpy(words.indices).astype(np.intp), form_flags.take(form)
-    data = np.frombuffer(text, np.uint8)
-    aside = asides.find(text, start, flags)
-    kept = _absorb_marks(data, start, flags, aside) & ~aside
-    in_asides, kept = start[:-1][aside], np.flatnonzero(kept)
-    start, word, flags = start[np.append(kept, -1)], word.take(form.take(kept)), flags.take(kept)
+    aside = asides.find(text, start, first, flags)
+    kept = np.flatnonzero(np.append(_absorb_marks(data, start, first, flags, aside) & ~aside, True))
+    in_asides, start, kept = start.take(places_of(aside)), start.take(kept), kept[:-1]
+    word, first, flags = word.take(form.take(kept)), first.take(kept), flags.take(kept)
     text_starts = np.searchsorted(start, offsets)
+    word_in_text = _words_in_texts(word, len(words.dictionary), text_starts)
     minor = (places_in(words.dictionary, sentences.MINOR_WORDS) >= 0).take(word)
-    gaps = np.searchsorted(start, np.flatnonzero((data[:-1] == ord(GAP)) & (data[1:] != ord(GAP))))
+    is_gap = Marks.of(data == ord(GAP))
+    gaps = np.searchsorted(start, (is_gap & ~after(is_gap)).places().astype(np.int32))
     flags[gaps] |= lx.OPENS
     sentences.mark_line_breaks(start, flags, text_starts, gaps)
-    sentences.mark_sentences(data, start, flags)
-    sentences.mark_subheads(start, word, flags, text_starts)
-    sentence_starts = np.append(np.flatnonzero(flags & lx.OPENS != 0), len(flags))
+    sentences.mark_sentences(data, start, first, flags)
+    sentences.mark_subheads(start, word_in_text, flags)
+    sentence_starts = np.append(places_of(flags & lx.OPENS != 0), len(flags))
     sentences.mark_headlines(data, start, flags, sentence_starts, minor)
     after_asides = np.searchsorted(start, in_asides)
     return Tokens(
-        text, words.dictionary, start, word, flags, sentence_starts, text_starts, gaps, after_asides
+        text,
+        words.dictionary,
+        start,
+        word,
+        word_in_text,
+        flags,
+        sentence_starts,
+        text_starts,
+        gaps,
+        after_asides,
     )
 
 
@@ -166,9 +176,16 @@ def split(phrases: list[str]) -> list[tuple[str, ...]]:
     return [tuple(words[bounds[place] : bounds[place + 1] - 1]) for place in range(len(phrases))]
 
 
+def _words_in_texts(word: np.ndarray, size: int, text_starts: np.ndarray) -> np.ndarray:
+    """`size` is that of the vocabulary. The numbers are narrow, since they are sorted often."""
+    kind = np.promote_types(np.min_scalar_type(len(text_starts) * size), np.uint32)
+    firsts = np.arange(len(text_starts), dtype=kind) * size
+    return np.repeat(firsts, np.diff(text_starts, append=len(word))) + word.astype(kind)
+
+
 def _token_starts(text: bytes) -> np.ndarray:
-    data, kind = np.frombuffer(text, np.uint8), np.frombuffer(bytearray(text.translate(_KINDS)), np.uint8)
-    leads = np.flatnonzero(data >= 0xC2)
+    data, kind = np.frombuffer(text, np.uint8), np.frombuffer(bytearray(text).translate(_KINDS), np.uint8)
+    leads = places_of(data >= 0xC2)
     # U+00A0 to U+00BF and U+2000 to U+203F are spaces and punctuation; any other character is a letter.
     latin, general = leads[data[leads] == 0xC2], leads[(data[leads] == 0xE2) & (data[leads + 1] == 0x80)]
     last = data[general + 2]
@@ -179,11 +196,13 @@ def _token_starts(text: bytes) -> np.ndarray:
         for byte in range(width):
             kind[places + byte] = np.where(blank, _SPACE, _REST_OF_MARK if byte else _MARK)
 
-    marks = np.flatnonzero(kind == _MARK)
-    marks = marks[kind[marks - 1] == _LETTER]
+    # Only a mark with no space on either side can be inside a word.
+    marks = (
+        Marks.of(kind == _MARK) & before(Marks.of(kind == _LETTER)) & after(Marks.of(kind != _SPACE))
+    ).places()
     curly = (data[marks] == 0xE2) & (data[marks + 2] == 0x99)
     following = marks + np.where(curly, 3, 1)
-    inner = kind[following] == _LETTER
+    inner = np.flatnonzero(kind[following] == _LETTER)
     marks, curly, following = marks[inner], curly[inner], following[inner]
     mark, left, right = data[marks], data[marks - 1], data[following]
     apostrophe = curly | (mark == ord("'"))
@@ -194,8 +213,8 @@ def _token_starts(text: bytes) -> np.ndarray:
     joins = (apostrophe & ~possessive) | in_number | in_word | (mark == ord("&"))
     kind[spread(marks[joins], following[joins])] = _LETTER
     kind[following[possessive]] = _REST_OF_MARK
-    letter = kind == _LETTER
-    return np.flatnonzero((letter > before(letter)) | (kind == _MARK))
+    letter = Marks.of(kind == _LETTER)
+    return (letter & ~before(letter) | Marks.of(kind == _MARK)).places()
 
 
 def _analyse(spaced: pa.Array) -> tuple[pa.DictionaryArray, np.ndarray]:
@@ -238,10 +257,12 @@ def _plain(form: str) -> str:
     return "'".join("".join(names.words(part)) or part for part in parts)
 
 
-def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray, aside: np.ndarray) -> np.ndarray:
+def _absorb_marks(
+    data: np.ndarray, start: np.ndarray, first: np.ndarray, flags: np.ndarray, aside: np.ndarray
+) -> np.ndarray:
     """Which tokens stay, once the marks within words and names have left their trace in the flags."""
-    first, kept = data.take(start[:-1]), np.ones(len(flags), bool)
-    dots = np.flatnonzero(first[1:] == ord(".")) + 1
+    kept = np.ones(len(flags), bool)
+    dots = places_of(first[1:] == ord(".")) + 1
     shortened = (flags[dots - 1] & (lx.ABBREVIATION | lx.INITIAL) != 0) & ~aside[dots - 1]
     ordinary = flags[dots - 1] & (lx.FUNCTION | lx.LOWER) == lx.FUNCTION | lx.LOWER  # "no."
     dots = dots[shortened & ~ordinary]
@@ -249,7 +270,7 @@ def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray, aside:
     flags[dots - 1] |= flags[dots] & (lx.LINE_END | lx.PARAGRAPH_END)
     flags[dots[sentences.closes(flags[dots - 1], flags[dots + 1])] + 1] |= lx.OPENS
 
-    hyphens = np.flatnonzero(first[1:-1] == ord("-")) + 1
+    hyphens = places_of(first[1:-1] == ord("-")) + 1
     left = np.where(kept[hyphens - 1], flags[hyphens - 1], lx.CAPITAL)
     cased = lx.CAPITAL | lx.LOWER
     tied = (left & cased != 0) & (flags[hyphens + 1] & cased != 0) & (data[start[hyphens] - 1] > 32)
@@ -260,7 +281,7 @@ def _absorb_marks(data: np.ndarray, start: np.ndarray, flags: np.ndarray, aside:
 
     # "Tom Lee, Jr." is one name, and "Tom Lee, Sr. Vice President" is not.
     suffix = lx.SUFFIX | lx.ABBREVIATION | lx.CAPITAL
-    commas = np.flatnonzero(flags[1:-2] & suffix == suffix)
+    commas = places_of(flags[1:-2] & suffix == suffix)
     commas = commas[(first[commas] == ord(",")) & (flags[commas - 1] & lx.CAPITAL != 0)]
     following = flags[commas + 2 + ~kept[commas + 2]]
     kept[commas[following & (lx.CAPITAL | lx.OPENS) != lx.CAPITAL]] = False

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from tfwin_kb.arrays import after, look_up, spread
+from tfwin_kb.arrays import look_up, spread
+from tfwin_kb.sorting import stable_order
+from tfwin_kb.text.marks import after
 from tfwin_kb.text.mentions import UNTYPED, Mentions
 from tfwin_kb.text.tagging.words import Words
 
@@ -19,15 +21,14 @@ def echoes(words: Words, bodies: Mentions, others: Mentions) -> np.ndarray:
     # The last word before a legal form may stand for the name too: "Penney" for "J.C. Penney Co".
     last = words.distinctive[places] & (after(words.legal) | words.ticker)[places]
     keys = np.concatenate([keys, _keys(words, places[last], places[last] + 1)])
-    keys, firsts = np.unique(keys, return_index=True)
-    found = look_up(
-        keys, np.concatenate([kinds, kinds[last]])[firsts], _keys(words, others.start, others.end)
-    )
+    order = stable_order(keys)  # of equal keys, the first is found
+    kinds = np.concatenate([kinds, kinds[last]])
+    found = look_up(keys[order], kinds[order], _keys(words, others.start, others.end))
     return np.where((others.end - others.start > 1) | words.distinctive[others.start], found, UNTYPED)
 
 
 def _keys(words: Words, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """A number that spans of one text share if they start with the same word, end so, and are as long."""
-    word, size = words.tokens.word, len(words.tokens.vocabulary)
-    text = words.tokens.text_of(start).astype(np.int64)
-    return ((text * size + word[start]) * size + word[end - 1]) * 4 + np.minimum(end - start - 1, 3)
+    tokens = words.tokens
+    first, last = tokens.word_in_text.take(start).astype(np.int64), tokens.word.take(end - 1)
+    return (first * len(tokens.vocabulary) + last) * 4 + np.minimum(end - start - 1, 3)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from tfwin_kb import english
-from tfwin_kb.arrays import before, look_up, reduce_spans
-from tfwin_kb.sorting import distinct
+from tfwin_kb.arrays import look_up, reduce_spans
+from tfwin_kb.sorting import among
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.gazetteer import Gazetteer
+from tfwin_kb.text.marks import after, before
 from tfwin_kb.text.mentions import UNTYPED, Mentions
 from tfwin_kb.text.tagging.titles import Titles, first_type
 from tfwin_kb.text.tagging.words import Words
@@ -37,7 +38,7 @@ def are_other_words(words: Words, known: Mentions) -> np.ndarray:
 
 def are_tied(words: Words, known: Mentions) -> np.ndarray:
     """ "Israeli-Palestinian", "US-led" and "US$" name no country; "ex-Mexican" and "Paris-based" do."""
-    tied_on = words.hyphenated & ~words.tokens.among("based", "headquartered") | words.tokens.among("$")
+    tied_on = words.hyphenated & ~words.among("based", "headquartered") | words.among("$")
     return tied_on[known.end] | (words.hyphenated & ~before(words.qualifier))[known.start]
 
 
@@ -53,22 +54,26 @@ def typed(words: Words, titles: Titles, known: Mentions, gazetteer: Gazetteer) -
     own = gazetteer.is_own[known.spelling]
     listed, borrowed = np.where(own, listed & (gazetteer.country_bit | 1 << kind), listed), borrowed * ~own
     for bits in (borrowed, told.possibly & listed, told.loosely & listed):
-        undecided = (bits != 0) & (bits >> kind & 1 == 0)
-        kind = np.where(undecided, first_type(bits), kind)
+        undecided = np.flatnonzero((bits != 0) & (bits >> kind & 1 == 0))
+        kind[undecided] = first_type(bits[undecided])
     return known._replace(type=kind)
 
 
 def with_tags(words: Words, mentions: Mentions, gazetteer: Gazetteer) -> Mentions:
     """Each name with the word that says what it is, if one follows: "Helmand province", "Likud party"."""
-    end = mentions.end
-    tag = gazetteer.tag_types(words.tokens)[words.tokens.word[end]]
-    may_be = (tag == mentions.type) | (gazetteer.type_bits[mentions.spelling] >> np.maximum(tag, 0) & 1 == 1)
+    tags = gazetteer.tag_types(words.tokens).take(words.tokens.word.take(mentions.end))
+    free = mentions.end < np.append(mentions.start[1:], len(words))
+    asked = np.flatnonzero((tags != UNTYPED) & free)
+    (_, end, kind, spelling), tag = mentions.where(asked), tags[asked]
+    may_be = (tag == kind) | (gazetteer.type_bits[spelling] >> tag & 1 == 1)
     # A "Texas state senator" is no senator for Texas.
-    in_title = (tag != UNTYPED) & words.title.take(end + 1, mode="clip")
+    in_title = words.title.take(end + 1, mode="clip")
     in_title[in_title] = words.matches(end[in_title] + 1, "^(sen|rep|dep)")
-    free = end < np.append(mentions.start[1:], len(words))
-    tagged = (tag != UNTYPED) & may_be & words.inner[end] & ~in_title & free
-    return mentions._replace(end=end + tagged, type=np.where(tagged, tag, mentions.type))
+    tagged = asked[may_be & words.inner[end] & ~in_title]
+    found = mentions._replace(end=mentions.end.copy(), type=mentions.type.copy())
+    found.end[tagged] += 1
+    found.type[tagged] = tags[tagged]
+    return found
 
 
 def with_countries(words: Words, known: Mentions, gazetteer: Gazetteer) -> Mentions:
@@ -79,9 +84,9 @@ def with_countries(words: Words, known: Mentions, gazetteer: Gazetteer) -> Menti
 
     # "Britain's main opposition Labour Party"
     link = bodies.start - 1
-    aside = words.tokens.among("ruling", "governing", "opposition", "main", "new", "the") | words.tokens.has(
+    aside = words.among("ruling", "governing", "opposition", "main", "new", "the") | words.has(
         lx.LOWER
-    ) & words.qualifier & ~words.tokens.among(*english.words("lesser"))
+    ) & words.qualifier & ~words.among(*english.words("lesser"))
     for _ in range(3):
         link -= aside[link] & national
     link -= words.possessive[link] & national
@@ -95,7 +100,7 @@ def with_countries(words: Words, known: Mentions, gazetteer: Gazetteer) -> Menti
     # "Mexican Senate Finance Committee" and "Central Bank of Ireland Act" are longer names.
     goes_on = words.capital & words.inner & ~words.title & ~words.function & ~(words.qualifier & ~words.head)
     goes_on &= ~words.given
-    goes_on |= words.portfolio & np.roll(words.head | words.portfolio & np.roll(words.head, -1), -1)
+    goes_on |= words.portfolio & after(words.head | words.portfolio & after(words.head))
     found = found.where(((start >= 0) | (end >= 0)) & ~goes_on[found.end])
     return found.where(found.start >= np.maximum.accumulate(np.append(0, found.end))[:-1])
 
@@ -111,16 +116,20 @@ def _is_state_of_a_town(words: Words, known: Mentions, gazetteer: Gazetteer) -> 
 def _is_state_by_its_text(words: Words, known: Mentions, gazetteer: Gazetteer) -> np.ndarray:
     """Georgia is the state in a text that names other states of its country, and nothing else of Georgia."""
     found = np.zeros(len(known.start), bool)
-    text = words.tokens.text_of(known.start)
-    within, country = (
-        gazetteer.within[known.spelling],
+    text, country = (
+        words.tokens.text_of(known.start),
         gazetteer.names(gazetteer.types[gazetteer.country_type]),
     )
-    for spelling in np.intersect1d(gazetteer.states_or_countries, distinct(known.spelling)):
-        others = known.spelling != spelling
-        of_country = (within == country[spelling]) | (country[known.spelling] == country[spelling])
-        for_state = np.isin(
-            text, text[others & (within == gazetteer.within[spelling]) & (known.type == gazetteer.state_type)]
-        )
-        found |= ~others & for_state & ~np.isin(text, text[others & of_country])
+
+    def in_text_with(chosen: np.ndarray, asked: np.ndarray) -> np.ndarray:
+        return among(text[asked], text.compress(chosen))
+
+    for spelling in gazetteer.states_or_countries.tolist():
+        if not len(asked := np.flatnonzero(known.spelling == spelling)):
+            continue
+        beside = gazetteer.within == gazetteer.within[spelling]
+        of_country = (gazetteer.within == country[spelling]) | (country == country[spelling])
+        beside[spelling] = of_country[spelling] = False
+        for_state = in_text_with(beside[known.spelling] & (known.type == gazetteer.state_type), asked)
+        found[asked] = for_state & ~in_text_with(of_country[known.spelling], asked)
     return found

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tfwin_kb.arrays import after, before, reduce_spans, runs
+from tfwin_kb.arrays import reduce_spans
 from tfwin_kb.names.vocabulary import DESCENT
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.marks import Marks, after, before, runs
 from tfwin_kb.text.mentions import PEOPLE, UNTYPED, Mentions, is_short
 from tfwin_kb.text.tagging.titles import Titles
 from tfwin_kb.text.tagging.words import Words
@@ -16,7 +17,7 @@ _LONGEST_TITLE = 5
 def within_a_name(words: Words, known: Mentions, is_town: np.ndarray) -> np.ndarray:
     """Which listed words are part of someone's name: "Michael Jordan", "Santiago Peña"."""
     start, end = known.start, known.end
-    free = words.distinctive & ~known.cover(len(words))
+    free = words.distinctive & ~words.within(known)
     follows_name = free[start - 1] & words.inner[start]
     precedes_name = (free & words.inner & ~words.upper & ~words.no_name_in_headline)[end]
     town = is_town & ~words.headline[start]
@@ -33,15 +34,28 @@ def within_a_name(words: Words, known: Mentions, is_town: np.ndarray) -> np.ndar
 
 def find(words: Words, titles: Titles, known: Mentions) -> Mentions:
     """The stretches of name words: people where that is likely, and otherwise UNTYPED."""
-    word = _name_words(words, known.cover(len(words)))
+    word = _name_words(words, words.within(known))
     # "CEO of Rappler Maria Ressa"
     after_owner = words.given & before(before(words.of & before(words.title)) & ~words.given)
     # A page may repeat a name without a stop: "John Smith John Adam Smith".
-    again = words.given & (words.tokens.word == before(before(words.tokens.word)))
-    again |= word & before(word & before(word)) & (words.tokens.word == before(words.tokens.word))
+    again = words.given & _repeats(words, 2) | word & before(word & before(word)) & _repeats(words, 1)
     start, end = runs(word, ~words.inner | after_owner | again)
     spans = Mentions.unlisted(start, end, np.full(len(start), UNTYPED))
-    in_other_name = _goes_on_as_other_name(words, spans)
+    # Most stretches are one word without a title, and need no more thought.
+    asked = np.flatnonzero((end - start > 1) | words.titled[start])
+    spans.type[asked[_are_people(words, titles, known, spans.where(asked))]] = PEOPLE
+    return spans
+
+
+def _repeats(words: Words, distance: int) -> Marks:
+    """The tokens that have the word of the token so far before them."""
+    word, same = words.tokens.word_in_text, np.zeros(len(words), bool)
+    same[distance:] = word[distance:] == word[:-distance]
+    return Marks.of(same)
+
+
+def _are_people(words: Words, titles: Titles, known: Mentions, spans: Mentions) -> np.ndarray:
+    start, end = spans.start, spans.end
     has_own_title = _has_title_of_its_own(words, spans)
     titled = (
         words.titled[start]
@@ -53,11 +67,11 @@ def find(words: Words, titles: Titles, known: Mentions) -> Mentions:
     only_letters = (
         reduce_spans(np.bitwise_and, words.tokens.flags, start, end) & (lx.INITIAL | lx.SUFFIX) != 0
     )
-    spans.type[(titled | full) & ~in_other_name & ~only_letters & (end - start <= _LONGEST_NAME)] = PEOPLE
-    return spans
+    in_other_name = _goes_on_as_other_name(words, spans)
+    return (titled | full) & ~in_other_name & ~only_letters & (end - start <= _LONGEST_NAME)
 
 
-def _ends_a_post(words: Words, titles: Titles, known: Mentions) -> np.ndarray:
+def _ends_a_post(words: Words, titles: Titles, known: Mentions) -> Marks:
     """The words that follow a listed name and its own title: "the President of Brazil Dilma Rousseff"."""
     is_owner = words.of[known.start - 1 - words.the[known.start - 1]]
     owners = known.where(is_owner)
@@ -68,13 +82,13 @@ def _ends_a_post(words: Words, titles: Titles, known: Mentions) -> np.ndarray:
 def _goes_on_as_other_name(words: Words, spans: Mentions) -> np.ndarray:
     """As in "Charles Schwab Corp", "Martin Luther Bridge" and "Procter & Gamble"."""
     end = spans.end
-    ends_other = words.tokens.among("international", "worldwide") & words.capital
-    ends_other |= words.legal | words.head | (words.tokens.has(lx.THING) & words.capital)
+    ends_other = words.among("international", "worldwide") & words.capital
+    ends_other |= words.legal | words.head | (words.has(lx.THING) & words.capital)
     goes_on = (ends_other & words.inner & ~words.title & (~words.qualifier | words.head))[end]
     goes_on &= ~(words.headline[end] & words.titled[spans.start])
     goes_on |= words.comma[end] & words.legal.take(end + 1, mode="clip")
     goes_on |= (words.conjunction & after(words.head & after(words.legal)))[end] & ~words.titled[spans.start]
-    ampersand = words.tokens.among("&")
+    ampersand = words.among("&")
     return (
         goes_on
         | words.ticker[end - 1]
@@ -84,11 +98,9 @@ def _goes_on_as_other_name(words: Words, spans: Mentions) -> np.ndarray:
 
 def _follows_rank_in_name(words: Words, titles: Titles, spans: Mentions) -> np.ndarray:
     """As in "the chief executive of General Mills"."""
-    return (
-        words.rank[spans.start - 1]
-        & words.of[spans.start - 2]
-        & (titles.of(spans.start - 1, spans.end).surely != 0)
-    )
+    found = words.rank[spans.start - 1] & words.of[spans.start - 2]
+    found[found] = titles.of(spans.start[found] - 1, spans.end[found]).surely != 0
+    return found
 
 
 def _has_title_of_its_own(words: Words, spans: Mentions) -> np.ndarray:
@@ -100,7 +112,7 @@ def _has_title_of_its_own(words: Words, spans: Mentions) -> np.ndarray:
 def _reads_as_full_name(words: Words, titles: Titles, spans: Mentions) -> np.ndarray:
     start, end, flags = spans.start, spans.end, words.tokens.flags
     given = words.given[start] | words.initial[start]
-    placed = (words.the | words.tokens.among("in", "at", "near", "a", "(", "via"))[start - 1]
+    placed = (words.the | words.among("in", "at", "near", "a", "(", "via"))[start - 1]
     modified = (words.capital & ~words.function & ~words.qualifier & ~words.title & ~words.cue)[start - 1]
     modified &= ~words.no_name_at_start[start - 1]
     modified |= words.portfolio[start - 1] & words.distinctive[start - 2]  # "Borex State Mud Hens"
@@ -128,7 +140,7 @@ def _is_appointed(words: Words, start: np.ndarray, end: np.ndarray) -> np.ndarra
 def _in_a_complement(words: Words, start: np.ndarray) -> np.ndarray:
     """As "Means Oversight" in "chairman of the Ways and Means Oversight panel"."""
     found = np.zeros(len(start), bool)
-    small, link = words.tokens.among("and", "of", "for", "on"), start - 1 - words.the[start - 1]
+    small, link = words.among("and", "of", "for", "on"), start - 1 - words.the[start - 1]
     going = np.flatnonzero(small[link] & (words.telling & ~words.title)[link - 1])
     for distance in range(2, _LONGEST_NAME):
         place = np.maximum(link[going] - distance, 2)
@@ -139,8 +151,8 @@ def _in_a_complement(words: Words, start: np.ndarray) -> np.ndarray:
     return found
 
 
-def _name_words(words: Words, listed: np.ndarray) -> np.ndarray:
-    has = words.tokens.has
+def _name_words(words: Words, listed: Marks) -> Marks:
+    has = words.has
     word = words.distinctive & ~listed & (~words.upper | has(lx.HEADLINE | lx.INITIAL | lx.SUFFIX))
     word &= ~words.no_name_in_headline & ~words.no_name_at_start
     word |= _ordinary_words_as_names(words, word) & ~listed
@@ -157,26 +169,27 @@ def _name_words(words: Words, listed: np.ndarray) -> np.ndarray:
     return word
 
 
-def _unlisted_particles(words: Words, word: np.ndarray) -> np.ndarray:
+def _unlisted_particles(words: Words, word: Marks) -> Marks:
     """Two small letters that are no English word, after a title and a first name: "Bingu wa Mutharika"."""
-    places = np.flatnonzero(before(word & words.titled) & after(word) & ~words.capital & ~words.function)
+    places = (before(word & words.titled) & after(word) & ~words.capital & ~words.function).places()
     return words.marked(places[words.matches(places, "^[a-z]{2}$")])
 
 
-def _ordinary_words_as_names(words: Words, word: np.ndarray) -> np.ndarray:
+def _ordinary_words_as_names(words: Words, word: Marks) -> Marks:
     """Names that are also titles or common words: "Tom Duke", "Samantha Power", "President May"."""
-    has, capital = words.tokens.has, words.capital & words.inner
+    has, capital = words.has, words.capital & words.inner
     follows = before(word) & words.inner
     is_last = ~after(capital & ~words.function & ~has(lx.SUFFIX) & ~words.hyphenated)
     namesake = has(lx.NAMESAKE) & capital & ~after(has(lx.NUMBER)) & ~(words.headline & words.function)
     found = namesake & ((follows & is_last) | before(words.given))
-    found |= namesake & words.titled & np.where(words.title, is_last & ~after(words.of), words.function)
+    found |= namesake & words.titled & words.title & is_last & ~after(words.of)
+    found |= namesake & words.titled & ~words.title & words.function
 
     found |= namesake & words.titled & after(word & after(words.hyphenated))  # "Chairman Son Kil-ho"
 
     # "Ali Said Abdella", "Hamad bin Sultan", "Park In-su"
-    found |= words.telling & ~words.upper & words.tokens.among("said") & (follows | words.titled)
-    found |= words.telling & before(words.tokens.among(*DESCENT) & ~words.capital) & before(before(word))
+    found |= words.telling & ~words.upper & words.among("said") & (follows | words.titled)
+    found |= words.telling & before(words.among(*DESCENT) & ~words.capital) & before(before(word))
     found |= words.telling & words.function & follows & after(words.hyphenated & has(lx.LOWER))
 
     # A lone first name wants a surname, whatever else that word may be.
@@ -184,11 +197,7 @@ def _ordinary_words_as_names(words: Words, word: np.ndarray) -> np.ndarray:
         words.initial & follows
     )
     plain = (
-        words.telling
-        & ~words.function
-        & ~words.upper
-        & ~words.legal
-        & ~after(words.of | words.tokens.among(":"))
+        words.telling & ~words.function & ~words.upper & ~words.legal & ~after(words.of | words.among(":"))
     )
     introduced = before(words.titled & words.given) | ~has(lx.HEAD | lx.THING)
     first_name = before(words.given | words.initial) | ~(words.title | words.qualifier)

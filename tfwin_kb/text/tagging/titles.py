@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tfwin_kb import english
-from tfwin_kb.arrays import after, before
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.gazetteer import Phrases
+from tfwin_kb.text.marks import after, before
 from tfwin_kb.text.mentions import UNTYPED
 from tfwin_kb.text.tagging.words import Words
 from tfwin_kb.text.tokens import split
@@ -54,21 +54,22 @@ class Titles:
         self._starting, self._ending = np.full((2, len(words)), -1, np.int16)
         self._starting[start] = number
         self._ending[end[::-1] - 1] = number[::-1]  # of two that end together, the longer
-        self._at, self._of_companies = words.tokens.among("at"), titles.of_companies
+        self._at, self._of_companies = words.among("at"), titles.of_companies
         self._noun_types = words.tokens.by_word(titles.nouns)
+        noun = words.among(*titles.nouns)
+        self._follows_noun = before(noun | words.comma & before(noun))
+        self._precedes_noun = words.comma & after(words.among("a", "the") & after(noun))
         self.starts_sure_title = words.marked(start[titles.bits[number, 0] != 0])
-        self._in_title = (words.title | words.qualifier) & words.inner
-        self._in_title[start] |= words.inner[start]
+        self._in_title = (words.title | words.qualifier | words.marked(start)) & words.inner
         self._in_title |= words.conjunction & before(words.title) & after(self._in_title)
 
     def of(self, start: np.ndarray, end: np.ndarray) -> Told:
         words = self._words
-        bits = self._after(end + words.possessive[end])
-        bits[words.hyphenated[end]] = 0  # "Right-winger"
-        linked = start - 1 - words.the[start - 1]
-        owned = np.flatnonzero(words.of[linked] & ~words.possessive[end])
+        bits = self._after(end + words.possessive[end], ~words.hyphenated[end])  # not "Right-winger"
+        linked, owns_nothing = start - 1 - words.the[start - 1], ~words.possessive[end]
+        owned = np.flatnonzero(words.of[linked] & owns_nothing)
         bits[owned] |= self._bits[self._ending[linked[owned] - 1]]
-        employing = np.flatnonzero(self._at[linked] & ~words.possessive[end])
+        employing = np.flatnonzero(self._at[linked] & owns_nothing)
         titled = self._bits[self._ending[linked[employing] - 1]]
         bits[employing, 1] |= (titled[:, 0] | titled[:, 1]) & self._of_companies
         appointing = np.flatnonzero(words.cue[end] & ~words.given[start])
@@ -77,27 +78,35 @@ class Titles:
 
     def introduced(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """The type that a noun beside each span gives it, or UNTYPED."""
-        words = self._words
+        words, found = self._words, np.full(len(start), UNTYPED)
+        asked = np.flatnonzero(self._follows_noun[start] | self._precedes_noun[end])
+        start, end = start[asked], end[asked]
 
         def type_at(places: np.ndarray) -> np.ndarray:
             kind = self._noun_types[words.tokens.word.take(places, mode="clip")]
             return np.where(words.telling.take(places, mode="clip"), UNTYPED, kind)
 
         preceding = type_at(start - 1 - (words.comma[start - 1] & self._is_place_noun(start - 2)))
-        article = words.tokens.among("a", "the", at=np.minimum(end + 1, len(words) - 1))
         kind = np.where(words.inner[start], preceding, UNTYPED)
-        kind = np.where((kind == UNTYPED) & words.comma[end] & article, type_at(end + 2), kind)
-        return np.where(words.given[start] | words.possessive[end], UNTYPED, kind)
+        kind = np.where((kind == UNTYPED) & self._precedes_noun[end], type_at(end + 2), kind)
+        found[asked] = np.where(words.given[start] | words.possessive[end], UNTYPED, kind)
+        return found
 
     def _is_place_noun(self, places: np.ndarray) -> np.ndarray:
         """A comma may follow "capital". After "the carmaker," a new clause is likelier than its name."""
         return self._is_place[self._noun_types[self._words.tokens.word[places]]]
 
-    def _after(self, places: np.ndarray) -> np.ndarray:
-        bits, going = np.zeros((len(places), 3), np.int64), np.arange(len(places))
+    def _after(self, places: np.ndarray, asked: np.ndarray) -> np.ndarray:
+        going = np.flatnonzero(asked & self._in_title.take(places, mode="clip"))
+        bits = np.zeros((len(places), 3), np.int64)
+        places, found = places.take(going), np.zeros((len(going), 3), np.int64)
+        in_title = np.ones(len(going), bool)
         for distance in range(_LONGEST_TITLE):
-            going = going[self._in_title.take(places[going] + distance, mode="clip")]
-            bits[going] |= self._bits[self._starting[places[going] + distance]]
+            in_title &= self._in_title.take(places + distance, mode="clip")
+            found |= self._bits.take(
+                np.where(in_title, self._starting.take(places + distance, mode="clip"), -1), 0
+            )
+        bits[going] = found
         return bits
 
     def _appointed(self, verbs: np.ndarray) -> np.ndarray:
@@ -115,4 +124,4 @@ class Titles:
 
 def first_type(bits: np.ndarray) -> np.ndarray:
     """The lowest type among each set of bits, or UNTYPED."""
-    return np.where(bits == 0, UNTYPED, np.frexp(bits & -bits)[1] - 1)
+    return np.where(bits == 0, UNTYPED, np.bitwise_count((bits & -bits) - 1).astype(np.int64))
