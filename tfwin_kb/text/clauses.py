@@ -19,7 +19,7 @@ _LIFETIME = 45  # years
 _STILL_HOLDING = frozenset({"since", "for", "remained", "stayed", "throughout", "now", "currently", "still"})
 
 
-@dataclass
+@dataclass(slots=True)
 class TermClause:
     """Units are numbered within the sentence, and 0 is none."""
 
@@ -44,7 +44,7 @@ class TermClause:
         """What the clause says of its document's own date."""
         sentence, when = self.sentence, self.ended if part == "leaver" else self.began
         if part == "holder":
-            return {Mood.UNREAL: "unreal", Mood.PAST: "past"}.get(self.mood, "")
+            return "past" if self.mood == Mood.PAST else "unreal" if self.mood == Mood.UNREAL else ""
         ahead = self.mood in (Mood.PLANNED, Mood.UNREAL) or is_ahead(sentence, when)
         if ahead:
             return "unreal" if part == "comer" else ""
@@ -149,8 +149,9 @@ def _has_partner(sentence: Sentence, subject: int, post: int) -> bool:
 
 
 def _event_of(word: str, sentence: Sentence) -> str:
-    own = (event for event in ("takes_office", "leaves") if word in sentence.classes[f"own_{event}"])
-    return next(own, _events().get(word, ""))
+    if word in sentence.classes["own_takes_office"]:
+        return "takes_office"
+    return "leaves" if word in sentence.classes["own_leaves"] else _events().get(word, "")
 
 
 def _starts_no_term(sentence: Sentence, verb: str, post: int) -> bool:

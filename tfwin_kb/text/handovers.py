@@ -1,16 +1,17 @@
 """From clauses to readings and the edges of their terms. A clause often names no post, or only a pronoun."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from tfwin_kb import english
+from tfwin_kb.text.clause_patterns import pattern_of
 from tfwin_kb.text.clauses import TermClause
 from tfwin_kb.text.holdings import Posts, roles_of
-from tfwin_kb.text.passage import ENTITY, VALUE
 from tfwin_kb.text.pronouns import antecedent
 from tfwin_kb.text.readings import Edge, Reading, Readings, Whose
 from tfwin_kb.text.rules import Kind
@@ -18,19 +19,27 @@ from tfwin_kb.text.tenses import Mood
 from tfwin_kb.text.timing import When, is_ahead, is_recent
 from tfwin_kb.text.units import Units
 
-_BLANK = Reading(-1, -1, Whose.OPEN, "", "", "", "", 0, 0, 0)
-_INTRODUCING = frozenset({"as", "to", "the", "a", "an", "its", "their", "his", "her", "be", "become", "of"})
+
+class _Offer(NamedTuple):
+    """A post that a clause may mean."""
+
+    entity: int
+    whose: int
+    title: str
+    role: str = ""  # where it is that of another reading
 
 
 class Handovers:
     """Adds the readings of a batch's clauses to those of its titles."""
 
     def __init__(self, units: Units, posts: Posts, titled: Readings, clauses: Sequence[TermClause]) -> None:
-        self._units, self._passage, self._posts, self._titled = units, units.passage, posts, titled
+        self._passage, self._titled = units.passage, titled
+        self._posts = _named_posts(units, posts, clauses)
         self._places: list[int] = titled.place.tolist()
+        self._roles: list[str] = titled.role.tolist()  # and those of the added readings
         self._added: list[Reading] = []
         self._edges: list[Edge] = []
-        self._rows: dict[int, Reading] = {}
+        self._rows: dict[int, Reading] = {}  # the added ones, and the titled ones that have been looked at
         self._told: dict[tuple[str, int], list[tuple[str, list[int]]]] = defaultdict(list)
         self._name = self._passage.person
         self._latest: dict[tuple[str, int], tuple[int, list[int]]] = {}  # the last to come and to leave
@@ -53,11 +62,9 @@ class Handovers:
         """A headline's "X steps down" is no edge if the text says that it is still to come."""
 
         def is_announced(edge: Edge) -> bool:
-            row = self._row(edge.reading)
-            key = self._name(row.value), self._passage.document[row.value], english.edge_of(edge.event)
-            return edge.date is None and key in self._planned
+            return (*self._who(self._row(edge.reading).value), english.edge_of(edge.event)) in self._planned
 
-        edges = [edge for edge in self._edges if not is_announced(edge)]
+        edges = [edge for edge in self._edges if edge.date or not is_announced(edge)]
         return Readings.stacked([self._titled, Readings.of(self._added)]), edges
 
     def _people(
@@ -66,8 +73,8 @@ class Handovers:
         """The mention of the clause's holder, comer and leaver."""
         sentence, found = clause.sentence, {}
         same_text = previous and previous.sentence.document == sentence.document
-        for part in ("holder", "comer", "leaver"):
-            if not (unit := getattr(clause, part)):
+        for part, unit in (("holder", clause.holder), ("comer", clause.comer), ("leaver", clause.leaver)):
+            if not unit:
                 continue
             if sentence.is_person(unit):
                 found[part] = sentence.mention(unit)
@@ -75,31 +82,28 @@ class Handovers:
             likely = earlier[0].get(part, -1) if same_text else -1
             if (mention := antecedent(sentence, unit, likely)) >= 0:
                 found[part] = mention
-        names = [self._name(mention) for mention in found.values()]
-        return found if len(set(names)) == len(names) else {}
+        return found if len(found) < 2 or len(set(map(self._name, found.values()))) == len(found) else {}
 
     def _add(self, clause: TermClause, people: dict[str, int]) -> None:
         sentence = clause.sentence
         sources = [] if clause.post or clause.vote else self._sources(clause, people)
         self._share_the_day(clause, people)
         for part, mention in people.items():
-            unit = getattr(clause, part)
-            own = [number for number in sources if self._row(number).place == sentence.head[unit]]
-            if not own:
-                offered = [self._row(number)._replace(context="") for number in sources]
-                found = self._readings(clause, part, mention, offered or self._post(clause))
-                own = [self._merged(reading) for reading in found]
+            place = sentence.head[getattr(clause, part)]
+            own = [number for number in sources if self._row(number).place == place] if sources else []
+            if not own and (offered := self._offers(clause, sources)):
+                own = list(map(self._merged, self._readings(clause, part, mention, offered)))
             key = self._name(mention), sentence.document
             if sentence.text[clause.verb] not in english.words("arriving"):  # the first post, not the latest
                 self._told[key].append((part, own))
             # One who only "resigned" may still be in office.
             is_gone = part == "leaver" and (clause.ended or clause.end != "resigns")
             if is_gone and clause.context(part) == "past":
-                self._titled.context[[each for each in own if each < len(self._titled.place)]] = "past"
+                self._mark(own, "past")
             if part == "comer" and is_ahead(sentence, clause.began):  # "new CEO X, who takes over in May"
                 new = (each for each in own if english.read_title(self._row(each).title).has("beginning"))
-                self._titled.context[[each for each in new if each < len(self._titled.place)]] = "unreal"
-            if part != "holder" and self._offices(own) and clause.mood != Mood.UNREAL:
+                self._mark(new, "unreal")
+            if part != "holder" and clause.mood != Mood.UNREAL and self._offices(own):
                 self._latest[part, sentence.document] = sentence.first, own
             for side, event, when in (
                 ("comer", clause.start, clause.began),
@@ -111,11 +115,15 @@ class Handovers:
                 is_planned = clause.mood == Mood.PLANNED and (side == "comer" or not clause.comer)
                 if is_planned or is_ahead(sentence, when):
                     self._planned.add((*key, english.edge_of(event)))
-                if when:
-                    fitting = (
-                        number for number in own if self._can_end_or_start(number, clause, event, when)
-                    )
-                    self._edges += [Edge(number, event, when.date, when.slack) for number in fitting]
+                for number in own:
+                    if when and self._can_end_or_start(number, clause, event, when):
+                        self._edges.append(Edge(number, event, when.date, when.slack))
+
+    def _mark(self, numbers: Iterable[int], context: str) -> None:
+        """Give a context to those of some readings that are of titles."""
+        for number in numbers:
+            if number < len(self._places):
+                self._titled.context[number] = context
 
     def _share_the_day(self, clause: TermClause, people: dict[str, int]) -> None:
         """ "X will retire on June 30. Y will succeed him" dates both terms."""
@@ -138,21 +146,22 @@ class Handovers:
                 and not english.read_title(row.title).has("past", "coming")
             ):
                 return number
+        number = len(self._roles)
         self._added.append(reading)
-        return len(self._titled.place) + len(self._added) - 1
+        self._roles.append(reading.role)
+        self._rows[number] = reading
+        return number
 
     def _can_end_or_start(self, number: int, clause: TermClause, event: str, when: When) -> bool:
         title = english.read_title(self._row(number).title)
         if clause.post and event in ("takes_office", "appointed") and title.has("not_yet"):
             return False  # "becomes president-elect", "is named prime minister-designate"
-        beside = [english.read_title(self._row(each).title) for each in self._at(self._row(number).place)]
         if event == "dies":  # of a former holder, it ends nothing
             if self._row(number).context == "past" and not when.date:
                 return False
+            beside = (english.read_title(self._row(each).title) for each in self._at(self._row(number).place))
             return not any((each.has("past") or each.is_numbered) and not each.has("dead") for each in beside)
-        is_holder = number < len(self._titled.place) and not title.has(
-            "coming", "beginning", "acting", "past"
-        )
+        is_holder = number < len(self._places) and not title.has("coming", "beginning", "acting", "past")
         if is_holder and is_recent(clause.sentence, when) and (event == "elected" or title.has("present")):
             return english.edge_of(event) == "end"  # a further mandate
         if clause.post or not title.has("past", "then"):
@@ -230,7 +239,7 @@ class Handovers:
         if clause.holder:
             unit = clause.entity
         else:  # a country's officers are chosen and dismissed by its bodies
-            unit = clause.employer if entity >= 0 and passage.mention_kind[entity] == Kind.BODY else 0
+            unit = clause.employer if entity >= 0 and passage.mention_kind.item(entity) == Kind.BODY else 0
         if not unit:
             return True
         word, named = passage.tokens.word, clause.sentence.mention(unit)
@@ -241,22 +250,24 @@ class Handovers:
             same[0] == same[1] or word[passage.mentions.start[entity]] == word[passage.mentions.start[named]]
         )
 
+    def _who(self, mention: int) -> tuple[str, int]:
+        """A person's name and document."""
+        return self._name(mention), self._passage.document.item(mention)
+
     def _told_of(self, mention: int, part: str) -> list[int]:
-        told = self._told.get((self._name(mention), self._passage.document[mention]), ())
-        return next((self._offices(rows) for each, rows in told if each == part and self._offices(rows)), [])
+        for each, rows in self._told.get(self._who(mention), ()):
+            if each == part and (offices := self._offices(rows)):
+                return offices
+        return []
 
     def _in_document(self, mention: int) -> list[int]:
         """The first title that the document gives a person, unless it gives others too."""
-        document = self._passage.document[mention]
-        first, last = np.searchsorted(
-            self._titled.place, self._passage.tokens.text_starts[document : document + 2]
-        )
-        mine = (
-            first + n
-            for n, value in enumerate(self._titled.value[first:last].tolist())
-            if self._name(value) == self._name(mention)
-        )
-        offices = self._offices(list(mine))
+        name, document = self._who(mention)
+        first, last = self._document_starts[document : document + 2]
+        values = enumerate(self._titled.value[first:last].tolist(), first)
+        offices = self._offices([number for number, value in values if self._name(value) == name])
+        if len(offices) < 2:
+            return offices
         present = [
             number for number in offices if not english.read_title(self._row(number).title).has("past")
         ]
@@ -265,61 +276,63 @@ class Handovers:
         roles = [{self._row(number).role for number in each} for each in (chosen, offices)]
         return chosen if roles[0] == roles[1] else []
 
+    @cached_property
+    def _document_starts(self) -> list[int]:
+        """The number of each document's first titled reading."""
+        return list(np.searchsorted(self._titled.place, self._passage.tokens.text_starts).data)
+
     def _offices(self, numbers: Sequence[int]) -> list[int]:
-        return [
-            number for number in numbers if english.kind_of_role(self._row(number).role) in ("office", "")
-        ]
+        return [number for number in numbers if english.kind_of_role(self._roles[number]) in ("office", "")]
 
     def _at(self, place: int) -> range:
-        return range(bisect_left(self._places, place), bisect_left(self._places, place + 1))
+        first = bisect_left(self._places, place)
+        is_there = first < len(self._places) and self._places[first] == place
+        return range(first, bisect_right(self._places, place, first) if is_there else first)
 
     def _row(self, number: int) -> Reading:
-        if number >= len(self._titled.place):
-            return self._added[number - len(self._titled.place)]
         if number not in self._rows:
             self._rows[number] = self._titled.row(number)
         return self._rows[number]
 
-    def _post(self, clause: TermClause) -> list[Reading]:
-        """A reading of the clause's own post, with only its title and its entity filled in."""
-        sentence, passage, posts = clause.sentence, self._passage, self._posts
+    def _offers(self, clause: TermClause, sources: list[int]) -> list[_Offer]:
+        """The posts of some readings, or else the clause's own."""
+        sentence = clause.sentence
+        if sources:
+            return [_Offer(row.entity, row.whose, row.title, row.role) for row in map(self._row, sources)]
         if clause.vote:
-            entity = int(passage.mention_at[sentence.head[clause.entity]]) if clause.entity else -1
-            word = sentence.text[clause.vote]
+            entity, word = sentence.mention(clause.entity), sentence.text[clause.vote]
             title = english.spellings("vote_for").get(word, word)
-            whose = Whose.STATED if clause.entity else Whose.COUNTRY if title == "president" else Whose.OPEN
+            whose: int = (
+                Whose.STATED if clause.entity else Whose.COUNTRY if title == "president" else Whose.OPEN
+            )
         elif clause.post:
-            number = posts.head.searchsorted(sentence.head[clause.post])
-            entity, whose = int(posts.entity[number]), Whose(posts.whose[number])
-            title = " ".join(passage.words(*posts.qualifiers[number]) + passage.words(*posts.role[number]))
+            entity, whose, title = self._posts[sentence.head[clause.post]]
             if entity < 0 and clause.entity:
                 entity, whose = sentence.mention(clause.entity), Whose.STATED
             elif entity < 0 and whose != Whose.OTHER:
                 entity, whose = self._implied_entity(clause, title, whose)
         else:
             return []
-        return [] if whose == Whose.OTHER else [_BLANK._replace(entity=entity, whose=whose, title=title)]
+        return [] if whose == Whose.OTHER else [_Offer(entity, whose, title)]
 
-    def _implied_entity(self, clause: TermClause, title: str, whose: Whose) -> tuple[int, Whose]:
+    def _implied_entity(self, clause: TermClause, title: str, whose: int) -> tuple[int, int]:
         """ "Acme names X CEO", and "Chile's president appoints X prime minister"."""
         sentence, passage = clause.sentence, self._passage
         possible = passage.types_with(title)
         if clause.chooser and not sentence.is_person(clause.chooser):
-            mention = int(passage.mention_at[sentence.head[clause.chooser]])
+            mention = sentence.mention(clause.chooser)
             lawmakers = not sentence.classes["legislature"].isdisjoint(sentence.words(clause.chooser))
-            if passage.mentions.type[mention] in possible and not lawmakers:
+            if passage.mentions.type.item(mention) in possible and not lawmakers:
                 return mention, Whose.STATED
             whose = Whose.COUNTRY if lawmakers and whose == Whose.OPEN else whose
-        for unit in (clause.leaver, clause.chooser, clause.comer):
-            for row in map(self._row, self._at(sentence.head[unit]) if unit else ()):
-                is_place = (
-                    whose != Whose.BODY
-                    and row.entity >= 0
-                    and passage.mention_kind[row.entity] in (Kind.COUNTRY, Kind.DEMONYM)
-                )
+        for unit in filter(None, (clause.leaver, clause.chooser, clause.comer)):
+            for row in map(self._row, self._at(sentence.head[unit])):
+                if row.entity < 0 or passage.mentions.type.item(row.entity) not in possible:
+                    continue
+                kind = passage.mention_kind.item(row.entity)
+                is_place = whose != Whose.BODY and kind in (Kind.COUNTRY, Kind.DEMONYM)
                 inside = english.is_office(row.role) and not english.read_title(row.title).has("past")
-                fits = row.entity >= 0 and passage.mentions.type[row.entity] in possible
-                if fits and (is_place or (inside and unit != clause.comer)):
+                if is_place or (inside and unit != clause.comer):
                     return row.entity, Whose.GIVEN
         # "Chile's president resigns. X becomes acting president" fills the post that was left.
         for leaver in self._leavers[sentence.document] if clause.comer and sentence.is_brief else ():
@@ -329,54 +342,26 @@ class Handovers:
         sworn = clause.start == "sworn_in" and whose == Whose.OPEN and english.role(title) == "president"
         return -1, Whose.COUNTRY if sworn else whose
 
-    def _readings(self, clause: TermClause, part: str, mention: int, offered: list[Reading]) -> list[Reading]:
-        sentence, found = clause.sentence, []
-        for source in offered:
-            inherited = bool(source.role)
-            whose = Whose.GIVEN if inherited and source.entity >= 0 else source.whose
-            pattern, start, end = self._pattern(clause, part, source.entity if whose == Whose.STATED else -1)
-            place = sentence.head[getattr(clause, part)]
-            for role, wording, context in roles_of(source.title, pattern):
-                if role == source.role or not inherited:
-                    context = clause.context(part) or context
-                    own = source._replace(value=mention, whose=whose, role=role, pattern=wording)
-                    found.append(own._replace(context=context, place=place, start=start, end=end))
-        return found
+    def _readings(
+        self, clause: TermClause, part: str, mention: int, offered: list[_Offer]
+    ) -> Iterator[Reading]:
+        place, told = clause.sentence.head[getattr(clause, part)], clause.context(part)
+        for entity, whose, title, inherited in offered:
+            whose = Whose.GIVEN if inherited and entity >= 0 else whose
+            pattern, start, end = pattern_of(clause, part, entity if whose == Whose.STATED else -1)
+            for role, wording, context in roles_of(title, pattern):
+                if role == inherited or not inherited:
+                    yield Reading(
+                        mention, entity, whose, role, title, wording, told or context, place, start, end
+                    )
 
-    def _pattern(self, clause: TermClause, part: str, entity: int) -> tuple[str, int, int]:
-        """The clause's people, verb and post, with the small words before them but no asides or dates."""
-        sentence = clause.sentence
-        people = {getattr(clause, each): each for each in ("holder", "comer", "leaver")}
-        chosen = {
-            *people,
-            clause.verb,
-            clause.post,
-            clause.vote,
-            *clause.wording,
-            *sentence.helpers(clause.verb),
-        }
-        if entity >= 0:
-            chosen |= {
-                unit
-                for unit in (clause.entity, clause.chooser)
-                if self._passage.mention_at[sentence.head[unit]] == entity
-            }
-        if clause.vote and sentence.text[clause.vote + 1] in sentence.classes["ballot"]:
-            chosen.add(clause.vote + 1)
-        for unit in (clause.post, clause.entity):
-            while unit > 1 and sentence.text[unit - 1] in _INTRODUCING:
-                chosen.add(unit := unit - 1)
-        kept = sorted(unit for unit in chosen if unit and sentence.kind[unit] != Kind.DATE)
-        words: list[str] = []
-        for unit in kept:
-            if unit in people:
-                words.append(VALUE if people[unit] == part else f"${self._person_type}")
-            else:
-                words += self._passage.pattern_words(
-                    sentence.start[unit], sentence.end[unit], {entity: ENTITY} if entity >= 0 else {}
-                )
-        return " ".join(words), sentence.start[kept[0]], sentence.end[kept[-1]]
 
-    @cached_property
-    def _person_type(self) -> str:
-        return next(each.name.lower() for each in self._passage.types if each.is_person)
+def _named_posts(
+    units: Units, posts: Posts, clauses: Sequence[TermClause]
+) -> dict[int, tuple[int, int, str]]:
+    """The entity, its source and the title of each post that a clause names, by the post's head."""
+    heads = [clause.sentence.head[clause.post] for clause in clauses if clause.post]
+    chosen = posts.head.searchsorted(np.array(heads, np.intp))
+    titles = (title.lstrip() for title in posts.titles(units, chosen).to_pylist())
+    found = zip(posts.entity[chosen].tolist(), posts.whose[chosen].tolist(), titles, strict=True)
+    return dict(zip(heads, found, strict=True))

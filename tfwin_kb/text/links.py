@@ -28,13 +28,13 @@ _PARTS = ("team", "desk", "office", "staff", "store", "unit", "division", "arm",
 def find_links(
     passage: Passage, relation: Relation, taken: np.ndarray
 ) -> tuple[Readings, list[Edge], Units] | None:
-    """The readings that the relation adds. The mentions that are `taken` have had their titles read."""
+    """The readings that the relation adds. `taken` marks the mentions that have had their titles read."""
     names = [each.name for each in passage.types]
     is_value, is_entity = (
         (passage.mentions.type == names.index(kind)) & ~np.logical_or(*passage.cut_ends)
         for kind in (relation.value, relation.entity)
     )
-    is_value &= ~_is_first_of_two(passage)
+    is_value &= ~passage.is_first_of_two
     tokens, starts = passage.tokens, passage.mentions.start
     own = relation.nouns | relation.verbs | relation.starts | relation.ends
     seeded = [
@@ -68,17 +68,6 @@ def find_links(
     return readings, edges, units
 
 
-def _is_first_of_two(passage: Passage) -> np.ndarray:
-    """One of two seats or owners is not the one: "based in Lima and Quito", "a unit of Acme and Borex"."""
-    tokens, mentions, kind = passage.tokens, passage.mentions, passage.mention_kind
-    found = tokens.among("and", at=mentions.end) & tokens.among("in", "of", "by", at=mentions.start - 1)
-    found[:-1] &= mentions.start[1:] == mentions.end[:-1] + 1
-    is_place = (kind == Kind.PLACE) | (kind == Kind.COUNTRY)
-    is_like_next = (kind == Kind.BODY) & (np.roll(kind, -1) == Kind.BODY) | is_place & np.roll(is_place, -1)
-    found[-1:] = False
-    return found & is_like_next
-
-
 def _typed(units: Units, rules: Grammar, is_value: np.ndarray, is_entity: np.ndarray) -> Units:
     named = np.flatnonzero((units.kind >= Kind.NAME) & (units.kind <= Kind.PLACE))
     mention = units.mention(named)
@@ -97,10 +86,10 @@ def _linked(units: Units, rules: Grammar, relation: Relation) -> tuple[list[Read
         anchor, pair = found.anchor[number], [found.parts[name][number] for name in ("subject", "object")]
         if says == "mutual" and not relation.symmetric:
             continue
-        first, last = units.breaks[units.breaks.searchsorted(anchor) - 1 :][:2]
+        first, last = units.breaks[units.breaks.searchsorted(anchor) - 1 :][:2].tolist()
         document = int(passage.document[units.mention(pair[0])])
         sentence = Sentence(units, rules, first, last, document)
-        word, verb, context = units.text[anchor], int(anchor - first), ""
+        word, verb, context = sentence.text[anchor - first], int(anchor - first), ""
         if relation.symmetric and word not in relation.nouns:
             pair.sort(reverse=True)  # the first to be named is the entity, as in a seed
         value, entity = units.mention(np.array(pair)).tolist()
@@ -160,6 +149,9 @@ def _seeded(
     opening = min(wanted)
     if not all(patterns.is_mention(word) or tokens.has_word(word) for word in words):
         return []
+    is_title = relation.is_titled and not english.words("title").isdisjoint(words)
+    if is_title:  # the rules have read this title, or found it to be someone else's
+        wanted[value_at] = is_value & ~taken
     first = np.flatnonzero(wanted[opening])
     if not patterns.is_mention(words[opening + 1]):  # few mentions pass this
         first = first[tokens.among(words[opening + 1], at=mentions.end[first])]
@@ -189,14 +181,11 @@ def _seeded(
         ),
         "",
     )
-    if relation.is_titled and not english.words("title").isdisjoint(words):
-        # The rules have read this title with all the words around it, or found it to be someone else's.
+    if is_title:
+        # The rules have read this title with all the words around it.
         beside = partial(tokens.among, *english.words("title", "qualifier", "title_part"), "'s", "of")
-        alive &= (
-            ~np.isin(found[value_at], taken)
-            & ~beside(at=end)
-            & ~(beside(at=start - 1) & ~tokens.opens[start])
-        )
+        after, before = beside(at=np.stack([end, start - 1]))
+        alive &= ~after & ~(before & ~tokens.opens[start])
     else:
         # In "a unit of Acme parent Borex", Acme only says which Borex.
         alive &= ~tokens.among("'s", *relation.nouns, at=end)

@@ -1,5 +1,6 @@
 """A tagged batch, with what the rules look up in it."""
 
+from bisect import bisect_right
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tfwin_kb import english
-from tfwin_kb.arrays import join_spans, spread, to_numpy
+from tfwin_kb.arrays import after, join_spans, spread, to_numpy
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
@@ -60,18 +61,17 @@ class Passage:
         return self._people[mention]
 
     @cached_property
-    def _people(self) -> dict[int, str]:
-        mentions = np.flatnonzero(self.mention_kind == Kind.NAME)
-        return dict(zip(mentions.tolist(), self.names(mentions).tolist(), strict=True))
+    def _people(self) -> list[str]:
+        mentions, names = np.flatnonzero(self.mention_kind == Kind.NAME), np.empty_like(self._names)
+        names[mentions] = self.names(mentions)
+        return names.tolist()
 
     @cached_property
     def entity_keys(self) -> np.ndarray:
         """A number that a document's mentions of one entity mostly share: "Acme Corp" and "Acme"."""
         tokens, mentions = self.tokens, self.mentions
         keys = tokens.word[mentions.start].astype(np.int64)
-        common = np.flatnonzero(
-            tokens.flags[mentions.start] & (lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE)
-        )
+        common = np.flatnonzero(tokens.has(lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE, at=mentions.start))
         last = mentions.end[common] - 1
         last -= (tokens.flags[last] & lx.LEGAL != 0) & (last > mentions.start[common])
         keys[common] += (tokens.word[last] + 1) * len(tokens.vocabulary)
@@ -87,6 +87,15 @@ class Passage:
         bodies = self.mentions.where(asked)
         found[:, asked] = [each(self.tokens, self.in_mention, bodies) for each in (begins_earlier, goes_on)]
         return found[0], found[1] | self._are_branches()
+
+    @cached_property
+    def is_first_of_two(self) -> np.ndarray:
+        """One of two seats or owners is not the one: "based in Lima and Quito", "of Acme and Borex"."""
+        tokens, mentions, kind = self.tokens, self.mentions, self.mention_kind
+        found = tokens.among("and", at=mentions.end) & tokens.among("in", "of", "by", at=mentions.start - 1)
+        found[:-1] &= mentions.start[1:] == mentions.end[:-1] + 1
+        is_place, is_body = (kind == Kind.PLACE) | (kind == Kind.COUNTRY), kind == Kind.BODY
+        return found & (is_body & after(is_body) | is_place & after(is_place))
 
     def _are_branches(self) -> np.ndarray:
         """As in "president of Acme in Peru" and "leader of the Greens in parliament"."""
@@ -110,22 +119,22 @@ class Passage:
         return _types_with(self.naming.gazetteer, english.read_title(title).roles)
 
     def words(self, start: int, end: int) -> list[str]:
-        return self.tokens.spelled[self.tokens.word[start:end]].tolist()
+        return [self._spelled[word] for word in self.tokens.word.data[start:end]]
 
     def texts(self, start: np.ndarray, end: np.ndarray) -> pa.Array:
         return join_spans(self.tokens.vocabulary, self.tokens.word, start, end)
 
     def opens_document(self, document: int, sentence_start: int) -> bool:
-        start = self.tokens.text_starts[document]
-        return bool(sentence_start - start < _LEAD_TOKENS and self.stretch_start(sentence_start) == start)
+        start: int = self.tokens.text_starts.item(document)
+        return sentence_start - start < _LEAD_TOKENS and self.stretch_start(sentence_start) == start
 
     def stretch_start(self, place: int) -> int:
         """The first token from which the text runs to a place with nothing left out."""
-        return int(self._stretch_starts[self._stretch_starts.searchsorted(place, "right") - 1])
+        return self._stretch_starts[bisect_right(self._stretch_starts, place) - 1]
 
     @cached_property
-    def _stretch_starts(self) -> np.ndarray:
-        return np.sort(np.append(self.tokens.text_starts, self.tokens.gaps))
+    def _stretch_starts(self) -> memoryview:
+        return np.sort(np.append(self.tokens.text_starts, self.tokens.gaps)).data
 
     @cached_property
     def is_brief(self) -> np.ndarray:
@@ -138,7 +147,8 @@ class Passage:
         """The pattern of each span of tokens, in which two mentions are the ENTITY (or -1) and the VALUE."""
         vocabulary, words, kept = self._pattern_words
         places, row = spread(start, end), np.repeat(np.arange(len(start)), end - start)
-        places, row = places[kept[places]], row[kept[places]]
+        chosen = np.flatnonzero(kept[places])
+        places, row = places[chosen], row[chosen]
         word, mention = words[places], self.mention_at[places]
         word[(mention == entity[row]) & (mention >= 0)] = len(vocabulary) - 2
         word[mention == value[row]] = len(vocabulary) - 1
@@ -147,29 +157,32 @@ class Passage:
 
     def pattern_words(self, start: int, end: int, slots: dict[int, str]) -> list[str]:
         """Like `patterns`, for one span. `slots` are by mention."""
-        _, words, kept = self._pattern_words
-        spelled = zip(
-            self._pattern_vocabulary[words[start:end]].tolist(),
-            self.mention_at[start:end].tolist(),
-            kept[start:end].tolist(),
-            strict=True,
-        )
-        return [slots.get(mention, word) for word, mention, keep in spelled if keep]
+        spelled, (word, kept, mention) = self._spelled, self._pattern_views
+        return [slots.get(mention[each]) or spelled[word[each]] for each in range(start, end) if kept[each]]
 
     @cached_property
-    def _pattern_vocabulary(self) -> np.ndarray:
-        return np.append(self.tokens.spelled, to_numpy(self._pattern_words[0][len(self.tokens.spelled) :]))
+    def _pattern_views(self) -> tuple[memoryview, ...]:
+        """Python reads single items of these faster than those of arrays."""
+        return tuple(each.data for each in (*self._pattern_words[1:], self.mention_at))
+
+    @cached_property
+    def _spelled(self) -> list[str]:
+        """The vocabulary, and after it the words that only patterns have."""
+        return [*self.tokens.spelled.tolist(), *self._typed_words]
+
+    @property
+    def _typed_words(self) -> list[str]:
+        return [*(f"${each.name.lower()}" for each in self.types), *_TYPED_WORDS]
 
     @cached_property
     def _pattern_words(self) -> tuple[pa.Array, np.ndarray, np.ndarray]:
         """A vocabulary with the types, each token's word in it, and which tokens a pattern has."""
         tokens, flags = self.tokens, self.tokens.flags
-        typed = [*(f"${each.name.lower()}" for each in self.types), *_TYPED_WORDS]
-        vocabulary = pa.concat_arrays([tokens.vocabulary, pa.array(typed)])
+        vocabulary = pa.concat_arrays([tokens.vocabulary, pa.array(self._typed_words)])
         year, ordinal, number, time, *_ = range(len(vocabulary) - len(_TYPED_WORDS), len(vocabulary))
-        word = tokens.word.copy()
+        word = tokens.word.astype(np.int32)
         word[flags & (lx.TIME | lx.FUNCTION | lx.LOWER) == lx.TIME | lx.FUNCTION] = time
-        numbers = np.flatnonzero(flags & lx.NUMBER)
+        numbers = np.flatnonzero(flags & lx.NUMBER != 0)
         word[numbers] = np.select(
             [flags[numbers] & lx.ORDINAL != 0, flags[numbers] & lx.TIME != 0], [ordinal, year], number
         )

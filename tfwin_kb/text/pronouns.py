@@ -1,6 +1,6 @@
 """Whom "he", "she", "him" or "her" stands for."""
 
-import numpy as np
+from bisect import bisect_left, bisect_right
 
 from tfwin_kb.text.rules import Kind
 from tfwin_kb.text.tenses import Sentence
@@ -49,20 +49,23 @@ def _is_oblique(sentence: Sentence, unit: int) -> bool:
 
 def _named_before(sentence: Sentence, pronoun: int, likely: int, others: list[int]) -> int:
     """The one person, but for the `others`, of the nearest sentence that names any."""
-    passage, starts = sentence.passage, sentence.passage.tokens.sentence_starts
-    here = int(starts.searchsorted(sentence.start[0], "right")) - 1
+    passage, starts = sentence.passage, sentence.passage.tokens.sentence_starts.data
+    here = bisect_right(starts, sentence.start[0]) - 1
+    earliest, start = passage.stretch_start(sentence.start[0]), passage.mentions.start.data
+    last = bisect_left(start, sentence.start[pronoun])
     for back in range(min(_SENTENCES_BACK, here) + 1):
-        if starts[here - back] < passage.stretch_start(sentence.start[0]):
+        if starts[here - back] < earliest:
             break
-        first, last = passage.mentions.start.searchsorted([starts[here - back], sentence.start[pronoun]])
-        people = (first + np.flatnonzero(passage.mention_kind[first:last] == Kind.NAME)).tolist()
+        first = bisect_left(start, starts[here - back])
+        kinds = enumerate(passage.mention_kind[first:last].tolist(), first)
+        people = [mention for mention, kind in kinds if kind == Kind.NAME]
         names = {passage.person(each): each for each in reversed(people)}
         for other in others:
             names.pop(passage.person(other), None)
         if likely >= 0 and passage.person(likely) in names:
             return likely
         if names:
-            (mention, *more), start = names.values(), passage.mentions.start
+            mention, *more = names.values()
             word = passage.words(start[mention] - 1, start[mention])[0]
             return -1 if more or word in sentence.classes["preposition"] else mention
     return -1

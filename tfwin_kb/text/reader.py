@@ -115,7 +115,7 @@ class Reader:
                 if relation.titles:  # they change where names begin and end
                     here = Passage(self._own_finders[relation](tokenise(texts)), dates)
                 own, also = _read_offices(here, grammar(relation.office_words), documents)
-                taken = np.append(taken, also) if here is passage else also
+                taken = taken | also if here is passage else also
                 yield here, _only_new(own, common, relation), relation
             if links := find_links(here, relation, taken):
                 yield here, links, relation
@@ -159,8 +159,6 @@ class Reader:
         )
         text = tokens.text_of(readings.place)
         texts = {
-            "read_types": types,
-            "read_pattern": pattern,
             "read_entity": entity,
             "read_alias": alias,
             "read_value": passage.names(readings.value),
@@ -168,6 +166,8 @@ class Reader:
         }
         cited, document = np.unique(chosen[text], return_inverse=True)
         columns = {
+            "read_types": types,
+            "read_pattern": pattern,
             **{name: _encoded(column) for name, column in texts.items()},
             "sentence": _sentences(tokens, readings.place),
             **{
@@ -199,15 +199,17 @@ class Reader:
         value: np.ndarray,
         wording: np.ndarray,
         unplaced: np.ndarray,
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    ) -> tuple[pa.Array, pa.Array, np.ndarray]:
         """Each reading's two types, its pattern, and whether that is a seed, whose spelling it keeps."""
         keys = ((pd.factorize(wording)[0] * 2 + unplaced) * len(names) + entity) * len(names) + value
-        _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
-        kinds = list(zip(names[entity[firsts]], names[value[firsts]], strict=True))
-        spelled = list(map(_pattern, kinds, wording[firsts], unplaced[firsts].tolist()))
+        which, distinct_keys = pd.factorize(keys)
+        rows = np.empty_like(distinct_keys)  # one of each
+        rows[which] = np.arange(len(which))
+        kinds = list(zip(names[entity[rows]], names[value[rows]], strict=True))
+        spelled = list(map(_pattern, kinds, wording[rows], unplaced[rows].tolist()))
         return (
-            np.array(list(map(" ".join, kinds)), object)[which],
-            np.array([self._seeds.get(each, each) for each in spelled], object)[which],
+            _encoded(list(map(" ".join, kinds))).take(which),
+            _encoded([self._seeds.get(each, each) for each in spelled]).take(which),
             np.array([each in self._seeds for each in spelled], bool)[which],
         )
 
@@ -225,7 +227,7 @@ def _with_own_words(passage: Passage, relation: Relation) -> np.ndarray:
 def _read_offices(
     passage: Passage, rules: Grammar, documents: np.ndarray | None = None
 ) -> tuple[Found, np.ndarray]:
-    """What the rules find, and the mentions whose titles they have read or refused."""
+    """What the rules find, and which mentions have titles that they have read or refused."""
     tokens, starts = passage.tokens, passage.mentions.start
     people = np.sort(
         np.append(starts[passage.mention_kind == Kind.NAME], np.flatnonzero(tokens.among("he", "she")))
@@ -238,7 +240,9 @@ def _read_offices(
     units, posts = find_posts(dated, rules)
     units, titled, holders = find_holders(units, posts, rules)
     readings, edges = Handovers(units, posts, titled, find_clauses(units, rules)).readings()
-    return (readings, edges, dated), np.append(holders, readings.value)
+    taken = np.zeros(len(starts), bool)
+    taken[holders] = taken[readings.value] = True
+    return (readings, edges, dated), taken
 
 
 def _only_new(own: Found, common: Found, relation: Relation) -> Found:
@@ -301,5 +305,5 @@ def _sentences(tokens: Tokens, place: np.ndarray) -> pa.Array:
     return tokens.quote(first[firsts], last[firsts]).dictionary_encode().take(which)
 
 
-def _encoded(column: np.ndarray) -> pa.Array:
+def _encoded(column: np.ndarray | list[str]) -> pa.Array:
     return pa.array(column, pa.string()).dictionary_encode()

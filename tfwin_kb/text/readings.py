@@ -64,7 +64,7 @@ class Readings(NamedTuple):
         return type(self)(*(column[chosen] for column in self))
 
     def row(self, number: int) -> Reading:
-        return Reading(*(column.item(number) for column in self))
+        return Reading._make([column.item(number) for column in self])
 
 
 class Edge(NamedTuple):

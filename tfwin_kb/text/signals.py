@@ -17,7 +17,7 @@ from tfwin_kb.text.rules import Kind
 from tfwin_kb.text.tokens import Tokens
 from tfwin_kb.text.units import Units
 from tfwin_kb.time.dates import Date
-from tfwin_kb.time.sentences import Tense, TimeTag, time_tags
+from tfwin_kb.time.sentences import Tense, TimeTag, is_relative, time_tags
 from tfwin_kb.time.words import WEEKDAYS
 
 _TAG_WINDOW = 20  # words on either side of a pair in which its time tag is sought, as in the paper
@@ -41,15 +41,19 @@ _ROW = np.dtype(
 )
 
 
-@lru_cache(maxsize=1 << 16)
 def dates_in(words: str, published: Date | None, tense: Tense) -> tuple[TimeTag, ...]:
-    return tuple(time_tags(f" {words} ", published, tense))
+    spaced = f" {words} "
+    return _tags(spaced, published if is_relative(spaced) else None, tense)
+
+
+@lru_cache(maxsize=1 << 16)
+def _tags(spaced: str, published: Date | None, tense: Tense) -> tuple[TimeTag, ...]:
+    return tuple(time_tags(spaced, published, tense))
 
 
 def other_time_dates(units: Units, sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The DATE units of some sentences that are over, well before their documents; and which by years."""
-    dates = np.flatnonzero(units.kind == Kind.DATE)
-    dates = dates[among(np.searchsorted(units.breaks, dates), sentences)]
+    dates = units.dates[among(np.searchsorted(units.breaks, units.dates), sentences)]
     passage = units.passage
     # Most dates are days of the week, which are never long ago. Nor is "last week".
     dates = dates[~passage.tokens.among(*WEEKDAYS, "week", at=units.end[dates] - 1)]
@@ -153,7 +157,7 @@ def _nearest_dates(
     passage: Passage, readings: Readings, chosen: np.ndarray, units: Units
 ) -> list[tuple[int, ...]]:
     """The paper's `tag` signal: the nearest date in the sentence."""
-    tokens, dates = passage.tokens, np.flatnonzero(units.kind == Kind.DATE)
+    tokens, dates = passage.tokens, units.dates
     dates = dates[~tokens.among("/", at=units.start[dates] - 1)]  # a diary's two clocks: "1130/1530"
     if not len(dates):
         return []

@@ -1,5 +1,6 @@
 """A sentence at close range, and whether a verb of it tells of something that has happened."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
 
@@ -31,13 +32,19 @@ class Sentence:
     def __init__(self, units: Units, grammar: Grammar, first: int, last: int, document: int) -> None:
         self.passage, self.classes = units.passage, grammar.classes
         self.first, self.document = first, document
-        self.text: list[str] = units.text[first : last + 1].tolist()
-        self.kind: list[int] = units.kind[first : last + 1].tolist()
-        self.start: list[int] = units.start[first : last + 1].tolist()
-        self.end: list[int] = units.end[first : last + 1].tolist()
-        self.head: list[int] = units.head[first : last + 1].tolist()
+        kind, word, start, end, head = units.views
+        own, phrases = slice(first, last + 1), units.phrases
+        self.text = [phrases[each] for each in word[own]]
+        self.kind = kind[own].tobytes()
+        self.start, self.end, self.head = start[own], end[own], head[own]
         self.published = self.passage.published[document]
-        self.is_brief = bool(self.passage.is_brief[document])
+        self.is_brief: bool = self.passage.is_brief.item(document)
+
+    def dates(self, first: int = 0, last: int | None = None) -> Iterator[int]:
+        """The DATE units, of all or of some."""
+        while (unit := self.kind.find(Kind.DATE, first, last)) >= 0:
+            yield unit
+            first = unit + 1
 
     def words(self, unit: int) -> list[str]:
         return self.passage.words(self.start[unit], self.end[unit])
@@ -54,8 +61,9 @@ class Sentence:
 
     def is_headline(self) -> bool:
         tokens = self.passage.tokens
-        unstopped = self.start[0] == tokens.text_starts[self.document] and self.text[-2] not in (".", ")")
-        return bool(unstopped or tokens.flags[self.start[0]] & lx.HEADLINE)
+        is_first = self.start[0] == tokens.text_starts.item(self.document)
+        unstopped = is_first and self.text[-2] not in (".", ")")
+        return bool(unstopped or tokens.flags.item(self.start[0]) & lx.HEADLINE)
 
     def helpers(self, verb: int) -> range:
         """The auxiliaries, adverbs and dates before a verb. Two participles may share them."""
@@ -137,10 +145,11 @@ class Sentence:
         if (
             helpers & {"re", "again"}
             or "again" in after[:4]
-            or english.words("passing") & {*helpers, *after[:1]}
+            or not english.words("passing").isdisjoint([*helpers, *after[:1]])
         ):
             return True
-        for unit, word in enumerate(after, verb + 1):
+        may_count = "time" in after or not self.classes["mandate"].isdisjoint(after)
+        for unit, word in enumerate(after if may_count else after[:2], verb + 1):
             if word in self.classes["joining"] and self.text[unit + 1] not in self.classes["further"]:
                 break
             if (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from tfwin_kb import english
@@ -18,6 +19,7 @@ _JUST_NOW, _LATELY = 2, 30
 _RECENT = 7  # days within which a dated event is still news
 _REACH = 16  # units between a verb's phrase and its date, at most
 _ANNOUNCEMENTS = ("appointed", "elected", "resigns")
+_NEW_CLAUSE = frozenset({"who", "which", "while", "after", ";"})
 _FIGURES = frozenset({Kind.NUMBER, Kind.YEAR})
 _YEAR = re.compile(r"\d{4}")
 _LONG_AGO = re.compile(r"\d0'?s\b|^ago$")  # "in the 1990s", "long ago"
@@ -58,7 +60,7 @@ def _taking_effect(sentence: Sentence, unit: int, mood: Mood, announced: When | 
 
 
 def tense_of(mood: Mood, otherwise: Tense) -> Tense:
-    return {Mood.PLANNED: Tense.FUTURE, Mood.PAST: Tense.PAST}.get(mood, otherwise)
+    return Tense.PAST if mood == Mood.PAST else Tense.FUTURE if mood == Mood.PLANNED else otherwise
 
 
 def tags_of(sentence: Sentence, unit: int, tense: Tense) -> tuple[TimeTag, ...]:
@@ -68,7 +70,8 @@ def tags_of(sentence: Sentence, unit: int, tense: Tense) -> tuple[TimeTag, ...]:
 def is_recent(sentence: Sentence, when: When | None) -> bool:
     if when is None or when.date is None:
         return when is not None
-    return bool(sentence.published and abs(Span.of(when.date).middle - sentence.published.first) <= _RECENT)
+    middle = Span(when.date.first, when.date.last).middle
+    return bool(sentence.published and abs(middle - sentence.published.first) <= _RECENT)
 
 
 def is_ahead(sentence: Sentence, when: When | None) -> bool:
@@ -81,16 +84,16 @@ def _dates_of(sentence: Sentence, mood: Mood, subject: int, verb: int, last: int
     text, kind = sentence.text, sentence.kind
     if mood == Mood.NOW and subject <= 3 and kind[1] == Kind.DATE and _YEAR.fullmatch(sentence.words(1)[-1]):
         yield 1  # a line of a chronology: "2000 - X succeeds Y in May"
-    for unit in range(verb + 1, min(last + _REACH, len(text) - 1)):
-        if unit >= last and _ends_clause(sentence, unit):
+    for unit in sentence.dates(verb + 1, last + _REACH):
+        if any(_ends_clause(sentence, each) for each in range(max(last, verb + 1), unit)):
             break
-        if kind[unit] == Kind.DATE and _says_when(sentence, unit):
+        if _says_when(sentence, unit):
             yield unit
     if mood == Mood.PLANNED:  # "said on Monday that he will" dates the saying
         return
-    yield from (
-        unit for unit in sentence.helpers(verb) if kind[unit] == Kind.DATE and _says_when(sentence, unit)
-    )
+    for unit in sentence.dates(sentence.helpers(verb).start, verb):
+        if _says_when(sentence, unit):
+            yield unit
     opener = subject - 1
     while opener > 0 and text[opener] in ("the", ",", "-", ":", "when"):
         opener -= 1
@@ -110,13 +113,8 @@ def _ends_clause(sentence: Sentence, unit: int) -> bool:
     word, kind = sentence.text[unit], sentence.kind
     if word == ",":  # but for one that sets off a date at the clause's end
         return kind[unit + 1] != Kind.DATE or kind[unit + 2] not in (Kind.MARK, Kind.BREAK)
-    is_infinitive = word == "to" and kind[unit + 1] == Kind.PLAIN
-    return (
-        is_infinitive
-        or word in _breaks()
-        or sentence.has("joining", unit, unit + 1)
-        or sentence.has("saying", unit, unit + 1)
-    )
+    is_infinitive, classes = word == "to" and kind[unit + 1] == Kind.PLAIN, sentence.classes
+    return is_infinitive or word in _breaks() or word in classes["joining"] or word in classes["saying"]
 
 
 def _says_when(sentence: Sentence, unit: int) -> bool:
@@ -145,16 +143,16 @@ def _says_when(sentence: Sentence, unit: int) -> bool:
 
 def _effective_date(sentence: Sentence, verb: int, last: int) -> int:
     """The DATE unit of "effective May 1" after a verb, or 0."""
-    for unit in range(verb + 1, len(sentence.text)):
-        if sentence.kind[unit] == Kind.DATE:
-            words = sentence.words(unit)
-            opens = {" ".join(words[:length]) for length in (1, 2, 3)} & sentence.classes["effective"]
-            # "Was appointed from May 1" tells of a day that may be still to come.
-            is_deferred = words[0] == "from" and sentence.text[verb] in english.words(*_ANNOUNCEMENTS)
-            if opens or is_deferred or (words == ["immediately"] and unit == last):
-                return unit
-        elif unit >= last and sentence.text[unit] in ("who", "which", "while", "after", ";"):
+    for unit in sentence.dates(verb + 1):
+        if not _NEW_CLAUSE.isdisjoint(sentence.text[max(last, verb + 1) : unit]):
             break
+        words = sentence.words(unit)
+        openings = accumulate(words[:3], "{} {}".format)
+        # "Was appointed from May 1" tells of a day that may be still to come.
+        is_deferred = words[0] == "from" and sentence.text[verb] in english.words(*_ANNOUNCEMENTS)
+        is_at_once = words == ["immediately"] and unit == last
+        if is_deferred or is_at_once or not sentence.classes["effective"].isdisjoint(openings):
+            return unit
     return 0
 
 
@@ -163,8 +161,8 @@ def _dated(sentence: Sentence, unit: int, mood: Mood, verb: int) -> When | None:
     tags = tags_of(sentence, unit, tense)
     if len(tags) != 1:
         return None
-    has_year = str(tags[0].date.year) in sentence.words(unit)
-    if mood == Mood.NOW and has_year and sentence.published and tags[0].date == Date(sentence.published.year):
+    has_year = mood == Mood.NOW and str(tags[0].date.year) in sentence.words(unit)
+    if has_year and sentence.published and tags[0].date == Date(sentence.published.year):
         return When(None) if sentence.is_brief else None  # "wins in the 2001 election" is the day's news
     if mood == Mood.NOW and unit > verb and not has_year:
         is_news = sentence.is_brief or sentence.is_headline()
@@ -172,13 +170,14 @@ def _dated(sentence: Sentence, unit: int, mood: Mood, verb: int) -> When | None:
             return None
         if not (is_news and tags[0].date.day):  # "takes over in May" is a plan
             tense, tags = Tense.FUTURE, tags_of(sentence, unit, Tense.FUTURE) or tags
+    span = tags[0].span
     if published := sentence.published:
-        if tags[0].span.first > published.last and mood in (Mood.PAST, Mood.PERFECT, Mood.NONE):
+        if span.first > published.last and mood in (Mood.PAST, Mood.PERFECT, Mood.NONE):
             return None
-        if tags[0].span.last < published.first and tense == Tense.FUTURE:
+        if span.last < published.first and tense == Tense.FUTURE:
             return None
     # In "agreed to step down on Monday", the day of the document is that of the agreeing.
-    is_later = not published or tags[0].span.last > published.last
+    is_later = not published or span.last > published.last
     return When(tags[0].date, tags[0].slack, tense == Tense.FUTURE and is_later)
 
 
@@ -227,9 +226,8 @@ def _has_other_date(sentence: Sentence) -> bool:
 
 
 def _all_dates(sentence: Sentence) -> Iterator[TimeTag]:
-    for unit, kind in enumerate(sentence.kind):
-        if kind == Kind.DATE:
-            yield from tags_of(sentence, unit, Tense.PAST)
+    for unit in sentence.dates():
+        yield from tags_of(sentence, unit, Tense.PAST)
 
 
 @cache

@@ -1,7 +1,7 @@
 """The one grammar of dates: `spellings`, compiled for cells, for sentences or for questions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from tfwin_kb.time.spellings import CELL, PARTS, QUESTION, SLOTS, SPELLINGS, Spe
 __all__ = ["DateError", "Found", "find_all", "read_start", "spaced", "vocabulary"]
 
 _TOKEN = re.compile(r"[0-9]+(?:st|nd|rd|th|s)(?![a-z])|[0-9]+|'s\b|[^\W\d_]+|\S")
+_GROUP_NAME = re.compile(r"\?P<(\w+)>")
 _PART = rf"(?:(?P<part>{PARTS}) (?:- )?(?:the )?)??"
 
 
@@ -48,7 +49,7 @@ def read_start(text: str, place: str) -> Found | None:
         if place in spelling.places and all(not tokens.isdisjoint(each) for each in _needs(spelling.form)):
             expression = _expression(spelling.form, place)
             if match := expression.fullmatch(text) if place == CELL else expression.match(text):
-                return _found(spelling, match, place)
+                return _found(spelling, match, match.re.groupindex, place)
     return None
 
 
@@ -58,22 +59,20 @@ def find_all(text: str, place: str) -> Iterator[Found]:
     start = end = 0
     for token in text.split(" "):
         if start >= end and (token in known or token[:1].isdigit()) and (hit := finder.match(text, start)):
-            spelling, end = spellings[(hit.lastindex or 0) - 1], hit.end()
-            match = _expression(spelling.form, place).match(text, start)
-            assert match
-            yield _found(spelling, match, place)
+            (spelling, groups), end = spellings[hit.lastindex or 0], hit.end()
+            yield _found(spelling, hit, groups, place)
         start += len(token) + 1
 
 
 @cache
 def vocabulary(place: str) -> set[str]:
     """The words that the place's spellings are made of."""
-    forms = " ".join(_source(each.form, place, named=False) for each in SPELLINGS if place in each.places)
-    return set(re.findall(r"(?<!\\)[a-z][a-z0-9]*", f"{forms} {PARTS}"))
+    forms = " ".join(_source(each.form, place) for each in SPELLINGS if place in each.places)
+    return set(re.findall(r"(?<!\\)[a-z][a-z0-9]*", f"{_GROUP_NAME.sub('', forms)} {PARTS}"))
 
 
-def _found(spelling: Spelling, match: re.Match[str], place: str) -> Found:
-    slots = {name: text for name, text in match.groupdict().items() if text}
+def _found(spelling: Spelling, match: re.Match[str], groups: Mapping[str, int], place: str) -> Found:
+    slots = {name: text for name, group in groups.items() if (text := match[group])}
     if "unit" in slots:
         slots["unit"] = slots["unit"].removesuffix("s")
     return Found(spelling, match.start(), match.end() - 1, slots, place)
@@ -88,18 +87,26 @@ def _needs(form: str) -> list[set[str]]:
 
 @cache
 def _expression(form: str, place: str) -> re.Pattern[str]:
-    return re.compile(_PART * (place != CELL) + _source(form, place, named=True), re.ASCII)
+    return re.compile(_PART * (place != CELL) + _source(form, place), re.ASCII)
 
 
 @cache
-def _finder(place: str) -> tuple[list[Spelling], re.Pattern[str]]:
-    """The place's spellings, and one expression for all. Its last group's number tells which has matched."""
-    spellings = [each for each in SPELLINGS if place in each.places]
-    choices = "|".join(f"{_source(each.form, place, named=False)}()" for each in spellings)
-    return spellings, re.compile(f"{_PART.replace('?P<part>', '?:')}(?:{choices})", re.ASCII)
+def _finder(place: str) -> tuple[dict[int, tuple[Spelling, dict[str, int]]], re.Pattern[str]]:
+    """One expression for all the place's spellings, each of which ends with an empty group.
+
+    Under that group's number stand the spelling and the numbers of its slots' groups.
+    """
+    spellings, choices, last = {}, [], 1  # the first group is the part
+    for spelling in (each for each in SPELLINGS if place in each.places):
+        source = _source(spelling.form, place)
+        groups = {name: number for number, name in enumerate(_GROUP_NAME.findall(source), last + 1)}
+        last += len(groups) + 1
+        spellings[last] = spelling, {"part": 1, **groups}
+        choices.append(f"{_GROUP_NAME.sub('', source)}()")
+    return spellings, re.compile(f"{_PART}(?:{'|'.join(choices)})", re.ASCII)
 
 
-def _source(form: str, place: str, named: bool) -> str:
+def _source(form: str, place: str) -> str:
     """A form as a regular expression that ends with a space."""
     pieces = []
     for element in form.split():
@@ -107,7 +114,7 @@ def _source(form: str, place: str, named: bool) -> str:
         if word.startswith("<"):
             slot = SLOTS[name := word.strip("<>")]
             choices = slot if isinstance(slot, str) else slot[place]
-            piece = f"(?P<{name}>{choices}) " if named and name != "mark" else f"(?:{choices}) "
+            piece = f"(?P<{name}>{choices}) " if name != "mark" else f"(?:{choices}) "
         else:
             piece = f"(?:{'|'.join(re.escape(each).replace('_', ' ') for each in word.split('|'))}) "
         pieces.append(piece if word == element else f"(?:{piece})?")

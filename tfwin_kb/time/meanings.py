@@ -1,6 +1,7 @@
 """What the spellings of dates mean. Each function turns the filled slots of a spelling into a stretch."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from tfwin_kb.time import calendar, words
@@ -50,6 +51,7 @@ class Stretch(NamedTuple):
     kind: str = ""  # "range" if it runs from the one to the other; "lasting" if it began then and goes on
 
     @classmethod
+    @lru_cache(maxsize=1 << 14)
     def of(cls, date: Date) -> Self:
         if not (date.year and date.is_in_calendar):
             raise DateError("is not in the calendar")
@@ -61,7 +63,7 @@ class Stretch(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return Span.between(self.first, self.last)
+        return Span(self.first.first, self.last.last)
 
     def __str__(self) -> str:
         return str(self.first) if self.first == self.last else f"{self.first}/{self.last}"
@@ -175,8 +177,13 @@ def near_day(slots: Slots, context: Context) -> Stretch:
 def calendar_unit(slots: Slots, context: Context) -> Stretch:
     """Last, this or next year, and the like. Without a step it is the one before last."""
     unit, steps = slots["unit"], words.STEPS.get(slots.get("step", ""), -2)
-    precision, size, _ = UNITS[unit]
-    now = context.today(precision).at(precision)
+    precision = UNITS[unit][0]
+    return _unit_from(context.today(precision).at(precision), unit, steps)
+
+
+@lru_cache(maxsize=1 << 14)
+def _unit_from(now: Date, unit: str, steps: int) -> Stretch:
+    size = UNITS[unit][1]
     elapsed = calendar.weekday(now.first) if unit == "week" else (now.year - (unit == "century")) % size
     first = now.shifted(steps * size - elapsed)
     return Stretch(first, first.shifted(size - 1))
@@ -235,6 +242,7 @@ def up_to_now(slots: Slots, context: Context) -> Stretch:
     return Stretch(Stretch.of(now.shifted(-size * _count(slots), precision)).first, now)
 
 
+@lru_cache(maxsize=1 << 12)
 def part_of(whole: Stretch, part: str, exact: bool = False) -> Stretch:
     """Its early, middle or late part, a half, or an end. An `exact` end is a single date."""
     first, last, _ = whole
@@ -273,9 +281,10 @@ def _month_and_day(slots: Slots) -> tuple[int, int]:
     if "feast" in slots:
         return words.FEASTS[slots["feast"]]
     month, day = slots.get("month") or slots.get("mm"), slots.get("day") or slots.get("dd")
-    if any(each and not number(each) for each in (month, day)):  # 0 would pass for "not known"
+    numbers = number(month) if month else 0, number(day) if day else 0
+    if (month and not numbers[0]) or (day and not numbers[1]):  # 0 would pass for "not known"
         raise DateError("is not in the calendar")
-    return number(month) if month else 0, number(day) if day else 0
+    return numbers
 
 
 def _months(month: int, count: int, slots: Slots, context: Context) -> Stretch:

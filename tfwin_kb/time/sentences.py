@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from enum import StrEnum
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from tfwin_kb.time import grammar
@@ -29,6 +30,7 @@ _QUANTITY_AFTER = re.compile(
 )
 _STILL_RUNNING = (" - present ", " - ) ")
 _RANGE_LINKS = frozenset({"-", "/", "to", "until", "till", "through"})
+_LINKS = _RANGE_LINKS | {"and"}
 # The word that governs a date, past the small words between them: "with effect from", "until at least the".
 _PREPOSITION = re.compile(
     r" (effective|with effect|as of|as from|starting|beginning|since|until|till|through|by|between)"
@@ -69,7 +71,19 @@ class TimeTag(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return Span.of(self.date).widened(self.slack)
+        return Span(self.date.first - self.slack, self.date.last + self.slack)
+
+
+class _Time(NamedTuple):
+    """A spelling, with all that its words tell before the document's date and the tense are known."""
+
+    found: Found
+    preposition: str
+    edge: str
+    is_weekday: bool
+    is_deferred: bool  # as in "postponed until Monday"
+    is_third: bool  # "early", "mid" or "late"
+    lender: Found | None  # the linked month after it, where it is a month without a year
 
 
 def time_tags(
@@ -80,37 +94,44 @@ def time_tags(
     A relative date needs a document's date that is at least as precise. `tense` may be a function of a date's
     place in the words.
     """
-    found = _times(words)
     tags: list[TimeTag] = []
-    for place, time in enumerate(found):
-        preposition = _preposition(words, time.start)
-        clause = tense if isinstance(tense, Tense) else tense(time.start)
-        context = _context(words, time, preposition, published, clause)
+    for time in _times(words):
+        found = time.found
+        clause = tense(found.start) if callable(tense) else tense
+        context = _context(time, published, clause)
         try:
-            stretch = _read(words, time, found[place + 1 : place + 2], context)
+            stretch = _read(time, context)
             if (
                 stretch.kind == "lasting"
                 and clause != Tense.PERFECT
-                and " the " not in words[time.start : time.end]
+                and " the " not in words[found.start : found.end]
             ):
                 continue  # "ruled for eight years" does not say which
-            if preposition == "by" and published and context.direction > 0:  # any time until then
+            if time.preposition == "by" and published and context.direction > 0:  # any time until then
                 stretch = Stretch(min(published, stretch.first), stretch.last)
-            elif time.slots.get("step") == "this" and stretch.first != stretch.last:
+            elif found.slots.get("step") == "this" and stretch.first != stretch.last:
                 stretch = _on_its_side(stretch, context)
-            new = _tags(time, stretch, _edge(words, time, preposition))
+            new = _tags(time, stretch)
         except DateError:
             continue
         if tags and len(new) == 1 and _is_range(words, tags[-1], new[0]):
-            head = tags.pop()._replace(end=time.end, edge="start")
+            head = tags.pop()._replace(end=found.end, edge="start")
             new = [head, new[0]._replace(start=head.start, edge="end")]
         tags += new
     return tags
 
 
+@lru_cache(maxsize=1 << 14)
+def is_relative(words: str) -> bool:
+    """Whether the document's date may matter to `time_tags`, as it does not where each year is in figures."""
+    return any(
+        time.preposition == "by" or not time.found.slots.get("year", "").isdigit() for time in _times(words)
+    )
+
+
 def names_a_time(words: str) -> bool:
     """Whether the words speak of a time, even one that gives no date, such as "years ago" or "that month"."""
-    return any(time.spelling.name not in ("in so long", "for so long") for time in _times(words))
+    return any(time.found.spelling.name not in ("in so long", "for so long") for time in _times(words))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -127,13 +148,32 @@ def with_slack(span: Span) -> tuple[Date, int]:
 
 
 @lru_cache(maxsize=1 << 14)  # the same words come with many documents' dates
-def _times(words: str) -> list[Found]:
+def _times(words: str) -> list[_Time]:
+    found = _spelled_times(words)
+    return [_among_its_words(words, *pair) for pair in zip_longest(found, found[1:])]
+
+
+def _among_its_words(words: str, time: Found, following: Found | None) -> _Time:
+    slots, preposition = time.slots, _preposition(words, time.start)
+    is_linked = following and _link(words, time.end, following.start) in _LINKS and "month" in following.slots
+    return _Time(
+        time,
+        preposition,
+        _edge(words, time, preposition),
+        slots.keys() == {"weekday"},
+        preposition in _ENDING and bool(_DEFERRING.search(words, 0, time.start)),
+        slots.get("part", "").startswith(("early", "mid", "late")),
+        following if is_linked and "month" in slots and not slots.keys() & {"year", "step"} else None,
+    )
+
+
+def _spelled_times(words: str) -> list[Found]:
     """The spellings that are times where they stand, and not numbers, verbs or names."""
     times: list[Found] = []
     for time in grammar.find_all(words, SENTENCE):
         spelling, slots = time.spelling, time.slots
         earlier = ["", "", *words[max(0, time.start - 24) : time.start].split()]
-        follows_time = bool(times) and _link(words, times[-1].end, time.start) in {"and", *_RANGE_LINKS}
+        follows_time = bool(times) and _link(words, times[-1].end, time.start) in _LINKS
         if spelling.only_after and not (
             earlier[-1] in spelling.only_after.split() or follows_time or "part" in slots
         ):
@@ -173,13 +213,12 @@ def _link(words: str, end: int, start: int) -> str:
     return words[end:start].strip().removesuffix(" the") if start - end < 16 else ""
 
 
-def _context(words: str, time: Found, preposition: str, published: Date | None, tense: Tense) -> Context:
+def _context(time: _Time, published: Date | None, tense: Tense) -> Context:
     """Which way a date without a year lies from the document's."""
-    direction = _DIRECTIONS[tense]
-    is_weekday = time.slots.keys() == {"weekday"}
+    direction, preposition, is_weekday = _DIRECTIONS[tense], time.preposition, time.is_weekday
     if preposition == "since":
         direction = -1
-    elif preposition in _ENDING and (direction >= 0 or _DEFERRING.search(words, 0, time.start)):
+    elif preposition in _ENDING and (direction >= 0 or time.is_deferred):
         direction = 1
     elif preposition == "as of" and direction <= 0 and not is_weekday:
         direction = 0
@@ -193,14 +232,11 @@ def _context(words: str, time: Found, preposition: str, published: Date | None, 
     return Context(published, direction)
 
 
-def _read(words: str, time: Found, following: list[Found], context: Context) -> Stretch:
+def _read(time: _Time, context: Context) -> Stretch:
     """In "from March to June 2005", the first date takes its year from the second."""
-    if "month" in time.slots and not time.slots.keys() & {"year", "step"}:
-        for second in following:
-            is_linked = _link(words, time.end, second.start) in {"and", *_RANGE_LINKS}
-            if is_linked and "month" in second.slots and ("year" in second.slots or context.direction < 0):
-                return time.read(Context(second.read(context).last, -1))
-    return time.read(context)
+    if time.lender and ("year" in time.lender.slots or context.direction < 0):
+        context = Context(time.lender.read(context).last, -1)
+    return time.found.read(context)
 
 
 def _on_its_side(stretch: Stretch, context: Context) -> Stretch:
@@ -216,22 +252,17 @@ def _edge(words: str, time: Found, preposition: str) -> str:
     return "end" if preposition in _ENDING else ""
 
 
-def _tags(time: Found, stretch: Stretch, edge: str) -> list[TimeTag]:
-    if stretch.kind == "range":
-        return [
-            TimeTag(time.start, time.end, date, side)
-            for date, side in zip(stretch[:2], ("start", "end"), strict=True)
-        ]
+def _tags(time: _Time, stretch: Stretch) -> list[TimeTag]:
+    start, end, (first, last, kind) = time.found.start, time.found.end, stretch
+    if kind == "range":
+        return [TimeTag(start, end, first, "start"), TimeTag(start, end, last, "end")]
     # Nobody can say where "early 1986" ends, but it is surely 1986.
-    is_third = time.slots.get("part", "").startswith(("early", "mid", "late"))
-    whole = stretch.first if stretch.first == stretch.last else None
-    if is_third:
-        whole = stretch.span.finest_date()
+    whole = stretch.span.finest_date() if time.is_third else first if first == last else None
     date, slack = (whole, 0) if whole else with_slack(stretch.span)
     if slack > _LONGEST_SLACK or date.year < 1:
         raise DateError("is too vague")
-    lasting = stretch.kind == "lasting"
-    return [TimeTag(time.start, time.end, date, "start" if lasting else edge, slack, lasting)]
+    lasting = kind == "lasting"
+    return [TimeTag(start, end, date, "start" if lasting else time.edge, slack, lasting)]
 
 
 def _is_range(words: str, head: TimeTag, tail: TimeTag) -> bool:

@@ -1,5 +1,7 @@
 """The words that dates are made of, each with its number."""
 
+from functools import lru_cache
+
 from tfwin_kb.time.dates import MONTH_NAMES, WEEKDAY_NAMES
 
 
@@ -59,6 +61,7 @@ _VALUES = (
 )
 
 
+@lru_cache(maxsize=1 << 10)
 def number(word: str) -> int:
     """Of digits ("3", "3rd"), a number or an ordinal in words, or a month."""
     if word[0].isdigit():
