@@ -1,6 +1,7 @@
 """The offices that a corpus speaks of, found from the roles in its observations."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -10,6 +11,7 @@ import pandas as pd
 from tfwin_kb import english, entity_types, keys, mapping
 from tfwin_kb.english.titles import head_of, is_listed_office
 from tfwin_kb.entity_types import EntityType
+from tfwin_kb.groups import first_rows, numbered
 from tfwin_kb.mapping import Attribute
 
 # A title is an office of the corpus once this many documents give it to holders who are each named twice.
@@ -72,17 +74,20 @@ def offices(stored: Stored, top: int | None = None) -> pd.DataFrame:
 
 def _tenures(observations: pd.DataFrame) -> pd.DataFrame:
     """Each role of each person at each entity, with the number of documents that give it."""
-    rows = keys.keyed(observations)[[*_KEY, "document_key", "count"]][
+    observations = keys.keyed(observations)
+    rows = np.flatnonzero(
         (observations["value_type"] == entity_types.person().name)
         & (observations["role"] != "")
         & (observations["entity"] != "")
-    ]
+    )
+    tenure, firsts = numbered(*(observations[name].cat.codes.to_numpy()[rows] for name in _KEY))
+    document = observations["document_key"].to_numpy()[rows]
     # A row from a file of observations has no document, and stands for as many as it counts.
-    cited = rows["document_key"].to_numpy() != 0
-    said = keys.mixed(*(rows[name].cat.codes.to_numpy() for name in _KEY), rows["document_key"].to_numpy())
-    counted = rows.assign(count=np.where(cited, ~pd.Index(said).duplicated(), rows["count"]))
-    tenures = counted.groupby(_KEY, observed=True)["count"].sum().reset_index(name="documents")
-    return tenures.astype(dict.fromkeys(_KEY, "str"))
+    counts = observations["count"].to_numpy()[rows] * (document == 0)
+    once = first_rows(keys.mixed(tenure, document))
+    counts[once] += document[once] != 0
+    tenures = observations[_KEY].take(rows[firsts]).astype("str").reset_index(drop=True)
+    return tenures.assign(documents=np.bincount(tenure, counts).astype("int64"))
 
 
 def _claimed(tenures: pd.DataFrame, attributes: Iterable[Attribute]) -> Iterator[tuple[Attribute, list[int]]]:
@@ -111,9 +116,12 @@ def _offices(tenures: pd.DataFrame, shipped: set[str]) -> Iterable[_Office]:
     holders = tenures.groupby([*office, "entity", "value"])["documents"].sum()
     attested = holders[holders > 1].groupby(office).sum()
     counts, uses = holders.groupby(office).size(), tenures.groupby([*office, "role"])["documents"].sum()
-    for key in attested.index[attested >= LEAST_DOCUMENTS]:
-        roles = uses.loc[key].sort_values(ascending=False, kind="stable")
-        yield _Office(entity_types.of(key[0]), tuple(roles.index), int(counts[key]))
+    roles = defaultdict(list)
+    for kind, name, role in uses.sort_values(ascending=False, kind="stable").index:
+        roles[kind, name].append(role)
+    offices = attested.index[attested >= LEAST_DOCUMENTS]
+    for (kind, name), count in zip(offices, counts[offices].tolist(), strict=True):
+        yield _Office(entity_types.of(kind), tuple(roles[kind, name]), count)
 
 
 def _is_misread(role: str, shipped: set[str]) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tfwin_kb.arrays import spread
-from tfwin_kb.sorting import stable_order
+from tfwin_kb.sorting import distinct, stable_order
 
 
 def starts_run(*columns: np.ndarray) -> np.ndarray:
@@ -36,24 +36,43 @@ def wins_outright(leader: np.ndarray, score: np.ndarray) -> np.ndarray:
 
 def numbered(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The place of each row among the sorted distinct rows of some integer columns; and the first of each."""
+    order, opens = sorted_runs(*columns)
+    ranks, place = opens.astype("int64"), np.empty_like(order)
+    ranks[:1] = 0
+    place[order] = np.cumsum(ranks, out=ranks)  # in place, as an archive's rows are many
+    return place, order.compress(opens)
+
+
+def first_rows(*columns: np.ndarray) -> np.ndarray:
+    """The second half of `numbered`, for less work."""
+    order, opens = sorted_runs(*columns)
+    return order.compress(opens)
+
+
+def sorted_runs(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The stable order of the rows of some integer columns, and where in it a different row starts."""
+    key = _key(*columns) if len(columns) > 1 and len(columns[0]) else columns[0]
+    order = stable_order(key)
+    return order, starts_run(key.take(order))
+
+
+def _key(*columns: np.ndarray) -> np.ndarray:
+    """One number for each row, which sorts as the rows do."""
     key, size = np.zeros(len(columns[0]), "int64"), 1
-    for column in columns if len(key) else ():
+    for column in columns:
         lowest = int(column.min())
         width = int(column.max()) - lowest + 1
         # Renumbering keeps the key short enough to be sorted together with the row's place.
         if size > len(key) and size * width * len(key) >= 2**62:
             key, firsts = numbered(key)
             size = len(firsts)
-        key *= width
+        if size > 1:
+            key *= width
         key += column
-        key -= lowest
+        if lowest:
+            key -= lowest
         size *= width
-    order = stable_order(key)
-    ordered = key.take(order)
-    opens = starts_run(ordered)
-    ordered[:], ordered[:1] = opens, 0  # in place, as an archive's rows are many
-    key[order] = np.cumsum(ordered, out=ordered)
-    return key, order[opens]
+    return key
 
 
 def greatest(group: np.ndarray, values: np.ndarray, size: int, otherwise: float) -> np.ndarray:
@@ -65,6 +84,64 @@ def greatest(group: np.ndarray, values: np.ndarray, size: int, otherwise: float)
 
 def least(group: np.ndarray, values: np.ndarray, size: int, otherwise: float) -> np.ndarray:
     return -greatest(group, -values, size, -otherwise)
+
+
+class Groups:
+    """The rows that agree in some integer columns, numbered as by `numbered`.
+
+    It takes each run of equal rows as one, so it is quick where like rows are neighbours.
+    """
+
+    def __init__(self, *columns: np.ndarray) -> None:
+        self._starts = np.flatnonzero(starts_run(*columns))
+        self._lengths = np.diff(self._starts, append=len(columns[0]))
+        self._of_run, firsts = numbered(*(column.take(self._starts) for column in columns))
+        self.firsts = self._starts[firsts]
+
+    def __len__(self) -> int:
+        return len(self.firsts)
+
+    def spread(self, answers: np.ndarray) -> np.ndarray:
+        """One answer for each group gives one for each row."""
+        return np.repeat(answers.take(self._of_run, axis=0), self._lengths, axis=0)
+
+    def numbers(self) -> np.ndarray:
+        """The group of each row."""
+        return np.repeat(self._of_run, self._lengths)
+
+    def sizes(self) -> np.ndarray:
+        return self._over_runs(np.add, self._lengths, 0)
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        return self._over_runs(np.add, np.add.reduceat(values, self._starts, dtype="int64"), 0)
+
+    def any(self, marks: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(self), bool)
+        found[self._of_run.compress(np.logical_or.reduceat(marks, self._starts))] = True
+        return found
+
+    def least(self, values: np.ndarray) -> np.ndarray:
+        return self._over_runs(np.minimum, np.minimum.reduceat(values, self._starts), values[self.firsts])
+
+    def greatest(self, values: np.ndarray) -> np.ndarray:
+        return self._over_runs(np.maximum, np.maximum.reduceat(values, self._starts), values[self.firsts])
+
+    def count_distinct(self, values: np.ndarray) -> np.ndarray:
+        """How many different values each group has. They lie from 0 to 2**32."""
+        pairs = self.spread(np.arange(len(self)) << 32)
+        pairs |= values
+        return np.diff(distinct(pairs).searchsorted(np.arange(len(self) + 1) << 32))
+
+    def rows(self) -> tuple[np.ndarray, list[int]]:
+        """The rows group by group, and where each group starts among them. The last start is the end."""
+        runs = stable_order(self._of_run)
+        starts = self._starts[runs]
+        return spread(starts, starts + self._lengths[runs]), [0, *np.cumsum(self.sizes()).tolist()]
+
+    def _over_runs(self, operation: np.ufunc, values: np.ndarray, initial: np.ndarray | int) -> np.ndarray:
+        found = np.full(len(self), initial, values.dtype)
+        operation.at(found, self._of_run, values)
+        return found
 
 
 class Members:

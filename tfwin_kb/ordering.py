@@ -2,21 +2,19 @@
 
 import numpy as np
 
-from tfwin_kb.groups import numbered, starts_run
-from tfwin_kb.sorting import stable_order
+from tfwin_kb.groups import sorted_runs
 
 
 def in_order(*columns: np.ndarray) -> np.ndarray:
     """The places of the rows, by the first column and then by the next. Equal rows keep their order."""
-    return stable_order(numbered(*map(_ranked, columns))[0])
+    return sorted_runs(*map(_ranked, columns))[0]
 
 
 def turns(*columns: np.ndarray) -> np.ndarray:
     """For each row, how many equal ones come before it."""
-    group = numbered(*columns)[0]
-    order = stable_order(group)
-    turn = np.empty(len(order), "int64")
-    turn[order] = np.arange(len(order)) - np.flatnonzero(starts_run(group[order]))[group[order]]
+    order, opens = sorted_runs(*columns)
+    place, turn = np.arange(len(order)), np.empty(len(order), "int64")
+    turn[order] = place - np.maximum.accumulate(place * opens)
     return turn
 
 

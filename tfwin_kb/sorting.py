@@ -12,7 +12,7 @@ def distinct(numbers: np.ndarray) -> np.ndarray:
     ordered = np.sort(numbers)
     is_first = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
-    return ordered[is_first]
+    return ordered.compress(is_first)
 
 
 def among(numbers: np.ndarray, ordered: np.ndarray) -> np.ndarray:
@@ -25,11 +25,13 @@ def among(numbers: np.ndarray, ordered: np.ndarray) -> np.ndarray:
 def stable_order(numbers: np.ndarray) -> np.ndarray:
     """The places of the numbers from the least to the greatest. Equal ones keep their order."""
     bits, least = len(numbers).bit_length(), int(numbers.min(initial=0))
-    if (int(numbers.max(initial=0)) - least).bit_length() + bits > 63:
-        return np.argsort(numbers, kind="stable")
+    excess = (int(numbers.max(initial=0)) - least).bit_length() + bits - 63
+    if excess > 0:  # a stable sort is quick once the high bits are in order
+        order = stable_order(numbers >> excess + 1)
+        return order.take(np.argsort(numbers.take(order), kind="stable"))
     packed = np.subtract(numbers, least, dtype="int64")
     packed <<= bits
-    packed |= np.arange(len(numbers))
+    packed |= np.arange(len(numbers), dtype=np.min_scalar_type(-len(numbers)))
     packed.sort()
     packed &= (1 << bits) - 1
     return packed

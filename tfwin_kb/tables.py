@@ -205,15 +205,22 @@ def is_among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> np.nda
 def tidy_categories(column: pd.Series) -> pd.Series:
     """The same column with its categories sorted and all in use, so that its codes ignore row order."""
     names, codes = column.cat.categories, column.cat.codes.to_numpy()
-    is_used = np.zeros(len(names), bool)
-    is_used[codes] = True
+    is_used = used_codes(codes, len(names))
     if is_used.all() and names.is_monotonic_increasing:
         return column
     used = np.flatnonzero(is_used)
     used = used[names[used].argsort()]
     renumbered = np.zeros(len(names), np.min_scalar_type(-len(used) - 1))
     renumbered[used] = np.arange(len(used))
-    return pd.Series(pd.Categorical.from_codes(renumbered[codes], names[used], validate=False), column.index)
+    tidy = pd.Categorical.from_codes(renumbered.take(codes), names[used], validate=False)
+    return pd.Series(tidy, column.index, copy=False)
+
+
+def used_codes(codes: np.ndarray, size: int) -> np.ndarray:
+    """Which of so many numbers are among the codes."""
+    is_used = np.zeros(size, bool)
+    is_used[codes.astype("intp")] = True
+    return is_used
 
 
 def _column(frame: pd.DataFrame, name: str, kind: str) -> Any:

@@ -6,13 +6,12 @@ import numpy as np
 
 from tfwin_kb import names
 from tfwin_kb.english.titles import head_of
-from tfwin_kb.groups import numbered
+from tfwin_kb.groups import first_rows
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.placing import open_titles, settle
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Place, Ties, clear
 from tfwin_kb.names import countries
-from tfwin_kb.sorting import distinct
 from tfwin_kb.text.gazetteer import country_of
 
 _HOME_SHARE = 2 / 3  # of the documents that point to a country
@@ -37,9 +36,10 @@ class Archive:
         A candidate, or a college's president, is never the one whom the archive most often calls President.
         """
         seen = self._seen
-        candidates = open_titles(seen) & self.has_role[seen.role]
-        was_bare = (~seen.is_placed | (seen.basis != Basis.STATED)) & (seen.source == Source.DOCUMENT)
-        counted = was_bare & seen.of_people & self.has_role[seen.role] & seen.present
+        has_role = self.has_role.take(seen.role)
+        candidates = open_titles(seen) & has_role
+        was_bare = (~seen.is_placed | ~seen.rests_on(Basis.STATED)) & seen.is_from(Source.DOCUMENT)
+        counted = was_bare & seen.of_people & has_role & seen.present
         periods: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
         for (role, period, value), weight in seen.tally(
             counted, seen.role, seen.day // _PERIOD_DAYS, seen.value
@@ -72,7 +72,7 @@ class Archive:
             )
 
         places = [(self._type, self.home if is_at_home(*row) else NOTHING) for row in asked.rows]
-        settle(seen, candidates, asked.spread(places), Basis.ARCHIVE)
+        settle(seen, np.flatnonzero(candidates), asked.spread(places), Basis.ARCHIVE)
 
     def _surname(self, value: int) -> str:
         return "".join(names.significant_words(self._seen.names[value])[-1:])
@@ -92,20 +92,20 @@ class Archive:
     def _home(self) -> int:
         """The country whose leaders go by bare titles, and whose states and cities the offices are of."""
         seen = self._seen
-        read = (seen.source == Source.DOCUMENT) & seen.of_people & (seen.entity != NOTHING)
-        national = read & (seen.entity_type == self._type) & self._is_national[seen.role]
+        read = seen.is_from(Source.DOCUMENT) & seen.of_people & (seen.entity != NOTHING)
+        national = read & (seen.entity_type == self._type) & self._is_national.take(seen.role)
         local = (
             read
             & seen.is_placed
             & seen.is_of(seen.entity_type, lambda each: each.is_place and not each.is_country)
         )
-        for chosen in ((national & (seen.basis == Basis.CORPUS)) | local, national & ~seen.is_placed):
-            rows = np.flatnonzero(chosen)
+        for chosen in ((national & seen.rests_on(Basis.CORPUS)) | local, national & ~seen.is_placed):
+            rows = seen.as_given(chosen)
             places = seen.tally(
-                rows[numbered(seen.document[rows], seen.entity[rows])[1]], seen.entity_type, seen.entity
+                rows[first_rows(seen.document[rows], seen.entity[rows])], seen.entity_type, seen.entity
             )
             votes: Counter[str] = Counter()
-            for (kind, entity), count in zip(places.rows, np.bincount(places.which).tolist(), strict=True):
+            for (kind, entity), count in zip(places.rows, places.groups.sizes().tolist(), strict=True):
                 votes[country_at(seen, (kind, entity))] += count
             del votes[""]
             if votes.total() >= _LEAST_DOCUMENTS:
@@ -115,7 +115,7 @@ class Archive:
 
     def _number(self, country: str) -> int:
         seen = self._seen
-        spelled = distinct(seen.entity[seen.entity_type == self._type]).tolist()
+        spelled = seen.names_in(seen.entity, seen.entity_type == self._type)
         return next(
             (each for each in spelled if countries.canonical(seen.names[each]) == country), 0
         ) or seen.number(country)
@@ -123,7 +123,7 @@ class Archive:
     def _roles_at_home(self) -> np.ndarray:
         """A country whose heads of department are all secretaries has no ministers."""
         seen = self._seen
-        tied = seen.is_tie & (seen.entity_type == self._type) & self._is_national[seen.role]
+        tied = seen.is_tie & (seen.entity_type == self._type) & self._is_national.take(seen.role)
         holders: dict[str, list[int]] = defaultdict(lambda: [0, 0])
         for role, is_home, _ in seen.tally(tied, seen.role, seen.entity == self.home, seen.value).rows:
             holders[head_of(seen.roles[role])][is_home] += 1

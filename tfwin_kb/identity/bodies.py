@@ -20,7 +20,6 @@ from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.short_names import write_out
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
-from tfwin_kb.sorting import distinct
 from tfwin_kb.text.gazetteer import country_of
 
 _HOLDERS_SHARE = 0.25  # of an office's mentions in a year; a year of handover has two holders
@@ -108,7 +107,7 @@ class _Joining:
         self._observed = {
             number
             for chosen, column in sides
-            for number in distinct(column[chosen & (seen.source != Source.FACT)]).tolist()
+            for number in seen.names_in(column, chosen & ~seen.is_from(Source.FACT))
         }
         self._as_read: dict[int, dict[int, int]] = defaultdict(dict)
         for (number, written), weight in seen.tally(sides[0][0], seen.entity, as_read).items():
@@ -138,9 +137,9 @@ class _Joining:
     def _read_evidence(self, chosen: np.ndarray) -> None:
         seen = self._seen
         # Files are left out: their years are often not those of the term.
-        tied = chosen & seen.is_tie & (seen.source != Source.FILE)
+        tied = chosen & seen.is_tie & ~seen.is_from(Source.FILE)
         held = tied & seen.present
-        key = _person_keys(seen, distinct(seen.value[tied]).tolist())
+        key = _person_keys(seen, seen.names_in(seen.value, tied))
         executive = tied & seen.in_roles(roles.is_executive)
         for entity, office, value in seen.tally(executive, seen.entity, seen.office, seen.value).rows:
             self._spelled[entity].officers |= {(office, key[value])}

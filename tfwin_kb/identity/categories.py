@@ -8,28 +8,42 @@ import pandas as pd
 from tfwin_kb import tables
 
 
-def replaced(column: pd.Series, where: np.ndarray, choices: list[str], which: np.ndarray) -> pd.Series:
-    """The column with `choices[which]` in the chosen rows."""
-    old = column.cat.categories
-    numbers, texts = pd.factorize(old.append(pd.Index(choices, dtype="str")))
-    codes = numbers.astype("int32")[column.cat.codes.to_numpy()]
-    codes[where] = numbers[len(old) :].astype("int32")[which]
-    return tables.tidy_categories(pd.Series(pd.Categorical.from_codes(codes, texts), column.index))
+def codes_of(column: pd.Series) -> np.ndarray:
+    return np.asarray(column.array.codes)
 
 
-def respelled(
-    column: pd.Series, spelling: Callable[[str], str], where: np.ndarray | None = None
-) -> pd.Series:
-    """The column with each value, or each chosen one, in another spelling."""
-    chosen = np.ones(len(column), bool) if where is None else where
-    codes = column.cat.codes.to_numpy()[chosen]
-    is_changing = np.zeros(len(column.cat.categories), bool)
-    is_changing[codes] = True
+def where(column: pd.Series, test: Callable[[str], bool]) -> np.ndarray:
+    """Which rows pass a test."""
+    return np.array(list(map(test, column.cat.categories.tolist())), bool).take(codes_of(column))
+
+
+def from_numbers(texts: list[str], numbers: np.ndarray) -> pd.Categorical:
+    """A tidy column of places in a list, which may hold a text twice."""
+    used = np.flatnonzero(tables.used_codes(numbers, len(texts)))
+    codes, distinct = pd.factorize(pd.Index(texts, dtype="str")[used], sort=True)
+    renumbered = np.zeros(len(texts), np.min_scalar_type(-len(distinct) - 1))
+    renumbered[used] = codes
+    return pd.Categorical.from_codes(renumbered.take(numbers), distinct, validate=False)
+
+
+def replaced(column: pd.Series, rows: np.ndarray, choices: list[str], which: np.ndarray) -> pd.Series:
+    """The column with `choices[which]` in the rows at some places."""
+    old = column.cat.categories.tolist()
+    numbers = codes_of(column).astype("intp")
+    numbers[rows] = which + len(old)
+    return pd.Series(from_numbers(old + choices, numbers), column.index, copy=False)
+
+
+def respelled(column: pd.Series, spelling: Callable[[str], str]) -> pd.Series:
+    """The column with each value in another spelling."""
+    texts = list(map(spelling, column.cat.categories.tolist()))
+    return pd.Series(from_numbers(texts, codes_of(column)), column.index, copy=False)
+
+
+def respelled_in(chosen: np.ndarray, column: pd.Series, spelling: Callable[[str], str]) -> pd.Series:
+    """The same, but only in the chosen rows."""
+    rows = np.flatnonzero(chosen)
+    codes = codes_of(column)[rows]
+    is_changing = tables.used_codes(codes, len(column.cat.categories))
     choices = list(map(spelling, column.cat.categories[is_changing].tolist()))
-    return replaced(column, chosen, choices, (np.cumsum(is_changing, dtype="int32") - 1)[codes])
-
-
-def from_numbers(texts: list[str], *columns: np.ndarray) -> list[pd.Categorical]:
-    """Columns of places in a list, which may hold a text twice. All share their categories."""
-    numbers, distinct = pd.factorize(pd.Index(texts, dtype="str"))
-    return [pd.Categorical.from_codes(numbers.astype("int32")[column], distinct) for column in columns]
+    return replaced(column, rows, choices, (np.cumsum(is_changing) - 1)[codes])

@@ -4,9 +4,13 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
-from tfwin_kb.groups import numbered, starts_run
+from tfwin_kb.arrays import after
+from tfwin_kb.groups import Groups, least, numbered, sorted_runs, starts_run
+from tfwin_kb.identity.categories import codes_of
+from tfwin_kb.ordering import in_order
 from tfwin_kb.sorting import among
 from tfwin_kb.time import columns as time_columns
+from tfwin_kb.time.spans import OPEN_END
 
 # With the position and the signal, these tell the rows of one text apart.
 _TEXTS = ("read_types", "read_pattern", "role", "event", "context", "read_entity", "read_alias", "read_value")
@@ -22,54 +26,63 @@ def once_each(rows: pd.DataFrame) -> pd.DataFrame:
     """
     for name in (*_TEXTS, "signal", "edge", "published"):
         rows[name] = tables.tidy_categories(rows[name])
-    text = pd.factorize(rows["fingerprint"], sort=True)[0].astype("int32")
+    texts = Groups(rows["fingerprint"].to_numpy())
+    text = texts.spread(np.arange(len(texts), dtype="int32"))
     copy = _copies(rows, text)
-    kept = _is_least(copy, text) & _is_least(copy, _reports(rows, text))
+    kept = (copy == texts.spread(texts.least(copy))) & ~_are_repeats(rows, copy)
     del copy
-    chosen = _in_order(rows, text, kept)
-    return pd.DataFrame({name: rows.pop(name).array.take(chosen) for name in rows.columns}, copy=False)
+    chosen = _in_order(rows, text, np.flatnonzero(kept))
+    return pd.DataFrame({name: _taken(rows.pop(name), chosen) for name in rows.columns}, copy=False)
 
 
 def _copies(rows: pd.DataFrame, text: np.ndarray) -> np.ndarray:
     """Numbers the documents by their dates, and the undated ones last."""
-    copy, distinct = pd.factorize(keys.mixed(rows["document_key"].to_numpy(), text))
-    one_row = np.zeros(len(distinct), "int64")
-    one_row[copy] = np.arange(len(copy))
-    own = rows[["published", "document_key"]].take(one_row)
-    order = np.lexsort(
-        (text[one_row], own["document_key"], own["published"].cat.codes, own["published"] == "")
-    )
-    return np.argsort(order).astype("int32")[copy]
+    documents = Groups(rows["document_key"].to_numpy())
+    copies = Groups(documents.spread(np.arange(len(documents), dtype="int32")), text)
+    published = rows["published"].take(copies.greatest(np.arange(len(text), dtype="int32")))
+    ranks = np.empty(len(copies), "int32")
+    ranks[in_order((published == "").to_numpy(), codes_of(published))] = np.arange(len(copies))
+    return copies.spread(ranks)
 
 
-def _reports(rows: pd.DataFrame, text: np.ndarray) -> np.ndarray:
-    """A number that a sentence shares with its repeats in the next days, as in a newswire's updates."""
-    published, sentence = rows["published"].cat, rows["sentence_key"].to_numpy()
-    first, last = time_columns.spans(published.categories.tolist())
-    is_telling = keys.is_long(sentence) & (first == last)[published.codes]
-    day = first.astype("int32")[published.codes]
-    period = (day - _least(day, pd.factorize(keys.mixed(sentence, is_telling))[0])) // _UPDATED_WITHIN
-    return pd.factorize(keys.mixed(sentence, np.where(is_telling, period, -1 - text)))[0]
+def _are_repeats(rows: pd.DataFrame, copy: np.ndarray) -> np.ndarray:
+    """Which rows' sentences an earlier document had in the same few days, as in a newswire's updates."""
+    published, sentence = codes_of(rows["published"]), rows["sentence_key"].to_numpy()
+    first, last = time_columns.spans(rows["published"].cat.categories.tolist())
+    starts = np.flatnonzero(starts_run(sentence, copy, published))  # a sentence's rows are neighbours
+    telling = np.flatnonzero(keys.is_long(sentence[starts]) & (first == last).take(published[starts]))
+    order, opens = sorted_runs(sentence[starts[telling]])
+    recurs = _has_company(opens)
+    runs, same_words = telling[order.compress(recurs)], np.cumsum(opens.compress(recurs))
+    day, own = first.take(published[starts[runs]]), copy[starts[runs]]
+    period = (day - least(same_words, day, len(runs), OPEN_END)[same_words]) // _UPDATED_WITHIN
+    report, reports = numbered(same_words, period)
+    is_repeat = np.zeros(len(starts), bool)
+    is_repeat[runs] = own != least(report, own, len(reports), len(copy))[report]
+    return np.repeat(is_repeat, np.diff(starts, append=len(copy)))
 
 
 def _in_order(rows: pd.DataFrame, text: np.ndarray, kept: np.ndarray) -> np.ndarray:
     """The places of the kept rows, by text and position. Of equal ones, only one."""
-    key = numbered(text, rows["position"].to_numpy(), rows["signal"].cat.codes.to_numpy())[0] << _BITS
-    rest = [rows[name].cat.codes.to_numpy() for name in _TEXTS] + [rows[name].to_numpy() for name in _NUMBERS]
-    key |= keys.mixed(*rest) & (1 << _BITS) - 1
-    key[~kept] = -1
-    order = np.argsort(key)[len(kept) - kept.sum() :]
-    return order[starts_run(key[order])]
+    order, opens = sorted_runs(text[kept], rows["position"].to_numpy()[kept], codes_of(rows["signal"])[kept])
+    order, tied = kept[order], np.flatnonzero(_has_company(opens))
+    rest = [codes_of(rows[name]) for name in _TEXTS] + [rows[name].to_numpy() for name in _NUMBERS]
+    alike = order[tied]
+    content = keys.mixed(*(column.take(alike) for column in rest)) & (1 << _BITS) - 1
+    by_content, opens[tied] = sorted_runs(np.cumsum(opens[tied]) << _BITS | content)
+    order[tied] = alike[by_content]
+    return order.compress(opens)
 
 
-def _least(numbers: np.ndarray, group: np.ndarray) -> np.ndarray:
-    least = np.full(group.max() + 1, np.iinfo(numbers.dtype).max, numbers.dtype)
-    np.minimum.at(least, group, numbers)
-    return least[group]
+def _has_company(opens: np.ndarray) -> np.ndarray:
+    """Which rows are in a run of several, given where the runs start."""
+    return np.asarray(~opens | after(~opens))
 
 
-def _is_least(numbers: np.ndarray, group: np.ndarray) -> np.ndarray:
-    return np.asarray(numbers == _least(numbers, group))
+def _taken(column: pd.Series, rows: np.ndarray) -> object:
+    if isinstance(column.dtype, pd.CategoricalDtype):  # its own `take` is four times slower
+        return pd.Categorical.from_codes(codes_of(column).take(rows), dtype=column.dtype, validate=False)
+    return column.to_numpy().take(rows) if isinstance(column.dtype, np.dtype) else column.array.take(rows)
 
 
 def not_read_here(given: pd.DataFrame, read: pd.DataFrame) -> pd.DataFrame:

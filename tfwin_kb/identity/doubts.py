@@ -8,13 +8,11 @@ import numpy as np
 
 from tfwin_kb import entity_types, names
 from tfwin_kb.entity_types import EntityType
-from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.short_names import PAIRED_NATIONALITY
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.names import countries
-from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
 
 _ORDINARY = lx.COMMON | lx.HEAD | lx.QUALIFIER | lx.TITLE | lx.FUNCTION
@@ -26,18 +24,18 @@ _NATIONALITY = re.compile(r"\w{4,}ian|(?:\w+ )?\w{3,}ese")  # of a region that i
 _CUT_SHORT = re.compile(r"(?<![\w.])(?:\w\. ?)+$")  # "George W."
 
 
-def companies(seen: Sightings, spelled: np.ndarray) -> np.ndarray:
+def companies(seen: Sightings) -> np.ndarray:
     """For each name, whether some document gives that body a legal form or a ticker."""
     of_body = seen.is_of(seen.entity_type, lambda each: each.is_company) & (seen.entity != NOTHING)
     found = np.zeros(len(seen.names), bool)
-    for entity, written, alias in seen.tally(of_body, seen.entity, spelled, seen.alias).rows:
+    for entity, written, alias in seen.tally(of_body, seen.entity, seen.spelled_entity, seen.alias).rows:
         name = seen.names[written]
         found[entity] |= alias != NOTHING or names.without_legal_form(name) != name
     return found
 
 
 def doubt_names(seen: Sightings, is_company: np.ndarray) -> None:
-    in_document = seen.source == Source.DOCUMENT
+    in_document = seen.is_from(Source.DOCUMENT)
     read = seen.of_people & in_document
     _doubt_bodies(seen, read, is_company)
     is_own_value = (seen.entity == seen.value) & (seen.entity_type == seen.value_type) & in_document
@@ -51,7 +49,7 @@ def doubt_names(seen: Sightings, is_company: np.ndarray) -> None:
 def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> None:
     """There is no body in "State Party Chairman" or "Eisenhower's vice president"."""
     of_body = read & seen.is_of(seen.entity_type, lambda each: each.is_body) & (seen.entity != NOTHING)
-    managed = set(seen.entity[of_body & seen.is_tie & seen.in_roles(roles.is_executive)].tolist())
+    managed = set(seen.names_in(seen.entity, of_body & seen.is_tie & seen.in_roles(roles.is_executive)))
     mentions = np.bincount(seen.entity[of_body], minlength=len(seen.names))
     people = _mentions_of_people(seen, read)
 
@@ -88,7 +86,7 @@ def _of_plain_words(seen: Sightings, chosen: np.ndarray) -> np.ndarray:
     found = np.zeros(len(chosen), bool)
     for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value)):
         of_body = chosen & seen.is_of(types, lambda each: each.is_company)
-        words = {each: tuple(names.words(seen.names[each])) for each in distinct(column[of_body]).tolist()}
+        words = {each: tuple(names.words(seen.names[each])) for each in seen.names_in(column, of_body)}
         plain = (
             each
             for each, name in words.items()
@@ -171,7 +169,7 @@ def _misread_people(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -
         namesake[value] = company if mentions[company] > weight else NOTHING
         if name.endswith(".") and _CUT_SHORT.search(name):
             cut_short.append(value)
-    company_of = namesake[seen.value]
+    company_of = namesake.take(seen.value)
     is_a_company = (company_of != NOTHING) & (company_of != seen.entity)
     return np.asarray(read & (is_a_company | seen.among(seen.value, cut_short)))
 
@@ -179,6 +177,9 @@ def _misread_people(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -
 def _of_subsidiaries(seen: Sightings, read: np.ndarray) -> np.ndarray:
     """In "Acme of Peru President and Chief Executive Ana Ruiz", the second title gives the first away."""
     of_country = read & seen.is_of(seen.entity_type, lambda each: each.is_country) & seen.is_placed
-    holder = numbered(seen.document, seen.value, seen.entity)[0]
     is_executive = of_country & seen.in_roles(roles.is_executive)
-    return of_country & ~is_executive & (np.bincount(holder, is_executive) > 0)[holder]
+    rows = np.flatnonzero(of_country & seen.beside(is_executive))
+    holders = seen.groups(rows, seen.document, seen.value, seen.entity)
+    found = np.zeros(len(read), bool)
+    found[rows] = holders.spread(holders.any(is_executive[rows]))
+    return found & ~is_executive

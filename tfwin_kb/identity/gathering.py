@@ -1,14 +1,14 @@
 """From tables to sightings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import entity_types, tables
-from tfwin_kb.groups import numbered
+from tfwin_kb import entity_types, keys, tables
+from tfwin_kb.groups import first_rows, starts_run
 from tfwin_kb.identity import roles
-from tfwin_kb.identity.categories import respelled
+from tfwin_kb.identity.categories import codes_of, respelled, respelled_in, where
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.patterns import FROM_DATELINE
@@ -18,9 +18,8 @@ from tfwin_kb.time import columns as time_columns
 _TEXTS = ("entity_type", "value_type", "entity", "value", "role", "alias")
 _NUMBERS = {
     "year": "int16",
-    "recalled_year": "int32",
+    "recalled_year": "int16",
     "day": "int32",
-    "weight": "int64",
     "document": "int32",
     "traits": "int16",
 }
@@ -31,47 +30,53 @@ _MIDDLE_MONTH, _MIDDLE_DAY = 7, 15
 
 def gather(
     read: pd.DataFrame, given: pd.DataFrame, facts: pd.DataFrame, attributes: Sequence[Attribute]
-) -> tuple[Sightings, np.ndarray]:
-    """The rows of the three tables, in that order, and which of them had their two sides exchanged."""
+) -> Sightings:
+    """The rows of the three tables, in that order. Those of documents are in the order of their texts."""
     rows = tables.concat([_of_documents(read), _of_files(given), _of_facts(facts, attributes)], _SCHEMA)
     own = [kind for each in attributes for kind in each.types]
     type_names, (entity_type, value_type) = _numbered(rows["entity_type"], rows["value_type"])
     types = [entity_types.of(name, own) for name in type_names]
-    names, (entity, value, alias) = _numbered(rows["entity"], rows["value"], rows["alias"])
+    # The steps add names, so their numbers need room.
+    names, (entity, value, alias) = _numbered(rows["entity"], rows["value"], rows["alias"], kind="int32")
     role_names, (role, office) = _numbered(rows["role"], respelled(rows["role"], roles.office_of))
     is_person = np.array([each.is_person for each in types])
-    turned = is_person[entity_type] & ~is_person[value_type]
-    for one, other in ((entity, value), (entity_type, value_type)):
-        one[turned], other[turned] = other[turned], one[turned]
+    turned = is_person.take(entity_type) & ~is_person.take(value_type)
     plain = {name: rows.pop(name).to_numpy(copy=True) for name in (*_NUMBERS, *_FLAGS, "source")}
     del rows
+    plain |= {"weight": _weights(len(read), given["count"].to_numpy(), len(facts)), "turned": turned}
     seen = Sightings(
         names, types, role_names, entity_type, value_type, entity, value, role, office, alias, **plain
     )
-    quoted = slice(len(read))
     repeats = (seen.document, entity_type, entity, value, role, seen.traits, seen.present, seen.real)
-    seen.weight[numbered(*(column[quoted] for column in repeats))[1]] = 1
-    return seen, turned
+    seen.weight[first_rows(keys.mixed(*(column[: len(read)] for column in repeats)))] = 1
+    return seen
+
+
+def _weights(readings: int, counts: np.ndarray, facts: int) -> np.ndarray:
+    """None yet for a reading, its count for a file's row, and 1 for a fact."""
+    weights = np.zeros(readings + len(counts) + facts, np.min_scalar_type(-abs(counts).max(initial=1) - 1))
+    weights[readings:] = np.append(counts, np.ones(facts, "int8"))
+    return weights
 
 
 def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
     pattern = rows["read_pattern"]
     published = time_columns.parse(rows["published"].cat.categories.tolist())
-    dates = rows["published"].cat.codes.to_numpy()
-    year, day = published[0].astype("int16")[dates], _middle_days(*published)[dates]
-    datelined = _where(pattern, lambda each: FROM_DATELINE in each.split(" "))
+    dates = codes_of(rows["published"])
+    year, day = published[0].astype("int16").take(dates), _middle_days(*published).take(dates)
+    datelined = where(pattern, lambda each: FROM_DATELINE in each.split(" "))
     return _said(rows, pattern, year, day).assign(
         entity_type=respelled(rows["read_types"], lambda each: each.partition(" ")[0]),
         value_type=respelled(rows["read_types"], lambda each: each.partition(" ")[2]),
-        entity=respelled(rows["read_entity"], lambda _: "", datelined),
+        entity=respelled_in(datelined, rows["read_entity"], lambda _: ""),
         value=rows["read_value"],
         alias=rows.get("read_alias", ""),
-        is_one_of_many=_where(pattern, roles.is_one_of_many),
-        is_former=_where(pattern, roles.is_former),
-        is_over=_where(pattern, roles.is_over),
-        recalled_year=rows["year"].where(rows["context"] == "past", 0),
-        is_aside=_where(pattern, roles.is_aside),
-        document=pd.factorize(rows["fingerprint"], sort=True)[0].astype("int32"),
+        is_one_of_many=where(pattern, roles.is_one_of_many),
+        is_former=where(pattern, roles.is_former),
+        is_over=where(pattern, roles.is_over),
+        recalled_year=rows["year"].to_numpy() * (rows["context"] == "past").to_numpy(),
+        is_aside=where(pattern, roles.is_aside),
+        document=np.cumsum(starts_run(rows["fingerprint"].to_numpy()), dtype="int32") - 1,
         traits=rows["traits"],
         source=np.int8(Source.DOCUMENT),
     )
@@ -82,7 +87,6 @@ def _of_files(rows: pd.DataFrame) -> pd.DataFrame:
     said = _said(rows, rows["pattern"], date[0], _middle_days(*date))
     return said.assign(
         **{name: rows[name] for name in ("entity_type", "value_type", "entity", "value")},
-        weight=rows["count"],
         document=-1,
         traits=np.where(said["role"] != "", Trait.TIED, 0),
         source=Source.FILE,
@@ -101,11 +105,12 @@ def _said(rows: pd.DataFrame, pattern: pd.Series, year: np.ndarray, day: np.ndar
             "role": role,
             "year": year,
             "day": day,
-            "present": real & at_the_time & ~_where(pattern, roles.is_of_another_time),
+            "present": real & at_the_time & ~where(pattern, roles.is_of_another_time),
             "real": real,
             "dates_an_edge": rows["edge"] != "",
         },
         rows.index,
+        copy=False,
     )
 
 
@@ -124,7 +129,6 @@ def _of_facts(facts: pd.DataFrame, attributes: Sequence[Attribute]) -> pd.DataFr
         day=_middle_days(year, month, day),
         present=True,
         real=True,
-        weight=1,
         document=-1,
         traits=Trait.TIED,
         source=Source.FACT,
@@ -136,16 +140,12 @@ def _middle_days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.nda
     return time_columns.day_numbers(year, month, day).astype("int32")
 
 
-def _where(column: pd.Series, test: Callable[[str], bool]) -> np.ndarray:
-    return np.array(list(map(test, column.cat.categories.tolist())), bool)[column.cat.codes]
-
-
-def _numbered(*columns: pd.Series) -> tuple[list[str], list[np.ndarray]]:
+def _numbered(*columns: pd.Series, kind: str = "") -> tuple[list[str], list[np.ndarray]]:
     """The sorted texts of some categorical columns, from the empty one, and each column as their numbers."""
     parts = [column.cat.categories for column in columns]
     numbers, texts = pd.factorize(pd.Index([""], dtype="str").append(parts), sort=True)
     starts = np.cumsum([1, *map(len, parts)])
-    narrow = numbers.astype("int32")
+    narrow = numbers.astype(kind or np.min_scalar_type(-len(texts)))
     return texts.tolist(), [
-        narrow[start:][column.cat.codes.to_numpy()] for column, start in zip(columns, starts, strict=False)
+        narrow[start:].take(codes_of(column)) for column, start in zip(columns, starts, strict=False)
     ]

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from tfwin_kb.groups import greatest, least, numbered
+from tfwin_kb.groups import numbered
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.names import countries
-from tfwin_kb.sorting import stable_order
 from tfwin_kb.text.columns import Trait
 from tfwin_kb.time.spans import OPEN_END
 
@@ -27,25 +26,25 @@ def doubt_history(seen: Sightings) -> None:
 
 def _doubt_bygone_titles(seen: Sightings) -> None:
     """Set a post's sightings aside if the corpus looks back on it as often, and they only tell stories."""
-    read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
-    post, firsts = numbered(seen.value[read], seen.entity[read], seen.office[read])
-    day, present = seen.day[read], seen.present[read]
-    is_former = seen.is_former[read] & (seen.year[read] != 0)
+    read = np.flatnonzero(seen.of_people & seen.is_placed & seen.is_from(Source.DOCUMENT))
+    posts = seen.groups(read, seen.value, seen.entity, seen.office)
+    year, day, recalled = seen.year[read], seen.day[read], seen.recalled_year[read]
+    present, weight, dates_an_edge = seen.present[read], seen.weight[read], seen.dates_an_edge[read]
 
     def count(rows: np.ndarray) -> np.ndarray:
-        return np.bincount(post[rows], seen.weight[read[rows]], len(firsts))[post]
+        return posts.total(weight * rows)
 
-    was_over = least(post[is_former], day[is_former], len(firsts), OPEN_END)[post] < day
-    recalled = np.flatnonzero(seen.recalled_year[read])
-    earliest = least(post[recalled], seen.recalled_year[read[recalled]], len(firsts), OPEN_END)[post]
-    was_over |= earliest <= seen.year[read] - _LONG_AGO
+    def first(times: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return posts.spread(posts.least(np.where(rows, times, np.int32(OPEN_END))))
+
+    earliest = first(recalled, recalled != 0)
+    was_over = (first(day, seen.is_former[read] & (year != 0)) < day) | (earliest <= year - _LONG_AGO)
     doubtful = present & was_over
-    is_news = doubtful & (~seen.has(Trait.NARRATED)[read] | seen.dates_an_edge[read])
-    is_bygone = (count(is_news) <= _QUOTED_SHARE * count(doubtful)) & (count(present & ~was_over) == 0)
-    is_bygone &= count(seen.real[read] & ~present) >= count(doubtful)
-    is_bygone &= np.bincount(post, seen.dates_an_edge[read] & present)[post] == 0
-    is_bygone |= (earliest <= seen.year[read] - _A_CAREER) & (count(is_news) == 0)
-    seen.set_aside(read[doubtful & is_bygone])
+    doubts, news = count(doubtful), count(doubtful & (~seen.has(Trait.NARRATED)[read] | dates_an_edge))
+    is_bygone = (news <= _QUOTED_SHARE * doubts) & (count(present & ~was_over) == 0)
+    is_bygone &= (count(seen.real[read] & ~present) >= doubts) & ~posts.any(dates_an_edge & present)
+    is_ancient = (earliest <= year - _A_CAREER) & posts.spread(news == 0)
+    seen.set_aside(read[doubtful & (posts.spread(is_bygone) | is_ancient)])
 
 
 def _doubt_outnumbered_titles(seen: Sightings) -> None:
@@ -53,17 +52,16 @@ def _doubt_outnumbered_titles(seen: Sightings) -> None:
 
     A term's last days are kept, and so is a return: it is reported, or brings a run of plain titles.
     """
-    is_read = seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT)
+    is_read = seen.of_people & seen.is_placed & seen.is_from(Source.DOCUMENT)
     is_over = is_read & seen.is_over & (seen.year != 0) & (seen.weight > 0)
-    is_read &= (np.bincount(seen.value[is_over], minlength=len(seen.names)) > _OFTEN)[seen.value]
+    is_read &= (np.bincount(seen.value[is_over], minlength=len(seen.names)) > _OFTEN).take(seen.value)
     read = np.flatnonzero(is_read & (is_over | seen.present))
-    read = read[stable_order(seen.day[read])]
-    post = numbered(seen.value[read], seen.entity[read], seen.office[read])[0]
-    order = stable_order(post)
-    read, post = read[order], post[order]
+    posts = seen.groups(read, seen.value, seen.entity, seen.office)
     over, present = is_over[read], seen.present[read]
-    held, asked = present & (seen.weight[read] > 0), present & (np.bincount(post, over) > _OFTEN)[post]
-    in_post, of_person = ((each.astype("int64") << 32) + seen.day[read] for each in (post, seen.value[read]))
+    held, asked = present & (seen.weight[read] > 0), present & posts.spread(posts.total(over) > _OFTEN)
+    in_post, of_person = (
+        (each.astype("int64") << 32) + seen.day[read] for each in (posts.numbers(), seen.value[read])
+    )
 
     def count(rows: np.ndarray, before: int, after: int, time: np.ndarray = in_post) -> np.ndarray:
         times, at = np.sort(time[rows]), time[asked]
@@ -82,9 +80,12 @@ def _doubt_outnumbered_titles(seen: Sightings) -> None:
 
 def _doubt_dissolved_states(seen: Sightings) -> None:
     """No one holds an office in a state that is no more, whatever the tense of the sentence."""
-    last_year = np.array([countries.DISSOLVED.get(name, OPEN_END) for name in seen.names])
-    is_late = seen.year > last_year[seen.entity]
-    seen.set_aside(is_late & seen.present & seen.is_placed & (seen.source == Source.DOCUMENT))
+    gone = [number for number, name in enumerate(seen.names) if name in countries.DISSOLVED]
+    is_held = seen.present & seen.is_placed & seen.is_from(Source.DOCUMENT)
+    rows = np.flatnonzero(is_held & seen.among(seen.entity, gone))
+    asked = seen.tally(rows, seen.entity)
+    last_year = asked.spread([countries.DISSOLVED[seen.names[state]] for (state,) in asked.rows])
+    seen.set_aside(rows[seen.year[rows] > last_year])
 
 
 def _doubt_passing_mentions(seen: Sightings) -> None:
@@ -94,38 +95,35 @@ def _doubt_passing_mentions(seen: Sightings) -> None:
     known holder of the same post. Where a post has several holders, no timeline would rule the lesser out.
     In a large corpus, one document's incidental mention is not enough either.
     """
-    read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
-    recalled = seen.recalled_year[read]
+    is_read = seen.of_people & seen.is_placed & seen.is_from(Source.DOCUMENT)
     looks_back = np.zeros(seen.document.max(initial=0) + 1, bool)
-    old = read[(recalled > 0) & (recalled <= seen.year[read] - _ANOTHER_TIME)]
+    old = np.flatnonzero(
+        is_read & (seen.recalled_year > 0) & (seen.recalled_year <= seen.year - _ANOTHER_TIME)
+    )
     looks_back[seen.document[old]] = True
 
-    rows = read[seen.present[read]]
-    post = numbered(seen.value[rows], seen.entity[rows], seen.office[rows])[0]
-    is_news = ~seen.has(Trait.NARRATED)[rows] | seen.dates_an_edge[rows]
-    is_passing = np.bincount(post, is_news) == 0
+    rows = np.flatnonzero(is_read & seen.present)
+    posts = seen.groups(rows, seen.value, seen.entity, seen.office)
+    entity, office = seen.entity[rows[posts.firsts]], seen.office[rows[posts.firsts]]
+    document, day = seen.document[rows], seen.day[rows]
+    news = posts.total((~seen.has(Trait.NARRATED) | seen.dates_an_edge)[rows])
     # A state or a company that is gone is often recalled, and seldom in the news.
-    of_old, of_today = (
-        np.bincount(seen.entity[each], minlength=len(seen.names)) for each in (old, rows[is_news])
-    )
-    is_history = looks_back[seen.document[rows]] | (of_old >= _OFTEN * (of_today + 1))[seen.entity[rows]]
-    is_recalled = np.bincount(post, ~is_history | seen.is_aside[rows]) == 0
+    of_old = np.bincount(seen.entity[old], minlength=len(seen.names))
+    is_gone = of_old >= _OFTEN * (np.bincount(entity, news, len(seen.names)) + 1)
+    is_history = is_gone[entity] | ~posts.any(~looks_back.take(document))
+    is_recalled = is_history & ~posts.any(seen.is_aside[rows])
 
-    mentions = np.bincount(post, seen.weight[rows])
-    seat = numbered(seen.entity[rows], seen.office[rows])[0]
-    is_amid = _lie_within(post, (seat.astype("int64") << 32) + seen.day[rows], mentions >= _WELL_KNOWN)
-    is_doubtful = (is_passing & (is_recalled | (is_amid & (mentions <= _OBSCURE))))[post]
+    mentions, seat = posts.total(seen.weight[rows]), numbered(entity, office)[0] << 32
+    is_amid = _lie_within(seat + posts.least(day), seat + posts.greatest(day), mentions >= _WELL_KNOWN)
+    is_doubtful = (news == 0) & (is_recalled | (is_amid & (mentions <= _OBSCURE)))
     if seen.is_large:
-        is_incidental = np.bincount(post, ~seen.has(Trait.INCIDENTAL)[rows]) == 0
-        is_doubtful |= is_incidental[post] & (seen.documents(rows, post) == 1)
-    seen.set_aside(rows[is_doubtful])
+        is_incidental = ~posts.any(~seen.has(Trait.INCIDENTAL)[rows])
+        is_doubtful |= is_incidental & (posts.least(document) == posts.greatest(document))
+    seen.set_aside(rows[posts.spread(is_doubtful)])
 
 
-def _lie_within(group: np.ndarray, time: np.ndarray, is_outer: np.ndarray) -> np.ndarray:
-    """Whether each group's times lie between the first and the last of one of the outer groups."""
-    limits = np.iinfo("int64")
-    first = least(group, time, len(is_outer), limits.max)
-    last = greatest(group, time, len(is_outer), limits.min)
+def _lie_within(first: np.ndarray, last: np.ndarray, is_outer: np.ndarray) -> np.ndarray:
+    """Whether each span lies within one of the outer ones."""
     outer = np.flatnonzero(is_outer)[np.argsort(first[is_outer])]
-    reach = np.maximum.accumulate(np.append(limits.min, last[outer]))
+    reach = np.maximum.accumulate(np.append(np.iinfo("int64").min, last[outer]))
     return np.asarray(last < reach[np.searchsorted(first[outer], first)])

@@ -10,7 +10,6 @@ from tfwin_kb.identity.archive import country_at
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.identity.ties import Tie, clear, ties_among
 from tfwin_kb.names import countries
-from tfwin_kb.sorting import distinct
 
 _LEAST_DOCUMENTS = 3
 _HOME_SHARE = 0.3  # of the mentions that do name a country
@@ -19,8 +18,8 @@ _HOME_SHARE = 0.3  # of the mentions that do name a country
 class NationalBodies:
     def __init__(self, seen: Sightings) -> None:
         self._seen = seen
-        read = seen.is_of(seen.entity_type, lambda each: each.is_body) & (seen.source == Source.DOCUMENT)
-        used = distinct(seen.entity[read]).tolist()
+        read = seen.is_of(seen.entity_type, lambda each: each.is_body) & seen.is_from(Source.DOCUMENT)
+        used = seen.names_in(seen.entity, read)
         # For each name that lacks a country, the country of each of its full forms.
         self._forms = {
             number: {entity_types.in_country(seen.names[number], each): each for each in countries.names()}
@@ -89,7 +88,7 @@ class NationalBodies:
 
     def _open(self) -> np.ndarray:
         seen = self._seen
-        return np.asarray((seen.source == Source.DOCUMENT) & seen.among(seen.entity, self._forms))
+        return np.asarray(seen.is_from(Source.DOCUMENT) & seen.among(seen.entity, self._forms))
 
     def _number(self, entity: int, country: str) -> int:
         return self._seen.number(entity_types.in_country(self._seen.names[entity], country))

@@ -41,8 +41,8 @@ def join_people(seen: Sightings, judgements: Judgements) -> None:
             alike[other].add(one)
     head, ambiguous = _clustered(pairs, alike)
     label = _everywhere(seen, pairs, head, ambiguous)
-    seen.value[chosen] = label[pairs.which]
-    unclear = chosen[ambiguous[pairs.which]]
+    seen.value[chosen] = pairs.groups.spread(label)
+    unclear = chosen[pairs.groups.spread(ambiguous)]
     seen.traits[unclear[seen.source[unclear] == Source.DOCUMENT]] |= Trait.SHORT_NAME
 
 
@@ -51,13 +51,13 @@ class _Pairs:
 
     def __init__(self, seen: Sightings, chosen: np.ndarray, judgements: Judgements) -> None:
         self.seen, self._judgements = seen, judgements
-        self.which, firsts = numbered(seen.entity_type[chosen], seen.entity[chosen], seen.value[chosen])
-        self.place = numbered(seen.entity_type[chosen[firsts]], seen.entity[chosen[firsts]])[0]
-        self.value = seen.value[chosen[firsts]]
-        observed = seen.weight[chosen] * (seen.source[chosen] != Source.FACT)
-        self.weight = np.bincount(self.which, observed).astype("int64").tolist()
-        self._rows = chosen[stable_order(self.which)]
-        self._limits = np.append(0, np.cumsum(np.bincount(self.which)))
+        self.groups = seen.groups(chosen, seen.entity_type, seen.entity, seen.value)
+        firsts = chosen[self.groups.firsts]
+        self.place = numbered(seen.entity_type[firsts], seen.entity[firsts])[0]
+        self.value = seen.value[firsts]
+        self.weight = self.groups.total((seen.weight * ~seen.is_from(Source.FACT))[chosen]).tolist()
+        order, self._limits = self.groups.rows()
+        self._rows = chosen[order]
 
     def name(self, pair: int) -> str:
         return self.seen.names[self.value[pair]]
@@ -119,7 +119,7 @@ class _Pairs:
             ) or bool(
                 seen.year[commoner].min() <= seen.year[rarer].min() <= seen.year[commoner].max() + years
             )
-        commoner = commoner[np.argsort(seen.year[commoner])]
+        commoner = commoner[np.argsort(seen.year[commoner], kind="stable")]
         so_far = np.cumsum(seen.weight[commoner])
         first, last = seen.year[commoner[np.searchsorted(so_far, [0.1 * so_far[-1], 0.9 * so_far[-1]])]]
         is_near = (seen.year[rarer] >= first - years) & (seen.year[rarer] <= last + years)
@@ -161,7 +161,7 @@ def _blocked(pairs: _Pairs) -> Iterator[tuple[int, int]]:
     pair = np.repeat(with_company, repeats)
     offsets = np.repeat((np.cumsum(counts) - counts)[which] - (np.cumsum(repeats) - repeats), repeats)
     block = pairs.place[pair] * len(numbers) + flat[offsets + np.arange(len(pair))]
-    order = np.argsort(block, kind="stable")
+    order = stable_order(block)
     pair, firsts = pair[order], np.flatnonzero(np.diff(block[order], prepend=-1))
     sizes = np.diff(firsts, append=len(order))
     shared = (sizes > 1) & (sizes <= _LARGEST_BLOCK)

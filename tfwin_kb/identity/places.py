@@ -10,7 +10,6 @@ from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Sightings, Source
 from tfwin_kb.names import countries
-from tfwin_kb.sorting import distinct
 
 
 def join_plain_spellings(seen: Sightings, judgements: Judgements, people: bool) -> None:
@@ -19,15 +18,15 @@ def join_plain_spellings(seen: Sightings, judgements: Judgements, people: bool) 
     for number, kind in enumerate(seen.types):
         if not kind.name or kind.is_body or kind.is_person != people:
             continue
-        chosen = [(types == number) & (column != NOTHING) for types, column in sides]
+        chosen = [np.flatnonzero((types == number) & (column != NOTHING)) for types, column in sides]
+        spelled = [column.take(rows) for rows, (_, column) in zip(chosen, sides, strict=True)]
         weights = np.zeros((len(Source), len(seen.names)))
-        for rows, (_, column) in zip(chosen, sides, strict=True):
-            for source in distinct(seen.source[rows]).tolist():
-                own = rows & (seen.source == source)
-                weights[source] += np.bincount(column[own], seen.weight[own] + 1e-3, len(seen.names))
+        for rows, spelling in zip(chosen, spelled, strict=True):
+            cell = seen.source.take(rows) * np.intp(len(seen.names)) + spelling
+            weights += np.bincount(cell, seen.weight.take(rows) + 1e-3, weights.size).reshape(weights.shape)
         label = _labels(seen.names, weights, kind, judgements)
-        for rows, (_, column) in zip(chosen, sides, strict=True):
-            column[rows] = label[column[rows]]
+        for rows, spelling, (_, column) in zip(chosen, spelled, sides, strict=True):
+            column[rows] = label.take(spelling)
 
 
 def _labels(

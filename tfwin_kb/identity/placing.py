@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb import english, names
-from tfwin_kb.groups import numbered
+from tfwin_kb import english, names, tables
+from tfwin_kb.groups import first_rows, numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Place, Tie, Ties, clear
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import countries
-from tfwin_kb.sorting import distinct
 from tfwin_kb.text.columns import Trait
 
 _SECOND_POST_SHARE = 0.1  # of a person's ties, for the document's entity to be one of them
@@ -37,19 +36,20 @@ def place_fixed(seen: Sightings, attributes: Sequence[Attribute]) -> None:
     type_names = [each.name for each in seen.types]
     for attribute in attributes:
         if attribute.fixed_entity and attribute.entity in type_names:
-            is_its_role = np.array([role in attribute.roles for role in seen.roles])[seen.role]
-            chosen = is_its_role & ~seen.is_placed & (seen.source == Source.DOCUMENT)
+            is_its_role = seen.in_roles(attribute.roles.__contains__)
+            chosen = is_its_role & ~seen.is_placed & seen.is_from(Source.DOCUMENT)
             seen.entity[chosen] = seen.number(attribute.fixed_entity)
             seen.entity_type[chosen] = type_names.index(attribute.entity)
             seen.traits[chosen] = seen.traits[chosen] & ~Trait.UNPLACED | Trait.TIED
             seen.basis[chosen] = Basis.CORPUS
 
 
-def settle(seen: Sightings, chosen: np.ndarray, places: np.ndarray, basis: Basis) -> None:
-    """Give the chosen rows their places, which are rows of a type and a name. Those with none stay open."""
-    found = places.reshape(-1, 2)
-    rows, found = np.flatnonzero(chosen)[found[:, 1] != NOTHING], found[found[:, 1] != NOTHING]
-    seen.entity_type[rows], seen.entity[rows] = found.T
+def settle(seen: Sightings, rows: np.ndarray, places: np.ndarray, basis: Basis) -> None:
+    """Give some rows their places, which are rows of a type and a name. Those with none stay open."""
+    kind, entity = places.reshape(-1, 2).T
+    found = np.flatnonzero(entity)
+    rows = rows[found]
+    seen.entity_type[rows], seen.entity[rows] = kind[found], entity[found]
     seen.basis[rows] = basis
     seen.traits[rows] &= ~Trait.UNPLACED
 
@@ -61,7 +61,7 @@ def open_titles(seen: Sightings) -> np.ndarray:
         & ~seen.is_placed
         & ~seen.is_partial
         & (seen.role != NOTHING)
-        & (seen.source == Source.DOCUMENT)
+        & seen.is_from(Source.DOCUMENT)
     )
 
 
@@ -70,7 +70,7 @@ def doubt_borrowed_names(seen: Sightings) -> None:
     of_place = seen.of_people & ~seen.is_partial & seen.is_of(seen.entity_type, lambda each: each.is_place)
     borrowed = of_place & seen.has(Trait.BORROWED_NAME) & (seen.role != NOTHING)
     asked = seen.tally(borrowed, seen.value, seen.office)
-    offices = np.isin(seen.office, [office for _, office in asked.rows])
+    offices = tables.used_codes(seen.office[borrowed], len(seen.roles)).take(seen.office)
     bearers: dict[tuple[int, tuple[str, ...]], Counter[int]] = defaultdict(Counter)
     for (value, office), weight in seen.tally(
         of_place & ~borrowed & seen.real & offices, seen.value, seen.office
@@ -129,19 +129,21 @@ class Placing:
     def by_own_document(self) -> None:
         """Another sentence of the document gives the person this role."""
         seen, chosen = self._seen, open_titles(self._seen)
-        holder = numbered(seen.document, seen.value, seen.office)[0]
-        tied = np.flatnonzero(seen.is_tie & (seen.source == Source.DOCUMENT) & (seen.role != NOTHING))
-        tied = tied[numbered(holder[tied], seen.entity_type[tied], seen.entity[tied])[1]]
-        tied = tied[np.bincount(holder[tied])[holder[tied]] == 1]
-        places = np.zeros((len(holder), 3), "int32")
-        places[holder[tied]] = np.column_stack(
-            [seen.entity_type[tied], seen.entity[tied], seen.present[tied]]
-        )
+        is_tied = seen.is_tie & seen.is_from(Source.DOCUMENT) & (seen.role != NOTHING)
+        tied = seen.as_given(is_tied & seen.beside(chosen))
+        asked = np.flatnonzero(chosen & seen.beside(is_tied))
+        rows = np.append(tied, asked)
+        holder, holders = numbered(seen.document[rows], seen.value[rows], seen.office[rows])
+        telling = first_rows(holder[: len(tied)], seen.entity_type[tied], seen.entity[tied])
+        telling = telling[np.bincount(holder[telling])[holder[telling]] == 1]
+        of_holder = np.full(len(holders), -1)
+        of_holder[holder[telling]] = tied[telling]
+        other = of_holder[holder[len(tied) :]]
         # "Chief Executive X, the former head of Acme" is not Acme's.
-        chosen &= (places[holder, 2] == seen.present) | seen.is_of(
-            places[holder, 0], lambda each: each.is_place
-        )
-        settle(seen, chosen, places[holder[chosen], :2], Basis.CORPUS)
+        is_place = seen.is_of(seen.entity_type[other], lambda each: each.is_place)
+        fits = (other >= 0) & (is_place | (seen.present[other] == seen.present[asked]))
+        places = np.column_stack([seen.entity_type[other[fits]], seen.entity[other[fits]]])
+        settle(seen, asked[fits], places, Basis.CORPUS)
 
     def by_corpus(self) -> None:
         self._answer(open_titles(self._seen), self._tied_place, Basis.CORPUS)
@@ -179,14 +181,14 @@ class Placing:
             chosen, seen.value, seen.office, seen.year, seen.present, seen.entity_type, seen.entity
         )
         places = [find(_Question._make(row)) or _NOWHERE for row in asked.rows]
-        settle(seen, chosen, asked.spread(places), basis)
+        settle(seen, np.flatnonzero(chosen), asked.spread(places), basis)
 
     def _shared_demonyms(self) -> np.ndarray:
         seen = self._seen
-        of_country = seen.is_of(seen.entity_type, lambda each: each.is_country) & (
-            seen.source == Source.DOCUMENT
+        of_country = seen.is_of(seen.entity_type, lambda each: each.is_country) & seen.is_from(
+            Source.DOCUMENT
         )
-        spelled = distinct(seen.entity[of_country]).tolist()
+        spelled = seen.names_in(seen.entity, of_country)
         shared = of_country & seen.among(
             seen.entity, (each for each in spelled if len(countries.meanings(seen.names[each])) > 1)
         )

@@ -7,7 +7,6 @@ from itertools import permutations
 import numpy as np
 
 from tfwin_kb import names
-from tfwin_kb.groups import numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.bodies import is_branch
 from tfwin_kb.identity.judgements import Judgements
@@ -29,7 +28,7 @@ _FINANCE = re.compile(
 
 
 def doubt_posts(seen: Sightings, judgements: Judgements, is_company: np.ndarray) -> None:
-    read = seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT)
+    read = seen.of_people & seen.is_placed & seen.is_from(Source.DOCUMENT)
     _doubt_lone_guesses(seen, read & ~seen.is_of(seen.entity_type, lambda each: each.is_country))
     read &= seen.is_of(seen.entity_type, lambda each: each.is_company)
     _doubt_ranks(seen, read & (seen.value != NOTHING), is_company)
@@ -39,15 +38,15 @@ def doubt_posts(seen: Sightings, judgements: Judgements, is_company: np.ndarray)
 
 def _doubt_lone_guesses(seen: Sightings, read: np.ndarray) -> None:
     """One report does not place a bare title, if it has several subjects or another holds the post."""
-    guessed = read & (seen.basis == Basis.DOCUMENT)
-    rows = np.flatnonzero(read & seen.among(seen.value, distinct(seen.value[guessed])))
-    post = numbered(seen.value[rows], seen.entity[rows])[0]
-    is_lone = (np.bincount(post, ~guessed[rows])[post] == 0) & (seen.documents(rows, post) == 1)
-    is_rivalled = np.bincount(post, ~seen.has(Trait.RIVALLED)[rows])[post] == 0
-    seen.set_aside(rows[is_lone & is_rivalled])
+    guessed = read & seen.rests_on(Basis.DOCUMENT)
+    rows = np.flatnonzero(read & seen.among(seen.value, seen.names_in(seen.value, guessed)))
+    posts = seen.groups(rows, seen.value, seen.entity)
+    is_lone = ~posts.any(~guessed[rows]) & (posts.count_distinct(seen.document[rows]) == 1)
+    is_rivalled = ~posts.any(~seen.has(Trait.RIVALLED)[rows])
+    seen.set_aside(rows[posts.spread(is_lone & is_rivalled)])
 
-    is_handed_over = np.bincount(post, seen.dates_an_edge[rows])[post] > 0
-    lone = rows[is_lone & ~is_rivalled & ~is_handed_over & seen.present[rows]]
+    is_handed_over = posts.any(seen.dates_an_edge[rows])
+    lone = rows[posts.spread(is_lone & ~is_rivalled & ~is_handed_over) & seen.present[rows]]
     stated = read & seen.is_tie & seen.present & seen.among(seen.entity, distinct(seen.entity[lone]))
     held = set(seen.tally(stated, seen.entity, seen.office, seen.year).rows)
     asked = seen.tally(lone, seen.entity, seen.office, seen.year)
@@ -85,22 +84,24 @@ def _doubt_ranks(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> N
 
 def _doubt_departments(seen: Sightings, chairs: np.ndarray) -> None:
     """A department with a chair is a university's, and many have one of that name."""
-    bodies = distinct(seen.entity[chairs]).tolist()
+    bodies = seen.names_in(seen.entity, chairs)
     departments = (each for each in bodies if _DEPARTMENT.search(seen.names[each]))
     seen.set_aside(chairs & seen.among(seen.entity, departments))
 
 
 def _doubt_second_names(seen: Sightings, read: np.ndarray, judgements: Judgements) -> None:
     """A rare body whose one officer is also seen at a body of like name is mostly that body, misnamed."""
-    mentions = np.bincount(seen.entity[read], seen.weight[read], len(seen.names))
-    posts = seen.tally(read, seen.value, seen.entity).rows
-    officers = np.bincount([entity for _, entity in posts], minlength=len(seen.names))
+    posts = seen.tally(read, seen.value, seen.entity)
+    entities = np.array([entity for _, entity in posts.rows], "intp")
+    mentions = np.bincount(entities, posts.weights, len(seen.names))
+    officers = np.bincount(entities, minlength=len(seen.names))
     bodies = defaultdict(list)
-    for value, entity in posts:
+    for value, entity in posts.rows:
         bodies[value].append(entity)
-    rows = np.flatnonzero(read & (officers == 1)[seen.entity])
-    is_rare = seen.documents(rows, numbered(seen.entity[rows])[0]) < _RECURRING
-    rare = set(seen.entity[rows[is_rare]].tolist()) - set(seen.entity[read & seen.dates_an_edge].tolist())
+    rows = np.flatnonzero(read & (officers == 1).take(seen.entity))
+    at_body = seen.groups(rows, seen.entity)
+    is_rare = at_body.count_distinct(seen.document[rows]) < _RECURRING
+    rare = set(seen.entity[rows[at_body.firsts[is_rare & ~at_body.any(seen.dates_an_edge[rows])]]].tolist())
     doubted = [
         entity
         for held in bodies.values()

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, memory, tables
-from tfwin_kb.groups import numbered, starts_run
 from tfwin_kb.identity import copies, doubts, placing, wordings
 from tfwin_kb.identity.archive import Archive
 from tfwin_kb.identity.bodies import join_bodies
-from tfwin_kb.identity.categories import from_numbers, respelled
+from tfwin_kb.identity.categories import from_numbers, respelled_in
 from tfwin_kb.identity.gathering import gather
 from tfwin_kb.identity.history import doubt_history
 from tfwin_kb.identity.judgements import Judgement, Judgements
@@ -28,6 +26,7 @@ from tfwin_kb.text.columns import EXTRA_COLUMNS
 
 SCHEMA = {**keys.OBSERVATIONS, **EXTRA_COLUMNS}
 _SIDES = ("entity", "value")
+_TYPES = ("entity_type", "value_type")
 
 
 @dataclass(frozen=True)
@@ -74,43 +73,41 @@ def resolve(
     given = tables.conform(observations[~is_read] if len(read) else observations, schema)
     del observations  # so that a large archive's rows are freed as they are put in order
     given = copies.not_read_here(given, read)
-    read = copies.once_each(read) if len(read) else read
+    read = read.drop(columns=[*_TYPES, *_SIDES, "pattern", "count"])  # they are made anew
     facts = tables.empty(tables.TERMS) if facts is None else facts
     joined = given if join_given else given[:0]
 
-    seen, turned = gather(read, joined, facts, attributes)
-    memory.release()
-    spelled = {side: getattr(seen, side).copy() for side in _SIDES}
-    is_alias = _identify(seen, spelled, attributes, Judgements(judgements, seen))
-    memory.release()
-
-    labels = _labels(seen, turned)
-    aliases, basis = _aliases(seen, labels, spelled, is_alias, turned), seen.basis[: len(read)]
-    del seen, spelled, is_alias
-    of_documents, of_files, of_facts = (
-        labels[first:end] for first, end in pairwise(accumulate([0, len(read), len(joined), len(facts)]))
-    )
+    with memory.without_collecting():
+        read = copies.once_each(read) if len(read) else read
+        seen = gather(read, joined, facts, attributes)
+        is_alias = _identify(seen, attributes, Judgements(judgements, seen))
+        seen.turn(is_alias, (seen.spelled_entity, seen.spelled_value))
+        aliases = _aliases(seen, is_alias)
+        of_documents, of_files, of_facts = _labels(seen, len(read), len(joined))
+        del seen, is_alias
+        memory.release()
+        read = _read_rows(read, of_documents)
     if join_given:
-        given = given.assign(**{side: tables.tidy_categories(of_files[side]).array for side in _SIDES})
-    rows = tables.concat([given, _read_rows(read, of_documents, basis)], schema)
+        given = given.assign(**{side: of_files[side].array for side in _SIDES})
     facts = facts.assign(**{side: of_facts[side].astype("str").array for side in _SIDES})
-    return Resolved(rows, facts, attributes, aliases)
+    return Resolved(tables.concat([given, read], schema), facts, attributes, aliases)
 
 
-@memory.without_collecting()
 def _identify(
-    seen: Sightings, spelled: dict[str, np.ndarray], attributes: Sequence[Attribute], judgements: Judgements
-) -> dict[str, np.ndarray]:
+    seen: Sightings, attributes: Sequence[Attribute], judgements: Judgements
+) -> tuple[np.ndarray, np.ndarray]:
     """Run every step, and say for each side which rows' spellings are other names of their labels."""
-    of_person = seen.is_of(seen.value_type, lambda each: each.is_person)
     join_plain_spellings(seen, judgements, people=False)
     join_plain_spellings(seen, judgements, people=True)
+    seen.sort()
+    memory.release()
+    of_person = seen.is_of(seen.value_type, lambda each: each.is_person)
     join_bodies(seen, judgements)
-    judgements.join(spelled["entity"], seen.entity, seen.entity != NOTHING)
-    judgements.join(spelled["value"], seen.value, ~of_person)
+    judgements.join(seen.spelled_entity, seen.entity, seen.entity != NOTHING)
+    judgements.join(seen.spelled_value, seen.value, ~of_person)
     entity_as_joined, was_placed = seen.entity.copy(), seen.is_placed
 
-    is_company = doubts.companies(seen, spelled["entity"])
+    is_company = doubts.companies(seen)
     doubts.doubt_names(seen, is_company)
     national_bodies = NationalBodies(seen)
     national_bodies.place_by_people()
@@ -128,8 +125,8 @@ def _identify(
     memory.release()
 
     join_people(seen, judgements)
-    judgements.join(spelled["value"], seen.value, of_person)
-    explain_strays(seen, judgements, spelled["entity"])
+    judgements.join(seen.spelled_value, seen.value, of_person)
+    explain_strays(seen, judgements)
     explain_variants(seen, judgements)
     complete_names(seen, archive.home)
     doubt_dwarfed_posts(seen, is_company)
@@ -138,60 +135,67 @@ def _identify(
     doubt_lone_words(seen, is_company)
     seen.entity[~seen.is_placed] = NOTHING
     usable = (seen.entity != NOTHING) & (seen.value != NOTHING)
-    return {
-        "entity": usable & was_placed & (seen.entity == entity_as_joined),
-        "value": usable & ~seen.is_partial,
-    }
+    return usable & was_placed & (seen.entity == entity_as_joined), usable & ~seen.is_partial
 
 
-def _labels(seen: Sightings, turned: np.ndarray) -> pd.DataFrame:
-    """Each row's types, entity and value as text, the right way round."""
+def _labels(seen: Sightings, readings: int, files: int) -> list[pd.DataFrame]:
+    """The types, entity, value and basis of the rows of documents, files and facts, in the order given."""
+    place = np.empty(len(seen.origin), "intp")
+    place[seen.origin] = np.arange(len(place))
     type_names = [each.name for each in seen.types]
-    entity, value = from_numbers(seen.names, *_unturned(seen.entity, seen.value, turned))
-    entity_type, value_type = from_numbers(type_names, *_unturned(seen.entity_type, seen.value_type, turned))
-    return pd.DataFrame(
-        {"entity_type": entity_type, "value_type": value_type, "entity": entity, "value": value}
-    )
+    texts = {"entity_type": type_names, "value_type": type_names, "entity": seen.names, "value": seen.names}
+    return [
+        pd.DataFrame(
+            {name: from_numbers(texts[name], getattr(seen, name).take(rows)) for name in texts}
+            | {"basis": seen.basis.take(rows)},
+            copy=False,
+        )
+        for rows in np.split(place, [readings, readings + files])
+    ]
 
 
-def _unturned(entity: np.ndarray, value: np.ndarray, turned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.where(turned, value, entity), np.where(turned, entity, value)
-
-
-def _read_rows(read: pd.DataFrame, labels: pd.DataFrame, basis: np.ndarray) -> pd.DataFrame:
-    rows = read.assign(
-        **{name: tables.tidy_categories(labels[name]).array for name in labels.columns}, count=1
-    )
-    rows["pattern"] = wordings.marked(rows["read_pattern"], rows["entity_type"], basis)
+def _read_rows(read: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    rows = read.assign(**{name: labels[name].array for name in (*_TYPES, *_SIDES)})
+    rows["pattern"] = wordings.marked(rows["read_pattern"], rows["entity_type"], labels["basis"].to_numpy())
     named = ((rows["entity"] != "") & (rows["value"] != "")).to_numpy()
     pattern, usable = wordings.patterns_in_use(rows, named)
-    types = {name: respelled(rows[name], lambda _: "", ~usable) for name in ("entity_type", "value_type")}
-    return rows.assign(pattern=pattern, **types)
+    types = {name: respelled_in(~usable, rows[name], lambda _: "") for name in _TYPES}
+    return rows.assign(pattern=pattern, count=1, **types)
 
 
-def _aliases(
-    seen: Sightings,
-    labels: pd.DataFrame,
-    spelled: dict[str, np.ndarray],
-    is_alias: dict[str, np.ndarray],
-    turned: np.ndarray,
-) -> pd.DataFrame:
+def _aliases(seen: Sightings, is_alias: tuple[np.ndarray, np.ndarray]) -> pd.DataFrame:
     """The spellings that differ from their labels, and an empty one for each role of their entities."""
-    as_read = dict(zip(_SIDES, _unturned(spelled["entity"], spelled["value"], turned), strict=True))
-    counts = dict(zip(_SIDES, _unturned(is_alias["entity"], is_alias["value"], turned), strict=True))
-    codes = {name: labels[name].cat.codes.to_numpy() for name in labels}
     texts = pd.Index(seen.names, dtype="str")
-    number = labels["entity"].cat.categories.get_indexer(texts)
-    differs = {side: counts[side] & (number[as_read[side]] != codes[side]) for side in _SIDES}
-    concerned = np.isin(codes["entity"], codes["entity"][differs["entity"] | differs["value"]])
-    parts = []
-    for side, chosen in (*differs.items(), ("", concerned)):
-        key = [codes[name] for name in ("entity_type", "value_type", "entity")]
-        key += [as_read[side] if side else seen.role] + [codes["value"]] * (side == "value")
-        rows = np.flatnonzero(chosen & starts_run(chosen, *key))  # many repeat the row before
-        rows = rows[numbered(*(column[rows] for column in key))[1]]
-        part = labels.iloc[rows].astype("str")
-        part["role"] = np.array(seen.roles, object)[seen.role[rows]]
-        part["spelling"] = texts[as_read[side][rows]] if side else ""
-        parts.append(part if side == "value" else part.assign(value=""))
+    type_names = pd.Index([each.name for each in seen.types], dtype="str")
+    same = pd.factorize(texts)[0]  # one name may have two numbers
+
+    def differing(chosen: np.ndarray, spelled: np.ndarray, label: np.ndarray) -> np.ndarray:
+        rows = np.flatnonzero(chosen & (spelled != label))
+        return np.asarray(rows[same[spelled[rows]] != same[label[rows]]])
+
+    def part(rows: np.ndarray, spelling: np.ndarray, value: np.ndarray) -> pd.DataFrame:
+        key = (seen.entity_type, seen.value_type, seen.entity, value, seen.role, spelling)
+        rows = rows[seen.groups(rows, *key).firsts]
+        return pd.DataFrame(
+            {
+                **{name: type_names[getattr(seen, name)[rows]] for name in _TYPES},
+                "entity": texts[seen.entity[rows]],
+                "value": texts[value[rows]],
+                "role": pd.Index(seen.roles, dtype="str")[seen.role[rows]],
+                "spelling": texts[spelling[rows]],
+            }
+        )
+
+    of_entity = differing(is_alias[0], seen.spelled_entity, seen.entity)
+    of_value = differing(is_alias[1], seen.spelled_value, seen.value)
+    is_concerned = tables.used_codes(same[seen.entity[np.append(of_entity, of_value)]], len(same))
+    concerned, blank = (
+        np.flatnonzero(is_concerned[same].take(seen.entity)),
+        np.zeros(len(seen.entity), "int8"),
+    )
+    parts = [
+        part(of_entity, seen.spelled_entity, blank),
+        part(of_value, seen.spelled_value, seen.value),
+        part(concerned, blank, blank),
+    ]
     return pd.concat(parts, ignore_index=True)

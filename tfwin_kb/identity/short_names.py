@@ -19,7 +19,7 @@ _DESCRIPTION = re.compile(rf"^{PAIRED_NATIONALITY.pattern}$|maker$")
 
 def write_out(seen: Sightings) -> None:
     """Give a body the full name that most documents give it which name it with the same person."""
-    read = seen.of_people & (seen.source == Source.DOCUMENT) & (seen.entity != NOTHING)
+    read = seen.of_people & seen.is_from(Source.DOCUMENT) & (seen.entity != NOTHING)
     chosen = read & seen.is_of(seen.entity_type, lambda each: each.is_company)
     with_person: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
     with_anyone: dict[int, Counter[str]] = defaultdict(Counter)

@@ -1,14 +1,16 @@
 """Observations and facts as arrays of numbers, on which each step of the stage works in place."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from tfwin_kb.entity_types import EntityType
-from tfwin_kb.groups import numbered
+from tfwin_kb.groups import Groups, starts_run
+from tfwin_kb.ordering import in_order
+from tfwin_kb.sorting import distinct, stable_order
 from tfwin_kb.text.columns import Trait
 
 NOTHING = 0  # the number of the empty name, and of the empty role
@@ -35,14 +37,14 @@ class Tally(NamedTuple):
 
     rows: list[tuple[int, ...]]
     weights: list[int]
-    which: np.ndarray  # for each chosen row, its place in `rows`
+    groups: Groups  # of the chosen rows
 
     def items(self) -> Iterator[tuple[tuple[int, ...], int]]:
         return zip(self.rows, self.weights, strict=True)
 
     def spread(self, answers: Sequence[object]) -> np.ndarray:
         """One answer for each distinct row gives one for each chosen row."""
-        return np.array(answers, "int32")[self.which]
+        return self.groups.spread(np.array(answers, "int32"))
 
 
 @dataclass
@@ -76,11 +78,36 @@ class Sightings:
     document: np.ndarray
     traits: np.ndarray
     source: np.ndarray
+    turned: np.ndarray  # its two sides were given the other way round
     basis: np.ndarray = field(init=False)
+    spelled_entity: np.ndarray = field(init=False)  # before any step
+    spelled_value: np.ndarray = field(init=False)
+    origin: np.ndarray = field(init=False)  # the row's place as it was given
     _added: dict[str, int] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.basis = np.zeros(len(self.entity), "int8")
+        self.turn()
+        self.spelled_entity, self.spelled_value = self.entity.copy(), self.value.copy()
+        self.origin = np.arange(len(self.entity), dtype=np.min_scalar_type(len(self.entity)))
+
+    def turn(self, *others: tuple[np.ndarray, np.ndarray]) -> None:
+        """Exchange the two sides of the turned rows, in some other pairs of columns too."""
+        rows = np.flatnonzero(self.turned)
+        for one, other in ((self.entity, self.value), (self.entity_type, self.value_type), *others):
+            one[rows], other[rows] = other[rows], one[rows]
+
+    def sort(self) -> None:
+        """Make neighbours of like rows, so that `Groups` has few runs to sort however many rows there are."""
+        order = in_order(self.value, self.office, self.entity, self.present, self.day)
+        for each in fields(self):
+            if isinstance(column := getattr(self, each.name), np.ndarray):
+                setattr(self, each.name, column.take(order))
+
+    def as_given(self, chosen: np.ndarray) -> np.ndarray:
+        """The places of the chosen rows, in the order in which they were given."""
+        rows = np.flatnonzero(chosen)
+        return rows[stable_order(self.origin[rows])]
 
     def number(self, name: str) -> int:
         """The number of a label that may not have been seen. One name may thus have two numbers."""
@@ -93,13 +120,23 @@ class Sightings:
         return np.asarray(self.traits & trait != 0)
 
     def is_of(self, types: np.ndarray, test: Callable[[EntityType], object]) -> np.ndarray:
-        return np.array([bool(test(each)) for each in self.types], bool)[types]
+        found = np.zeros(len(types), bool)
+        for number, each in enumerate(self.types):  # they are so few that this beats a look-up
+            if test(each):
+                found |= types == number
+        return found
 
     def in_roles(self, test: Callable[[str], object]) -> np.ndarray:
-        return np.array([bool(test(each)) for each in self.roles], bool)[self.role]
+        return np.array([bool(test(each)) for each in self.roles], bool).take(self.role)
 
     def set_aside(self, rows: np.ndarray) -> None:
         self.entity[rows] = self.value[rows] = NOTHING
+
+    def is_from(self, source: Source) -> np.ndarray:
+        return np.asarray(self.source == source.value)  # numpy would widen the column for an enum
+
+    def rests_on(self, basis: Basis) -> np.ndarray:
+        return np.asarray(self.basis == basis.value)
 
     @property
     def of_people(self) -> np.ndarray:
@@ -117,20 +154,30 @@ class Sightings:
     @property
     def is_tie(self) -> np.ndarray:
         """Which rows say outright that a person of this full name has a role at this entity."""
-        stated = self.is_placed & (self.basis == Basis.STATED)
+        stated = self.is_placed & self.rests_on(Basis.STATED)
         return self.of_people & stated & self.has(Trait.TIED) & self.real & ~self.is_partial
 
     def tally(self, chosen: np.ndarray, *columns: np.ndarray) -> Tally:
         chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen  # a mask is slow to apply
-        picked = [column.take(chosen) for column in columns]
-        which, firsts = numbered(*picked)
-        weights = np.bincount(which, self.weight.take(chosen), len(firsts)).astype("int64")
-        rows = list(zip(*(column[firsts].tolist() for column in picked), strict=True))
-        return Tally(rows, weights.tolist(), which)
+        groups = self.groups(chosen, *columns)
+        firsts = chosen[groups.firsts]
+        rows = list(zip(*(column[firsts].tolist() for column in columns), strict=True))
+        return Tally(rows, groups.total(self.weight.take(chosen)).tolist(), groups)
 
-    def documents(self, rows: np.ndarray, group: np.ndarray) -> np.ndarray:
-        """For each of the rows, the number of documents that its group is from."""
-        return np.bincount(group[numbered(group, self.document[rows])[1]])[group]
+    def groups(self, rows: np.ndarray, *columns: np.ndarray) -> Groups:
+        return Groups(*(column.take(rows) for column in columns))
+
+    def names_in(self, column: np.ndarray, chosen: np.ndarray) -> list[int]:
+        """The distinct numbers in the chosen rows of a column of names, in order."""
+        numbers: list[int] = distinct(column[chosen & starts_run(chosen, column)]).tolist()
+        return numbers
+
+    def beside(self, chosen: np.ndarray) -> np.ndarray:
+        """The rows that share a document with a chosen one, and a value too, if not with the same one."""
+        is_wanted = np.zeros(self.document.max(initial=0) + 1, bool)
+        is_wanted[self.document[chosen]] = True
+        values = self.names_in(self.value, chosen)
+        return np.asarray(is_wanted.take(self.document) & self.among(self.value, values))
 
     @property
     def is_large(self) -> bool:
@@ -141,4 +188,4 @@ class Sightings:
         """Which rows of a column of names hold one of these."""
         wanted = np.zeros(len(self.names), bool)
         wanted[list(numbers)] = True
-        return wanted[column]
+        return wanted.take(column)

@@ -1,7 +1,7 @@
 """A person's offices explain one another, so a rare claim beside a common one is seen to be a misreading."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
-from tfwin_kb.sorting import among, distinct, stable_order
+from tfwin_kb.ordering import in_order
+from tfwin_kb.sorting import among, distinct
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
 
@@ -42,21 +43,19 @@ class _Post(NamedTuple):
         return int(self.days[len(self.days) // 2])
 
 
-def explain_strays(seen: Sightings, judgements: Judgements, spelled: np.ndarray) -> None:
+def explain_strays(seen: Sightings, judgements: Judgements) -> None:
     """Move "Deutsche" to the Deutsche Telekom that its holder heads; drop "Wall Street chief executive X"."""
-    is_office = np.array(list(map(roles.is_office, seen.roles)))[seen.office]
+    is_office = np.array(list(map(roles.is_office, seen.roles))).take(seen.office)
     chosen = np.flatnonzero(
-        seen.of_people & seen.is_placed & ~seen.is_partial & is_office & (seen.source == Source.DOCUMENT)
+        seen.of_people & seen.is_placed & ~seen.is_partial & is_office & seen.is_from(Source.DOCUMENT)
     )
-    holder = numbered(seen.value[chosen], seen.office[chosen])[0]
-    place = numbered(seen.entity_type[chosen], seen.entity[chosen])[0]
-    for held in _rivals(seen, chosen, holder, place):
+    for held in _rivals(seen, chosen, (seen.value, seen.office), (seen.entity_type, seen.entity)):
+        by_weight = sorted(held, key=lambda each: -each.weight)
         for rare in held:
-            others = sorted(
-                (each for each in held if each.weight > rare.weight), key=lambda each: -each.weight
-            )
+            others = [each for each in by_weight if each.weight > rare.weight]
             if len(rare.days) and others:
-                _explain(seen, judgements, rare, others, {seen.names[each] for each in spelled[rare.rows]})
+                written = {seen.names[each] for each in set(seen.spelled_entity[rare.rows].tolist())}
+                _explain(seen, judgements, rare, others, written)
 
 
 def _explain(
@@ -128,17 +127,22 @@ def doubt_dwarfed_posts(seen: Sightings, is_company: np.ndarray) -> None:
 
     A company or a listed body is believed, and so is a post that is called former or is handed over.
     """
-    read = np.flatnonzero(seen.of_people & seen.is_placed & (seen.source == Source.DOCUMENT))
-    holder, holders = numbered(seen.value[read], seen.office[read])
-    post = numbered(holder, seen.entity[read])[0]
-    weight = np.bincount(post, seen.weight[read])[post]
+    read = np.flatnonzero(seen.of_people & seen.is_placed & seen.is_from(Source.DOCUMENT))
+    posts = seen.groups(read, seen.value, seen.office, seen.entity)
+    firsts, weight = read[posts.firsts], posts.total(seen.weight[read])
+    holder, holders = numbered(seen.value[firsts], seen.office[firsts])
     is_rare = _OVERWHELMING * weight <= greatest(holder, weight, len(holders), 0)[holder]
-    is_vouched = np.bincount(post, seen.is_former[read] | seen.dates_an_edge[read])[post] > 0
-    is_body = seen.is_of(seen.entity_type[read], lambda each: each.is_body)
-    is_vouched |= seen.among(seen.entity[read], np.flatnonzero(is_company))
-    for row in read[is_rare & is_body & ~is_vouched].tolist():
-        if names.fold(seen.names[seen.entity[row]]) not in listed_names(seen.types[seen.entity_type[row]]):
-            seen.set_aside(np.array([row]))
+    is_vouched = posts.any((seen.is_former | seen.dates_an_edge)[read])
+    is_vouched |= seen.among(seen.entity[firsts], np.flatnonzero(is_company))
+    doubted = read[posts.spread(is_rare & ~is_vouched)]
+    doubted = doubted[seen.is_of(seen.entity_type[doubted], lambda each: each.is_body)]
+    asked = seen.tally(doubted, seen.entity_type, seen.entity)
+    is_listed = asked.spread([_is_listed(seen, *row) for row in asked.rows])
+    seen.set_aside(doubted[is_listed == 0])
+
+
+def _is_listed(seen: Sightings, kind: int, entity: int) -> bool:
+    return names.fold(seen.names[entity]) in listed_names(seen.types[kind])
 
 
 def doubt_lone_words(seen: Sightings, is_company: np.ndarray) -> None:
@@ -149,19 +153,18 @@ def doubt_lone_words(seen: Sightings, is_company: np.ndarray) -> None:
     if not seen.is_large:
         return
     is_body = seen.is_of(seen.entity_type, lambda each: each.is_body and not each.borrows)
-    read = np.flatnonzero(seen.of_people & seen.is_placed & is_body & (seen.source == Source.DOCUMENT))
-    entity = seen.entity[read]
-    documents = seen.documents(read, entity)
-    is_vouched = seen.in_roles(roles.is_executive)[read] | seen.dates_an_edge[read]
-    is_vouched |= seen.among(entity, np.flatnonzero(is_company))
-    doubted = read[(documents == 1) & (np.bincount(entity, is_vouched)[entity] == 0)]
+    is_body &= ~seen.among(seen.entity, np.flatnonzero(is_company))
+    read = np.flatnonzero(seen.of_people & seen.is_placed & is_body & seen.is_from(Source.DOCUMENT))
+    bodies = seen.groups(read, seen.entity)
+    is_vouched = bodies.any((seen.in_roles(roles.is_executive) | seen.dates_an_edge)[read])
+    doubted = read[bodies.spread(~is_vouched & (bodies.count_distinct(seen.document[read]) == 1))]
     asked = seen.tally(doubted, seen.entity_type, seen.entity)
 
-    def is_a_lone_word(kind: int, name: str) -> bool:
-        return name.isalpha() and name.istitle() and names.fold(name) not in listed_names(seen.types[kind])
+    def is_a_lone_word(kind: int, entity: int) -> bool:
+        name = seen.names[entity]
+        return name.isalpha() and name.istitle() and not _is_listed(seen, kind, entity)
 
-    is_lone = asked.spread([is_a_lone_word(kind, seen.names[each]) for kind, each in asked.rows])
-    seen.set_aside(doubted[is_lone > 0])
+    seen.set_aside(doubted[asked.spread([is_a_lone_word(*row) for row in asked.rows]) > 0])
 
 
 def explain_variants(seen: Sightings, judgements: Judgements) -> None:
@@ -169,11 +172,10 @@ def explain_variants(seen: Sightings, judgements: Judgements) -> None:
 
     It is the holder's if the two seldom meet in a document, and it recurs or is a slip. A rare one goes.
     """
-    held = seen.of_people & seen.is_placed & ~seen.is_partial & (seen.source == Source.DOCUMENT)
+    held = seen.of_people & seen.is_placed & ~seen.is_partial & seen.is_from(Source.DOCUMENT)
     chosen = np.flatnonzero(held & seen.in_roles(roles.has_one_holder))
-    office = numbered(seen.entity_type[chosen], seen.entity[chosen], seen.office[chosen])[0]
     by_value = _ByValue(seen)
-    for holders in _rivals(seen, chosen, office, seen.value[chosen]):
+    for holders in _rivals(seen, chosen, (seen.entity_type, seen.entity, seen.office), (seen.value,)):
         for rare, usual in permutations(holders, 2):
             if rare.weight >= usual.weight or not len(rare.days) or not len(usual.days):
                 continue
@@ -226,18 +228,28 @@ def _is_variant(seen: Sightings, rare: _Post, usual: _Post) -> bool:
 
 
 def _rivals(
-    seen: Sightings, chosen: np.ndarray, group: np.ndarray, member: np.ndarray
+    seen: Sightings, chosen: np.ndarray, group: Sequence[np.ndarray], member: Sequence[np.ndarray]
 ) -> Iterable[list[_Post]]:
-    """The posts of each group that has several members."""
-    post, firsts = numbered(group, member)
-    has_several = (np.bincount(group[firsts]) > 1)[group]
-    order = np.flatnonzero(has_several)[stable_order(post[has_several])]
-    posts: dict[int, list[_Post]] = defaultdict(list)
-    for part in np.split(order, np.flatnonzero(np.diff(post[order])) + 1) if len(order) else ():
-        rows = chosen[part]
-        days = seen.day[rows[seen.present[rows] & (seen.year[rows] != 0) & (seen.weight[rows] > 0)]]
-        weight, first = len(set(seen.document[rows].tolist())), rows[0]
-        posts[group[part[0]]].append(
-            _Post(seen.value[first], seen.entity_type[first], seen.entity[first], weight, np.sort(days), rows)
+    """The posts of each group that has several members. Some columns tell each of the two."""
+    posts = seen.groups(chosen, *group, *member)
+    firsts = chosen[posts.firsts]
+    of_group = numbered(*(column[firsts] for column in group))[0]
+    weights = posts.count_distinct(seen.document[chosen])
+    order, limits = posts.rows()
+    rows = chosen[order]
+    is_dated = (seen.present & (seen.year != 0) & (seen.weight > 0))[chosen]
+    post, days = posts.numbers()[is_dated], seen.day[chosen[is_dated]]
+    days, day_limits = days[in_order(post, days)], [0, *np.cumsum(posts.total(is_dated)).tolist()]
+
+    several = np.flatnonzero(np.bincount(of_group)[of_group] > 1)
+    columns = (of_group, seen.value[firsts], seen.entity_type[firsts], seen.entity[firsts], weights)
+    rivals: dict[int, list[_Post]] = defaultdict(list)
+    for each, number, value, kind, entity, weight in np.column_stack(
+        [several, *(column[several] for column in columns)]
+    ).tolist():
+        own_days, own_rows = (
+            days[day_limits[each] : day_limits[each + 1]],
+            rows[limits[each] : limits[each + 1]],
         )
-    return posts.values()
+        rivals[number].append(_Post(value, kind, entity, weight, own_days, own_rows))
+    return rivals.values()

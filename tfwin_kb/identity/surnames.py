@@ -10,7 +10,6 @@ from tfwin_kb.english.titles import head_of
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
 from tfwin_kb.identity.ties import Tie, clear, ties_among
 from tfwin_kb.names import countries
-from tfwin_kb.sorting import distinct
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.text.columns import Trait
 
@@ -35,7 +34,7 @@ class _Question(NamedTuple):
 
 def complete_names(seen: Sightings, home: int) -> None:
     """Give each part of a name the one holder whom it fits, or else set its row aside."""
-    chosen = seen.of_people & seen.is_partial & (seen.source == Source.DOCUMENT)
+    chosen = seen.of_people & seen.is_partial & seen.is_from(Source.DOCUMENT)
     columns = (seen.value, seen.office, seen.entity_type, seen.entity, seen.year, seen.present)
     asked = seen.tally(chosen, *columns, seen.traits & _BEARING)
     if not asked.rows:
@@ -67,9 +66,9 @@ class _Register:
         self._seen, self._home = seen, home
         wanted = {word for value in asked for word in self._words(value)}
         known = seen.of_people & seen.is_placed & ~seen.is_partial & seen.real & seen.has(Trait.TIED)
-        known |= seen.of_people & (seen.basis != Basis.STATED) & ~seen.is_partial & seen.real
+        known |= seen.of_people & ~seen.rests_on(Basis.STATED) & ~seen.is_partial & seen.real
         values = [
-            each for each in distinct(seen.value[known]).tolist() if not wanted.isdisjoint(self._words(each))
+            each for each in seen.names_in(seen.value, known) if not wanted.isdisjoint(self._words(each))
         ]
         known &= seen.among(seen.value, values)
         self._borne = {word for value in values for word in self._words(value)}

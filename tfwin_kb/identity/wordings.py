@@ -5,11 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
-from tfwin_kb.groups import numbered
+from tfwin_kb.groups import first_rows, numbered
 from tfwin_kb.identity import roles
-from tfwin_kb.identity.categories import replaced, respelled
+from tfwin_kb.identity.categories import codes_of, replaced, respelled_in, where
 from tfwin_kb.identity.sightings import Basis
 from tfwin_kb.patterns import FROM_ARCHIVE, FROM_CORPUS, FROM_DOCUMENT
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text.columns import Trait
 
 _FREQUENT_PAIRS = 3  # distinct pairs that make a wording a pattern
@@ -25,8 +26,8 @@ _MARKS = {Basis.CORPUS: FROM_CORPUS, Basis.DOCUMENT: FROM_DOCUMENT, Basis.ARCHIV
 
 def marked(pattern: pd.Series, entity_type: pd.Series, basis: np.ndarray) -> pd.Series:
     """Each placed title's pattern, with its entity's type and the mark of its basis."""
-    placed = basis != Basis.STATED
-    columns = (pattern.cat.codes.to_numpy()[placed], entity_type.cat.codes.to_numpy()[placed], basis[placed])
+    placed = np.flatnonzero(basis != Basis.STATED.value)
+    columns = (codes_of(pattern)[placed], codes_of(entity_type)[placed], basis[placed])
     which, firsts = numbered(*columns)
     wordings, types = pattern.cat.categories.tolist(), entity_type.cat.categories.tolist()
     choices = [
@@ -38,21 +39,19 @@ def marked(pattern: pd.Series, entity_type: pd.Series, basis: np.ndarray) -> pd.
 
 def patterns_in_use(rows: pd.DataFrame, usable: np.ndarray) -> tuple[pd.Series, np.ndarray]:
     """Each row's pattern, a rare one in outline, and which rows name an office or have a frequent pattern."""
-    pair = numbered(rows["entity"].cat.codes.to_numpy(), rows["value"].cat.codes.to_numpy())[0]
     seed, on_topic = (rows["traits"].to_numpy() & trait != 0 for trait in (Trait.SEED, Trait.ON_TOPIC))
-    of_office = np.array(list(map(roles.is_office, rows["role"].cat.categories)), bool)[
-        rows["role"].cat.codes
-    ]
-    pattern = respelled(
-        rows["pattern"], _outline, usable & ~_is_frequent(rows["pattern"], pair, usable) & ~seed
-    )
-    return pattern, usable & (seed | on_topic | of_office | _is_frequent(pattern, pair, usable))
+    entity, value = codes_of(rows["entity"]), codes_of(rows["value"])
+    samples = first_rows(codes_of(rows["pattern"]), seed, entity, value)  # the other rows add no pair
+    samples = samples[usable[samples]]
+    pair = numbered(entity[samples], value[samples])[0]
 
+    def is_frequent(pattern: pd.Series) -> np.ndarray:
+        codes = codes_of(pattern)
+        with_pair = distinct(pair << 32 | codes[samples]) & 0xFFFFFFFF
+        return (np.bincount(with_pair, minlength=len(pattern.cat.categories)) >= _FREQUENT_PAIRS).take(codes)
 
-def _is_frequent(pattern: pd.Series, pair: np.ndarray, usable: np.ndarray) -> np.ndarray:
-    codes = pattern.cat.codes.to_numpy("int64")
-    distinct = pd.unique(pair[usable] << 32 | codes[usable]) & 0xFFFFFFFF
-    return np.bincount(distinct, minlength=len(pattern.cat.categories))[codes] >= _FREQUENT_PAIRS
+    pattern = respelled_in(usable & ~is_frequent(rows["pattern"]) & ~seed, rows["pattern"], _outline)
+    return pattern, usable & (seed | on_topic | where(rows["role"], roles.is_office) | is_frequent(pattern))
 
 
 def _outline(pattern: str) -> str:

@@ -80,11 +80,11 @@ class _Claims:
         return np.flatnonzero(needed[self._which])
 
 
-def _among(column: pd.Series, texts: Sequence[str]) -> np.ndarray:
+def _among(column: pd.Series, texts: list[str]) -> np.ndarray:
     return _marked(column.cat.categories, texts)[column.cat.codes.to_numpy()]
 
 
-def _marked(categories: pd.Index, texts: Sequence[str]) -> np.ndarray:
+def _marked(categories: pd.Index, texts: list[str]) -> np.ndarray:
     """As `isin`, which is slow for many texts."""
     marked = np.zeros(len(categories) + 1, bool)
     marked[categories.get_indexer(pd.Index(texts, dtype="str"))] = True
