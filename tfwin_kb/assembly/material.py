@@ -113,7 +113,7 @@ class Material:
         """This and the new inputs. With `again`, a file that was read with other options is read anew."""
         chosen = stated(options)
         skip = {each["sha256"] for each in self.inputs if not again or each.get("options") == chosen}
-        given = gather(inputs, options, skip=skip)
+        given = gather(inputs, options, skip, reading.jobs)
         facts = attributes.with_named_attribute(tables.conform(given.facts, FACTS), reading.attributes)
         entries = [{**each, "options": chosen} for each in given.digests]
         read = reading.parts_of(given.documents)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from tfwin_kb.inputs.records import RecordSheet
 from tfwin_kb.inputs.sheet import NAMED_FAULTS, Sheet, bare, key, listed, match, shown
 from tfwin_kb.inputs.typed import FrameSheet
 from tfwin_kb.inputs.usual_names import DOCUMENTS, FACTIVA, FACTS
+from tfwin_kb.workers import Workers
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ _FACT_COLUMNS = (
     "entity, value, start and end in a header, or TFWIN's four columns (entity, start, end, value)"
 )
 _DATE_FOLDER = re.compile(r"[-_\d]+")
+_LARGE_BYTES = 1 << 20  # for a smaller file, a thread costs more than it saves
 _ARTICLES_PER_FAULT = 10  # a folder with a file for each article may have one unreadable file to so many
 
 
@@ -54,7 +56,12 @@ class _Opened(NamedTuple):
     dating: str = ""  # the part of its path that may date it
 
 
-def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Collection[str] = ()) -> Inputs:
+def gather(
+    inputs: Sequence[Input],
+    options: ReadOptions = _DEFAULTS,
+    skip: Collection[str] = (),
+    jobs: int | None = 1,
+) -> Inputs:
     """Read observations and facts now, and documents when they are asked for.
 
     Equal content is read once, and not at all if its digest is in `skip`.
@@ -63,9 +70,9 @@ def gather(inputs: Sequence[Input], options: ReadOptions = _DEFAULTS, skip: Coll
     texts: dict[object, Sheet] = {}
     seen: dict[tuple[str, str | None], str] = {}
     passed: dict[str, list[str]] = {}
-    for opened in progress.track(_opened(inputs, options), "Reading files"):
+    for opened, digest in progress.track(_with_digests(_opened(inputs, options), jobs), "Reading files"):
         name, sheet, kind, origin, container, _ = opened
-        digest, signal = _digest(opened), None
+        signal = None
         if digest in known:
             passed.setdefault("it is already in the knowledge base", []).append(sheet.name)
             continue
@@ -215,6 +222,17 @@ def _stacked(frames: list[pd.DataFrame], schema: tables.Schema) -> pd.DataFrame:
         str(name): str(kind) for frame in frames for name, kind in frame.dtypes.items() if name not in schema
     }
     return tables.concat(frames, {**schema, **further, "input": "category"})
+
+
+def _with_digests(files: Iterator[_Opened], jobs: int | None) -> Iterator[tuple[_Opened, str]]:
+    def is_large(opened: _Opened) -> bool:
+        origin = opened.origin
+        return isinstance(origin, sources.Source) and not origin.member and origin.size > _LARGE_BYTES
+
+    for are_large, alike in groupby(files, is_large):
+        yield from Workers(jobs if are_large else 1).map(
+            lambda each: (each, _digest(each)), alike, large=True
+        )
 
 
 def _digest(opened: _Opened) -> str:
