@@ -19,7 +19,6 @@ from tfwin_kb.names import Likeness
 from tfwin_kb.sorting import distinct, stable_order
 from tfwin_kb.text.columns import Trait
 
-_LARGEST_BLOCK = 40  # names that share a key; beyond it the key says nothing
 _NEAR_YEARS = 6  # for names of which one has more words: John Adams, John Quincy Adams
 _CAREER_YEARS = 12  # for two spellings of the same words
 _LONGEST_SHARED_NAME = 3  # words; no two people at one entity have a longer one in common
@@ -164,11 +163,11 @@ def _blocked(pairs: _Pairs) -> Iterator[tuple[int, int]]:
     order = stable_order(block)
     pair, firsts = pair[order], np.flatnonzero(np.diff(block[order], prepend=-1))
     sizes = np.diff(firsts, append=len(order))
-    shared = (sizes > 1) & (sizes <= _LARGEST_BLOCK)
+    shared = (sizes > 1) & (sizes <= names.LARGEST_BLOCK)
     found: set[tuple[int, int]] = set()
     for first, size in zip(firsts[shared].tolist(), sizes[shared].tolist(), strict=True):
         found.update(combinations(pair[first : first + size].tolist(), 2))
-    yield from found
+    yield from sorted(found)  # so that each name is parsed once, however many there are
 
 
 def _clustered(pairs: _Pairs, alike: dict[int, set[int]]) -> tuple[np.ndarray, np.ndarray]:
@@ -223,12 +222,9 @@ def _everywhere(seen: Sightings, pairs: _Pairs, head: np.ndarray, ambiguous: np.
     usual, moves = np.arange(len(seen.names), dtype="int32"), Counter(spelling for spelling, _ in joined)
     for spelling, other in sorted(joined):
         one, two = seen.names[spelling], seen.names[other]
-        namesakes = bearers[names.significant_words(one)[-1]] - {spelling, other}
-        if (
-            moves[spelling] == 1
-            and len(namesakes) < _RARE_SURNAME
-            and names.likeness(one, two) >= Likeness.STRONG
-        ):
+        with_surname = bearers[names.significant_words(one)[-1]]
+        namesakes = len(with_surname) - len(with_surname & {spelling, other})
+        if moves[spelling] == 1 and namesakes < _RARE_SURNAME and names.likeness(one, two) >= Likeness.STRONG:
             rarer, commoner = sorted((spelling, other), key=lambda number: (weights[number], number))
             usual[rarer] = commoner
     usual[pairs.value[ambiguous]] = pairs.value[ambiguous]

@@ -96,12 +96,14 @@ def _spellings(
 
     found, spelled = {}, seen.names
     for office in askers.keys() & holders.keys():
-        by_key = defaultdict(list)
+        own, by_key = set(holders[office]), defaultdict(list)
         for value in holders[office]:
             for key in names.keys(spelled[value]):
                 by_key[key].append(value)
         for value in askers[office]:
-            near = sorted({other for key in names.keys(spelled[value]) for other in by_key.get(key, ())})
+            blocks = (by_key.get(key, ()) for key in names.keys(spelled[value]))
+            telling = (block for block in blocks if len(block) <= names.LARGEST_BLOCK)
+            near = sorted((own & {value}).union(*telling))
             if alike := [each for each in near if each == value or are_alike(spelled[value], spelled[each])]:
                 found[value, office] = alike
     return found

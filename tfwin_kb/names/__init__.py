@@ -6,6 +6,7 @@ from tfwin_kb.names.degrees import BODIES, PEOPLE, PLACES, Likeness, Style
 from tfwin_kb.names.folding import fold, readable, words
 from tfwin_kb.names.index import Fit, Match, NameIndex
 from tfwin_kb.names.people import (
+    LARGEST_BLOCK,
     are_told_apart,
     generation,
     has_slipped,
@@ -22,6 +23,7 @@ __all__ = [
     "BODIES",
     "CONNECTIVES",
     "GENERATIONS",
+    "LARGEST_BLOCK",
     "LEGAL_FORMS",
     "PARTICLES",
     "PEOPLE",

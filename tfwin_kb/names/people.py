@@ -22,6 +22,7 @@ from tfwin_kb.time.dates import WEEKDAY_NAMES
 Words = tuple[str, ...]
 _Pair = tuple[int, int, float]  # the places of two like words, and their likeness
 
+LARGEST_BLOCK = 40  # names that share one of their `keys`; beyond it the key says nothing
 _LONGEST_NAME = 12  # words; a longer text is like nothing but itself
 
 
@@ -59,7 +60,7 @@ def _marks() -> frozenset[str]:
     return _titles().union(PARTICLES, GENERATION_OF, WEEKDAY_NAMES)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**18)
 def parse(name: str) -> PersonName:
     every = words(name.replace("'", "").replace("’", ""))  # Yar'Adua and Jun'ichirō are one word each
     if _marks().isdisjoint(every):

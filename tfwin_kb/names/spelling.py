@@ -41,7 +41,7 @@ def sound(word: str) -> str:
     return _REPEATED.sub("", _SPELLED.sub(lambda found: _SOUND_OF[found[0]], word))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**18)
 def skeleton(word: str) -> str:
     """A cruder key than the sound: the consonants, with like ones as one."""
     consonants = word.replace("ph", "f").replace("dj", "j").replace("ch", "s").translate(_CONSONANTS)
