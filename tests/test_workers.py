@@ -51,6 +51,13 @@ def test_an_error_does_not_wait_for_the_other_workers():
 
 
 @forking
+def test_forked_workers_cut_their_own_items_from_what_cannot_be_sent():
+    table = memoryview(b"abc")
+    found = list(Workers(2).map_from(lambda key: (table[key], os.getpid()), list, range(3)))
+    assert bytes(cell for cell, _ in found) == b"abc" and os.getpid() not in dict(found).values()
+
+
+@forking
 def test_a_dead_process_is_reported():
     with pytest.raises(ServiceError, match="died"):
         list(Workers(2).map(die, range(4)))

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
+from tfwin_kb import spilling
+
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for two options
 _LARGEST_KEPT = 32 << 20  # bytes
 
@@ -35,6 +37,7 @@ def reuse_freed() -> None:
 
 def release() -> None:
     """Give back what a stage has freed. Other threads cannot use it, so the peaks of stages would add up."""
+    spilling.page_out()
     pa.default_memory_pool().release_unused()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # only glibc keeps it
         trim(0)

@@ -19,7 +19,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tfwin_kb import keys, tables
+from tfwin_kb import keys, spilling, tables
 from tfwin_kb.errors import KnowledgeBaseError
 from tfwin_kb.sorting import among, distinct
 from tfwin_kb.workers import Workers
@@ -179,27 +179,29 @@ def _quoted(wanted: np.ndarray, file: pq.ParquetFile) -> pa.Table | None:
 
 
 class _Column:
-    """It grows in one block. Thousands of small arrays would leave holes that the system never gets back."""
+    """One column of all the parts, each of which has its own dictionary."""
 
     def __init__(self) -> None:
-        self._block, self._kind = bytearray(), np.dtype("int32")
+        self._numbers = spilling.Growing()
         self._dictionaries: list[pa.Array] = []
         self._entries = 0  # in all of them
 
     def extend(self, cells: pa.Array) -> None:
         if pa.types.is_dictionary(cells.type):
-            numbers = np.add(cells.indices.to_numpy(), self._entries, dtype="int32")
+            self._numbers.extend(np.add(cells.indices.to_numpy(), self._entries, dtype="int32"))
             self._dictionaries.append(cells.dictionary.cast(pa.large_string()))
             self._entries += len(cells.dictionary)
         else:
-            numbers = cells.to_numpy()
-        self._block += numbers.data.cast("B")
-        self._kind = numbers.dtype
+            self._numbers.extend(cells.to_numpy())
 
     def whole(self) -> object:
-        numbers = np.frombuffer(self._block, self._kind)
+        numbers = self._numbers.whole()
         if not self._dictionaries:
             return numbers
         joined = pa.chunked_array(self._dictionaries).dictionary_encode().combine_chunks()
-        texts = pd.Index(joined.dictionary, dtype="str")
-        return pd.Categorical.from_codes(joined.indices.to_numpy()[numbers], texts, validate=False)
+        entries = pd.Categorical.from_codes(
+            joined.indices.to_numpy(), pd.Index(joined.dictionary, dtype="str")
+        )
+        entries = entries.reorder_categories(entries.categories.sort_values())
+        codes = spilling.spilled(entries.codes[numbers])
+        return pd.Categorical.from_codes(codes, dtype=entries.dtype, validate=False)

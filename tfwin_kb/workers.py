@@ -26,6 +26,7 @@ from typing import Any, TypeVar
 from tfwin_kb.errors import ServiceError, TfwinError
 
 Item = TypeVar("Item")
+Key = TypeVar("Key")
 Result = TypeVar("Result")
 Message = tuple[str, int, str]  # a logger's name, a level and a text
 
@@ -34,6 +35,7 @@ _THREADS = 3  # more would only wait for the interpreter
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
 _PROCESS = uuid.uuid4()  # with the process id, tells this process from any other on any machine
+_inherited: list[Callable[[Any], object]] = []  # a forked worker's function, which is never pickled
 
 
 class Workers:
@@ -73,13 +75,15 @@ class Workers:
             yield from map(function, items)
             return
         pool: Executor
+        sent = function
         # Forking is safe only on Linux.
         if large or sys.platform != "linux" or multiprocessing.current_process().daemon:
             pool = ThreadPoolExecutor(jobs)
         else:
-            pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)
+            pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (function,))
+            sent = _call_inherited
         try:
-            yield from _in_order(pool.submit, function, items, lambda: jobs)
+            yield from _in_order(pool.submit, sent, items, lambda: jobs)
         except BrokenExecutor:
             raise ServiceError("a worker process died, perhaps for lack of memory") from None
         except BaseException:
@@ -89,6 +93,12 @@ class Workers:
             raise
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def map_from(
+        self, fetch: Callable[[Key], Item], function: Callable[[Item], Result], keys: Iterable[Key]
+    ) -> Iterator[Result]:
+        """Like `map`, for items cut from a large table. Forked workers share it, and cut their own."""
+        return self.map(lambda key: function(fetch(key)), keys)
 
 
 class _Cluster(Workers):
@@ -117,6 +127,11 @@ class _Cluster(Workers):
         self, function: Callable[[Item], Result], items: Iterable[Item], *, large: bool = False
     ) -> Iterator[Result]:
         return _in_order(self._submit, function, items, lambda: self.count)
+
+    def map_from(
+        self, fetch: Callable[[Key], Item], function: Callable[[Item], Result], keys: Iterable[Key]
+    ) -> Iterator[Result]:
+        return self.map(function, map(fetch, keys))
 
     def _submit(self, task: Callable[[], object]) -> Any:
         with warnings.catch_warnings():
@@ -214,7 +229,12 @@ def _stamps(paths: Sequence[Path]) -> list[tuple[int, int] | None]:
     return [each and (each.st_size, each.st_mtime_ns) for each in usable]
 
 
-def _start_worker() -> None:
+def _call_inherited(item: object) -> Any:
+    return _inherited[-1](item)
+
+
+def _start_worker(function: Callable[[Any], object]) -> None:
+    _inherited.append(function)
     logger = logging.getLogger(__package__)
     logger.handlers, logger.propagate = [], False  # the parent says it, in order
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -15,7 +16,17 @@ import pandas as pd
 import pytest
 
 from tests.assembly.archive import ARCHIVE, ATTRIBUTES, contents, holders, news
-from tfwin_kb import InputError, KnowledgeBase, KnowledgeBaseError, LossError, keys, tables, workers
+from tfwin_kb import (
+    InputError,
+    KnowledgeBase,
+    KnowledgeBaseError,
+    LossError,
+    TfwinError,
+    keys,
+    spilling,
+    tables,
+    workers,
+)
 from tfwin_kb.inference import splitting
 from tfwin_kb.inputs import documents
 from tfwin_kb.text import batches, extraction
@@ -37,6 +48,7 @@ def finely_cut(monkeypatch):
     monkeypatch.setattr(batches, "BATCH_BYTES", BATCH_BYTES)
     monkeypatch.setattr(documents, "PIECE_BYTES", 1)
     monkeypatch.setattr(splitting, "TASK_ROWS", 10)
+    monkeypatch.setattr(spilling, "ROWS_IN_MEMORY", 5)
 
 
 @pytest.fixture
@@ -171,6 +183,19 @@ def test_reading_a_file_again_leaves_another_file_s_copies_of_its_documents(tmp_
     for source, column, first in ((one, "filed", "2010"), (other, "written", "2012")):
         kb.add(source, columns={"date": column}, jobs=1)
         assert kb.terms["held_from"].min()[:4] == first
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_named_and_costs_none_of_the_reading(
+    files, tmp_path, finely_cut, monkeypatch, read_here
+):
+    with monkeypatch.context() as full:
+        full.setattr(tempfile, "TemporaryFile", lambda **_: Path("/dev/full").open("r+b", buffering=0))  # noqa: SIM115
+        with pytest.raises(TfwinError, match="No space left on device; set TMPDIR"):
+            KnowledgeBase.build(files, ATTRIBUTES, tmp_path / "kb", jobs=1)
+    read_here.clear()
+    assert len(holders(KnowledgeBase.build(files, ATTRIBUTES, tmp_path / "kb", jobs=1), "Chile")) == 3
+    assert not read_here
 
 
 def test_a_damaged_part_of_a_stopped_build_is_named(files, tmp_path, finely_cut):

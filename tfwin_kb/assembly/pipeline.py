@@ -1,14 +1,14 @@
 """From what was read to the tables of a knowledge base: names, then attributes, then terms."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 
 import pandas as pd
 
-from tfwin_kb import identity, inference, keys, memory, progress, tables
+from tfwin_kb import identity, inference, keys, memory, progress, spilling, tables
 from tfwin_kb.assembly import attributes as attribute_sets
 from tfwin_kb.assembly import corrections as sheet
 from tfwin_kb.assembly import decisions as deciding
@@ -22,14 +22,14 @@ from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inference.interface import SCHEMAS, Task
 from tfwin_kb.inference.misdated import are_misdated
-from tfwin_kb.inference.splitting import split
+from tfwin_kb.inference.splitting import Splitting
 from tfwin_kb.inputs import ReadOptions, gather
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 from tfwin_kb.workers import Workers
 
 Tables = dict[str, pd.DataFrame]
-_Share = tuple[Task, set[str]]
+_Job = tuple[Task, set[str]]  # the first task also takes the attributes that have only facts
 
 FINDINGS = ("terms", "references", "patterns", "candidates", "invariants")  # the tables that `infer` gives
 _SETTINGS_OF = {"tfwin": ("alpha", "counts", "shared_reliability"), "truepie": ("vectors",)}
@@ -95,7 +95,9 @@ def _resolved(
 ) -> tuple[Sequence[Attribute], pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     def resolved(attributes: Sequence[Attribute], facts: pd.DataFrame) -> identity.Resolved:
         found = identity.resolve(material.rows(), attributes, facts, said, join_given=join_given)
-        found = replace(found, observations=tables.conform(found.observations, keys.OBSERVATIONS))
+        kept = tables.conform(found.observations, keys.OBSERVATIONS)
+        found = replace(found, observations=spilling.spilled_table(kept))
+        del kept
         memory.release()
         return found
 
@@ -144,9 +146,7 @@ def infer(
     if settings.method != Settings.method:  # they may read files, which a cluster need not see
         workers = Workers(1)
     unsought = names - {each.name for each in sought}
-    # What is only imported goes with the first task.
-    tasks = ((task, set() if number else unsought) for number, task in enumerate(split(whole)))
-    solved = _in_turns(partial(_findings, imported, undecided), tasks, workers)
+    solved = _in_turns(partial(_findings, imported, undecided), Splitting(whole), unsought, workers)
     shares = list(progress.track(solved, "Inferring"))
     found = {
         name: pd.concat(share[name] for share in shares).sort_values(
@@ -160,18 +160,23 @@ def infer(
 
 
 def _in_turns(
-    solve: Callable[[_Share], Tables], shares: Iterable[_Share], workers: Workers
+    solve: Callable[[_Job], Tables], splitting: Splitting, unsought: set[str], workers: Workers
 ) -> Iterator[Tables]:
-    """Each share's findings. Threads do not run two huge tasks at once."""
-    for is_huge, alike in groupby(shares, lambda share: len(share[0].observations) > _HUGE_TASK_ROWS):
+    """Each task's findings. One machine does not run two huge tasks at once."""
+
+    def job(number: int) -> _Job:
+        return splitting.task(number), set() if number else unsought
+
+    sizes = splitting.sizes
+    for is_huge, numbers in groupby(range(len(sizes)), lambda number: sizes[number] > _HUGE_TASK_ROWS):
         memory.release()
-        yield from (workers.sparing() if is_huge else workers).map(solve, alike, large=True)
+        yield from (workers.sparing() if is_huge else workers).map_from(job, solve, numbers)
     memory.release()
 
 
-def _findings(imported: pd.DataFrame, undecided: Sequence[Correction], share: _Share) -> Tables:
-    """Those of a task's attributes, and of some others that have only facts. References have no texts yet."""
-    task, others = share
+def _findings(imported: pd.DataFrame, undecided: Sequence[Correction], job: _Job) -> Tables:
+    """References have no texts yet."""
+    task, others = job
     names = {*others, *(each.name for each in task.attributes)}
     imported = imported[imported["attribute"].isin(names)]
     found = inference.solve(task)

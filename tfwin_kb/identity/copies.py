@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import keys, tables
+from tfwin_kb import keys, spilling, tables
 from tfwin_kb.arrays import after
 from tfwin_kb.groups import Groups, least, numbered, sorted_runs, starts_run
 from tfwin_kb.identity.categories import codes_of
@@ -20,19 +20,18 @@ _UPDATED_WITHIN = 4  # days
 
 
 def once_each(rows: pd.DataFrame) -> pd.DataFrame:
-    """Without later copies of a text or of its sentences, in an order that depends only on what rows hold.
-
-    The given table is emptied a column at a time, so that no row is held twice.
-    """
-    for name in (*_TEXTS, "signal", "edge", "published"):
-        rows[name] = tables.tidy_categories(rows[name])
+    """Without later copies of a text or of its sentences, in an order that depends only on what rows hold."""
+    rows = rows.assign(
+        **{name: tables.tidy_categories(rows[name]) for name in (*_TEXTS, "signal", "edge", "published")}
+    )
+    spilling.page_out()
     texts = Groups(rows["fingerprint"].to_numpy())
     text = texts.spread(np.arange(len(texts), dtype="int32"))
     copy = _copies(rows, text)
+    spilling.page_out()
     kept = (copy == texts.spread(texts.least(copy))) & ~_are_repeats(rows, copy)
     del copy
-    chosen = _in_order(rows, text, np.flatnonzero(kept))
-    return pd.DataFrame({name: _taken(rows.pop(name), chosen) for name in rows.columns}, copy=False)
+    return spilling.spilled_table(rows, _in_order(rows, text, np.flatnonzero(kept)))
 
 
 def _copies(rows: pd.DataFrame, text: np.ndarray) -> np.ndarray:
@@ -77,12 +76,6 @@ def _in_order(rows: pd.DataFrame, text: np.ndarray, kept: np.ndarray) -> np.ndar
 def _has_company(opens: np.ndarray) -> np.ndarray:
     """Which rows are in a run of several, given where the runs start."""
     return np.asarray(~opens | after(~opens))
-
-
-def _taken(column: pd.Series, rows: np.ndarray) -> object:
-    if isinstance(column.dtype, pd.CategoricalDtype):  # its own `take` is four times slower
-        return pd.Categorical.from_codes(codes_of(column).take(rows), dtype=column.dtype, validate=False)
-    return column.to_numpy().take(rows) if isinstance(column.dtype, np.dtype) else column.array.take(rows)
 
 
 def not_read_here(given: pd.DataFrame, read: pd.DataFrame) -> pd.DataFrame:

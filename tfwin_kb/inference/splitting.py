@@ -1,40 +1,48 @@
 """Cutting inference on a large archive into tasks, each with a few attributes and only their observations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import tables
+from tfwin_kb import spilling, tables
 from tfwin_kb.groups import numbered
 from tfwin_kb.inference.interface import Task
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 
 TASK_ROWS = 200_000  # in a smaller task, the fixed costs outweigh what is saved
+_ATTRIBUTES_IN_A_TASK = 100  # each takes a few milliseconds, however small it is
 _NUMEROUS = ("entity", "value", "pattern", "role")
 
 
-def split(task: Task) -> Iterator[Task]:
+class Splitting:
     """Tasks that together find the same. They depend on the observations, never on the number of workers."""
-    observations = task.observations
-    # The papers' methods weigh all observations of their types.
-    if len(observations) <= TASK_ROWS or task.settings.method != Settings.method or not task.attributes:
-        yield task
-        return
-    from tfwin_kb.inference.timeline.coverage import yearly_totals
 
-    groups, totals = _groups(observations, task.attributes), yearly_totals(observations)
-    claims = _Claims(observations)
-    for group in groups:
-        rows = observations.take(claims.rows_for(group, task.decisions))
-        yield replace(
-            task,
+    def __init__(self, whole: Task) -> None:
+        self._whole, observations = whole, whole.observations
+        self._groups: list[list[Attribute]] = []
+        self.sizes = [len(observations)]  # each task's rows
+        # The papers' methods weigh all observations of their types.
+        if len(observations) > TASK_ROWS and whole.settings.method == Settings.method and whole.attributes:
+            from tfwin_kb.inference.timeline.coverage import yearly_totals
+
+            self._totals, self._claims = yearly_totals(observations), _Claims(observations)
+            self._groups = _groups(observations, whole.attributes)
+            self._needed = [self._claims.needed_by(group, whole.decisions) for group in self._groups]
+            self.sizes = [int(self._claims.sizes[each].sum()) for each in self._needed]
+
+    def task(self, number: int) -> Task:
+        if not self._groups:
+            return self._whole
+        rows = spilling.spilled_table(self._whole.observations, self._claims.rows_with(self._needed[number]))
+        return replace(
+            self._whole,
             observations=rows.assign(**{name: tables.tidy_categories(rows[name]) for name in _NUMEROUS}),
-            attributes=group,
-            totals=totals,
-            may_fail=task.may_fail and len(groups) == 1,
+            attributes=self._groups[number],
+            totals=self._totals,
+            may_fail=self._whole.may_fail and len(self._groups) == 1,
         )
 
 
@@ -45,7 +53,7 @@ def _groups(observations: pd.DataFrame, attributes: Sequence[Attribute]) -> list
     groups: list[list[Attribute]] = []
     room = 0
     for attribute in sorted(attributes, key=lambda each: -sizes[each.name]):
-        if not groups or sizes[attribute.name] > room:
+        if not groups or sizes[attribute.name] > room or len(groups[-1]) == _ATTRIBUTES_IN_A_TASK:
             groups.append([])
             room = TASK_ROWS
         groups[-1].append(attribute)
@@ -58,11 +66,15 @@ class _Claims:
 
     def __init__(self, observations: pd.DataFrame) -> None:
         said = observations[["entity_type", "value_type", "value", "role", "pattern"]]
-        self._which, firsts = numbered(*(column.cat.codes.to_numpy() for _, column in said.items()))
-        self._which, self._said = self._which.astype("int32"), said.take(firsts)
+        which, firsts = numbered(*(column.cat.codes.to_numpy() for _, column in said.items()))
+        self._said, self.sizes = said.take(firsts), np.bincount(which)
+        self._which = spilling.spilled(which.astype("int32"))
 
-    def rows_for(self, attributes: Sequence[Attribute], decisions: pd.DataFrame) -> np.ndarray:
-        """The rows of each value that one of the attributes may have. `select` takes its rows from these."""
+    def rows_with(self, claims: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(claims[self._which])
+
+    def needed_by(self, attributes: Sequence[Attribute], decisions: pd.DataFrame) -> np.ndarray:
+        """Marks those of each value that one of the attributes may have. `select` needs no other rows."""
         said, needed = self._said, np.zeros(len(self._said), bool)
         for alike in {(each.entity, each.value): each for each in attributes}.values():
             own = [each for each in attributes if (each.entity, each.value) == (alike.entity, alike.value)]
@@ -77,7 +89,7 @@ class _Claims:
             is_wanted[value[typed & may_name]] = True
             # With no such value, the rows serve to tell the user what there is instead.
             needed |= typed & is_wanted[value] if decided or is_wanted.any() else typed
-        return np.flatnonzero(needed[self._which])
+        return needed
 
 
 def _among(column: pd.Series, texts: list[str]) -> np.ndarray:
