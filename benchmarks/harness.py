@@ -1,5 +1,6 @@
 """What the benchmarks share: timing whole processes, and making inputs of any size."""
 
+import os
 import random
 import statistics
 import subprocess
@@ -9,6 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+# Without bytecode, each timed process would compile pandas anew, which no ordinary installation does.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 COMMAND = [str(Path(sys.executable).with_name("tfwin-kb"))]
 # A child starts with its parent's peak memory, so a small process stands between.
