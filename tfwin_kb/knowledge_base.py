@@ -117,14 +117,11 @@ class KnowledgeBase:
 
     @classmethod
     def _built(cls, request: Build, out: str | Path | None) -> Self:
-        from tfwin_kb import questions
         from tfwin_kb.assembly import operations
 
         if out is not None:
             operations.build(Path(out), request)
-            built = cls.open(out)
-            questions.prepare(built.snapshot())
-            return built
+            return cls.open(out)._with_index()
         with ExitStack() as cleanup:
             path = Path(tempfile.mkdtemp(prefix="tfwin-kb-"))
             cleanup.callback(shutil.rmtree, path, ignore_errors=True)
@@ -165,7 +162,15 @@ class KnowledgeBase:
         from tfwin_kb.assembly import operations
 
         self.snapshot()
-        return operations.add(self.path, _listed(inputs), options, jobs, scheduler)
+        changes = operations.add(self.path, _listed(inputs), options, jobs, scheduler)
+        self._with_index()
+        return changes
+
+    def _with_index(self) -> Self:
+        from tfwin_kb import questions
+
+        questions.prepare(self.snapshot())
+        return self
 
     def reject(
         self, entity: str, value: str, attribute: str | None = None, year: int | None = None, note: str = ""
@@ -345,7 +350,7 @@ class KnowledgeBase:
 
         self.snapshot()
         operations.validate(self.path, None if source is None else str(source), refresh)
-        return self.summary()
+        return self._with_index().summary()
 
     def summary(self) -> Summary:
         """How the terms compare with Wikidata's, as of the last validation."""

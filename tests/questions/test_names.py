@@ -1,8 +1,8 @@
 import pytest
 
 from tests.questions.wordings import plain
-from tests.support import kb_of
-from tfwin_kb import QuestionError
+from tests.support import kb_of, run
+from tfwin_kb import QuestionError, demo
 
 NAMES = [
     ("nigeria", "olusegun_obasanjo", "1999", "2007"),
@@ -98,3 +98,17 @@ def test_the_index_is_only_a_cache(tmp_path):
     index.unlink()
     index.mkdir()  # neither readable nor writable as a file
     assert plain(kb, question) == "Fidel Castro"
+
+
+def test_no_question_waits_for_the_index_after_a_command_has_changed_the_graph(tmp_path):
+    kb, caches = kb_of(NAMES, out=tmp_path / "kb"), set()
+    (more := tmp_path / "more.csv").write_text("entity,value,start,end\nChile,Ana Vera,2001,2005\n")
+    for command in (
+        ("add", kb.path, more),
+        ("correct", kb.path, "reject", "Cuba", "Fidel Castro"),
+        ("validate", kb.path, "--wikidata", demo.REFERENCE),
+    ):
+        run(*command)
+        caches.add(cache := kb.snapshot().cache)
+        assert len(list(cache.glob("questions*"))) == 1
+    assert len(caches) == 3

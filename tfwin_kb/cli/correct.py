@@ -28,7 +28,7 @@ def correct(context: click.Context, kb: Path) -> None:
 @click.pass_obj
 def reject(kb: Path, **said: Any) -> None:
     """Say that a term is wrong."""
-    click.echo(KnowledgeBase.open(kb).reject(**said))
+    _finish(kb, KnowledgeBase.open(kb).reject(**said))
 
 
 @correct.command()
@@ -42,7 +42,7 @@ def reject(kb: Path, **said: Any) -> None:
 @click.pass_obj
 def accept(kb: Path, **said: Any) -> None:
     """Vouch for a term or add one, and perhaps set its dates."""
-    click.echo(KnowledgeBase.open(kb).accept(**said))
+    _finish(kb, KnowledgeBase.open(kb).accept(**said))
 
 
 @correct.command()
@@ -52,7 +52,7 @@ def accept(kb: Path, **said: Any) -> None:
 @click.pass_obj
 def same(kb: Path, **said: Any) -> None:
     """Say that two names are one person or one body."""
-    click.echo(KnowledgeBase.open(kb).same(**said))
+    _finish(kb, KnowledgeBase.open(kb).same(**said))
 
 
 @correct.command()
@@ -62,7 +62,7 @@ def same(kb: Path, **said: Any) -> None:
 @click.pass_obj
 def apart(kb: Path, **said: Any) -> None:
     """Say that two names are different people or bodies."""
-    click.echo(KnowledgeBase.open(kb).apart(**said))
+    _finish(kb, KnowledgeBase.open(kb).apart(**said))
 
 
 @correct.command()
@@ -70,7 +70,7 @@ def apart(kb: Path, **said: Any) -> None:
 @click.pass_obj
 def undo(kb: Path, id: str | None) -> None:
     """Take back the correction with this id, or the last one."""
-    click.echo(KnowledgeBase.open(kb).undo(id))
+    _finish(kb, KnowledgeBase.open(kb).undo(id))
 
 
 @correct.command(name="list")
@@ -86,3 +86,10 @@ def list_corrections(kb: Path) -> None:
     matches = rows["matched"].map({True: "yes", False: "nothing"})
     shown = rows.assign(correction=list(map(str, from_table(rows))), matches=matches)
     show(shown[["id", "correction", "matches", "note"]])
+
+
+def _finish(kb: Path, outcome: object) -> None:
+    from tfwin_kb import questions
+
+    click.echo(outcome)
+    questions.prepare(KnowledgeBase.open(kb).snapshot())

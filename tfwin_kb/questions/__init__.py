@@ -50,7 +50,8 @@ def answer(question: str, snapshot: Snapshot, most: int | None = None) -> Answer
 
 def prepare(snapshot: Snapshot) -> None:
     """Make a version's index now, so that its first question need not."""
-    database.make(snapshot).close()
+    if not database.is_made(snapshot):
+        database.make(snapshot).close()
 
 
 def examples(snapshot: Snapshot) -> list[str]:

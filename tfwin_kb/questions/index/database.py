@@ -1,6 +1,6 @@
 """The graph's terms, names and evidence in one SQLite file, so that a question needs no store and no pandas.
 
-It is only a cache. A build makes it, and after any other change the next question does.
+It is only a cache. The commands that change a graph make it, and a question does if it is missing.
 """
 
 import contextlib
@@ -52,6 +52,10 @@ def load(snapshot: Snapshot) -> Index:
     with contextlib.suppress(OSError, ValueError, TypeError, sqlite3.Error):
         return _open(path, path.stat().st_mtime_ns)
     return Index(make(snapshot))
+
+
+def is_made(snapshot: Snapshot) -> bool:
+    return _path(snapshot).is_file()
 
 
 def make(snapshot: Snapshot) -> sqlite3.Connection:
