@@ -95,10 +95,15 @@ class Workers:
             pool.shutdown(cancel_futures=True)
 
     def map_from(
-        self, fetch: Callable[[Key], Item], function: Callable[[Item], Result], keys: Iterable[Key]
+        self,
+        fetch: Callable[[Key], Item],
+        function: Callable[[Item], Result],
+        keys: Iterable[Key],
+        *,
+        large: bool = False,
     ) -> Iterator[Result]:
         """Like `map`, for items cut from a large table. Forked workers share it, and cut their own."""
-        return self.map(lambda key: function(fetch(key)), keys)
+        return self.map(lambda key: function(fetch(key)), keys, large=large)
 
 
 class _Cluster(Workers):
@@ -129,7 +134,12 @@ class _Cluster(Workers):
         return _in_order(self._submit, function, items, lambda: self.count)
 
     def map_from(
-        self, fetch: Callable[[Key], Item], function: Callable[[Item], Result], keys: Iterable[Key]
+        self,
+        fetch: Callable[[Key], Item],
+        function: Callable[[Item], Result],
+        keys: Iterable[Key],
+        *,
+        large: bool = False,
     ) -> Iterator[Result]:
         return self.map(function, map(fetch, keys))
 

@@ -34,6 +34,7 @@ _Job = tuple[Task, set[str]]  # the first task also takes the attributes that ha
 FINDINGS = ("terms", "references", "patterns", "candidates", "invariants")  # the tables that `infer` gives
 _SETTINGS_OF = {"tfwin": ("alpha", "counts", "shared_reliability"), "truepie": ("vectors",)}
 _HUGE_TASK_ROWS = 600_000  # such a task takes hundreds of megabytes
+_MOST_NAMES_TO_FORK = 100_000  # more leave hundreds of megabytes behind, which each fork would come to copy
 
 logger = logging.getLogger(__name__)
 
@@ -146,7 +147,8 @@ def infer(
     if settings.method != Settings.method:  # they may read files, which a cluster need not see
         workers = Workers(1)
     unsought = names - {each.name for each in sought}
-    solved = _in_turns(partial(_findings, imported, undecided), Splitting(whole), unsought, workers)
+    large = len(known.observations["value"].cat.categories) > _MOST_NAMES_TO_FORK
+    solved = _in_turns(partial(_findings, imported, undecided), Splitting(whole), unsought, workers, large)
     shares = list(progress.track(solved, "Inferring"))
     found = {
         name: pd.concat(share[name] for share in shares).sort_values(
@@ -160,7 +162,7 @@ def infer(
 
 
 def _in_turns(
-    solve: Callable[[_Job], Tables], splitting: Splitting, unsought: set[str], workers: Workers
+    solve: Callable[[_Job], Tables], splitting: Splitting, unsought: set[str], workers: Workers, large: bool
 ) -> Iterator[Tables]:
     """Each task's findings. One machine does not run two huge tasks at once."""
 
@@ -170,7 +172,7 @@ def _in_turns(
     sizes = splitting.sizes
     for is_huge, numbers in groupby(range(len(sizes)), lambda number: sizes[number] > _HUGE_TASK_ROWS):
         memory.release()
-        yield from (workers.sparing() if is_huge else workers).map_from(job, solve, numbers)
+        yield from (workers.sparing() if is_huge else workers).map_from(job, solve, numbers, large=large)
     memory.release()
 
 
