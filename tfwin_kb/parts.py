@@ -199,9 +199,8 @@ class _Column:
         if not self._dictionaries:
             return numbers
         joined = pa.chunked_array(self._dictionaries).dictionary_encode().combine_chunks()
-        entries = pd.Categorical.from_codes(
-            joined.indices.to_numpy(), pd.Index(joined.dictionary, dtype="str")
-        )
-        entries = entries.reorder_categories(entries.categories.sort_values())
+        texts = pd.Index(joined.dictionary, dtype="str")
+        unsorted = pd.Series(pd.Categorical.from_codes(joined.indices.to_numpy(), texts))
+        entries = tables.tidy_categories(unsorted).array
         codes = spilling.spilled(entries.codes[numbers])
         return pd.Categorical.from_codes(codes, dtype=entries.dtype, validate=False)

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from itertools import permutations
 
 import numpy as np
 
@@ -105,9 +104,9 @@ def _doubt_second_names(seen: Sightings, read: np.ndarray, judgements: Judgement
     doubted = [
         entity
         for held in bodies.values()
-        for entity, other in permutations(held, 2)
-        if entity in rare
-        and (mentions[entity], len(seen.names[entity]), entity)
+        for entity in rare.intersection(held)
+        for other in held
+        if (mentions[entity], len(seen.names[entity]), entity)
         < (mentions[other], len(seen.names[other]), other)
         and _are_alike(seen.names[entity], seen.names[other])
         and not judgements.keep_apart(seen.names[entity], seen.names[other])

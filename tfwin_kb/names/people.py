@@ -202,18 +202,17 @@ def share_a_surname(ours: str, theirs: str) -> bool:
     one, other = parse(ours), parse(theirs)
     if min(len(one.words), len(other.words)) < 2 or one.generation != other.generation:
         return False
-    if of_people(ours, theirs) and are_told_apart(ours, theirs):
-        return False
     last, other_last = one.words[-1], other.words[-1]
-    return has_slipped(ours, theirs) or last in other.words[1:] or other_last in one.words[1:]
+    is_shared = last in other.words[1:] or other_last in one.words[1:] or has_slipped(ours, theirs)
+    return is_shared and not (of_people(ours, theirs) and are_told_apart(ours, theirs))
 
 
 def has_slipped(ours: str, theirs: str) -> bool:
     """Whether two names have one given name, and surnames that are only a slip or two apart."""
     one, other = significant_words(ours), significant_words(theirs)
-    if min(len(one), len(other)) < 2 or given_name_likeness(one[0], other[0]) < CLOSE:
+    if min(len(one), len(other)) < 2 or not 0 < distance(one[-1], other[-1]) <= min(2, len(one[-1]) // 3):
         return False
-    return 0 < distance(one[-1], other[-1]) <= min(2, len(one[-1]) // 3)
+    return given_name_likeness(one[0], other[0]) >= CLOSE
 
 
 def generation(name: str) -> str:

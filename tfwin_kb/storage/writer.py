@@ -109,7 +109,7 @@ def commit(
             f"{name}.parquet": partial(pq.write_table, pa.Table.from_pandas(table, preserve_index=False))
             for name, table in tables.items()
         }
-        with ThreadPoolExecutor(1) as beside:  # these mostly wait for the disk, or run outside Python
+        with ThreadPoolExecutor(2) as beside:  # these mostly wait for the disk, or run outside Python
             others = beside.map(_write, (draft / name for name in writers), writers.values())
             _write(draft / GRAPH, write_graph)
             list(others)

@@ -157,4 +157,6 @@ def _governs(evidence: Evidence) -> np.ndarray:
 
 def _pending(days: np.ndarray, mean: np.ndarray) -> np.ndarray:
     """The chance that an exponential delay outlasts so many days. A negative mean looks back."""
-    return np.exp(np.clip(days / -mean, _NEGLIGIBLE, 0))
+    exponent = days / -mean
+    chance = np.where(exponent < 0, np.exp(_NEGLIGIBLE), 1.0)
+    return np.exp(exponent, out=chance, where=(exponent < 0) & (exponent > _NEGLIGIBLE))  # most are neither
