@@ -84,7 +84,7 @@ def _on_a_cluster(files: Sequence[Path], out: Path) -> None:
 
 
 def _compared(one: Path, other: Path) -> str:
-    names = [each.name for each in one.iterdir() if each.is_file()]
+    names = [str(each.relative_to(one)) for each in one.rglob("*") if each.is_file()]
     differing = [name for name in names if not filecmp.cmp(one / name, other / name, shallow=False)]
     return f"these differ: {', '.join(differing)}" if differing else f"all {len(names)} files are the same"
 

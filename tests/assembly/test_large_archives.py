@@ -97,6 +97,15 @@ def test_all_cores_give_the_bytes_of_one_and_open_their_own_files(files, tmp_pat
     assert [each.name for each in opened] == ["rest.csv"]
 
 
+def test_no_file_depends_on_the_order_of_python_s_sets(files, tmp_path):
+    def built_with(seed):
+        command = [sys.executable, "-m", "tfwin_kb", "build", files, "--out", out := tmp_path / seed]
+        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+        return {each.relative_to(out): each.read_bytes() for each in out.rglob("*") if each.is_file()}
+
+    assert built_with("1") == built_with("2")
+
+
 def test_a_cluster_gives_the_same_bytes(files, tmp_path, finely_cut, monkeypatch, read_here):
     distributed = pytest.importorskip("distributed")
     alone = built(files, tmp_path, jobs=1)

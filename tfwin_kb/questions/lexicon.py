@@ -137,7 +137,7 @@ def _types(attributes: Iterable[Attribute]) -> dict[str, Entry]:
 def _english() -> dict[str, Entry]:
     """Titles that no attribute has, hedges, and the verbs of starting, ending and succeeding."""
     found: dict[str, Entry] = {}
-    for title in english.words("title", "office_role"):
+    for title in sorted(english.words("title", "office_role"), reverse=True):  # a plural before its singular
         found |= {fold(title): Entry("title"), plural(fold(title)): Entry("title", True)}
     classes = dict.fromkeys(_HEDGES, "refused") | {
         "honorific": "filler",

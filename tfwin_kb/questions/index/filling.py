@@ -55,7 +55,8 @@ def fill(database: sqlite3.Connection, snapshot: Snapshot) -> None:
     insert_columns("evidence", *(evidence[name].to_numpy().tolist() for name in evidence))
     insert_columns("items", range(len(labels)), iris(labels["node"]).to_pylist(), labels["name"].to_pylist())
     names = _names(labels, items.aliases, terms, contents.attributes)
-    insert("words", 2, [(names.dumps(), json.dumps(lexicon.phrases(contents.attributes), default=sorted))])
+    phrases = json.dumps(lexicon.phrases(contents.attributes), default=sorted, sort_keys=True)
+    insert("words", 2, [(names.dumps(), phrases)])
 
 
 def _sides(items: Items) -> pa.Array:
