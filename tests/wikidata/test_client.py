@@ -204,19 +204,19 @@ def test_a_failure_keeps_the_links_and_verdicts_of_earlier_runs(kb, wikidata, ch
 def test_answers_are_kept_for_a_day_unless_refreshed(kb, sound, monkeypatch, caplog):
     caplog.set_level(logging.INFO)
     with stub(sound) as server:
-        kb.validate(f"{server.url}?key=secret")
+        kb.validate(f"{server.url}?key=k7x9q2")
         first = len(server.requests)
-        kb.validate(f"{server.url}?key=secret")
+        kb.validate(f"{server.url}?key=k7x9q2")
         assert len(server.requests) == first and "cached answers up to 0 h 00 min old" in caplog.text
         recorded = kb.snapshot().manifest["validation"]
         assert (recorded["source"], recorded["requests"]) == (server.url, 0)
         assert recorded["oldest_answer"] <= recorded["date"]
-        run("validate", kb.path, "--wikidata", f"{server.url}?key=secret", "--refresh")
+        run("validate", kb.path, "--wikidata", f"{server.url}?key=k7x9q2", "--refresh")
         assert len(server.requests) == 2 * first
         monkeypatch.setattr(cache, "LIFETIME_HOURS", 0)
-        kb.validate(f"{server.url}?key=secret")
+        kb.validate(f"{server.url}?key=k7x9q2")
         assert len(server.requests) == 3 * first
-    assert not any(b"secret" in path.read_bytes() for path in kb.path.rglob("*") if path.is_file())
+    assert not any(b"k7x9q2" in path.read_bytes() for path in kb.path.rglob("*") if path.is_file())
 
 
 def test_a_changed_file_is_read_again(kb, wikidata, chile):
