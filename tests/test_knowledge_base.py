@@ -203,3 +203,9 @@ def test_ask_says_when_wikidata_contradicts_its_answer():
     assert (
         "Wikidata contradicts the term of Vicente Fox" in kb.ask("Who was president of Chile in 2002?").text
     )
+
+
+def test_a_table_without_rows_is_called_so(tmp_path):
+    (empty := tmp_path / "facts.csv").write_text("entity,value,start,end\n")
+    with pytest.raises(TfwinError, match="a header, but no rows"):
+        KnowledgeBase.build(empty, "president")

@@ -304,6 +304,12 @@ def test_remarks_and_a_databases_last_day_are_no_part_of_a_term(saved):
     ]
 
 
+def test_emphasis_is_no_part_of_a_name(saved):
+    table = "entity,value,start,end\n**Chile**,*Bo Ek*,2001,2002\nChile,**Ada Lind**†,2002,2003\n"
+    facts = gather([saved(table)]).facts
+    assert facts[["entity", "value"]].to_numpy().tolist() == [["Chile", "Bo Ek"], ["Chile", "Ada Lind"]]
+
+
 def workbook(**sheets):
     """An OpenDocument workbook, whose cells are text, numbers, or dates in a tuple."""
 

@@ -77,6 +77,9 @@ def _build(path: Path, request: Build, sheets: Sheets) -> None:
     inputs, reading, settings = request.inputs, request.reading, request.settings
     named, options = reading.attributes, read_options(request.options)
     material = Material().with_inputs(inputs, options, reading)
+    has_documents = any(each["kind"] == "documents" for each in material.inputs)
+    if not (has_documents or len(material.facts) or len(material.readings) or sheets.corrections):
+        raise TfwinError("the input has a header, but no rows")
     draft = _derived(material, reading, settings, sheets, material.facts)
     if not draft.attributes:
         raise TfwinError("no office has enough holders in the input; name what to find with --attribute")

@@ -41,6 +41,7 @@ _REMARKS = re.compile(
 )
 # A row of dashes is the rule under a Markdown table's header.
 _VACANT = r"(?i):?-{3,}:?$|(?:(?:office|post|position|seat) )?(?:vacant|abolished)\b.{0,60}$"
+_EMPHASIS = re.compile(r"^(\*{1,3})([^*]+)\1")  # Markdown's
 _NOTE = r"(?i)(?:total|sources?|notes?)\b|[*†]"  # below a table
 _NEVER = ["9999", "9999-12-31"]  # how databases write that a term has no end
 
@@ -140,6 +141,7 @@ def _is_one_of(rows: Rows, role: str, words: Collection[str]) -> np.ndarray:
 
 def _plain(cell: str) -> str:
     cell = _LITERAL.sub(r"\1", cell) if cell.startswith('"') else cell
+    cell = _EMPHASIS.sub(r"\2", cell) if cell.startswith("*") else cell
     return _REMARKS.sub("", cell) if cell.endswith((*"])*†‡",)) else cell
 
 

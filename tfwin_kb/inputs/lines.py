@@ -27,7 +27,7 @@ class Text:
         self._spare = 0 if strict else min(source.size // _BYTES_PER_FAULT, NAMED_FAULTS)
         other = ", or name its encoding, as in --encoding windows-1252 or --encoding utf-16"
         advice = 'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)' + other * (not source.encoding)
-        self.fault = f"not {self._name} text; {advice}"
+        self.fault = f"not {self._name} text, or it has a NUL byte; {advice}"
         self.line = 1  # the number of the next line
 
     def read(self, size: int, *, whole_lines: bool = True) -> str:
