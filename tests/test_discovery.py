@@ -95,6 +95,11 @@ def test_a_discovered_office_leaves_a_shipped_ones_holders_alone():
     assert other.claims("president", "Acme") and not other.claims("president", "Bundesbank")
 
 
+def test_a_post_that_a_shipped_office_excludes_makes_no_office_of_its_own():
+    assert names(("ORGANIZATION", "governor", "Federal Reserve")) == []
+    assert names(("ORGANIZATION", "governor", "Acme")) == ["organization_governor"]
+
+
 def test_a_rare_title_is_left_out():
     assert names(("COUNTRY", "health minister", "Peru"), documents=LEAST_DOCUMENTS - 1) == []
     assert discover(tables.empty(tables.OBSERVATIONS)) == []

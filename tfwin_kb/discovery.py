@@ -50,8 +50,9 @@ def discover(observations: pd.DataFrame, shipped: Sequence[Attribute] | None = N
         taken.iloc[claimed] = True
         if claimed:
             found.append(attribute)
-        if attribute.entity_type.is_country:  # what it excludes is a misreading, or a lesser post
-            taken |= (tenures["entity_type"] == attribute.entity) & _excluded(tenures, attribute)
+        # What it excludes is a misreading, or a lesser post.
+        if attribute.entity_type.is_country or attribute.entities:
+            taken.iloc[_excluded(tenures, attribute)] = True
     titles = {role for each in shipped for role in each.roles if english.is_office(role)}
     others = sorted(_offices(tenures[~taken], titles), key=_precedence)
     names = {each.name for each in shipped}
@@ -98,10 +99,15 @@ def _claimed(tenures: pd.DataFrame, attributes: Iterable[Attribute]) -> Iterator
         yield attribute, [int(row) for role, row in titled if attribute.claims(role, entities[row])]
 
 
-def _excluded(tenures: pd.DataFrame, attribute: Attribute) -> pd.Series:
-    """The rows with a title that the attribute takes nearly everywhere."""
+def _excluded(tenures: pd.DataFrame, attribute: Attribute) -> np.ndarray:
+    """The rows with a title that the attribute takes at nearly all of its entities."""
     limited = {english.role(each.partition("(")[0]) for each in attribute.titles if "(" in each}
-    return tenures["role"].isin(attribute.roles - limited)
+    is_titled = (tenures["entity_type"] == attribute.entity) & tenures["role"].isin(attribute.roles - limited)
+    rows = np.flatnonzero(is_titled)
+    if not attribute.entities:
+        return rows
+    entities = tenures["entity"].iloc[rows]
+    return rows[entities.isin(list(filter(attribute.admits, entities.unique())))]
 
 
 def _offices(tenures: pd.DataFrame, shipped: set[str]) -> Iterable[_Office]:
