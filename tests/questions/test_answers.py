@@ -137,6 +137,7 @@ def test_the_command_prints_the_answer_and_its_query(world):
 
 
 def test_asking_imports_nothing_heavy(world):
+    world.ask("Who succeeded Fox?")  # a knowledge base without a folder of its own has no index until then
     program = (
         "import sys, tfwin_kb.cli.ask, tfwin_kb\n"
         "tfwin_kb.KnowledgeBase.open(sys.argv[1]).ask('When was Sarkosy president?')\n"

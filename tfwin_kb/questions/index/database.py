@@ -28,7 +28,9 @@ CREATE TABLE evidence (statement, {", ".join(EVIDENCE)});
 CREATE TABLE items (id INTEGER PRIMARY KEY, iri, label);
 CREATE TABLE words (names, phrases);
 """
+# `by_pair` has all that a total over the whole graph needs, in the order of its groups.
 _INDEXES = """
+CREATE INDEX by_pair ON terms (entity, value, attribute, is_copy, flags, years);
 CREATE INDEX by_entity ON terms (entity, attribute);
 CREATE INDEX by_value ON terms (value, attribute);
 CREATE INDEX by_attribute ON terms (attribute, entity);

@@ -170,8 +170,10 @@ class Match(NamedTuple):
     @property
     def overall(self) -> Degree:
         """Its degree, given how far the terms themselves can be trusted."""
-        is_doubtful = self.row.flags & DOUBTFUL or any(each.flags & DOUBTFUL for each in self.anchors)
-        return min(self.degree, Degree.PROBABLE) if is_doubtful else self.degree
+        flags = self.row.flags
+        for anchor in self.anchors:
+            flags |= anchor.flags
+        return min(self.degree, Degree.PROBABLE) if flags & DOUBTFUL else self.degree
 
 
 def grouped(items: Iterable[_Each], key: Callable[[_Each], _Key]) -> dict[_Key, list[_Each]]:
