@@ -4,6 +4,7 @@
 """
 
 import filecmp
+import shutil
 import subprocess
 import sys
 import threading
@@ -39,9 +40,9 @@ def main(shared: Path, steps: Sequence[str] = STEPS) -> None:
         one, ten = _build(files[:1], folder / "one"), _build(files[:10], folder / "ten")
         print(f"one copy: {one}\nten copies: {ten}, {ten.megabytes / one.megabytes:.2f} times the memory")
         if "cores" in steps:
-            alone = _build(files[:10], folder / "alone", "--jobs", 1)
-            print(f"  on one core: {alone}; all cores are {alone.seconds / ten.seconds:.2f} times as fast")
-            print(f"    {_compared(folder / 'alone', folder / 'ten')}")
+            alone, both = (_unwatched(files[:10], folder / f"jobs-{jobs}", jobs) for jobs in (1, 2))
+            print(f"  on one core {alone:.1f} s, and on two {both:.1f} s: {alone / both:.2f} times as fast")
+            print(f"    {_compared(folder / 'jobs-1', folder / 'jobs-2')}")
         if "cluster" in steps:
             _on_a_cluster(files[:10], folder / "cluster")
             print(f"    {_compared(folder / 'cluster', folder / 'ten')}")
@@ -55,6 +56,12 @@ def main(shared: Path, steps: Sequence[str] = STEPS) -> None:
                 run = _build(copies.make(shared, folder, count, new_names=True), folder / step)
                 growth = _names(folder / step) / _names(folder / "one")
                 print(f"{count} copies with {growth:.1f} times the names: {run}")
+
+
+def _unwatched(files: Sequence[Path], out: Path, jobs: int) -> float:
+    """The median of three builds. Watching their memory would take time from a build that uses every core."""
+    command = [*harness.COMMAND, "build", *files, "--out", out, "--jobs", jobs]
+    return harness.cost(command, before=lambda: shutil.rmtree(out, ignore_errors=True)).seconds
 
 
 def _names(built: Path) -> int:
