@@ -78,7 +78,12 @@ class Source:
         return [PurePath(self.member.filename).name, self.path.name] if self.member else [self.path.name]
 
     def sha256(self, *, unpack: bool) -> str:
-        return hashlib.file_digest(self.open(unpack=unpack), "sha256").hexdigest()
+        is_whole_file = not (unpack or self.member or self.part)
+        with (
+            _naming_damage(self),
+            self.path.open("rb") if is_whole_file else self.open(unpack=unpack) as file,
+        ):
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def open(self, *, unpack: bool = True) -> io.BufferedReader:
         return io.BufferedReader(

@@ -107,7 +107,7 @@ def commit(
         writers = {name: write for name, write in packs.items() if write}
         writers |= {
             f"{name}.parquet": partial(pq.write_table, pa.Table.from_pandas(table, preserve_index=False))
-            for name, table in tables.items()
+            for name, table in sorted(tables.items(), key=lambda each: -len(each[1]))  # the slowest first
         }
         with ThreadPoolExecutor(2) as beside:  # these mostly wait for the disk, or run outside Python
             others = beside.map(_write, (draft / name for name in writers), writers.values())
