@@ -69,6 +69,7 @@ def _costs(facts: Path) -> Iterator[tuple[str, Cost]]:
     commands = {kind: [*COMMAND, "ask", path, text.format(**names)] for kind, text in QUESTIONS.items()}
     yield "first question after the build", cost(commands["holder in a year"], runs=1)
     yield from ((kind, cost(command)) for kind, command in commands.items())
+    yield "count of all, with every term as JSON", cost([*commands["count of all"], "--json"])
     (more := facts.with_name("more.txt")).write_text("utopia\t1901\t1904\tana_vera\n")
     subprocess.run([*COMMAND, "add", path, more], check=True, stdout=subprocess.DEVNULL)
     yield "first after an add", cost(commands["holder in a year"], runs=1)
