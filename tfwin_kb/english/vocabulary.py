@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,14 +31,8 @@ def words(*classes: str) -> frozenset[str]:
 
 def phrases(*classes: str) -> list[Phrase]:
     """The phrases that are in all of the classes."""
-    return [
-        phrase
-        for heading, entries in _sections()
-        if heading.issuperset(classes)
-        for entry in entries
-        for part in entry.split(" = ")
-        for phrase in spelled_out(part)
-    ]
+    chosen = (number for number, (heading, _) in enumerate(_sections()) if heading.issuperset(classes))
+    return list(chain.from_iterable(map(_phrases_of, chosen)))
 
 
 @cache
@@ -72,6 +66,12 @@ def inflected(verb: str) -> tuple[str, str, str, str, str]:
     present = {"be": "is", "have": "has", "go": "goes", "do": "does"}.get(verb) or plural(verb)
     gerund = re.sub("(?<=[^eb])e$|(?<=.b)e$", "", re.sub("ie$", "y", stem)) + "ing"
     return verb, present, past, participle, gerund
+
+
+@cache
+def _phrases_of(section: int) -> list[Phrase]:
+    _, entries = _sections()[section]
+    return [phrase for entry in entries for part in entry.split(" = ") for phrase in spelled_out(part)]
 
 
 @cache

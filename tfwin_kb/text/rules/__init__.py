@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from tfwin_kb import english
 from tfwin_kb.english.vocabulary import BASE, FORMS
 from tfwin_kb.text.rules.alphabet import Alphabet, Kind
-from tfwin_kb.text.rules.notation import read_form, words_in
+from tfwin_kb.text.rules.notation import Node, read_form, read_phrases, words_in
 from tfwin_kb.text.rules.stage import Matches, Rule, Stage
 from tfwin_kb.time.spellings import words_beside_months
 
@@ -67,14 +67,15 @@ def _verbs() -> frozenset[str]:
 @cache
 def all_rules() -> list[tuple[str, Rule]]:
     """Each rule with its stage, in the order of the files."""
-    return [*_rules("titles.toml"), *_rules("clauses.toml")]
+    phrases = read_phrases(_declared()["phrases"])
+    return [*_rules("titles.toml", phrases), *_rules("clauses.toml", phrases)]
 
 
-def _rules(file: str) -> Iterator[tuple[str, Rule]]:
+def _rules(file: str, phrases: Mapping[str, Node]) -> Iterator[tuple[str, Rule]]:
     for stage, rules in _declared(file).items():
         for name, rule in rules.items():
             try:
-                form = read_form(rule["reads"], _declared()["phrases"])
+                form = read_form(rule["reads"], phrases)
             except ValueError as error:
                 raise ValueError(f"{file}, rule {stage}.{name}: {error}") from None
             yield stage, Rule(name, form, rule.get("says", ""), rule["examples"])

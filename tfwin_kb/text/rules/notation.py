@@ -1,52 +1,65 @@
-"""The notation of `words.toml`, read into trees. The head of that file describes it."""
+"""The notation of `words.toml`, read into trees. The head of that file describes it.
+
+The rules share the nodes of their words and phrases, so that the work on each is done once.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 _PIECE = re.compile(r"\w+:|<[\w ]+>|\{\d+,\d+\}\??|[][()|?!~&]|`[^`]+`|[^][()|?!~&{\s]+")
 
 
-class Word(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Word:
     """One unit: a word, a `<class of words>` or a KIND."""
 
     text: str
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Row:
     parts: tuple["Node", ...]
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Choice:
     parts: tuple["Node", ...]
 
 
-class Both(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Both:
     """One unit that fits all the parts."""
 
     parts: tuple["Node", ...]
 
 
-class Other(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Other:
     """One unit of the sentence that does not fit the part."""
 
     part: "Node"
 
 
-class Absent(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Absent:
     """No unit, at a place beyond which the part does not stand."""
 
     part: "Node"
 
 
-class Repeat(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Repeat:
     part: "Node"
     least: int
     most: int
     lazy: bool
 
 
-class Named(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Named:
     name: str
     part: "Node"
 
@@ -62,7 +75,18 @@ class Form(NamedTuple):
     right: Node
 
 
-def read_form(text: str, phrases: Mapping[str, str]) -> Form:
+_word = cache(Word)
+
+
+def read_phrases(texts: Mapping[str, str]) -> dict[str, Node]:
+    """A phrase may use those before it."""
+    phrases: dict[str, Node] = {}
+    for name, text in texts.items():
+        phrases[name] = _Parser(text, phrases).whole()
+    return phrases
+
+
+def read_form(text: str, phrases: Mapping[str, Node]) -> Form:
     """Raises ValueError for a text that is not in the notation."""
     found = re.fullmatch(r"([^][]*)\[([^][]+)\]([^][]*)", text)
     if not found:
@@ -70,14 +94,20 @@ def read_form(text: str, phrases: Mapping[str, str]) -> Form:
     return Form(*(_Parser(side, phrases).whole() for side in found.groups()))
 
 
-def words_in(node: Node) -> Iterator[str]:
+@cache
+def words_in(node: Node) -> frozenset[str]:
     if isinstance(node, Word):
-        yield node.text
-    else:
-        for part in node.parts if isinstance(node, Row | Choice | Both) else [node.part]:
-            yield from words_in(part)
+        return frozenset([node.text])
+    return frozenset().union(*map(words_in, parts_of(node)))
 
 
+def parts_of(node: Node) -> tuple[Node, ...]:
+    if isinstance(node, Word):
+        return ()
+    return node.parts if isinstance(node, Row | Choice | Both) else (node.part,)
+
+
+@cache
 def is_single(node: Node) -> bool:
     """Whether the node always stands for exactly one unit."""
     return isinstance(node, Word | Other | Both) or (
@@ -86,7 +116,7 @@ def is_single(node: Node) -> bool:
 
 
 class _Parser:
-    def __init__(self, text: str, phrases: Mapping[str, str]) -> None:
+    def __init__(self, text: str, phrases: Mapping[str, Node]) -> None:
         self._pieces, self._phrases = _PIECE.findall(text)[::-1], phrases
 
     def whole(self) -> Node:
@@ -136,6 +166,4 @@ class _Parser:
             if not self._takes(")"):
                 raise ValueError("a bracket is not closed")
             return node
-        if piece in self._phrases:
-            return _Parser(self._phrases[piece], self._phrases).whole()
-        return Word(piece.strip("`"))
+        return self._phrases.get(piece) or _word(piece.strip("`"))

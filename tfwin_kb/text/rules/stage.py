@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from tfwin_kb.text.rules.notation import (
     Row,
     Word,
     is_single,
+    parts_of,
 )
 
 
@@ -47,20 +48,20 @@ class Stage:
 
     def __init__(self, rules: Sequence[Rule], alphabet: Alphabet) -> None:
         self.rules, self._alphabet = rules, alphabet
-        self._sets: dict[str, np.ndarray] = {}
-        self._uses: Counter[str] = Counter()
-        self._names: set[str] = set()
-        for node in chain.from_iterable(rule.form for rule in rules):
-            self._collect(node)
+        nodes = Counter(chain.from_iterable(_nodes(part) for rule in rules for part in rule.form))
+        self._names = {node.name for node in nodes if isinstance(node, Named)}
+        sets = {node: self._symbols(node) for node, _ in nodes.most_common() if is_single(node)}
         # Symbols that this stage cannot tell apart share a character, which keeps its expressions short.
         # So does numbering them by the commonest sets first, since those are then few ranges.
-        sets = [self._sets[key] for key, _ in self._uses.most_common()]
-        packed = np.ascontiguousarray(np.packbits(sets, axis=0).T)
-        _, self._examples, character = np.unique(
+        packed = np.ascontiguousarray(np.packbits(list(sets.values()), axis=0).T)
+        _, examples, character = np.unique(
             packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
         )
         self._character = character.astype("<u2")
-        self._anchors = [self._symbols(rule.form.anchor)[self._examples] for rule in rules]
+        self.size = len(examples)
+        self.characters = {node: symbols[examples] for node, symbols in sets.items()}
+        self.expressions = {node: _one_of(each.tobytes()) for node, each in self.characters.items()}
+        self._anchors = [self._symbols(rule.form.anchor)[examples] for rule in rules]
         self._any_anchor = np.any(self._anchors, axis=0)
         self._sides = [(_Side(self, rule.form.left, -1), _Side(self, rule.form.right, 1)) for rule in rules]
 
@@ -99,36 +100,21 @@ class Stage:
             rule[kept], anchors[kept], start[kept], end[kept], {name: parts[name][kept] for name in parts}
         )
 
-    def characters(self, node: Node) -> np.ndarray:
-        """Which of the stage's characters fit a node of one unit."""
-        return self._symbols(node)[self._examples]
-
-    def _collect(self, node: Node) -> None:
-        if is_single(node):
-            self._symbols(node)
-        elif isinstance(node, Row | Choice):
-            for part in node.parts:
-                self._collect(part)
-        elif not isinstance(node, Word | Both):
-            self._names.update([node.name] if isinstance(node, Named) else [])
-            self._collect(node.part)
-
     def _symbols(self, node: Node) -> np.ndarray:
-        key = repr(node)
-        self._uses[key] += 1
-        if key not in self._sets:
-            self._sets[key] = self._evaluate(node)
-        return self._sets[key]
-
-    def _evaluate(self, node: Node) -> np.ndarray:
         if isinstance(node, Word):
             return self._alphabet.symbols(node.text)
         if isinstance(node, Other):
-            return ~self._evaluate(node.part) & ~self._alphabet.symbols("BREAK")
+            return ~self._symbols(node.part) & ~self._alphabet.symbols("BREAK")
         if isinstance(node, Both | Choice):
             join = np.logical_and if isinstance(node, Both) else np.logical_or
-            return reduce(join, map(self._evaluate, node.parts))
+            return reduce(join, map(self._symbols, node.parts))
         raise ValueError("an anchor, and what ~ or & applies to, must be one unit")
+
+
+@cache
+def _nodes(node: Node) -> list[Node]:
+    """A node and all within it, down to those of one unit."""
+    return [node] if is_single(node) else [node, *chain.from_iterable(map(_nodes, parts_of(node)))]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -173,7 +159,7 @@ class _Side:
 
     def _spell(self, node: Node) -> str:
         if is_single(node):
-            return _one_of(self._stage.characters(node).tobytes())
+            return self._stage.expressions[node]
         if isinstance(node, Row):
             return "".join(map(self._spell, node.parts[:: self.step]))
         if isinstance(node, Choice):
@@ -189,9 +175,9 @@ class _Side:
     def _opening(self, node: Node) -> tuple[np.ndarray, bool]:
         """The characters that the node looks for first, and whether it fits where there is none of them."""
         if is_single(node):
-            return self._stage.characters(node), False
+            return self._stage.characters[node], False
         if isinstance(node, Row | Choice):
-            first = self._stage.characters(Word("BREAK")) & False
+            first = np.zeros(self._stage.size, bool)
             empties: list[bool] = []
             for part in node.parts[:: self.step]:
                 opening, empty = self._opening(part)
