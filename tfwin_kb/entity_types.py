@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, Self
 
@@ -73,9 +73,7 @@ class EntityType:
 
     def has_title(self, role: str) -> bool:
         """Whether an entity of the type can have a role, such as "deputy finance minister"."""
-        words = role.split()
-        endings = (" ".join(words[start:]) for start in range(len(words)))
-        return head_of(role) in self._roles or not self._roles.isdisjoint(endings)
+        return not self._roles.isdisjoint(_wider_roles(role))
 
     def is_told_by(self, role: str) -> bool:
         """Whether a role is one of the titles that tell the type of the name they belong to."""
@@ -150,6 +148,13 @@ def spellings(listed: str) -> list[str]:
 def lacks_country(name: str) -> bool:
     """Whether a name recurs in many countries, so that it names no one body: "Supreme Court"."""
     return fold(name) in _national_names()
+
+
+@lru_cache(maxsize=1 << 14)  # each type asks in turn
+def _wider_roles(role: str) -> tuple[str, ...]:
+    """Its head, and itself with ever fewer of its first words."""
+    words = role.split()
+    return head_of(role), *(" ".join(words[start:]) for start in range(len(words)))
 
 
 @cache

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from tfwin_kb.entity_types import EntityType
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.mapping import Attribute, all_shipped
+from tfwin_kb.text.aliases import aliases
 from tfwin_kb.text.gazetteer import Entry
 from tfwin_kb.text.naming import NameFinder, own_titles
+from tfwin_kb.text.passage import Passage
 from tfwin_kb.text.repair import repair
 from tfwin_kb.text.tokens import tokenise
 
@@ -20,7 +22,8 @@ def found(*texts, finder=FINDER):
     """For each text, the type, name and aliases of its mentions."""
     naming = finder(tokenise(repair(pa.array(texts, pa.string()))))
     mentions = naming.mentions.where(naming.named_by)
-    columns = (naming.type_names(mentions), naming.names(mentions), naming.aliases(mentions))
+    passage = Passage(naming, pa.array([""] * len(texts)))
+    columns = (naming.type_names(mentions), naming.names(mentions), aliases(passage, naming.named_by))
     rows = list(zip(naming.tokens.text_of(naming.mentions.start), *columns, strict=True))
     return [[row[1:] for row in rows if row[0] == number] for number in range(len(texts))]
 

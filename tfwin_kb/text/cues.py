@@ -23,6 +23,7 @@ class Cues(NamedTuple):
     other_titles: str  # of the offices that are not sought
     links: str  # the words of the attributes that are no titles
     handovers: str
+    any_word: str  # fits wherever `titles` or `handovers` does, and is much sooner tried than the two
 
     @classmethod
     def of(cls, relations: Sequence[Relation], every_office: bool) -> Self:
@@ -33,7 +34,10 @@ class Cues(NamedTuple):
         own = {cue for each in titled for cue in _own_words(each) if titles.isdisjoint([cue, *_parts(cue)])}
         links = {cue for each in relations if not each.is_titled for cue in _own_words(each)}
         sought = "|".join(filter(None, [_any_of(titles), _any_of_own(own), _victories(roles)]))
-        return cls(sought, _any_of(_titles(offices) - titles), _any_of_own(links), _handovers())
+        any_word = "|".join(
+            filter(None, [_any_of(titles | _votes(roles) | _handover_words()), _any_of_own(own)])
+        )
+        return cls(sought, _any_of(_titles(offices) - titles), _any_of_own(links), _handovers(), any_word)
 
 
 def _titles(roles: Iterable[str]) -> set[str]:
@@ -53,9 +57,13 @@ def _longest_run(seed: Words) -> str:
     return max((" ".join(run) for is_plain, run in runs if is_plain), key=len, default="")
 
 
+def _votes(roles: set[str]) -> set[str]:
+    return {word for word, title in english.spellings("vote_for").items() if english.role(title) in roles}
+
+
 def _victories(roles: set[str]) -> str:
     """ "X wins the mayoral election" has no title."""
-    votes = [word for word, title in english.spellings("vote_for").items() if english.role(title) in roles]
+    votes = _votes(roles)
     return rf"{_any_of(english.words('winning'))}(?s:.*){_any_of(votes)}" if votes else ""
 
 
@@ -64,13 +72,10 @@ def _handovers() -> str:
     """The clauses that need no title. Most of their verbs have other uses, so the words beside them count."""
     classes = grammar().classes
     participles = (each.text for each in english.phrases("undergoes") if each.form == PARTICIPLE)
-    needing_more = english.words(
-        "undergoes", "noun", "becoming", "arriving", "announcing", "winning", "expiring"
-    )
     nouns = _any_of(english.words("noun"))
     return "|".join(
         [
-            _any_of(english.words(*EVENTS, "handing") - needing_more),  # "X resigns"
+            _any_of(_sure_verbs()),  # "X resigns"
             rf"(?:{_any_of(classes['being'])}|,|\band)\s+(?:\w+ly\s+)?{_any_of(participles)}",  # "is fired"
             rf"{_any_of(english.words('undergoes'))}\s+(?:[A-Z]|him\b|her\b)",  # "fired X"
             rf"(?:'|’)s?\s+{nouns}|{nouns}\s+of\s+[A-Z]",
@@ -78,6 +83,16 @@ def _handovers() -> str:
             rf"{_any_of(classes['in_office'] | classes['leading'])}\s+(?:\w+\s+){{0,2}}(?:since|until)\b",
         ]
     )
+
+
+def _handover_words() -> frozenset[str]:
+    """Each of those clauses has one of these."""
+    return _sure_verbs() | english.words("undergoes", "noun", "expiring") | {"since", "until"}
+
+
+def _sure_verbs() -> frozenset[str]:
+    needing_more = ("undergoes", "noun", "becoming", "arriving", "announcing", "winning", "expiring")
+    return english.words(*EVENTS, "handing") - english.words(*needing_more)
 
 
 def _any_of(phrases: Iterable[str]) -> str:

@@ -34,7 +34,7 @@ def excerpts(texts: pa.Array, cues: Cues) -> tuple[np.ndarray, pa.Array]:
         return np.arange(len(texts)), texts
     is_whole |= _matches(texts, cues.links)
     is_read = is_whole | _matches(texts, cues.titles)
-    chosen, texts = np.flatnonzero(is_read), texts.filter(is_read)
+    chosen, texts = np.flatnonzero(is_read), texts if is_read.all() else texts.filter(is_read)
     if not len(chosen) or not cues.titles:
         return chosen, texts
     sentences = _Sentences(texts)
@@ -51,8 +51,9 @@ class _Sentences:
         self.text = np.searchsorted(self._text_starts, self._starts[:-1], "right") - 1
 
     def worth_reading(self, cues: Cues) -> np.ndarray:
-        title = to_numpy(pc.find_substring_regex(self._strings, cues.titles))
-        handovers = self._matching((title < 0) | bool(cues.other_titles), cues.handovers)
+        cued, title = _matches(self._strings, cues.any_word), np.full(len(self.text), -1)
+        title[cued] = to_numpy(pc.find_substring_regex(self._strings.filter(cued), cues.titles))
+        handovers = self._matching(cued & ((title < 0) | bool(cues.other_titles)), cues.handovers)
         telling = handovers | (title >= 0)
         if cues.other_titles:  # which post "X resigns" means also depends on X's titles that are not sought
             others = self._matching(among(self.text, self.text[handovers]) & ~telling, cues.other_titles)

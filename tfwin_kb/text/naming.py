@@ -1,7 +1,6 @@
 """The names in a batch: where they stand, and what they are called."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -130,21 +129,6 @@ class Naming:
                 found[place] = entity_types.in_country(found[place], country)
         return found
 
-    def aliases(self, mentions: Mentions) -> np.ndarray:
-        """What each body's document also calls it, joined by "|": its full name, ticker and acronym."""
-        found = np.full(len(mentions.start), "", object)
-        asked = np.flatnonzero(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
-        documents = self.tokens.text_of(mentions.start[asked])
-        full_names = self._full_names(distinct(documents))
-        named = list(zip(documents.tolist(), self.names(mentions.where(asked)), strict=True))
-        joined = {
-            (document, name): "|".join(sorted(_aliases(name, full_names[document]) - {name}))
-            for document, name in set(named)
-            if document in full_names
-        }
-        found[asked] = [joined.get(each, "") for each in named]
-        return found
-
     def _names(self, mentions: Mentions, kind: EntityType) -> np.ndarray:
         gazetteer, spelling = self.gazetteer, mentions.spelling
         found, named = gazetteer.names(kind.name)[spelling], gazetteer.has_type(kind.name)[spelling]
@@ -172,36 +156,6 @@ class Naming:
         spelling = np.where(inside, np.append(nations.spelling, -1)[first], -1)
         return gazetteer.names(gazetteer.types[gazetteer.country_type])[spelling]
 
-    def _full_names(self, documents: np.ndarray) -> dict[int, dict[str, set[str]]]:
-        """For each document, its bodies with a legal form or an aside, and their tickers and acronyms."""
-        tokens, bounds = self.tokens, self.tokens.text_starts
-        mentions = self.mentions.where(self.mentions.within(bounds[documents], bounds[documents + 1]))
-        bodies = mentions.where(self.gazetteer.is_body[mentions.type] & (mentions.spelling < 0))
-        bodies = bodies.where(
-            (bodies.end - bodies.start > 1) | (tokens.flags[bodies.end - 1] & lx.TICKER != 0)
-        )
-        ends = bodies.end + tokens.among("'s", "'", at=bodies.end)
-        marked, has_aside = (
-            tokens.has(lx.LEGAL | lx.TICKER, at=bodies.end - 1),
-            tokens.has_aside(bodies.start, ends),
-        )
-        chosen = np.flatnonzero(marked | has_aside)
-        bodies, with_aside = bodies.where(chosen), has_aside[chosen]
-        written = np.full(len(chosen), "", object)
-        written[with_aside] = to_numpy(tokens.quote(bodies.start[with_aside], ends[chosen[with_aside]]))
-        found: dict[int, dict[str, set[str]]] = defaultdict(dict)
-        rows = zip(
-            tokens.text_of(bodies.start).tolist(),
-            self.names(bodies),
-            written,
-            marked[chosen].tolist(),
-            strict=True,
-        )
-        for document, name, quote, is_marked in rows:
-            if (codes := _codes(quote, name)) or is_marked:
-                found[document].setdefault(name, set()).update(codes)
-        return found
-
 
 @lru_cache(maxsize=1 << 16)
 def _tidied(written: str, in_headline: bool, personal: bool) -> str:
@@ -221,37 +175,3 @@ def _tidied(written: str, in_headline: bool, personal: bool) -> str:
 
 def _is_acronym(word: str) -> bool:
     return len(word) <= _LONGEST_ACRONYM and not lx.classes_of(word.lower())
-
-
-@lru_cache(maxsize=1 << 14)
-def _codes(written: str, name: str) -> frozenset[str]:
-    """The tickers after a name, and an acronym if it starts as the name does."""
-    asides = list(ASIDE.finditer(written))
-    tickers = {each["ticker"] or each["symbol"] or each["bare"] for each in asides}
-    acronyms = {each["acronym"] for each in asides if (each["acronym"] or " ")[0] == name[:1].upper()}
-    return frozenset(filter(None, tickers | acronyms))
-
-
-def _aliases(name: str, full_names: dict[str, set[str]]) -> set[str]:
-    """The names and codes of the one body in a document that a name is, or is short for."""
-    core = names.core(name)
-    same = [each for each in full_names if names.core(each) == core]
-    longer = same or [
-        each
-        for each, codes in full_names.items()
-        if name in codes
-        or _is_short_for(core, each)
-        or (name.isupper() and "".join(core) in names.acronyms(each))
-    ]
-    if len(set(map(names.core, longer))) != 1:
-        return set()
-    return set(longer).union(*(full_names[each] for each in longer))
-
-
-def _is_short_for(core: tuple[str, ...], full_name: str) -> bool:
-    whole = names.core(full_name)
-    if core in (whole[: len(core)], whole[-len(core) :]):
-        return True
-    # "Glaxo" is the first part of "GlaxoSmithKline".
-    is_start = len(core) == 1 and len(whole) > 0 and whole[0].startswith(core[0])
-    return is_start and full_name[len(core[0]) :][:2].istitle()

@@ -16,6 +16,7 @@ from tfwin_kb.entity_types import EntityType
 from tfwin_kb.mapping import Attribute, all_shipped
 from tfwin_kb.sorting import among, distinct
 from tfwin_kb.text import lexicon as lx
+from tfwin_kb.text.aliases import aliases
 from tfwin_kb.text.batches import BATCH_BYTES
 from tfwin_kb.text.clauses import find_clauses
 from tfwin_kb.text.columns import Trait
@@ -141,7 +142,7 @@ class Reader:
         entity, alias = np.full((2, len(known)), "", object)
         entity[known] = passage.names(readings.entity[known])
         bearers, each = np.unique(passage.naming.named_by[readings.entity[known]], return_inverse=True)
-        alias[known] = passage.naming.aliases(mentions.where(bearers))[each]
+        alias[known] = aliases(passage, bearers)[each]
         values = mentions.where(passage.naming.named_by[readings.value])
         unlisted_person = (values.spelling < 0) & (passage.mention_kind[readings.value] == Kind.NAME)
         types, pattern, is_seed = self._spelled(type_names, kind, values.type, readings.pattern, unplaced)
