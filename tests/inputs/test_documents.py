@@ -30,10 +30,10 @@ def test_every_format_gives_the_same_documents(saved, documents):
 
 
 def test_batches_are_bounded_strings_and_can_be_read_twice(saved):
-    path = saved(json_lines({"id": number, "text": "word " * 2000} for number in range(1000)))
+    path = saved(json_lines({"id": number, "text": "word " * 4000} for number in range(1000)))
     stream = gather([path]).documents
     batches = list(stream)
-    assert max(batch.nbytes for batch in batches) < 3 * 2**20
+    assert max(batch.nbytes for batch in batches) < 9 * 2**20
     assert {batch.schema for batch in batches} == {pa.schema(dict.fromkeys(NEWS[0], pa.string()))}
     assert pa.concat_tables(stream)["id"].to_pylist() == [str(number) for number in range(1000)]
 

@@ -203,9 +203,9 @@ def test_a_search_result_has_only_titles(saved, documents):
 
 
 def test_a_long_reply_is_streamed_and_its_cut_end_is_named(saved, refusal):
-    content = json.dumps({"docs": [{"id": number, "text": "word " * 1000} for number in range(2000)]})
+    content = json.dumps({"docs": [{"id": number, "text": "word " * 2000} for number in range(2000)]})
     batches = list(gather([saved(content)]).documents)
-    assert sum(map(len, batches)) == 2000 and max(batch.nbytes for batch in batches) < 3 * 2**20
+    assert sum(map(len, batches)) == 2000 and max(batch.nbytes for batch in batches) < 9 * 2**20
     assert "not valid JSON after 1,999 record(s)" in refusal(saved(content[:-100])).cause
 
 

@@ -69,7 +69,7 @@ def test_small_files_share_a_piece_and_a_frame_has_its_own(saved):
 
 def test_progress_rises_through_a_packed_file(saved):
     chance = random.Random(0)
-    lines = (json.dumps({"text": chance.randbytes(4000).hex()}) for _ in range(800))
+    lines = (json.dumps({"text": chance.randbytes(4000).hex()}) for _ in range(2400))
     (piece,) = gather([saved(gzip.compress("\n".join(lines).encode(), 1))]).documents.pieces()
     passed = [consumed for _, consumed in piece.read()]
     assert passed == sorted(passed) and 0 < passed[0] < piece.size / 2 and passed[-1] == piece.size

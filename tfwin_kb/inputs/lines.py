@@ -9,7 +9,7 @@ from tfwin_kb.errors import InputError
 from tfwin_kb.inputs.sheet import NAMED_FAULTS
 from tfwin_kb.inputs.sources import Source
 
-BLOCK_BYTES = 2 * limits.MEGABYTE
+BLOCK_BYTES = 8 * limits.MEGABYTE  # each block costs some milliseconds, however few its rows
 HEAD_BYTES = 2**16
 _BYTES_PER_FAULT = 100_000  # a file with more lines that do not decode has another encoding
 
