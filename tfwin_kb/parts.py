@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from isal import isal_zlib
 
 from tfwin_kb import keys, spilling, tables
 from tfwin_kb.errors import KnowledgeBaseError
@@ -27,6 +29,7 @@ from tfwin_kb.workers import Workers
 Part = Path | bytes  # a file, or its content
 
 PACKS = f"parts-{'[0-9a-f]' * 16}.zip"  # as a glob, which no file of the user's is likely to fit
+_ZIP_HEADER = 30  # bytes, ending in the length of an extra field. The name and that field follow
 _IN_ITS_TEXT = keys.KEYS | {"fingerprint": "int64"}
 _TEXTS = pa.schema([*keys.KEYS.items(), *((name, "string") for name in keys.TEXTS)])
 
@@ -57,7 +60,8 @@ class Parts:
         columns: dict[str, _Column] = defaultdict(_Column)
         for table in self._each(partial(_table, names=schema)):
             for name, column in zip(table.column_names, table.columns, strict=True):
-                columns[name].extend(column.combine_chunks())
+                for chunk in column.chunks:
+                    columns[name].extend(chunk)
         names = list(columns)
         whole = Workers(self.threads).map(_Column.whole, map(columns.pop, names), large=True)
         return tables.conform(pd.DataFrame(dict(zip(names, whole, strict=True)), copy=False), schema)
@@ -128,7 +132,7 @@ class Parts:
             try:
                 with zipfile.ZipFile(pa.BufferReader(content)) as pack:
                     for member in pack.infolist():
-                        yield pack.read(member)
+                        yield _member(content, member)
                         content.madvise(mmap.MADV_DONTNEED)  # or else all of the pack would stay in memory
             except (zipfile.BadZipFile, OSError) as error:
                 raise KnowledgeBaseError(f"{path} is damaged: {error}; build again") from None
@@ -151,6 +155,16 @@ def _write_pack(contents: Iterable[bytes], file: BinaryIO) -> None:
     with zipfile.ZipFile(file, "w") as pack:
         for number, content in enumerate(contents):
             pack.writestr(zipfile.ZipInfo(f"{number:06}.parquet"), content)
+
+
+def _member(pack: mmap.mmap, member: zipfile.ZipInfo) -> bytes:
+    """As `ZipFile.read` gives it, in less than half the time."""
+    header_ends = member.header_offset + _ZIP_HEADER
+    start = header_ends + len(member.filename) + int.from_bytes(pack[header_ends - 2 : header_ends], "little")
+    content = pack[start : start + member.file_size]
+    if isal_zlib.crc32(content) != member.CRC:
+        raise zipfile.BadZipFile(f"{member.filename} has the wrong checksum")
+    return content
 
 
 def _whole(file: pq.ParquetFile) -> pa.Table:
@@ -184,23 +198,19 @@ class _Column:
     def __init__(self) -> None:
         self._numbers = spilling.Growing()
         self._dictionaries: list[pa.Array] = []
-        self._entries = 0  # in all of them
 
     def extend(self, cells: pa.Array) -> None:
         if pa.types.is_dictionary(cells.type):
-            self._numbers.extend(np.add(cells.indices.to_numpy(), self._entries, dtype="int32"))
+            self._numbers.extend(cells.indices.to_numpy().astype(np.min_scalar_type(len(cells.dictionary))))
             self._dictionaries.append(cells.dictionary.cast(pa.large_string()))
-            self._entries += len(cells.dictionary)
         else:
             self._numbers.extend(cells.to_numpy())
 
     def whole(self) -> object:
-        numbers = self._numbers.whole()
         if not self._dictionaries:
-            return numbers
-        joined = pa.chunked_array(self._dictionaries).dictionary_encode().combine_chunks()
-        texts = pd.Index(joined.dictionary, dtype="str")
-        unsorted = pd.Series(pd.Categorical.from_codes(joined.indices.to_numpy(), texts))
-        entries = tables.tidy_categories(unsorted).array
-        codes = spilling.spilled(entries.codes[numbers])
-        return pd.Categorical.from_codes(codes, dtype=entries.dtype, validate=False)
+            return self._numbers.whole()
+        texts, entries = tables.sorted_texts(*self._dictionaries)
+        codes, starts = spilling.Growing(), accumulate(map(len, self._dictionaries), initial=0)
+        for numbers, start in zip(self._numbers.pieces(), starts, strict=False):
+            codes.extend(entries[start:].take(numbers))
+        return pd.Categorical.from_codes(codes.whole(), dtype=texts, validate=False)

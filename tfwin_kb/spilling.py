@@ -25,20 +25,28 @@ class Growing:
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(8 * ROWS_IN_MEMORY)  # noqa: SIM115
-        self._kind = np.dtype("int32")
+        self._pieces: list[tuple[np.dtype, int]] = []  # the type and the bytes of each
         weakref.finalize(self, self._file.close)
 
     def extend(self, numbers: np.ndarray) -> None:
-        self._kind = numbers.dtype
+        self._pieces.append((numbers.dtype, numbers.nbytes))
         with _naming_the_folder():
             self._file.write(numbers.data)
 
+    def pieces(self) -> Iterator[np.ndarray]:
+        """As they came, each with its own type."""
+        with _naming_the_folder():
+            self._file.seek(0)
+            for kind, size in self._pieces:
+                yield np.frombuffer(self._file.read(size), kind)
+
     def whole(self) -> np.ndarray:
-        if self._file.tell() > ROWS_IN_MEMORY * self._kind.itemsize:
+        """Of pieces that have one type."""
+        kind = self._pieces[0][0]
+        if self._file.tell() > ROWS_IN_MEMORY * kind.itemsize:
             with _naming_the_folder():
-                return _read(self._file, self._kind)
-        self._file.seek(0)
-        return np.frombuffer(bytearray(self._file.read()), self._kind)
+                return _read(self._file, kind)
+        return np.concatenate(list(self.pieces()))
 
 
 def spilled(numbers: np.ndarray) -> np.ndarray:

@@ -5,16 +5,19 @@ Every date in a term is ISO text at its precision. Text that is not known is the
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from pandas.api.types import pandas_dtype, union_categoricals
 
 from tfwin_kb.english import events
 from tfwin_kb.mapping import Attribute
 
 Schema = Mapping[str, str]
+Texts: TypeAlias = list[str] | pd.Index | pa.Array
 
 _BLANK = pd.CategoricalDtype(pd.Index([""], dtype="str"))
 
@@ -204,7 +207,7 @@ def is_among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> np.nda
 
 def tidy_categories(column: pd.Series) -> pd.Series:
     """The same column with its categories sorted and all in use, so that its codes ignore row order."""
-    names, codes = column.cat.categories, column.cat.codes.to_numpy()
+    names, codes = column.cat.categories, column.array.codes
     is_used = used_codes(codes, len(names))
     if is_used.all() and names.is_monotonic_increasing:
         return column
@@ -214,6 +217,21 @@ def tidy_categories(column: pd.Series) -> pd.Series:
     renumbered[used] = np.arange(len(used))
     tidy = pd.Categorical.from_codes(renumbered.take(codes), names[used], validate=False)
     return pd.Series(tidy, column.index, copy=False)
+
+
+def as_arrow(texts: Texts) -> pa.Array:
+    found = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.large_string())
+    return found.combine_chunks() if isinstance(found, pa.ChunkedArray) else found
+
+
+def sorted_texts(*texts: pa.Array) -> tuple[pd.CategoricalDtype, np.ndarray]:
+    """The distinct texts in order, as categories; and the code of each text that was given."""
+    encoded = pa.chunked_array(texts).dictionary_encode().combine_chunks()
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    codes = np.empty(len(order), np.min_scalar_type(-len(order) - 1))
+    codes[order] = np.arange(len(order))
+    kind = pd.CategoricalDtype(pd.Index(encoded.dictionary.take(order), dtype="str"))
+    return kind, codes.take(encoded.indices.to_numpy())
 
 
 def used_codes(codes: np.ndarray, size: int) -> np.ndarray:
