@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,9 @@ import pandas as pd
 from tfwin_kb import english, entity_types, keys, mapping
 from tfwin_kb.english.titles import head_of, is_listed_office
 from tfwin_kb.entity_types import EntityType
-from tfwin_kb.groups import first_rows, numbered
+from tfwin_kb.groups import Groups, numbered, starts_run
 from tfwin_kb.mapping import Attribute
+from tfwin_kb.sorting import distinct
 
 # A title is an office of the corpus once this many documents give it to holders who are each named twice.
 LEAST_DOCUMENTS = 4
@@ -20,7 +23,9 @@ _SMALL_WORDS = frozenset({"of", "the", "and", "for", "to", "in"})
 _NEED_COMPLEMENT = frozenset({"minister", "secretary", "ambassador"})
 # Any word may stand before these and make another office: "majority leader".
 _OPEN_ENDED = frozenset({"leader", "secretary", "director"})
-_KEY = ["entity_type", "role", "entity", "value"]
+_TITLE = ["entity_type", "role"]
+_POST = [*_TITLE, "entity"]
+_KEY = [*_POST, "value"]
 
 
 class Stored(Protocol):
@@ -45,18 +50,18 @@ def discover(observations: pd.DataFrame, shipped: Sequence[Attribute] | None = N
     """
     shipped = mapping.all_shipped() if shipped is None else shipped
     tenures = _tenures(observations)
-    found, taken = [], pd.Series(False, tenures.index)
-    for attribute, claimed in _claimed(tenures, (each for each in shipped if each.has_office_title)):
-        taken.iloc[claimed] = True
-        if claimed:
+    posts, found, taken = _Posts(tenures), [], np.zeros(len(tenures), bool)
+    for attribute in (each for each in shipped if each.has_office_title):
+        if claimed := posts.claimed(attribute):
+            taken[claimed] = True
             found.append(attribute)
         # What it excludes is a misreading, or a lesser post.
         if attribute.entity_type.is_country or attribute.entities:
-            taken.iloc[_excluded(tenures, attribute)] = True
+            taken[posts.excluded(attribute)] = True
     titles = {role for each in shipped for role in each.roles if english.is_office(role)}
     others = sorted(_offices(tenures[~taken], titles), key=_precedence)
     names = {each.name for each in shipped}
-    theirs = tenures[taken].groupby(["entity_type", "role"])["entity"].unique().to_dict()
+    theirs = partial(posts.entities, chosen=taken)
     discovered = (_attribute(each, names, _left_to(shipped, each, theirs)) for each in others)
     return found + sorted(discovered, key=lambda each: each.name)
 
@@ -65,8 +70,9 @@ def offices(stored: Stored, top: int | None = None) -> pd.DataFrame:
     """Each attribute with the counts of its entities, terms and mentions. The most mentioned comes first."""
     terms, tenures, rows = stored.table("terms"), _tenures(stored.table("observations")), []
     entities, counts = terms.groupby("attribute")["entity"].nunique(), terms["attribute"].value_counts()
-    for attribute, claimed in _claimed(tenures, stored.attributes.values()):
-        name, mentions = attribute.name, int(tenures["documents"].to_numpy()[claimed].sum())
+    posts, documents = _Posts(tenures), tenures["documents"].to_numpy()
+    for attribute in stored.attributes.values():
+        name, mentions = attribute.name, int(documents[posts.claimed(attribute)].sum())
         rows.append((name, attribute.entity, entities.get(name, 0), counts.get(name, 0), mentions))
     table = pd.DataFrame(rows, columns=["attribute", "entity_type", "entities", "terms", "mentions"])
     table = table.sort_values(["mentions", "terms", "attribute"], ascending=[False, False, True])
@@ -74,60 +80,83 @@ def offices(stored: Stored, top: int | None = None) -> pd.DataFrame:
 
 
 def _tenures(observations: pd.DataFrame) -> pd.DataFrame:
-    """Each role of each person at each entity, with the number of documents that give it."""
+    """Each role of each person at each entity, with the number of documents that give it. In that order."""
     observations = keys.keyed(observations)
     rows = np.flatnonzero(
         (observations["value_type"] == entity_types.person().name)
         & (observations["role"] != "")
         & (observations["entity"] != "")
     )
-    tenure, firsts = numbered(*(observations[name].cat.codes.to_numpy()[rows] for name in _KEY))
-    document = observations["document_key"].to_numpy()[rows]
+    tenure, firsts = numbered(*(codes.take(rows) for codes in _codes(observations, _KEY)))
+    document = observations["document_key"].to_numpy().take(rows)
     # A row from a file of observations has no document, and stands for as many as it counts.
-    counts = observations["count"].to_numpy()[rows] * (document == 0)
-    once = first_rows(keys.mixed(tenure, document))
-    counts[once] += document[once] != 0
-    tenures = observations[_KEY].take(rows[firsts]).astype("str").reset_index(drop=True)
-    return tenures.assign(documents=np.bincount(tenure, counts).astype("int64"))
+    of_files = np.flatnonzero(document == 0)
+    counts = np.bincount(tenure[of_files], observations["count"].to_numpy()[rows[of_files]], len(firsts))
+    pairs = distinct((tenure << 32 | Groups(document).numbers()).compress(document != 0))
+    counts = counts + np.bincount(pairs >> 32, minlength=len(firsts))
+    tenures = observations[_KEY].take(rows[firsts]).reset_index(drop=True)
+    return tenures.assign(documents=counts.astype("int64"))
 
 
-def _claimed(tenures: pd.DataFrame, attributes: Iterable[Attribute]) -> Iterator[tuple[Attribute, list[int]]]:
-    """The rows that each attribute claims."""
-    rows, entities = tenures.groupby(["entity_type", "role"]).indices, tenures["entity"].to_numpy(object)
-    for attribute in attributes:
-        titled = ((role, row) for role in attribute.roles for row in rows.get((attribute.entity, role), ()))
-        yield attribute, [int(row) for role, row in titled if attribute.claims(role, entities[row])]
+class _Posts:
+    """Finds the rows of tenures by their types, roles and entities."""
+
+    def __init__(self, tenures: pd.DataFrame) -> None:
+        self._rows: dict[tuple[str, str], dict[str, range]] = defaultdict(dict)
+        starts = np.flatnonzero(starts_run(*_codes(tenures, _POST)))
+        bounds = pairwise([*starts.tolist(), len(tenures)])
+        for (kind, role, entity), (start, end) in zip(_cells(tenures, _POST, starts), bounds, strict=True):
+            self._rows[kind, role][entity] = range(start, end)
+
+    def claimed(self, attribute: Attribute) -> list[int]:
+        return self._where(attribute.entity, attribute.roles, attribute.claims)
+
+    def excluded(self, attribute: Attribute) -> list[int]:
+        """The rows with a title that the attribute takes at nearly all of its entities."""
+        limited = {english.role(each.partition("(")[0]) for each in attribute.titles if "(" in each}
+        return self._where(
+            attribute.entity,
+            attribute.roles - limited,
+            lambda _, entity: not attribute.entities or attribute.admits(entity),
+        )
+
+    def entities(self, kind: str, role: str, chosen: np.ndarray) -> set[str]:
+        """Those of the chosen rows with this type and role."""
+        return {entity for entity, rows in self._rows[kind, role].items() if chosen[rows.start]}
+
+    def _where(self, kind: str, roles: Iterable[str], test: Callable[[str, str], bool]) -> list[int]:
+        posts = ((role, *post) for role in roles for post in self._rows[kind, role].items())
+        return [row for role, entity, rows in posts if test(role, entity) for row in rows]
 
 
-def _excluded(tenures: pd.DataFrame, attribute: Attribute) -> np.ndarray:
-    """The rows with a title that the attribute takes at nearly all of its entities."""
-    limited = {english.role(each.partition("(")[0]) for each in attribute.titles if "(" in each}
-    is_titled = (tenures["entity_type"] == attribute.entity) & tenures["role"].isin(attribute.roles - limited)
-    rows = np.flatnonzero(is_titled)
-    if not attribute.entities:
-        return rows
-    entities = tenures["entity"].iloc[rows]
-    return rows[entities.isin(list(filter(attribute.admits, entities.unique())))]
+def _codes(table: pd.DataFrame, columns: list[str]) -> list[np.ndarray]:
+    return [table[name].array.codes for name in columns]
+
+
+def _cells(table: pd.DataFrame, columns: list[str], rows: np.ndarray) -> Iterator[tuple[str, ...]]:
+    return zip(*(table[name].take(rows).astype("str").tolist() for name in columns), strict=True)
 
 
 def _offices(tenures: pd.DataFrame, shipped: set[str]) -> Iterable[_Office]:
-    titles = tenures[["entity_type", "role"]].drop_duplicates()
-    titles = titles[titles["role"].map(english.is_office).astype(bool)]
-    titles["office"] = [
-        "" if _is_misread(role, shipped) else _office_of(entity_types.of(kind), role)
-        for kind, role in titles.to_numpy()
-    ]
-    tenures = tenures.merge(titles[titles["office"] != ""])
-    office = ["entity_type", "office"]
-    holders = tenures.groupby([*office, "entity", "value"])["documents"].sum()
-    attested = holders[holders > 1].groupby(office).sum()
-    counts, uses = holders.groupby(office).size(), tenures.groupby([*office, "role"])["documents"].sum()
-    roles = defaultdict(list)
-    for kind, name, role in uses.sort_values(ascending=False, kind="stable").index:
-        roles[kind, name].append(role)
-    offices = attested.index[attested >= LEAST_DOCUMENTS]
-    for (kind, name), count in zip(offices, counts[offices].tolist(), strict=True):
-        yield _Office(entity_types.of(kind), tuple(roles[kind, name]), count)
+    title, firsts = numbered(*_codes(tenures, _TITLE))
+    titles, documents = list(_cells(tenures, _TITLE, firsts)), tenures["documents"].to_numpy()
+    wordings = defaultdict(list)  # the places among the titles of each office's
+    for place, (kind, role) in enumerate(titles):
+        is_sound = english.is_office(role) and not _is_misread(role, shipped)
+        if is_sound and (name := _office_of(entity_types.of(kind), role)):
+            wordings[kind, name].append(place)
+    office = np.zeros(len(titles), "intp")  # 0 for none
+    for number, places in enumerate(wordings.values(), 1):
+        office[places] = number
+
+    holder, holders = numbered(office[title], *_codes(tenures, ["entity", "value"]))
+    of_holder, named = office[title[holders]], np.bincount(holder, documents)
+    attested, counts = np.bincount(of_holder, named * (named > 1)), np.bincount(of_holder)
+    uses = np.bincount(title, documents)
+    for number, ((kind, _), places) in enumerate(wordings.items(), 1):
+        if attested[number] >= LEAST_DOCUMENTS:
+            ranked = sorted((-uses[place], titles[place][1]) for place in places)
+            yield _Office(entity_types.of(kind), tuple(role for _, role in ranked), int(counts[number]))
 
 
 def _is_misread(role: str, shipped: set[str]) -> bool:
@@ -165,16 +194,18 @@ def _precedence(office: _Office) -> tuple[bool, int, str, str]:
     return not office.kind.is_country, -office.holders, office.kind.name, office.roles[0]
 
 
-def _left_to(shipped: Sequence[Attribute], office: _Office, taken: Mapping[Any, Any]) -> list[str]:
+def _left_to(
+    shipped: Sequence[Attribute], office: _Office, taken: Callable[[str, str], set[str]]
+) -> list[str]:
     """Exclusions that leave to the shipped attributes what they claim, such as a party's leader.
 
-    `taken` has the entities that they claim, by type and role.
+    `taken` gives the entities that they claim, by type and role.
     """
     exclusions = []
     for role in office.roles:
         rivals = [each for each in shipped if each.entity == office.kind.name and role in each.roles]
         entities = {entity for each in rivals for entity in each.entities}
-        entities = entities or set(taken.get((office.kind.name, role), ()))
+        entities = entities or taken(office.kind.name, role)
         if entities:
             exclusions.append(f"{role} ({', '.join(sorted(entities))})")
     return exclusions
