@@ -5,12 +5,11 @@ import pandas as pd
 
 from tfwin_kb import keys, spilling, tables
 from tfwin_kb.arrays import after
-from tfwin_kb.groups import Groups, least, numbered, sorted_runs, starts_run
+from tfwin_kb.groups import Groups, greatest, least, numbered, sorted_runs, starts_run
 from tfwin_kb.identity.categories import codes_of
 from tfwin_kb.ordering import in_order
 from tfwin_kb.sorting import among
 from tfwin_kb.time import columns as time_columns
-from tfwin_kb.time.spans import OPEN_END
 
 # With the position and the signal, these tell the rows of one text apart.
 _TEXTS = ("read_types", "read_pattern", "role", "event", "context", "read_entity", "read_alias", "read_value")
@@ -25,23 +24,32 @@ def once_each(rows: pd.DataFrame) -> pd.DataFrame:
         **{name: tables.tidy_categories(rows[name]) for name in (*_TEXTS, "signal", "edge", "published")}
     )
     spilling.page_out()
-    texts = Groups(rows["fingerprint"].to_numpy())
-    text = texts.spread(np.arange(len(texts), dtype="int32"))
-    copy = _copies(rows, text)
+    text, copy, is_first = _texts_and_copies(rows)
     spilling.page_out()
-    kept = (copy == texts.spread(texts.least(copy))) & ~_are_repeats(rows, copy)
-    del copy
+    kept = is_first & ~_are_repeats(rows, copy)
+    del copy, is_first
     return spilling.spilled_table(rows, _in_order(rows, text, np.flatnonzero(kept)))
 
 
-def _copies(rows: pd.DataFrame, text: np.ndarray) -> np.ndarray:
+def _texts_and_copies(rows: pd.DataFrame) -> list[np.ndarray]:
+    """For each row, the numbers of its text and of that text's copy, and whether the copy is the first."""
+    fingerprint, document = rows["fingerprint"].to_numpy(), rows["document_key"].to_numpy()
+    # The rows of a document are neighbours, so the last of them can speak for all.
+    lasts = np.flatnonzero(np.roll(starts_run(fingerprint, document), -1))
+    text, texts = numbered(fingerprint.take(lasts))
+    copy = _copies(document.take(lasts), text, rows["published"].take(lasts))
+    is_first = copy == least(text, copy, len(texts), len(copy)).take(text)
+    lengths = np.diff(lasts, prepend=-1)
+    return [np.repeat(each, lengths) for each in (text.astype("int32"), copy, is_first)]
+
+
+def _copies(document: np.ndarray, text: np.ndarray, published: pd.Series) -> np.ndarray:
     """Numbers the documents by their dates, and the undated ones last."""
-    documents = Groups(rows["document_key"].to_numpy())
-    copies = Groups(documents.spread(np.arange(len(documents), dtype="int32")), text)
-    published = rows["published"].take(copies.greatest(np.arange(len(text), dtype="int32")))
-    ranks = np.empty(len(copies), "int32")
-    ranks[in_order((published == "").to_numpy(), codes_of(published))] = np.arange(len(copies))
-    return copies.spread(ranks)
+    copy, firsts = numbered(numbered(document)[0], text)
+    published = published.take(greatest(copy, np.arange(len(copy)), len(firsts), 0))
+    ranks = np.empty(len(firsts), "int32")
+    ranks[in_order((published == "").to_numpy(), codes_of(published))] = np.arange(len(firsts))
+    return ranks.take(copy)
 
 
 def _are_repeats(rows: pd.DataFrame, copy: np.ndarray) -> np.ndarray:
@@ -53,11 +61,13 @@ def _are_repeats(rows: pd.DataFrame, copy: np.ndarray) -> np.ndarray:
     order, opens = sorted_runs(sentence[starts[telling]])
     recurs = _has_company(opens)
     runs, same_words = telling[order.compress(recurs)], np.cumsum(opens.compress(recurs))
-    day, own = first.take(published[starts[runs]]), copy[starts[runs]]
-    period = (day - least(same_words, day, len(runs), OPEN_END)[same_words]) // _UPDATED_WITHIN
-    report, reports = numbered(same_words, period)
+    recurring = starts.take(runs)
+    day, own = first.astype("int32").take(published.take(recurring)), copy.take(recurring)
+    sentences = Groups(same_words)
+    period = (day - sentences.spread(sentences.least(day))) // _UPDATED_WITHIN
+    reports = Groups(same_words, period)
     is_repeat = np.zeros(len(starts), bool)
-    is_repeat[runs] = own != least(report, own, len(reports), len(copy))[report]
+    is_repeat[runs] = own != reports.spread(reports.least(own))
     return np.repeat(is_repeat, np.diff(starts, append=len(copy)))
 
 

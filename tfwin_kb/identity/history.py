@@ -1,8 +1,10 @@
 """Articles keep a title for someone of long ago: "Senator Ruiz lost in a landslide"."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from tfwin_kb.groups import numbered
+from tfwin_kb.groups import Groups, numbered
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.names import countries
 from tfwin_kb.text.columns import Trait
@@ -62,20 +64,24 @@ def _doubt_outnumbered_titles(seen: Sightings) -> None:
     in_post, of_person = (
         (each.astype("int64") << 32) + seen.day[read] for each in (posts.numbers(), seen.value[read])
     )
+    days = Groups(in_post[asked])  # a post's sightings of one day share their answer
+    firsts = np.flatnonzero(asked)[days.firsts]
 
-    def count(rows: np.ndarray, before: int, after: int, time: np.ndarray = in_post) -> np.ndarray:
-        times, at = np.sort(time[rows]), time[asked]
-        return times.searchsorted(at + after, "right") - times.searchsorted(at - before)
+    def counter(rows: np.ndarray, time: np.ndarray = in_post) -> Callable[[int, int], np.ndarray]:
+        """Counts the rows from so many days before to so many after."""
+        times, at = np.sort(time[rows]), time[firsts]
+        return lambda before, after: times.searchsorted(at + after, "right") - times.searchsorted(at - before)
 
-    near = count(held, _NEAR, _NEAR)
-    is_stray = (count(over, _AROUND, -1) >= _OFTEN) & (count(over, _NEAR, _AROUND) > 0)
-    is_stray &= count(over, _AROUND, _AROUND) > _OUTNUMBERED * count(held, _AROUND, _AROUND)
-    is_stray &= near <= np.maximum(count(over, _NEAR, _NEAR), 1)
+    count_held, count_over = counter(held), counter(over)
+    near = count_held(_NEAR, _NEAR)
+    is_stray = (count_over(_AROUND, -1) >= _OFTEN) & (count_over(_NEAR, _AROUND) > 0)
+    is_stray &= count_over(_AROUND, _AROUND) > _OUTNUMBERED * count_held(_AROUND, _AROUND)
+    is_stray &= near <= np.maximum(count_over(_NEAR, _NEAR), 1)
     # Not so at a company, whose chief executive may well be its chair.
-    is_public = seen.is_of(seen.entity_type[read[asked]], lambda each: each.is_place)
-    is_stray |= is_public & (count(held, _NEAR, _NEAR, of_person) >= _DWARFED * near)
-    is_reported = count(present & seen.dates_an_edge[read], _AROUND, _NEAR) > 0
-    seen.set_aside(read[asked][is_stray & ~is_reported])
+    is_public = seen.is_of(seen.entity_type[read[firsts]], lambda each: each.is_place)
+    is_stray |= is_public & (counter(held, of_person)(_NEAR, _NEAR) >= _DWARFED * near)
+    is_reported = counter(present & seen.dates_an_edge[read])(_AROUND, _NEAR) > 0
+    seen.set_aside(read[asked][days.spread(is_stray & ~is_reported)])
 
 
 def _doubt_dissolved_states(seen: Sightings) -> None:

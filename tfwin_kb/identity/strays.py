@@ -13,7 +13,6 @@ from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
-from tfwin_kb.ordering import in_order
 from tfwin_kb.sorting import among, distinct
 from tfwin_kb.text import lexicon as lx
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
@@ -238,8 +237,9 @@ def _rivals(
     order, limits = posts.rows()
     rows = chosen[order]
     is_dated = (seen.present & (seen.year != 0) & (seen.weight > 0))[chosen]
-    post, days = posts.numbers()[is_dated], seen.day[chosen[is_dated]]
-    days, day_limits = days[in_order(post, days)], [0, *np.cumsum(posts.total(is_dated)).tolist()]
+    post = posts.numbers().compress(is_dated) << 32
+    days = np.sort(post + seen.day.take(chosen.compress(is_dated))).astype("int32")  # drops the post again
+    day_limits = [0, *np.cumsum(posts.total(is_dated)).tolist()]
 
     several = np.flatnonzero(np.bincount(of_group)[of_group] > 1)
     columns = (of_group, seen.value[firsts], seen.entity_type[firsts], seen.entity[firsts], weights)
