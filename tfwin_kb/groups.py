@@ -152,5 +152,9 @@ class Members:
         self._sorted = group[self._order]
 
     def of(self, groups: np.ndarray) -> np.ndarray:
-        bounds = np.searchsorted(self._sorted, groups), np.searchsorted(self._sorted, groups, "right")
-        return self._order[spread(*bounds)]
+        return self.matching(groups)[1]
+
+    def matching(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each row that is found, the place of its group among those asked for; and the row."""
+        starts, ends = self._sorted.searchsorted(groups), self._sorted.searchsorted(groups, "right")
+        return np.repeat(np.arange(len(groups)), ends - starts), self._order[spread(starts, ends)]

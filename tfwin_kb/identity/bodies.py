@@ -4,18 +4,20 @@ Two names are one body if they differ only in legal form, or if the same people 
 time. A division has a name like its parent's, but other people at its head.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from tfwin_kb import english, entity_types, names
 from tfwin_kb.entity_types import EntityType
-from tfwin_kb.identity import roles
+from tfwin_kb.identity import blocks, roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.short_names import write_out
@@ -29,39 +31,27 @@ _MOST_POSTS = 30  # names of bodies that one person is seen at; beyond it the pe
 _FULL_NAME_SHARE = 0.4  # of the commonest spelling's mentions, for a fuller one to be the label
 _ACRONYM_SHARE = 0.1  # the same, where the commonest is an acronym
 _LONGEST_GENERIC_NAME = 2  # words
+_NONE: frozenset[str] = frozenset()
 
-Post = tuple[int, int]  # an office and a year
+Holders = dict[tuple[int, int], dict[str, int]]  # for an office and a year, each person's mentions
 
 
 @dataclass(eq=False, slots=True)
 class _Body:
-    spellings: Counter[int] = field(default_factory=Counter)
-    forms: frozenset[str] = frozenset()  # legal ones
-    aliases: frozenset[str] = frozenset()
-    tickers: frozenset[str] = frozenset()  # acronyms among them
-    holders: dict[Post, Counter[str]] = field(default_factory=dict)
-    officers: frozenset[tuple[int, str]] = frozenset()  # each executive office and person, former ones too
-    name: str = ""  # the commonest spelling when it was first formed
-    members: list["_Body"] = field(default_factory=list)
+    name: str  # the commonest spelling when it was first formed
+    spellings: dict[int, int]  # each with its mentions
+    forms: frozenset[str]  # legal ones
+    aliases: frozenset[str]
+    members: tuple["_Body", ...] = ()
     into: "_Body | None" = None
+    holders: Holders | None = None  # once they have been looked up
 
     def absorb(self, other: "_Body") -> None:
-        self.spellings.update(other.spellings)
+        self.spellings |= other.spellings
         self.forms |= other.forms
         self.aliases |= other.aliases
-        self.tickers |= other.tickers
-        self.officers |= other.officers
-        for post, people in other.holders.items():
-            self.holders.setdefault(post, Counter()).update(people)
-        self.members.append(other)
-        other.into = self
-
-    def shares_people(self, other: "_Body") -> bool:
-        """Whether someone has had the same role at both, at whatever time."""
-        return not self._tenures().isdisjoint(other._tenures())
-
-    def _tenures(self) -> set[tuple[int, str]]:
-        return {(office, person) for (office, _), people in self.holders.items() for person in people}
+        self.members += (other,)
+        self.holders, other.into = None, self
 
     @property
     def head(self) -> "_Body":
@@ -79,14 +69,16 @@ def join_bodies(seen: Sightings, judgements: Judgements) -> None:
     as_read = seen.entity.copy()
     write_out(seen)
     for number, kind in enumerate(seen.types):
+        if not kind.is_body:
+            continue
         sides = [
-            (types == number, column)
+            (np.flatnonzero(types == number), column)
             for types, column in ((seen.entity_type, seen.entity), (seen.value_type, seen.value))
         ]
-        if kind.is_body and any(chosen.any() for chosen, _ in sides):
+        if any(len(rows) for rows, _ in sides):
             label = _Joining(seen, judgements, kind, sides, as_read).labels()
-            for chosen, column in sides:
-                column[chosen] = label[column[chosen]]
+            for rows, column in sides:
+                column[rows] = label.take(column.take(rows))
 
 
 class _Joining:
@@ -100,91 +92,105 @@ class _Joining:
     ) -> None:
         self._seen, self._judgements, self._kind = seen, judgements, kind
         self._is_office = [roles.is_office(role) for role in seen.roles]
-        self._spelled: dict[int, _Body] = defaultdict(_Body)
-        for chosen, column in sides:
-            for (number,), weight in seen.tally(chosen & (column != NOTHING), column).items():
-                self._spelled[number].spellings[number] += weight
-        self._observed = {
-            number
-            for chosen, column in sides
-            for number in seen.names_in(column, chosen & ~seen.is_from(Source.FACT))
-        }
-        self._as_read: dict[int, dict[int, int]] = defaultdict(dict)
-        for (number, written), weight in seen.tally(sides[0][0], seen.entity, as_read).items():
-            self._as_read[number][written] = weight
-        self._read_evidence(sides[0][0])
+        self._listed = listed_names(kind)
+        self._mentions: dict[int, int] = defaultdict(int)
+        self._observed: set[int] = set()
+        for rows, column in sides:
+            spelled = seen.tally(rows[column.take(rows) != NOTHING], column)
+            for number, weight in spelled.weighed_rows():
+                self._mentions[number] += weight
+            observed = seen.tally(rows[seen.source.take(rows) != Source.FACT.value], column)
+            self._observed.update(observed.columns[0].tolist())
+
+        rows = sides[0][0]
+        self._as_read = seen.tally(rows, seen.entity, as_read)
+        entity, written = self._as_read.columns
+        self._written_out = set(entity[entity != written].tolist())
+        self._aliases = seen.tally(
+            rows[(seen.is_placed & (seen.alias != NOTHING))[rows]], seen.entity, seen.alias
+        )
+        # Files are left out: their years are often not those of the term.
+        tied = rows[(seen.is_tie & ~seen.is_from(Source.FILE))[rows]]
+        self._person = _person_keys(seen, seen.tally(tied, seen.value).columns[0].tolist())
+        self._held = seen.tally(tied[seen.present[tied]], seen.entity, seen.office, seen.year, seen.value)
+        executive = tied[seen.in_roles(roles.is_executive)[tied]]
+        self._executives = seen.tally(executive, seen.entity, seen.office, seen.value)
 
     def labels(self) -> np.ndarray:
-        bodies = sorted(self._by_legal_form(), key=lambda each: (-each.spellings.total(), each.name))
-        rank = {body: place for place, body in enumerate(bodies)}
-        neighbours = self._neighbours(bodies)
-        for body in sorted(neighbours, key=rank.__getitem__):
+        bodies = sorted(self._by_legal_form(), key=lambda each: (-sum(each.spellings.values()), each.name))
+        for rank, neighbours in groupby(self._neighbours(bodies), itemgetter(0)):
             # A name joins one commoner body at most, so "Renault-Nissan" cannot make one of two.
-            earlier = sorted(
-                (each for each in neighbours[body] if rank[each] < rank[body]), key=rank.__getitem__
-            )
-            scores = [(self._evidence(body, each), -rank[each], each) for each in earlier]
-            if scores and max(scores)[0]:
-                max(scores)[2].head.absorb(body)
-        label = np.arange(len(self._seen.names), dtype="int32")
+            scores = {other: self._evidence(bodies[rank], bodies[other]) for _, other in neighbours}
+            if scores[best := max(scores, key=scores.__getitem__)]:
+                bodies[best].head.absorb(bodies[rank])
+        labels: dict[int, int] = {}
         taken: set[str] = set()
         for body in bodies:
             if not body.into:
-                label[list(body.spellings)] = self._seen.number(self._label(body, taken))
-            body.members.clear()  # or else they would wait for the collector of cycles
+                labels |= dict.fromkeys(body.spellings, self._seen.number(self._label(body, taken)))
+            body.members = ()  # or else they would wait for the collector of cycles
+        label = np.arange(len(self._seen.names), dtype="int32")
+        label[list(labels)] = list(labels.values())
         return label
-
-    def _read_evidence(self, chosen: np.ndarray) -> None:
-        seen = self._seen
-        # Files are left out: their years are often not those of the term.
-        tied = chosen & seen.is_tie & ~seen.is_from(Source.FILE)
-        held = tied & seen.present
-        key = _person_keys(seen, seen.names_in(seen.value, tied))
-        executive = tied & seen.in_roles(roles.is_executive)
-        for entity, office, value in seen.tally(executive, seen.entity, seen.office, seen.value).rows:
-            self._spelled[entity].officers |= {(office, key[value])}
-        for (entity, office, year, value), weight in seen.tally(
-            held, seen.entity, seen.office, seen.year, seen.value
-        ).items():
-            people = self._spelled[entity].holders.setdefault((office, year), Counter())
-            people[key[value]] += weight
-        for entity, alias in seen.tally(
-            chosen & seen.is_placed & (seen.alias != NOTHING), seen.entity, seen.alias
-        ).rows:
-            aliases = seen.names[alias].split("|")
-            self._spelled[entity].aliases |= set(map(_letters, aliases))
-            self._spelled[entity].tickers |= {each for each in aliases if each.isupper() and " " not in each}
 
     def _by_legal_form(self) -> Iterator[_Body]:
         """Spellings with the same core are one, unless their forms and holders differ: Acme Inc, Acme AG."""
+        spelled = self._seen.names
+        aliases: dict[int, frozenset[str]] = defaultdict(frozenset)
+        for number, alias in self._aliases.rows:
+            aliases[number] = aliases[number].union(map(_letters, spelled[alias].split("|")))
         by_core: dict[str, list[_Body]] = defaultdict(list)
-        listed = listed_names(self._kind)
-        for number, body in sorted(
-            self._spelled.items(), key=lambda each: (-each[1].spellings.total(), each[0])
-        ):
-            body.name = name = self._seen.names[number]
+        for number in sorted(sorted(self._mentions), key=self._mentions.__getitem__, reverse=True):
+            name = spelled[number]
             bare = names.without_legal_form(name)
-            if form := names.fold(name[len(bare) :]):
-                body.forms = frozenset([form])
-            usual = listed.get(names.fold(bare), bare)
+            form = names.fold(name[len(bare) :])
+            forms = frozenset([form]) if form else _NONE
+            body = _Body(name, {number: self._mentions[number]}, forms, aliases.get(number, _NONE))
+            usual = self._listed.get(names.fold(bare), bare)
             alike = by_core[_letters(usual) + "'" * usual.endswith("'s") or name]  # Lloyd's is not Lloyds
-            same = (
-                each
-                for each in alike
-                if not self._kept_apart(body, each) and not self._are_rivals(body, each)
-            )
-            if first := next(same, None):
-                first.absorb(body)
+            for each in alike:
+                if not self._kept_apart(body, each) and not self._are_rivals(body, each):
+                    each.absorb(body)
+                    break
             else:
                 alike.append(body)
                 yield body
 
+    def _holders(self, body: _Body) -> Holders:
+        if body.holders is None:
+            body.holders = {}
+            for number in body.spellings:
+                for _, office, year, value, weight in self._held.starting_with(number):
+                    people, person = body.holders.setdefault((office, year), {}), self._person[value]
+                    people[person] = people.get(person, 0) + weight
+        return body.holders
+
+    def _share_people(self, body: _Body, other: _Body) -> bool:
+        """Whether someone has had the same role at both, at whatever time."""
+        ours, theirs = (
+            {(office, person) for (office, _), people in self._holders(each).items() for person in people}
+            for each in (body, other)
+        )
+        return not ours.isdisjoint(theirs)
+
+    def _officers(self, body: _Body) -> set[tuple[int, str]]:
+        """Each executive office and person, former ones too."""
+        rows = chain.from_iterable(map(self._executives.starting_with, body.spellings))
+        return {(office, self._person[value]) for _, office, value, _ in rows}
+
+    def _tickers(self, body: _Body) -> set[str]:
+        """The acronyms among its aliases."""
+        rows = chain.from_iterable(map(self._aliases.starting_with, body.spellings))
+        aliases = (each for _, alias, _ in rows for each in self._seen.names[alias].split("|"))
+        return {each for each in aliases if each.isupper() and " " not in each}
+
     def _are_rivals(self, body: _Body, other: _Body) -> bool:
         if not body.forms or not other.forms - body.forms or body.forms <= other.forms:
             return False
-        has_other_tickers = body.tickers and other.tickers and body.tickers.isdisjoint(other.tickers)
+        ours, theirs = self._tickers(body), self._tickers(other)
+        has_other_tickers = bool(ours and theirs and ours.isdisjoint(theirs))
         return self._clash(body, other, least=2) or (
-            bool(has_other_tickers) and not body.shares_people(other)
+            has_other_tickers and not self._share_people(body, other)
         )
 
     def _clash(self, body: _Body, other: _Body, least: int = 1) -> bool:
@@ -197,66 +203,72 @@ class _Joining:
         is_plain = all(word in self._kind.heads or word in english.words("body") for word in words)
         return entity_types.lacks_country(name) or (is_plain and len(words) <= _LONGEST_GENERIC_NAME)
 
-    def _neighbours(self, bodies: list[_Body]) -> dict[_Body, set[_Body]]:
-        """Bodies that share a holder, a ticker or another name."""
-        sharing: dict[object, set[_Body]] = defaultdict(set)
-        for body in bodies:
-            for (office, _), people in body.holders.items():
-                for person in people:
-                    sharing[office, person].add(body)
-            for alias in (*body.aliases, _letters(body.name)):
-                sharing[alias].add(body)
-        neighbours: dict[_Body, set[_Body]] = defaultdict(set)
-        for group in sharing.values():
-            for one, other in combinations(group, 2) if 1 < len(group) <= _MOST_POSTS else ():
-                neighbours[one].add(other)
-                neighbours[other].add(one)
-        return neighbours
+    def _neighbours(self, bodies: list[_Body]) -> list[list[int]]:
+        """The rank of each body with that of each commoner one that shares a holder, a ticker or a name."""
+        rank_of = {number: rank for rank, body in enumerate(bodies) for number in body.spellings}
+        entity, office, _, value = (column.tolist() for column in self._held.columns)
+        ranks = list(map(rank_of.__getitem__, entity))
+        keys: list[object] = list(zip(office, map(self._person.__getitem__, value), strict=True))
+        for rank, body in enumerate(bodies):
+            ranks += [rank] * (len(body.aliases) + 1)
+            keys += *body.aliases, _letters(body.name)
+        key = pd.factorize(np.fromiter(keys, object))[0]
+        one, other = blocks.sharing(np.array(ranks, "intp"), key, _MOST_POSTS)
+        pairs: list[list[int]] = np.column_stack([one, other])[other < one].tolist()
+        return pairs
 
     def _evidence(self, body: _Body, other: _Body) -> float:
         """How strongly a body seems to be a commoner one, or the one that this has joined. 0 if it is not."""
+        support = self._support(body, other)
+        return 0 if not support or self._must_differ(body, other) else support
+
+    def _support(self, body: _Body, other: _Body) -> float:
         head = other.head
-        if self._kept_apart(body, head) or not self._observed.intersection(
-            (*body.spellings, *head.spellings)
-        ):
-            return 0
-        if any(self._is_generic(each.name) for each in (body, other)) or is_branch(body.name, head.name):
-            return 0
-        if all(names.fold(each.name) in listed_names(self._kind) for each in (body, head)):
-            return 0
-        # Marathon may be Marathon Oil or Marathon Petroleum, but not both.
-        if any(self._clash(body, each) for each in head.members if names.spells_out(each.name, head.name)):
-            return 0
         shared, clashing, people = self._agreement(body, head)
         is_shortened = any(names.may_shorten_body(body.name, each.name) for each in {other, head})
         is_named = _letters(body.name) in head.aliases or _letters(other.name) in body.aliases
         has_same_alias = not body.aliases.isdisjoint(head.aliases)
-        if _is_a_unit(body, head) or _is_a_unit(head, body):
-            return 0
         if is_shortened and (is_named or has_same_alias):
             return shared + 0.5 if shared >= _CLEAR_MAJORITY * clashing else 0
         if is_shortened and not clashing and not shared:
-            return 0.25 * body.shares_people(head)
+            return 0.25 * self._share_people(body, head)
         if is_shortened:
             return shared if shared > _CLEAR_MAJORITY * clashing else 0
         # A parent lends its ticker to its divisions, and often its people too.
         is_linked = people > 1 or is_named or has_same_alias
         # After a rename, the news gives the former heads the new name too.
-        is_linked |= (
-            people == 1 and not clashing and len({who for _, who in body.officers & head.officers}) > 1
-        )
+        if people == 1 and not clashing:
+            is_linked |= len({who for _, who in self._officers(body) & self._officers(head)}) > 1
         return shared if is_linked and shared > _RENAMED_MAJORITY * clashing else 0
+
+    def _must_differ(self, body: _Body, other: _Body) -> bool:
+        head = other.head
+        if self._kept_apart(body, head) or self._observed.isdisjoint(body.spellings | head.spellings):
+            return True
+        if self._is_generic(body.name) or self._is_generic(other.name) or is_branch(body.name, head.name):
+            return True
+        if names.fold(body.name) in self._listed and names.fold(head.name) in self._listed:
+            return True
+        # Marathon may be Marathon Oil or Marathon Petroleum, but not both.
+        if any(self._clash(body, each) for each in head.members if names.spells_out(each.name, head.name)):
+            return True
+        return self._is_a_unit(body, head) or self._is_a_unit(head, body)
+
+    def _is_a_unit(self, body: _Body, parent: _Body) -> bool:
+        """Acme Plc is a whole name, so only shared people make Acme Global Investors its fuller one."""
+        words, start = names.core(body.name), names.core(parent.name)
+        is_longer = len(words) > len(start) and words[: len(start)] == start
+        return is_longer and bool(parent.forms) and not self._share_people(body, parent)
 
     def _agreement(self, body: _Body, other: _Body) -> _Agreement:
         shared = clashing = staff = 0
-        people = set()
-        for (office, year), mine in body.holders.items():
-            near = (other.holders.get((office, each)) for each in (year, year - 1, year + 1))
-            around = [each for each in near if each]
+        people, holders = set(), self._holders(other)
+        for (office, year), mine in self._holders(body).items():
+            near = ((office, year), (office, year - 1), (office, year + 1))
+            around, is_office = list(filter(None, map(holders.get, near))), self._is_office[office]
             for person, count in mine.items() if around else ():
-                is_office = self._is_office[office]
                 if any(
-                    theirs[person] >= (_HOLDERS_SHARE * theirs.total() if is_office else 1)
+                    theirs.get(person, 0) >= (_HOLDERS_SHARE * sum(theirs.values()) if is_office else 1)
                     for theirs in around
                 ):
                     if is_office:
@@ -266,8 +278,8 @@ class _Joining:
                         staff += count
                 elif (
                     is_office
-                    and 2 * max(around[0].values()) > around[0].total()
-                    and (office, year) in other.holders
+                    and (office, year) in holders
+                    and 2 * max(around[0].values()) > sum(around[0].values())
                 ):
                     clashing += count
         # A division shares its analysts with its parent, so they count only where no office speaks against.
@@ -283,42 +295,50 @@ class _Joining:
 
     def _label(self, body: _Body, taken: set[str]) -> str:
         """The usual full name, without its legal form unless another body has that name too."""
-        observed = [number for number in body.spellings if number in self._observed]
+        # Of equals, eBay comes before EBay.
+        observed = sorted(self._observed.intersection(body.spellings), reverse=True)
         if not observed:
             return body.name
-        counts: Counter[str] = Counter()
-        for number in sorted(observed, reverse=True):  # of equals, eBay before EBay
-            counts[self._bare(self._seen.names[number])] += body.spellings[number]
-        (usual, most), *others = counts.most_common()
+        counts: dict[str, int] = {}
+        for number in observed:
+            bare = self._bare(self._seen.names[number])
+            counts[bare] = counts.get(bare, 0) + body.spellings[number]
+        ranked = sorted(counts, key=counts.__getitem__, reverse=True)
         # Mappings pick central banks and parties by their listed names.
-        listed = (listed_names(self._kind).get(names.fold(name)) for name, _ in counts.most_common())
-        # A name that takes a legal form is a full one already: Acme Plc is not called Acme Capital.
-        is_full = any(
-            self._bare(name) == usual != name for name in map(self._seen.names.__getitem__, observed)
-        )
-        share = _ACRONYM_SHARE if usual.isupper() else _FULL_NAME_SHARE
-        fuller = (
-            name
-            for name, count in (() if is_full else others)
-            if count >= max(share * most, min(2, most)) and names.spells_out(name, usual)
-        )
-        label = next(filter(None, listed), None) or self._as_written(next(fuller, usual), observed)
+        listed = next(filter(None, map(self._listed.get, map(names.fold, ranked))), None)
+        label = listed or ranked[0]
+        has_other_forms = len(observed) > 1 or observed[0] in self._written_out
+        if has_other_forms and not listed:
+            label = self._as_written(self._fullest(ranked, counts, observed), observed)
         label = body.name if names.fold(label) in taken else label
         taken.add(names.fold(label))
         return label
 
+    def _fullest(self, ranked: list[str], counts: dict[str, int], spellings: list[int]) -> str:
+        """The commonest of some names, or one that spells it out and is common enough."""
+        usual, most = ranked[0], counts[ranked[0]]
+        share = _ACRONYM_SHARE if usual.isupper() else _FULL_NAME_SHARE
+        for name in ranked[1:]:
+            if counts[name] >= max(share * most, min(2, most)) and names.spells_out(name, usual):
+                # A name that takes a legal form is a full one already: Acme Plc is not called Acme Capital.
+                written = map(self._seen.names.__getitem__, spellings)
+                return usual if any(self._bare(each) == usual != each for each in written) else name
+        return usual
+
     def _as_written(self, name: str, spellings: list[int]) -> str:
         """The form of a name that most often stands beside titles: Acme rather than Acme Holdings."""
-        counts: Counter[str] = Counter()
-        for number in sorted(spellings, reverse=True):
-            for written, weight in self._as_read[number].items():
-                if _is_a_form_of(self._seen.names[written], name):
-                    counts[self._bare(self._seen.names[written])] += weight
-        return max(counts, key=counts.__getitem__, default=name)
+        counts: dict[str, int] = {}
+        for number in spellings:
+            for _, as_read, weight in self._as_read.starting_with(number):
+                if _is_a_form_of(written := self._seen.names[as_read], name):
+                    bare = self._bare(written)
+                    counts[bare] = counts.get(bare, 0) + weight
+        return max(counts, key=counts.__getitem__) if counts else name
 
     def _bare(self, name: str) -> str:
         bare = names.without_legal_form(name)
-        return name if names.fold(bare) in self._kind.heads or len(bare) < 2 else bare  # News Corp
+        is_too_bare = bare != name and (names.fold(bare) in self._kind.heads or len(bare) < 2)  # News Corp
+        return name if is_too_bare else bare
 
 
 def _person_keys(seen: Sightings, values: list[int]) -> dict[int, str]:
@@ -326,13 +346,6 @@ def _person_keys(seen: Sightings, values: list[int]) -> dict[int, str]:
     words = {value: names.significant_words(seen.names[value]) for value in values}
     bearer = {each[-2:]: value for value, each in words.items() if len(each) > 2}
     return {value: names.person_key(seen.names[bearer.get(each, value)]) for value, each in words.items()}
-
-
-def _is_a_unit(body: _Body, parent: _Body) -> bool:
-    """Acme Plc is a whole name, so Acme Global Investors is not its fuller one unless they share people."""
-    words, start = names.core(body.name), names.core(parent.name)
-    is_longer = len(words) > len(start) and words[: len(start)] == start
-    return is_longer and bool(parent.forms) and not body.shares_people(parent)
 
 
 def _is_a_form_of(written: str, name: str) -> bool:

@@ -1,13 +1,12 @@
 """Names that the corpus gives cause to doubt. Their rows are set aside, so that they give no term."""
 
 import re
-from collections import Counter
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 
 from tfwin_kb import entity_types, names
-from tfwin_kb.entity_types import EntityType
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.places import listed_names
 from tfwin_kb.identity.short_names import PAIRED_NATIONALITY
@@ -28,9 +27,13 @@ def companies(seen: Sightings) -> np.ndarray:
     """For each name, whether some document gives that body a legal form or a ticker."""
     of_body = seen.is_of(seen.entity_type, lambda each: each.is_company) & (seen.entity != NOTHING)
     found = np.zeros(len(seen.names), bool)
-    for entity, written, alias in seen.tally(of_body, seen.entity, seen.spelled_entity, seen.alias).rows:
-        name = seen.names[written]
-        found[entity] |= alias != NOTHING or names.without_legal_form(name) != name
+    entity, written, has_alias = seen.tally(
+        of_body, seen.entity, seen.spelled_entity, seen.alias != NOTHING
+    ).columns
+    found[entity[has_alias]] = True
+    is_open = ~found[entity]
+    spellings = map(seen.names.__getitem__, written[is_open].tolist())
+    found[entity[is_open][[names.without_legal_form(each) != each for each in spellings]]] = True
     return found
 
 
@@ -50,32 +53,32 @@ def _doubt_bodies(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> 
     """There is no body in "State Party Chairman" or "Eisenhower's vice president"."""
     of_body = read & seen.is_of(seen.entity_type, lambda each: each.is_body) & (seen.entity != NOTHING)
     managed = set(seen.names_in(seen.entity, of_body & seen.is_tie & seen.in_roles(roles.is_executive)))
-    mentions = np.bincount(seen.entity[of_body], minlength=len(seen.names))
+    asked = seen.tally(of_body, seen.entity_type, seen.entity)
+    mentions = np.bincount(asked.columns[1], asked.groups.sizes(), len(seen.names)).tolist()
+    listed_by_type = list(map(listed_names, seen.types))
     people = _mentions_of_people(seen, read)
 
-    def is_doubtful(kind: EntityType, entity: int) -> bool:
-        name, listed = seen.names[entity], listed_names(kind)
-        words = tuple(names.words(name))
-        is_national_side = kind.borrows and countries.canonical(name)
-        if is_national_side or " ".join(words) in listed or entity_types.lacks_country(name):
+    def is_doubtful(kind: int, entity: int) -> bool:
+        name, listed = seen.names[entity], listed_by_type[kind]
+        is_national_side = seen.types[kind].borrows and countries.canonical(name)
+        if is_national_side or names.fold(name) in listed or entity_types.lacks_country(name):
             return False
         if is_company[entity]:  # "Steel Co" is the end of a longer name, unless it recurs
             return _all_are(names.core(name), _TRADE if mentions[entity] < _RECURRING else lx.LEGAL)
+        words = tuple(names.words(name))
         if _is_a_department(words) or _runs_into_a_person(words, people):
             return True
-        is_an_era = (
-            people[words[:1]] > mentions[entity] and " ".join(words[1:]) in listed
-        )  # Clinton White House
+        # Clinton White House
+        is_an_era = people.get(words[:1], 0) > mentions[entity] and " ".join(words[1:]) in listed
         if is_an_era or _is_a_subhead(name):
             return True
         is_plain = len(words) <= _LONGEST_PLAIN_NAME and _all_are(words, _ORDINARY)
-        is_person = not name.isupper() and people[words] > 2 * mentions[entity]
+        is_person = not name.isupper() and people.get(words, 0) > 2 * mentions[entity]
         if entity in managed:
             return (is_plain or is_person) and len(words) == 1
         return is_plain or is_person or bool(_NATIONALITY.fullmatch(name)) or _is_a_misspelt_country(words)
 
-    asked = seen.tally(of_body, seen.entity_type, seen.entity)
-    answers = asked.spread([is_doubtful(seen.types[kind], entity) for kind, entity in asked.rows])
+    answers = asked.spread([is_doubtful(*row) for row in asked.rows])
     doubted = np.flatnonzero(of_body)[answers > 0]
     seen.set_aside(doubted[seen.is_placed[doubted]])
     seen.entity[doubted] = NOTHING  # a bare title may yet be placed
@@ -97,13 +100,13 @@ def _of_plain_words(seen: Sightings, chosen: np.ndarray) -> np.ndarray:
     return found
 
 
-def _mentions_of_people(seen: Sightings, read: np.ndarray) -> Counter[tuple[str, ...]]:
+def _mentions_of_people(seen: Sightings, read: np.ndarray) -> dict[tuple[str, ...], int]:
     """For each name, and each surname, the mentions of its best known bearer."""
-    people: Counter[tuple[str, ...]] = Counter()
-    for (value,), weight in seen.tally(read & ~seen.is_partial, seen.value).items():
+    known = seen.tally(read & ~seen.is_partial, seen.value)
+    people = {}
+    for value, weight in sorted(known.weighed_rows(), key=itemgetter(1)):
         words = names.significant_words(seen.names[value])
-        for key in (words, words[-1:]):
-            people[key] = max(weight, people[key])
+        people[words] = people[words[-1:]] = max(weight, 0)
     return people
 
 
@@ -112,13 +115,15 @@ def _is_a_department(words: tuple[str, ...]) -> bool:
     return set(words) - names.CONNECTIVES <= lx.word_list("fields") and words[:2] != ("bank", "of")
 
 
-def _runs_into_a_person(words: tuple[str, ...], people: Counter[tuple[str, ...]]) -> bool:
+def _runs_into_a_person(words: tuple[str, ...], people: dict[tuple[str, ...], int]) -> bool:
     """As in a caption's "director of the Harbour Bureau Ana Ruiz", but not in "Friends of Ana Ruiz"."""
-    *body, first, last = (word for word in ("", "", *words) if len(word) != 1)
-    if not any(lx.classes_of(word) & lx.HEAD for word in body if word) or body[-1] in names.CONNECTIVES:
+    if len(whole := [word for word in words if len(word) > 1]) < 3:
+        return False
+    *body, first, last = whole
+    if not any(lx.classes_of(word) & lx.HEAD for word in body) or body[-1] in names.CONNECTIVES:
         return False
     is_surname = not lx.classes_of(last) & (_ORDINARY | lx.THING | lx.LEGAL)
-    return bool(people[first, last]) or bool(lx.classes_of(first) & lx.GIVEN and is_surname)
+    return bool(people.get((first, last))) or bool(lx.classes_of(first) & lx.GIVEN and is_surname)
 
 
 def _of_two_bodies(seen: Sightings, read: np.ndarray) -> np.ndarray:
@@ -158,17 +163,16 @@ def _is_a_subhead(name: str) -> bool:
 
 def _misread_people(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -> np.ndarray:
     """A name that ends in an initial, or a company's, unless its bearer is that company's own officer."""
-    known = {names.core(seen.names[each]): each for each in np.flatnonzero(is_company).tolist()}
-    mentions = np.bincount(seen.entity, minlength=len(seen.names))
+    known = {" ".join(names.core(seen.names[each])): each for each in np.flatnonzero(is_company).tolist()}
     asked = seen.tally(read & ~seen.is_partial, seen.value)
+    values = asked.columns[0]
+    spellings = list(map(seen.names.__getitem__, values.tolist()))
+    company = np.array([known.get(each, NOTHING) for each in map(names.fold, spellings)], "int32")
     namesake = np.zeros(len(seen.names), "int32")
-    cut_short = []
-    for (value,), weight in asked.items():
-        name = seen.names[value]
-        company = known.get(tuple(names.words(name)), NOTHING)
-        namesake[value] = company if mentions[company] > weight else NOTHING
-        if name.endswith(".") and _CUT_SHORT.search(name):
-            cut_short.append(value)
+    namesake[values] = company * (
+        np.bincount(seen.entity, minlength=len(seen.names))[company] > asked.weights
+    )
+    cut_short = values[[name.endswith(".") and bool(_CUT_SHORT.search(name)) for name in spellings]]
     company_of = namesake.take(seen.value)
     is_a_company = (company_of != NOTHING) & (company_of != seen.entity)
     return np.asarray(read & (is_a_company | seen.among(seen.value, cut_short)))

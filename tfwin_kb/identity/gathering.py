@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from tfwin_kb import entity_types, keys, tables
+from tfwin_kb import english, entity_types, keys, tables
 from tfwin_kb.groups import first_rows, starts_run
 from tfwin_kb.identity import roles
-from tfwin_kb.identity.categories import codes_of, respelled, respelled_in, where
+from tfwin_kb.identity.categories import codes_of, respelled, respelled_in, where, with_any_word
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.patterns import FROM_DATELINE
@@ -64,7 +64,9 @@ def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
     published = time_columns.parse(rows["published"].cat.categories.tolist())
     dates = codes_of(rows["published"])
     year, day = published[0].astype("int16").take(dates), _middle_days(*published).take(dates)
-    datelined = where(pattern, lambda each: FROM_DATELINE in each.split(" "))
+    datelined, is_former, is_over = with_any_word(
+        pattern, {FROM_DATELINE}, english.words("past"), english.words("past", "then")
+    )
     return _said(rows, pattern, year, day).assign(
         entity_type=respelled(rows["read_types"], lambda each: each.partition(" ")[0]),
         value_type=respelled(rows["read_types"], lambda each: each.partition(" ")[2]),
@@ -72,8 +74,8 @@ def _of_documents(rows: pd.DataFrame) -> pd.DataFrame:
         value=rows["read_value"],
         alias=rows.get("read_alias", ""),
         is_one_of_many=where(pattern, roles.is_one_of_many),
-        is_former=where(pattern, roles.is_former),
-        is_over=where(pattern, roles.is_over),
+        is_former=is_former,
+        is_over=is_over,
         recalled_year=rows["year"].to_numpy() * (rows["context"] == "past").to_numpy(),
         is_aside=where(pattern, roles.is_aside),
         document=np.cumsum(starts_run(rows["fingerprint"].to_numpy()), dtype="int32") - 1,
@@ -100,12 +102,14 @@ def _said(rows: pd.DataFrame, pattern: pd.Series, year: np.ndarray, day: np.ndar
         role = respelled(pattern, roles.role_in)
     real = (rows["context"] != "unreal").to_numpy()
     at_the_time = ((rows["year"] == year) & (rows["context"] != "past")).to_numpy()
+    # These put the role before or after the time of writing.
+    (at_another_time,) = with_any_word(pattern, english.words("past", "dead", "then", "coming", "seeking"))
     return pd.DataFrame(
         {
             "role": role,
             "year": year,
             "day": day,
-            "present": real & at_the_time & ~where(pattern, roles.is_of_another_time),
+            "present": real & at_the_time & ~at_another_time,
             "real": real,
             "dates_an_edge": rows["edge"] != "",
         },
@@ -143,9 +147,9 @@ def _middle_days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.nda
 def _numbered(*columns: pd.Series, kind: str = "") -> tuple[list[str], list[np.ndarray]]:
     """The sorted texts of some categorical columns, from the empty one, and each column as their numbers."""
     parts = [column.cat.categories for column in columns]
-    numbers, texts = pd.factorize(pd.Index([""], dtype="str").append(parts), sort=True)
+    texts, numbers = tables.sorted_texts(*map(tables.as_arrow, ([""], *parts)))
     starts = np.cumsum([1, *map(len, parts)])
-    narrow = numbers.astype(kind or np.min_scalar_type(-len(texts)))
-    return texts.tolist(), [
+    narrow = numbers.astype(kind or numbers.dtype)
+    return texts.categories.tolist(), [
         narrow[start:].take(codes_of(column)) for column, start in zip(columns, starts, strict=False)
     ]

@@ -1,6 +1,7 @@
 """Which Senate, Supreme Court or Labour Party is meant, where the text names no country."""
 
 from collections import Counter, defaultdict
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -20,12 +21,7 @@ class NationalBodies:
         self._seen = seen
         read = seen.is_of(seen.entity_type, lambda each: each.is_body) & seen.is_from(Source.DOCUMENT)
         used = seen.names_in(seen.entity, read)
-        # For each name that lacks a country, the country of each of its full forms.
-        self._forms = {
-            number: {entity_types.in_country(seen.names[number], each): each for each in countries.names()}
-            for number in used
-            if entity_types.lacks_country(seen.names[number])
-        }
+        self._lacking = [number for number in used if entity_types.lacks_country(seen.names[number])]
         self._read = read
         seen.entity[self._open() & ~seen.is_placed] = NOTHING
 
@@ -38,7 +34,9 @@ class NationalBodies:
             ties[tie.value].append(tie)
 
         def full_name(entity: int, value: int) -> int:
-            of_body = [(self._forms[entity].get(seen.names[tie.entity]), tie) for tie in ties[value]]
+            of_body = [
+                (_full_forms(seen.names[entity]).get(seen.names[tie.entity]), tie) for tie in ties[value]
+            ]
             # Who presides over a state's senate does not preside over the country's.
             local = (tie for tie in ties[value] if seen.names[tie.entity].endswith(f" {seen.names[entity]}"))
             if not any(country for country, _ in of_body) and (
@@ -65,7 +63,9 @@ class NationalBodies:
         for (entity,), weight in seen.tally(self._read & seen.is_tie, seen.entity).items():
             mentions[seen.names[entity]] += weight
 
-        anywhere = {entity: sum(mentions[form] for form in forms) for entity, forms in self._forms.items()}
+        @cache
+        def anywhere(entity: int) -> int:
+            return sum(mentions[form] for form in _full_forms(seen.names[entity]))
 
         def full_name(entity: int, weight: int) -> int:
             # States and counties have senates and parties too, whose officers are seldom named.
@@ -76,7 +76,7 @@ class NationalBodies:
             is_its_name = name.startswith(seen.names[entity])
             return (
                 seen.number(name)
-                if is_its_name and mentions[name] >= _HOME_SHARE * anywhere[entity]
+                if is_its_name and mentions[name] >= _HOME_SHARE * anywhere(entity)
                 else NOTHING
             )
 
@@ -88,7 +88,13 @@ class NationalBodies:
 
     def _open(self) -> np.ndarray:
         seen = self._seen
-        return np.asarray(seen.is_from(Source.DOCUMENT) & seen.among(seen.entity, self._forms))
+        return np.asarray(seen.is_from(Source.DOCUMENT) & seen.among(seen.entity, self._lacking))
 
     def _number(self, entity: int, country: str) -> int:
         return self._seen.number(entity_types.in_country(self._seen.names[entity], country))
+
+
+@lru_cache(maxsize=256)
+def _full_forms(name: str) -> dict[str, str]:
+    """For a name that lacks a country, the country of each of its full forms."""
+    return {entity_types.in_country(name, each): each for each in countries.names()}

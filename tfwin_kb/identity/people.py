@@ -5,18 +5,17 @@ and where it could not as well be a third person's.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from tfwin_kb import names
 from tfwin_kb.groups import numbered
-from tfwin_kb.identity import roles
+from tfwin_kb.identity import blocks, roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import Sightings, Source
 from tfwin_kb.names import Likeness
-from tfwin_kb.sorting import distinct, stable_order
+from tfwin_kb.sorting import distinct
 from tfwin_kb.text.columns import Trait
 
 _NEAR_YEARS = 6  # for names of which one has more words: John Adams, John Quincy Adams
@@ -57,9 +56,10 @@ class _Pairs:
         self.weight = self.groups.total((seen.weight * ~seen.is_from(Source.FACT))[chosen]).tolist()
         order, self._limits = self.groups.rows()
         self._rows = chosen[order]
+        self._names = list(map(seen.names.__getitem__, self.value.tolist()))
 
     def name(self, pair: int) -> str:
-        return self.seen.names[self.value[pair]]
+        return self._names[pair]
 
     def length(self, pair: int) -> int:
         return len(names.significant_words(self.name(pair)))
@@ -108,21 +108,19 @@ class _Pairs:
     def _are_contemporaries(self, rarer: np.ndarray, commoner: np.ndarray, years: int) -> bool:
         """Whether most mentions of one name are near the bulk of the other's."""
         seen = self.seen
-        rarer, commoner = (rows[seen.year[rows] != 0] for rows in (rarer, commoner))
+        rarer, commoner = rarer[seen.year[rarer] != 0], commoner[seen.year[commoner] != 0]
         if not len(rarer) or not len(commoner):
             return True
-        if (seen.source[rarer] == Source.FACT).all():
+        ours, theirs = seen.year[rarer], seen.year[commoner]
+        if (seen.source[rarer] == Source.FACT.value).all():
             # Its year is a term's start, and the archive may begin long after that.
-            return bool(
-                -years <= seen.year[commoner].min() - seen.year[rarer].max() <= 2 * _CAREER_YEARS
-            ) or bool(
-                seen.year[commoner].min() <= seen.year[rarer].min() <= seen.year[commoner].max() + years
-            )
-        commoner = commoner[np.argsort(seen.year[commoner], kind="stable")]
-        so_far = np.cumsum(seen.weight[commoner])
-        first, last = seen.year[commoner[np.searchsorted(so_far, [0.1 * so_far[-1], 0.9 * so_far[-1]])]]
-        is_near = (seen.year[rarer] >= first - years) & (seen.year[rarer] <= last + years)
-        return bool(2 * seen.weight[rarer][is_near].sum() >= seen.weight[rarer].sum())
+            is_soon_after = -years <= theirs.min() - ours.max() <= 2 * _CAREER_YEARS
+            return bool(is_soon_after or theirs.min() <= ours.min() <= theirs.max() + years)
+        order = theirs.argsort(kind="stable")
+        so_far, weight = seen.weight[commoner[order]].cumsum(), seen.weight[rarer]
+        total = int(so_far[-1])
+        first, last = theirs[order[so_far.searchsorted([0.1 * total, 0.9 * total])]].tolist()
+        return bool(2 * weight[(ours >= first - years) & (ours <= last + years)].sum() >= weight.sum())
 
     def _share_a_term(self, rarer: np.ndarray, commoner: np.ndarray, slack: int) -> bool:
         """Whether both are said to hold one office at one time. A son who follows his father is not."""
@@ -143,31 +141,13 @@ class _Pairs:
         return False
 
 
-def _blocked(pairs: _Pairs) -> Iterator[tuple[int, int]]:
-    """The pairs of one entity that are worth comparing: their names share a key."""
+def _blocked(pairs: _Pairs) -> list[list[int]]:
+    """The pairs of one entity that are worth comparing."""
     with_company = np.flatnonzero(np.bincount(pairs.place)[pairs.place] > 1)
-    values, which = np.unique(pairs.value[with_company], return_inverse=True)
-    numbers: dict[str, int] = {}
-    keys = [
-        [numbers.setdefault(key, len(numbers)) for key in names.keys(pairs.seen.names[value])]
-        for value in values.tolist()
-    ]
-    if not numbers:
-        return
-    counts = np.array(list(map(len, keys)))
-    flat = np.fromiter((key for each in keys for key in each), "int64")
-    repeats = counts[which]
-    pair = np.repeat(with_company, repeats)
-    offsets = np.repeat((np.cumsum(counts) - counts)[which] - (np.cumsum(repeats) - repeats), repeats)
-    block = pairs.place[pair] * len(numbers) + flat[offsets + np.arange(len(pair))]
-    order = stable_order(block)
-    pair, firsts = pair[order], np.flatnonzero(np.diff(block[order], prepend=-1))
-    sizes = np.diff(firsts, append=len(order))
-    shared = (sizes > 1) & (sizes <= names.LARGEST_BLOCK)
-    found: set[tuple[int, int]] = set()
-    for first, size in zip(firsts[shared].tolist(), sizes[shared].tolist(), strict=True):
-        found.update(combinations(pair[first : first + size].tolist(), 2))
-    yield from sorted(found)  # so that each name is parsed once, however many there are
+    item, key = blocks.name_keys(pairs.seen.names, pairs.value[with_company], pairs.place[with_company])
+    one, other = blocks.sharing(item, key, blocks.MOST_NAMESAKES)
+    found: list[list[int]] = with_company[np.column_stack([one, other])[one < other]].tolist()
+    return found
 
 
 def _clustered(pairs: _Pairs, alike: dict[int, set[int]]) -> tuple[np.ndarray, np.ndarray]:

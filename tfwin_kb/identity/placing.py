@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from tfwin_kb import english, names, tables
-from tfwin_kb.groups import first_rows, numbered
+from tfwin_kb.groups import Groups, first_rows, numbered
 from tfwin_kb.identity import roles
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import NOTHING, Basis, Sightings, Source
@@ -20,6 +21,7 @@ _SECOND_POST_SHARE = 0.1  # of a person's ties, for the document's entity to be 
 _DOCUMENTS_SHARE = 2 / 3
 _RELATIVES_MAJORITY = 10  # times as often in full as the name that a document lent to a surname
 _NOWHERE = (0, NOTHING)
+_RECENT_VOTES = 16
 
 
 class _Question(NamedTuple):
@@ -29,6 +31,18 @@ class _Question(NamedTuple):
     present: bool
     subject_type: int
     subject: int  # the entity that the document is about, if any
+
+    @property
+    def place(self) -> Place:
+        return self.subject_type, self.subject
+
+
+class _Vote(NamedTuple):
+    """Where a person's ties to an office point in some year."""
+
+    place: Place | None
+    weight: float  # of all the ties that fit
+    last_year: int  # of those to the place
 
 
 def place_fixed(seen: Sightings, attributes: Sequence[Attribute]) -> None:
@@ -99,13 +113,11 @@ class Placing:
     def __init__(self, seen: Sightings, judgements: Judgements) -> None:
         self._seen = seen
         self._shared = self._shared_demonyms()
-        asked = seen.tally(open_titles(seen) | self._shared, seen.value, seen.office).rows
-        self.ties = Ties(seen, judgements, {(value, office) for value, office in asked})
+        is_open = open_titles(seen)
+        self.ties = Ties(seen, judgements, is_open | self._shared)
         self._subjects: dict[tuple[int, int, int], list[tuple[Place, int]]] = defaultdict(list)
-        bare = seen.tally(
-            open_titles(seen), seen.value, seen.office, seen.year, seen.entity_type, seen.entity
-        )
-        for (value, office, year, kind, entity), weight in bare.items():
+        bare = seen.tally(is_open, seen.value, seen.office, seen.year, seen.entity_type, seen.entity)
+        for value, office, year, kind, entity, weight in bare.weighed_rows():
             self._subjects[value, office, year].append(((kind, entity) if entity else _NOWHERE, weight))
 
     def by_nationality(self) -> None:
@@ -133,7 +145,8 @@ class Placing:
         tied = seen.as_given(is_tied & seen.beside(chosen))
         asked = np.flatnonzero(chosen & seen.beside(is_tied))
         rows = np.append(tied, asked)
-        holder, holders = numbered(seen.document[rows], seen.value[rows], seen.office[rows])
+        post = Groups(seen.value, seen.office).numbers().take(rows)
+        holder, holders = numbered(seen.document[rows], post)
         telling = first_rows(holder[: len(tied)], seen.entity_type[tied], seen.entity[tied])
         telling = telling[np.bincount(holder[telling])[holder[telling]] == 1]
         of_holder = np.full(len(holders), -1)
@@ -146,7 +159,26 @@ class Placing:
         settle(seen, asked[fits], places, Basis.CORPUS)
 
     def by_corpus(self) -> None:
-        self._answer(open_titles(self._seen), self._tied_place, Basis.CORPUS)
+        """Other documents give the person this role."""
+        seen = self._seen
+        # Questions come in order, and many differ only in what their documents are about.
+        ties_of = lru_cache(1)(self._telling_ties)
+
+        @lru_cache(_RECENT_VOTES)
+        def vote_on(value: int, office: int, year: int, present: bool, subject: Place | None) -> _Vote:
+            return self._vote(ties_of(value, office)[0], year, present, subject)
+
+        def place(question: _Question) -> Place | None:
+            value, office, year, present, _, _ = question
+            places, subject = ties_of(value, office)[1], question.place
+            if len(places) == 1:
+                (only,) = places
+                if only == subject or seen.types[only[0]].is_place:  # no vote could go against it
+                    return only
+            vote = vote_on(value, office, year, present, subject if subject in places else None)
+            return None if self._is_refuted(vote, question) else vote.place
+
+        self._answer(open_titles(seen) & seen.among(seen.value, self.ties.holders), place, Basis.CORPUS)
 
     def by_subject(self, home: int, is_at_home: np.ndarray, companies: set[int]) -> None:
         """`is_at_home` says for each role whether the archive's own country has it."""
@@ -154,6 +186,9 @@ class Placing:
         longer: dict[int, set[str]] = defaultdict(set)
         for value, role in seen.tally(chosen, seen.value, seen.role).rows:
             longer[value].add(roles.described_office(seen.roles[role]))
+
+        has_title = cache(lambda kind, office: seen.types[kind].has_title(seen.roles[office]))
+        is_told_by = cache(lambda kind, office: seen.types[kind].is_told_by(seen.roles[office]))
 
         def place(question: _Question) -> Place | None:
             role, kind = seen.roles[question.office], seen.types[question.subject_type]
@@ -163,13 +198,15 @@ class Placing:
                 return self._nation(question) or (
                     self._subject(question) if kind.is_country and question.subject != home else None
                 )
-            if kind.is_country or not kind.has_title(role):  # the second is a title of the user's own
+            # The second is a title of the user's own.
+            if kind.is_country or not has_title(question.subject_type, question.office):
                 fits = not kind.is_country
             elif kind.is_company:  # a report quotes its own chief executive, but anyone's director
                 fits = role in english.words("executive_role", "board_role") and question.subject in companies
             else:  # the city that a report names is often only the nearest large one
-                recurs = self._about(question)[question.subject_type, question.subject] > 1
-                fits = kind.is_told_by(role) and (recurs or not kind.is_place)
+                fits = is_told_by(question.subject_type, question.office) and (
+                    not kind.is_place or self._about(question)[question.place] > 1
+                )
             return self._subject(question) if fits else None
 
         of_body = seen.is_of(seen.entity_type, lambda each: each.is_body)
@@ -195,41 +232,44 @@ class Placing:
         seen.entity[shared & ~seen.is_placed] = NOTHING
         return np.asarray(shared & seen.is_placed & seen.of_people & ~seen.is_partial)
 
-    def _tied_place(self, question: _Question) -> Place | None:
-        ties, year = self.ties.in_office(question.value, question.office), question.year
-        ties = [tie for tie in ties if tie.entity != NOTHING and not self._is_shared(tie)]
-        if not ties:
-            return None
-        subject = (question.subject_type, question.subject)
-        if all(tie.entity == question.subject and tie.entity_type == question.subject_type for tie in ties):
-            return subject
-        fitting = [tie for tie in ties if tie.place == subject or self._may_explain(tie, question)]
+    def _telling_ties(self, value: int, office: int) -> tuple[list[Tie], set[Place]]:
+        """Those that name one place, and their places."""
+        ties = self.ties.in_office(value, office)
+        places = {each for each in {tie.place for tie in ties} if each[1] and not self._is_shared(each)}
+        return [tie for tie in ties if tie.place in places], places
+
+    def _vote(self, ties: list[Tie], year: int, present: bool, subject: Place | None) -> _Vote:
+        types = self._seen.types
+        # People change their company or club, but seldom their country.
+        fitting = [
+            tie
+            for tie in ties
+            if not present
+            or types[tie.entity_type].is_place
+            or tie.place == subject
+            or (tie.present and tie.is_near(year))
+        ]
         votes = [(tie.place, tie.weight_in(year)) for tie in fitting]
+        total = sum(weight for _, weight in votes)
         own = sum(weight for place, weight in votes if place == subject)
-        if own and own >= _SECOND_POST_SHARE * sum(weight for _, weight in votes):
-            return subject
-        place = clear(votes)
-        if place and question.subject and all(self._seen.types[each[0]].is_body for each in (place, subject)):
-            # A namesake, or a move to another company, shows in what the documents are about.
-            about = self._about(question)
-            if about[subject] > about[place] + sum(weight for _, weight in votes):
-                return None
-            years = [tie.year for tie in fitting if tie.place == place]
-            if question.present and year > max(years) > 0 and about[subject] > about[place]:
-                return None
-        return place
+        place = subject if own and own >= _SECOND_POST_SHARE * total else clear(votes)
+        return _Vote(place, total, max((tie.year for tie in fitting if tie.place == place), default=0))
 
-    def _is_shared(self, tie: Tie) -> bool:
-        return (
-            self._seen.types[tie.entity_type].is_country
-            and len(countries.meanings(self._seen.names[tie.entity])) > 1
-        )
+    def _is_refuted(self, vote: _Vote, question: _Question) -> bool:
+        """A namesake, or a move to another company, shows in what the documents are about."""
+        types = self._seen.types
+        if not vote.place or not question.subject:
+            return False
+        if not types[vote.place[0]].is_body or not types[question.subject_type].is_body:
+            return False
+        about = self._about(question)
+        theirs, ours = about[question.place], about[vote.place]
+        has_moved = question.present and question.year > vote.last_year > 0
+        return theirs > ours + vote.weight or (has_moved and theirs > ours)
 
-    def _may_explain(self, tie: Tie, question: _Question) -> bool:
-        """People change their company or club, but seldom their country."""
-        if self._seen.types[tie.entity_type].is_place or not question.present:
-            return True
-        return tie.is_near(question.year) and tie.present
+    def _is_shared(self, place: Place) -> bool:
+        kind, entity = place
+        return self._seen.types[kind].is_country and len(countries.meanings(self._seen.names[entity])) > 1
 
     def _about(self, question: _Question) -> dict[Place, int]:
         """What the documents are about that give the person this bare title around this time."""
@@ -248,7 +288,7 @@ class Placing:
             (tie.place, tie.weight_in(0))
             for tie in self.ties.of_person(question.value)
             if seen.types[tie.entity_type].is_country
-            and not self._is_shared(tie)
+            and not self._is_shared(tie.place)
             and roles.is_national(seen.roles[tie.office])
         )
 
@@ -256,7 +296,7 @@ class Placing:
         """What the documents are about that give the person this title, if they agree."""
         if not question.subject or self._has_a_place(question):
             return None
-        subject, about = (question.subject_type, question.subject), self._about(question)
+        subject, about = question.place, self._about(question)
         # A document about nothing in particular counts half against it.
         against = sum(about.values()) - about[_NOWHERE] / 2
         return subject if about[subject] >= _DOCUMENTS_SHARE * against else None

@@ -91,7 +91,7 @@ def _doubt_departments(seen: Sightings, chairs: np.ndarray) -> None:
 def _doubt_second_names(seen: Sightings, read: np.ndarray, judgements: Judgements) -> None:
     """A rare body whose one officer is also seen at a body of like name is mostly that body, misnamed."""
     posts = seen.tally(read, seen.value, seen.entity)
-    entities = np.array([entity for _, entity in posts.rows], "intp")
+    entities = posts.columns[1]
     mentions = np.bincount(entities, posts.weights, len(seen.names))
     officers = np.bincount(entities, minlength=len(seen.names))
     bodies = defaultdict(list)

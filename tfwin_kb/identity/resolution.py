@@ -143,7 +143,8 @@ def _labels(seen: Sightings, readings: int, files: int) -> list[pd.DataFrame]:
     place = np.empty(len(seen.origin), "intp")
     place[seen.origin] = np.arange(len(place))
     type_names = [each.name for each in seen.types]
-    texts = {"entity_type": type_names, "value_type": type_names, "entity": seen.names, "value": seen.names}
+    labels = tables.as_arrow(seen.names)
+    texts = {"entity_type": type_names, "value_type": type_names, "entity": labels, "value": labels}
     return [
         pd.DataFrame(
             {name: from_numbers(texts[name], getattr(seen, name).take(rows)) for name in texts}

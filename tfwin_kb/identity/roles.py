@@ -18,27 +18,14 @@ def role_in(pattern: str) -> str:
     return english.role(" ".join(words[first : last + 1])) if last >= 0 else ""
 
 
-def is_of_another_time(pattern: str) -> bool:
-    """Whether a wording's qualifiers put the role before or after the time of writing."""
-    return not english.words("past", "dead", "then", "coming", "seeking").isdisjoint(pattern.split(" "))
-
-
-def is_former(pattern: str) -> bool:
-    return not english.words("past").isdisjoint(pattern.split(" "))
-
-
-def is_over(pattern: str) -> bool:
-    return not english.words("past", "then").isdisjoint(pattern.split(" "))
-
-
 def is_one_of_many(pattern: str) -> bool:
     """Whether a wording makes its title a rank that others at the body have too."""
-    return bool(_one_of_many().search(pattern))
+    return bool(_one_of_many().search(f" {pattern}"))
 
 
 def is_aside(pattern: str) -> bool:
     """Such a title is often followed by words that were not read, and which say whose it is."""
-    return f"${entity_types.person().name} , " in pattern and not re.search(r" (?:'s|its) ", pattern)
+    return f"${entity_types.person().name} , " in pattern and " 's " not in pattern and " its " not in pattern
 
 
 def is_executive(role: str) -> bool:
@@ -68,6 +55,7 @@ def has_one_holder(role: str) -> bool:
     return is_office(role) and (office in english.words("leading") or office in _shipped_offices())
 
 
+@lru_cache(maxsize=1 << 14)
 def is_ministerial(role: str) -> bool:
     """Such a title is a government's, wherever it is used."""
     return head_of(office_of(role)) == "minister"
@@ -79,6 +67,7 @@ def bodies_have(role: str) -> bool:
     return any(head_of(role) in each.titles for each in entity_types.shipped() if each.is_body)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_national(role: str) -> bool:
     """Whether a country's own press may use the title, with no more said, for the national office."""
     return role in english.words("national_office") or (is_ministerial(role) and is_office(role))
@@ -87,8 +76,9 @@ def is_national(role: str) -> bool:
 @cache
 def _one_of_many() -> re.Pattern[str]:
     ranks = "|".join(sorted(english.words("shared_rank")))
+    # The search is quick because it starts with a space. One that a pattern lacks is put in front of it.
     return re.compile(
-        rf"(?<!\S)an? (?:\S+ )?(?:{ranks})(?!\S)|(?<!executive) (?:{ranks}) at | (?:{ranks}) with "
+        rf" (?:an? (?:\S+ )?(?:{ranks})(?!\S)|(?<=. )(?:(?<!executive )(?:{ranks}) at|(?:{ranks}) with) )"
     )
 
 

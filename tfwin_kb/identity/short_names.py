@@ -1,8 +1,9 @@
 """Which body a short name stands for: "Orion" may be Orion Airlines here, and Orion AG there."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -16,23 +17,25 @@ _LEAST_DOCUMENTS = 5
 PAIRED_NATIONALITY = re.compile(r"(?:Anglo|Franco|Sino|Italo|Austro)-[A-Z]\w+(?:an|ch|sh|ese|ss)")
 _DESCRIPTION = re.compile(rf"^{PAIRED_NATIONALITY.pattern}$|maker$")
 
+FullNames = dict[str, int]  # each with its documents
+
 
 def write_out(seen: Sightings) -> None:
     """Give a body the full name that most documents give it which name it with the same person."""
     read = seen.of_people & seen.is_from(Source.DOCUMENT) & (seen.entity != NOTHING)
     chosen = read & seen.is_of(seen.entity_type, lambda each: each.is_company)
-    with_person: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-    with_anyone: dict[int, Counter[str]] = defaultdict(Counter)
-    for (entity, value, alias), weight in seen.tally(
-        chosen & (seen.alias != NOTHING), seen.entity, seen.value, seen.alias
-    ).items():
-        full_name = _full_name(seen.names[entity], seen.names[alias].split("|"))
-        with_person[entity, names.person_key(seen.names[value])][full_name] += weight
-        with_anyone[entity][full_name] += weight
+    with_person: dict[tuple[int, str], FullNames] = defaultdict(dict)
+    with_anyone: dict[int, FullNames] = defaultdict(dict)
+    full_name_of = cache(lambda entity, alias: _full_name(seen.names[entity], seen.names[alias].split("|")))
+    aliased = seen.tally(chosen & (seen.alias != NOTHING), seen.entity, seen.value, seen.alias)
+    for entity, value, alias, weight in aliased.weighed_rows():
+        full_name = full_name_of(entity, alias)
+        for counts in (with_person[entity, names.person_key(seen.names[value])], with_anyone[entity]):
+            counts[full_name] = counts.get(full_name, 0) + weight
     for entity, person, full_name, weight in _spelled_out(seen, chosen):
         if (entity, person) not in with_person or set(with_person[entity, person]) == {seen.names[entity]}:
-            with_person[entity, person] = Counter({full_name: weight})
-            with_anyone[entity][full_name] += weight
+            with_person[entity, person] = {full_name: weight}
+            with_anyone[entity][full_name] = with_anyone[entity].get(full_name, 0) + weight
     usual = {entity: full_names for entity, full_names in with_anyone.items() if _are_one(full_names)}
     number = {name: place for place, name in enumerate(seen.names)}
 
@@ -50,18 +53,24 @@ def write_out(seen: Sightings) -> None:
 
 def _spelled_out(seen: Sightings, chosen: np.ndarray) -> Iterator[tuple[int, str, str, int]]:
     """Each acronym with a person, and the name with those initials at which that person is also seen."""
-    posts: dict[str, Counter[int]] = defaultdict(Counter)
-    for (value, entity), weight in seen.tally(chosen & seen.is_tie, seen.value, seen.entity).items():
-        posts[names.person_key(seen.names[value])][entity] += weight
+    tied = seen.tally(chosen & seen.is_tie, seen.value, seen.entity)
+    keyed = [
+        (names.person_key(seen.names[value]), entity, weight) for value, entity, weight in tied.weighed_rows()
+    ]
+    posts: dict[str, dict[int, int]] = {
+        person: {} for person, entity, _ in keyed if seen.names[entity].isupper()
+    }
+    for person, entity, weight in keyed:
+        if person in posts:
+            posts[person][entity] = posts[person].get(entity, 0) + weight
     listed = {name for kind in seen.types if kind.is_company for name in listed_names(kind)}
     for person, bodies in posts.items():
         for short in (each for each in bodies if len(bodies) > 1 and seen.names[each].isupper()):
             letters = names.fold(seen.names[short])
             if letters in listed:  # a list knows better than a writer who spells it out wrongly
                 continue
-            fitting = (
-                each for each, _ in bodies.most_common() if letters in names.acronyms(seen.names[each])
-            )
+            ranked = sorted(bodies, key=bodies.__getitem__, reverse=True)
+            fitting = (each for each in ranked if letters in names.acronyms(seen.names[each]))
             if full := next(fitting, NOTHING):
                 yield short, person, seen.names[full], bodies[short]
 
@@ -84,6 +93,6 @@ def _describes(alias: str, name: str) -> bool:
     return front != alias and bool(_DESCRIPTION.search(front))
 
 
-def _are_one(full_names: Counter[str]) -> bool:
+def _are_one(full_names: FullNames) -> bool:
     cores = ((names.core(name), weight) for name, weight in full_names.items())
-    return full_names.total() >= _LEAST_DOCUMENTS and bool(clear(cores, _USUAL_SHARE))
+    return sum(full_names.values()) >= _LEAST_DOCUMENTS and bool(clear(cores, _USUAL_SHARE))

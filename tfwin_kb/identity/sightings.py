@@ -1,9 +1,10 @@
 """Observations and facts as arrays of numbers, on which each step of the stage works in place."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -32,17 +33,40 @@ class Basis(IntEnum):
     ARCHIVE = 3  # it is the archive's own country
 
 
-class Tally(NamedTuple):
-    """The distinct rows of some columns, in order."""
+class Tally:
+    """The distinct rows of some columns, in order. What is not asked for is not worked out."""
 
-    rows: list[tuple[int, ...]]
-    weights: list[int]
-    groups: Groups  # of the chosen rows
+    def __init__(self, chosen: np.ndarray, columns: Sequence[np.ndarray], weight: np.ndarray) -> None:
+        self._chosen, self._weight = chosen, weight
+        self.groups = Groups(*(column.take(chosen) for column in columns))  # of the chosen rows
+        firsts = chosen[self.groups.firsts]
+        self.columns = [column.take(firsts) for column in columns]
+
+    @cached_property
+    def rows(self) -> list[tuple[int, ...]]:
+        return list(zip(*(column.tolist() for column in self.columns), strict=True))
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        return self.groups.total(self._weight.take(self._chosen))
 
     def items(self) -> Iterator[tuple[tuple[int, ...], int]]:
-        return zip(self.rows, self.weights, strict=True)
+        return zip(self.rows, self.weights.tolist(), strict=True)
 
-    def spread(self, answers: Sequence[object]) -> np.ndarray:
+    def weighed_rows(self) -> Iterator[tuple[int, ...]]:
+        """Each row with its weight at the end."""
+        return zip(*(column.tolist() for column in (*self.columns, self.weights)), strict=True)
+
+    def starting_with(self, number: int) -> list[tuple[int, ...]]:
+        """The rows that have this number in their first column, each with its weight at the end."""
+        rows, firsts = self._index
+        return rows[bisect_left(firsts, number) : bisect_right(firsts, number)]
+
+    @cached_property
+    def _index(self) -> tuple[list[tuple[int, ...]], list[int]]:
+        return list(self.weighed_rows()), self.columns[0].tolist()
+
+    def spread(self, answers: Sequence[object] | np.ndarray) -> np.ndarray:
         """One answer for each distinct row gives one for each chosen row."""
         return self.groups.spread(np.array(answers, "int32"))
 
@@ -159,10 +183,7 @@ class Sightings:
 
     def tally(self, chosen: np.ndarray, *columns: np.ndarray) -> Tally:
         chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen  # a mask is slow to apply
-        groups = self.groups(chosen, *columns)
-        firsts = chosen[groups.firsts]
-        rows = list(zip(*(column[firsts].tolist() for column in columns), strict=True))
-        return Tally(rows, groups.total(self.weight.take(chosen)).tolist(), groups)
+        return Tally(chosen, columns, self.weight)
 
     def groups(self, rows: np.ndarray, *columns: np.ndarray) -> Groups:
         return Groups(*(column.take(rows) for column in columns))
@@ -187,5 +208,5 @@ class Sightings:
     def among(self, column: np.ndarray, numbers: Iterable[int]) -> np.ndarray:
         """Which rows of a column of names hold one of these."""
         wanted = np.zeros(len(self.names), bool)
-        wanted[list(numbers)] = True
+        wanted[numbers if isinstance(numbers, np.ndarray) else list(numbers)] = True
         return wanted.take(column)

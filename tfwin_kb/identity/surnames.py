@@ -67,20 +67,22 @@ class _Register:
         wanted = {word for value in asked for word in self._words(value)}
         known = seen.of_people & seen.is_placed & ~seen.is_partial & seen.real & seen.has(Trait.TIED)
         known |= seen.of_people & ~seen.rests_on(Basis.STATED) & ~seen.is_partial & seen.real
-        values = [
-            each for each in seen.names_in(seen.value, known) if not wanted.isdisjoint(self._words(each))
-        ]
-        known &= seen.among(seen.value, values)
-        self._borne = {word for value in values for word in self._words(value)}
+        values = seen.names_in(seen.value, known)
+        words = map(names.significant_words, map(seen.names.__getitem__, values))
+        asked_words = {
+            value: found
+            for value, each in zip(values, words, strict=True)
+            if (found := wanted.intersection(each))
+        }
+        known &= seen.among(seen.value, asked_words)
+        self._borne = set().union(*asked_words.values())
         self._in_office: dict[tuple[int, str], list[Tie]] = defaultdict(list)
         self._at_entity: dict[tuple[int, str], list[Tie]] = defaultdict(list)
         for tie in ties_among(seen, known):
-            for word in wanted.intersection(self._words(tie.value)):
+            for word in asked_words[tie.value]:
                 self._in_office[tie.office, word].append(tie)
                 self._at_entity[tie.entity, word].append(tie)
-        self._basis: dict[tuple[int, ...], int] = {}
-        for *post, basis in seen.tally(known, seen.value, seen.office, seen.entity, seen.basis).rows:
-            self._basis.setdefault(tuple(post), max(basis, Basis.CORPUS))
+        self._bases = seen.tally(known, seen.value, seen.office, seen.entity, seen.basis)
 
     def identify(self, question: _Question) -> tuple[int, int, int, int]:
         """The value, the entity's type, the entity, and the basis for it."""
@@ -101,7 +103,8 @@ class _Register:
         value, entity_type, entity = found
         if question.is_placed:
             return value, entity_type, entity, Basis.STATED
-        return value, entity_type, entity, self._basis[value, question.office, entity]
+        bases = (row[3] for row in self._bases.starting_with(value) if row[1:3] == (question.office, entity))
+        return value, entity_type, entity, max(min(bases), Basis.CORPUS)
 
     def _words(self, value: int) -> tuple[str, ...]:
         return names.significant_words(self._seen.names[value])
@@ -123,8 +126,8 @@ class _Register:
                 found = self._at_entity.get((question.entity, part[-1]), [])
         else:
             found = [tie for tie in titled if tie.entity == question.entity]
-            rivals = self._understood(titled, part[-1]) if question.office != NOTHING else []
-            found = found or rivals
+            if not found and question.office != NOTHING:
+                found = self._understood(titled, part[-1])
         return [tie for tie in found if part[0] in self._words(tie.value)] if part[1:] else found
 
     def _understood(self, titled: list[Tie], word: str) -> list[Tie]:

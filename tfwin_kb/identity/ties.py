@@ -1,5 +1,6 @@
 """The offices that sentences and facts give people outright, to be looked up by name."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -7,13 +8,15 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from tfwin_kb import names
+from tfwin_kb import names, tables
+from tfwin_kb.identity import blocks
 from tfwin_kb.identity.judgements import Judgements
 from tfwin_kb.identity.sightings import Sightings
 
 CLEAR_SHARE = 0.8  # of the evidence, for one reading to be taken
 NEAR_YEARS = 2
 _FADING = 0.35  # what is left of a tie's weight a year away
+_LEFT = [_FADING**years for years in range(NEAR_YEARS + 2)]  # it fades no further
 
 Place = tuple[int, int]  # an entity's type and name
 Reading = TypeVar("Reading")
@@ -27,24 +30,22 @@ class Tie(NamedTuple):
     year: int
     present: bool
     weight: int
-
-    @property
-    def place(self) -> Place:
-        return self.entity_type, self.entity
+    place: Place  # the type and the entity again
 
     def is_near(self, year: int) -> bool:
         return abs(self.year - year) <= NEAR_YEARS or not year or not self.year
 
     def weight_in(self, year: int) -> float:
-        distance = min(abs(self.year - year), NEAR_YEARS + 1) if year and self.year else 0
-        return max(self.weight, 0.5) * _FADING**distance
+        distance = abs(self.year - year) if year and self.year else 0
+        return (self.weight if self.weight > 0 else 0.5) * _LEFT[distance if distance <= NEAR_YEARS else -1]
 
 
 def ties_among(seen: Sightings, chosen: np.ndarray) -> list[Tie]:
     tally = seen.tally(
         chosen, seen.value, seen.office, seen.entity_type, seen.entity, seen.year, seen.present
     )
-    return [Tie._make((*row, weight)) for row, weight in tally.items()]
+    columns = [column.tolist() for column in (*tally.columns, tally.weights)]
+    return list(map(Tie._make, zip(*columns, zip(*columns[2:4], strict=True), strict=True)))
 
 
 def clear(votes: Iterable[tuple[Reading, float]], share: float = CLEAR_SHARE) -> Reading | None:
@@ -52,16 +53,20 @@ def clear(votes: Iterable[tuple[Reading, float]], share: float = CLEAR_SHARE) ->
     weights: dict[Reading, float] = defaultdict(float)
     for reading, weight in votes:
         weights[reading] += weight
-    return next((each for each, weight in weights.items() if weight >= share * sum(weights.values())), None)
+    least = share * sum(weights.values())
+    for reading, weight in weights.items():
+        if weight >= least:
+            return reading
+    return None
 
 
 class Ties:
     """The ties of the people who are asked about, under any of their spellings."""
 
-    def __init__(self, seen: Sightings, judgements: Judgements, asked: set[tuple[int, int]]) -> None:
-        """`asked` holds values, each with an office."""
+    def __init__(self, seen: Sightings, judgements: Judgements, asked: np.ndarray) -> None:
+        """`asked` marks the rows whose value and office are asked about."""
         spellings = _spellings(seen, judgements, asked)
-        needed = {value for value, _ in asked}.union(*spellings.values())
+        needed = set(seen.names_in(seen.value, asked)).union(*spellings.values())
         self._of_value: dict[int, list[Tie]] = defaultdict(list)
         for tie in ties_among(seen, seen.is_tie & seen.among(seen.value, needed)):
             self._of_value[tie.value].append(tie)
@@ -72,6 +77,7 @@ class Ties:
             self._in_office[value, office] = [
                 tie for tie in ties if has_title(tie.entity_type, office)
             ] or ties
+        self.holders = {value for value, _ in spellings}  # who are tied to an office that is asked about
 
     def of_person(self, value: int) -> list[Tie]:
         return self._of_value.get(value, [])
@@ -82,28 +88,28 @@ class Ties:
 
 
 def _spellings(
-    seen: Sightings, judgements: Judgements, asked: set[tuple[int, int]]
+    seen: Sightings, judgements: Judgements, asked: np.ndarray
 ) -> dict[tuple[int, int], list[int]]:
     """For each value and office, the like names that are tied to that office, if there are any."""
-    holders, askers = defaultdict(list), defaultdict(list)
-    for value, office in seen.tally(seen.is_tie, seen.value, seen.office).rows:
-        holders[office].append(value)
-    for value, office in asked:
-        askers[office].append(value)
+    is_tie = seen.is_tie
+    rows = np.flatnonzero(asked | is_tie)
+    posts = seen.tally(rows, seen.value, seen.office)
+    value, office = posts.columns
+    asks, holds = posts.groups.any(asked[rows]), posts.groups.any(is_tie[rows])
+    offices = tables.used_codes(office[asks], len(seen.roles)) & tables.used_codes(
+        office[holds], len(seen.roles)
+    )
+    value, office, asks, holds = (column[offices[office]] for column in (value, office, asks, holds))
+    item, key = blocks.name_keys(seen.names, value, office)
+    one, other = blocks.sharing(item, key, blocks.MOST_NAMESAKES, asks[item], holds[item])
 
     def are_alike(name: str, other: str) -> bool:
         return names.likeness(name, other) >= names.Likeness.STRONG and not judgements.keep_apart(name, other)
 
-    found, spelled = {}, seen.names
-    for office in askers.keys() & holders.keys():
-        own, by_key = set(holders[office]), defaultdict(list)
-        for value in holders[office]:
-            for key in names.keys(spelled[value]):
-                by_key[key].append(value)
-        for value in askers[office]:
-            blocks = (by_key.get(key, ()) for key in names.keys(spelled[value]))
-            telling = (block for block in blocks if len(block) <= names.LARGEST_BLOCK)
-            near = sorted((own & {value}).union(*telling))
-            if alike := [each for each in near if each == value or are_alike(spelled[value], spelled[each])]:
-                found[value, office] = alike
+    found = defaultdict(list)
+    for own, title in np.column_stack([value, office])[asks & holds].tolist():
+        found[own, title].append(own)
+    for own, title, like in np.column_stack([value[one], office[one], value[other]]).tolist():
+        if are_alike(*sorted((seen.names[own], seen.names[like]))):  # so that a pair is compared once
+            insort(found[own, title], like)
     return found

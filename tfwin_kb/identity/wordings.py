@@ -14,11 +14,11 @@ from tfwin_kb.sorting import distinct
 from tfwin_kb.text.columns import Trait
 
 _FREQUENT_PAIRS = 3  # distinct pairs that make a wording a pattern
-# Words without which a rare wording means the same.
+# Words without which a rare wording means the same. The space in front makes the search quick.
 _FILLER = re.compile(
-    r"(?<!\S)(?:the|an?|\"|(?:first )?female|officially|formally|now|also|(?:on )?\$time|today|yesterday"
+    r" (?:the|an?|\"|(?:first )?female|officially|formally|now|also|(?:on )?\$time|today|yesterday"
     r"|\$ordinal|(?<=the )(?:second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth)"
-    r"|(?:is|was|has been)(?= (?:[a-z]+ly )?(?:re )?(?:sworn|[a-z]+ed) ))(?: |$)"
+    r"|(?:is|was|has been)(?= (?:[a-z]+ly )?(?:re )?(?:sworn|[a-z]+ed) ))(?= |$)"
 )
 _UNNAMED_ENTITY = re.compile(r"\$\w+ \[\w+\]")
 _MARKS = {Basis.CORPUS: FROM_CORPUS, Basis.DOCUMENT: FROM_DOCUMENT, Basis.ARCHIVE: FROM_ARCHIVE}
@@ -56,4 +56,4 @@ def patterns_in_use(rows: pd.DataFrame, usable: np.ndarray) -> tuple[pd.Series, 
 
 def _outline(pattern: str) -> str:
     """`is sworn in as the $ordinal president` gives `sworn in as president`."""
-    return _FILLER.sub("", pattern).strip()
+    return _FILLER.sub("", f" {pattern}").strip()

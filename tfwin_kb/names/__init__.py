@@ -6,24 +6,21 @@ from tfwin_kb.names.degrees import BODIES, PEOPLE, PLACES, Likeness, Style
 from tfwin_kb.names.folding import fold, readable, words
 from tfwin_kb.names.index import Fit, Match, NameIndex
 from tfwin_kb.names.people import (
-    LARGEST_BLOCK,
     are_told_apart,
     generation,
     has_slipped,
-    keys,
     person_key,
     share_a_surname,
     significant_words,
     without_strays,
 )
-from tfwin_kb.names.spelling import sound
+from tfwin_kb.names.spelling import full_forms, skeleton, sound
 from tfwin_kb.names.vocabulary import CONNECTIVES, GENERATIONS, LEGAL_FORMS, PARTICLES
 
 __all__ = [
     "BODIES",
     "CONNECTIVES",
     "GENERATIONS",
-    "LARGEST_BLOCK",
     "LEGAL_FORMS",
     "PARTICLES",
     "PEOPLE",
@@ -37,15 +34,16 @@ __all__ = [
     "are_told_apart",
     "core",
     "fold",
+    "full_forms",
     "generation",
     "has_slipped",
-    "keys",
     "likeness",
     "may_shorten_body",
     "person_key",
     "readable",
     "share_a_surname",
     "significant_words",
+    "skeleton",
     "sound",
     "spells_out",
     "without_legal_form",

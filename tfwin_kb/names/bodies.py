@@ -13,6 +13,7 @@ Words = tuple[str, ...]
 
 _LAST_WORD = re.compile(r"(?:,|[ _]&|[ _]and|[ _]of)?[ _]([^\s_]+)$")
 _DOTTED = re.compile(r"(?<![^\W_])(?:[^\W\d_]\. ?)+[^\W\d_](?![^\W_])")
+_POSSESSIVE = re.compile(r"['’](?=s\b)")
 _CLUB_FORMS = ("fc", "afc")  # these stand in front too
 _SURELY_A_SLIP = 8  # letters; shorter names one letter apart are often two bodies
 _LONGEST_ABBREVIATION = 9  # letters
@@ -29,7 +30,10 @@ def without_legal_form(name: str) -> str:
 @lru_cache(maxsize=2**16)
 def core(name: str) -> Words:
     """The words of a body's name that it cannot lack. `J.P. Morgan & Co.` gives `jp morgan`."""
-    every = words(_DOTTED.sub(lambda letters: "".join(words(letters[0])), re.sub(r"['’](?=s\b)", "", name)))
+    plain = _POSSESSIVE.sub("", name)
+    if "." in plain:  # the search is slow, and few names have one
+        plain = _DOTTED.sub(lambda letters: "".join(words(letters[0])), plain)
+    every = words(plain)
     kept = [word for word in every if word not in ("the", "and")] or every
     while len(kept) > 1 and (kept[-1] in LEGAL_FORMS or kept[-1] in GROUP_WORDS):
         kept.pop()

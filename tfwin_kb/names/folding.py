@@ -17,17 +17,17 @@ _INITIAL_LETTER = re.compile(r"(?:^|(?<=[-.(\"])|(?<=^[od]')|(?<=^mc))[^\W\d_]")
 
 def words(name: str) -> list[str]:
     """The words of a name, without case, accents or punctuation."""
-    plain = name.casefold()
-    if not plain.isascii():
-        decomposed = unicodedata.normalize("NFKD", plain.translate(_PLAIN_LETTERS))
-        plain = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
-    return _WORD.findall(plain)
+    return fold(name).split()
 
 
 @lru_cache(maxsize=1 << 16)
 def fold(name: str) -> str:
     """A key on which `Vicente Fox` and `vicente_fox` agree."""
-    return " ".join(words(name))
+    plain = name.casefold()
+    if not plain.isascii():
+        decomposed = unicodedata.normalize("NFKD", plain.translate(_PLAIN_LETTERS))
+        plain = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return " ".join(_WORD.findall(plain))
 
 
 def readable(name: str) -> str:

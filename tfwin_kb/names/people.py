@@ -22,7 +22,6 @@ from tfwin_kb.time.dates import WEEKDAY_NAMES
 Words = tuple[str, ...]
 _Pair = tuple[int, int, float]  # the places of two like words, and their likeness
 
-LARGEST_BLOCK = 40  # names that share one of their `keys`; beyond it the key says nothing
 _LONGEST_NAME = 12  # words; a longer text is like nothing but itself
 
 
@@ -60,14 +59,17 @@ def _marks() -> frozenset[str]:
     return _titles().union(PARTICLES, GENERATION_OF, WEEKDAY_NAMES)
 
 
-@lru_cache(maxsize=2**18)
+def _words(name: str) -> Words:
+    return tuple(words(name.replace("'", "").replace("’", "")))  # Yar'Adua and Jun'ichirō are one word each
+
+
+@lru_cache(maxsize=2**16)
 def parse(name: str) -> PersonName:
-    every = words(name.replace("'", "").replace("’", ""))  # Yar'Adua and Jun'ichirō are one word each
-    if _marks().isdisjoint(every):
-        return PersonName("".join(every), tuple(every), "", (), False)
-    every = words(without_strays(name).replace("'", "").replace("’", ""))
+    if _marks().isdisjoint(every := _words(name)):
+        return PersonName("".join(every), every, "", (), False)
+    every = _words(without_strays(name))
     generation = " ".join(GENERATION_OF[word] for word in every[1:] if word in GENERATION_OF)
-    kept = every[:1] + [word for word in every[1:] if word not in GENERATION_OF]
+    kept = [*every[:1], *(word for word in every[1:] if word not in GENERATION_OF)]
     # "Al" and "Ben" are given names where they open a name of two words, and "Do" is a surname at the end.
     last = len(kept) - 1
     telling = [
@@ -80,9 +82,10 @@ def parse(name: str) -> PersonName:
     return PersonName("".join(every), tuple(telling), generation, tuple(kept[:father]), is_wife)
 
 
+@lru_cache(maxsize=2**18)
 def significant_words(name: str) -> Words:
     """The words that tell people apart, with initials and without particles or a generation."""
-    return parse(name).words
+    return every if _marks().isdisjoint(every := _words(name)) else parse(name).words
 
 
 @lru_cache(maxsize=2**14)
@@ -131,7 +134,7 @@ def _of_rearranged(one: Words, other: Words) -> Likeness:
         return Likeness.WEAK
     if len(one) == len(other):
         # The family name may stand first in one and last in the other.
-        turned = (other[1:] + other[:1], other[-1:] + other[:-1])
+        turned = {other[1:] + other[:1], other[-1:] + other[:-1]}
         if any(_of_words(one, each) == Likeness.STRONG for each in turned):
             return Likeness.WEAK
     closed, other_closed = _closed_up(one, other), _closed_up(other, one)
@@ -158,10 +161,11 @@ def _of_words(one: Words, other: Words) -> Likeness:
         (single,), full = sorted((one, other), key=len)
         fits = len(single) > 1 and (single in full or word_likeness(single, full[-1]) >= CLOSE)
         return Likeness.WEAK if fits else Likeness.NONE
-    pairs = _aligned(one, other)
+    if len(pairs := _aligned(one, other)) < 2:
+        return Likeness.NONE
     matched = [(one[mine], other[theirs], score) for mine, theirs, score in pairs]
     scores = [score for *both, score in matched if min(map(len, both)) > 1]  # of whole words, not initials
-    if len(pairs) < 2 or max(scores, default=0) < CLOSE or sum(score < CLOSE for score in scores) > 1:
+    if max(scores, default=0) < CLOSE or sum(score < CLOSE for score in scores) > 1:
         return Likeness.NONE
     edges = [(-1, -1), *((mine, theirs) for mine, theirs, _ in pairs), (len(one), len(other))]
     gaps = [(after[0] - before[0] - 1, after[1] - before[1] - 1) for before, after in pairwise(edges)]
@@ -188,12 +192,13 @@ def _aligned(one: Words, other: Words) -> list[_Pair]:
     for mine, word in enumerate(one):
         above, best = best, best[:1]
         for theirs, other_word in enumerate(other):
-            options = [above[theirs + 1], best[theirs]]
+            option = above[theirs + 1] if above[theirs + 1][0] >= best[theirs][0] else best[theirs]
             is_surname = mine == len(one) - 1 or theirs == len(other) - 1
             if score := (word_likeness if is_surname else given_name_likeness)(word, other_word):
                 total, pairs = above[theirs]
-                options.append((total + score, [*pairs, (mine, theirs, score)]))
-            best.append(max(options, key=lambda option: option[0]))
+                if total + score > option[0]:
+                    option = total + score, [*pairs, (mine, theirs, score)]
+            best.append(option)
     return best[-1][1]
 
 
@@ -233,23 +238,12 @@ def are_told_apart(ours: str, theirs: str) -> bool:
 
 
 @lru_cache(maxsize=2**16)
-def keys(name: str) -> tuple[str, ...]:
-    """Few keys, of which two like names of several words nearly always share one. They spare comparisons."""
-    parts = parse(name).words
-    if len(parts) < 2:
-        return parts
-    bones = list(map(skeleton, parts))
-    first, last = bones[0], bones[-1]
-    found = [f"{skeleton(form)[:1]}. {last}" for form in full_forms(parts[0])]
-    # For a slip in the surname; for two words run together.
-    found += f"{first} {last[:2]}.", "".join(bones)
-    # For further names before or after, and for the family name first.
-    found += [f"{one} {other}" if one < other else f"{other} {one}" for one, other in pairwise(bones)]
-    return tuple(dict.fromkeys(found))
+def person_key(name: str) -> str:
+    """A rough key on which most spellings of one person agree, for counting before names are joined."""
+    parts = significant_words(name)
+    return f"{_opening(parts[0])} {skeleton(parts[-1])}" if parts else name
 
 
 @lru_cache(maxsize=2**16)
-def person_key(name: str) -> str:
-    """A rough key on which most spellings of one person agree, for counting before names are joined."""
-    parts = parse(name).words
-    return f"{skeleton(full_forms(parts[0])[-1])[:2]} {skeleton(parts[-1])}" if parts else name
+def _opening(given_name: str) -> str:
+    return skeleton(full_forms(given_name)[-1])[:2]
