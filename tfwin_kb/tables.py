@@ -226,7 +226,7 @@ def as_arrow(texts: Texts) -> pa.Array:
 
 def sorted_texts(*texts: pa.Array) -> tuple[pd.CategoricalDtype, np.ndarray]:
     """The distinct texts in order, as categories; and the code of each text that was given."""
-    encoded = pa.chunked_array(texts).dictionary_encode().combine_chunks()
+    encoded = pa.concat_arrays(texts).dictionary_encode()
     order = pc.sort_indices(encoded.dictionary).to_numpy()
     codes = np.empty(len(order), np.min_scalar_type(-len(order) - 1))
     codes[order] = np.arange(len(order))
