@@ -145,11 +145,10 @@ def _closed_up(name: Words, other: Words) -> Words:
     """With two words as one where the other name writes them so: Abdel Aziz, Abdulaziz."""
     for place, (first, second) in enumerate(pairwise(name)):
         both = first + second
-        if any(
-            abs(len(both) - len(word)) < min(len(first), len(second)) and word_likeness(both, word) > CLOSE
-            for word in other
-        ):
-            return (*name[:place], both, *name[place + 2 :])
+        margin = min(len(first), len(second))
+        for word in other:
+            if abs(len(both) - len(word)) < margin and word_likeness(both, word) > CLOSE:
+                return (*name[:place], both, *name[place + 2 :])
     return name
 
 
@@ -187,14 +186,19 @@ def _of_words(one: Words, other: Words) -> Likeness:
 
 
 def _aligned(one: Words, other: Words) -> list[_Pair]:
-    """The pairs of like words, in order, whose likeness adds up to most."""
+    """The pairs of like words, in order, whose likeness adds up to most. A lone pair may be missed."""
     best: list[tuple[float, list[_Pair]]] = [(0, [])] * (len(other) + 1)
+    last, other_last = len(one) - 1, len(other) - 1
     for mine, word in enumerate(one):
         above, best = best, best[:1]
         for theirs, other_word in enumerate(other):
             option = above[theirs + 1] if above[theirs + 1][0] >= best[theirs][0] else best[theirs]
-            is_surname = mine == len(one) - 1 or theirs == len(other) - 1
-            if score := (word_likeness if is_surname else given_name_likeness)(word, other_word):
+            is_surname = mine == last or theirs == other_last
+            # One name's first word with the other's last leaves no room for a second pair.
+            has_room = not is_surname or (mine and theirs)
+            if has_room and (
+                score := (word_likeness if is_surname else given_name_likeness)(word, other_word)
+            ):
                 total, pairs = above[theirs]
                 if total + score > option[0]:
                     option = total + score, [*pairs, (mine, theirs, score)]

@@ -87,12 +87,13 @@ def _measure() -> Callable[[str, str], int]:
     return OSA.distance
 
 
+@lru_cache(maxsize=2**14)
 def given_name_likeness(one: str, other: str) -> float:
     """The same for words that may be given names, which have familiar forms too."""
     score = word_likeness(one, other)
     if score < CLOSE and are_familiar_forms(one, other):
         return CLOSE
-    short, long = sorted((one, other), key=len)
+    short, long = (one, other) if len(one) <= len(other) else (other, one)
     if score or len(short) < 3 or differ_in_gender(short, long):
         return score
     return LOOSE if long.startswith(short) else 0
@@ -117,7 +118,7 @@ def is_rare_nickname(one: str, other: str) -> bool:
 
 def differ_in_gender(one: str, other: str) -> bool:
     """Maria and Mario, Ivanova and Ivanov, Michelle and Michel."""
-    short, long = sorted((one, other), key=len)
+    short, long = (one, other) if len(one) <= len(other) else (other, one)
     if len(short) == len(long):
         endings = {short[-1:], long[-1:]}
         return short[:-1] == long[:-1] and (
