@@ -44,14 +44,17 @@ class _Body:
     aliases: frozenset[str]
     members: tuple["_Body", ...] = ()
     into: "_Body | None" = None
-    holders: Holders | None = None  # once they have been looked up
+    # These two are looked up when they are first needed.
+    holders: Holders | None = None
+    officers: set[tuple[int, str]] | None = None
 
     def absorb(self, other: "_Body") -> None:
         self.spellings |= other.spellings
         self.forms |= other.forms
         self.aliases |= other.aliases
         self.members += (other,)
-        self.holders, other.into = None, self
+        self.holders = self.officers = None
+        other.into = self
 
     @property
     def head(self) -> "_Body":
@@ -175,8 +178,10 @@ class _Joining:
 
     def _officers(self, body: _Body) -> set[tuple[int, str]]:
         """Each executive office and person, former ones too."""
-        rows = chain.from_iterable(map(self._executives.starting_with, body.spellings))
-        return {(office, self._person[value]) for _, office, value, _ in rows}
+        if body.officers is None:
+            rows = chain.from_iterable(map(self._executives.starting_with, body.spellings))
+            body.officers = {(office, self._person[value]) for _, office, value, _ in rows}
+        return body.officers
 
     def _tickers(self, body: _Body) -> set[str]:
         """The acronyms among its aliases."""
@@ -225,11 +230,13 @@ class _Joining:
     def _support(self, body: _Body, other: _Body) -> float:
         head = other.head
         shared, clashing, people = self._agreement(body, head)
+        if shared < _CLEAR_MAJORITY * clashing:
+            return 0
         is_shortened = any(names.may_shorten_body(body.name, each.name) for each in {other, head})
         is_named = _letters(body.name) in head.aliases or _letters(other.name) in body.aliases
         has_same_alias = not body.aliases.isdisjoint(head.aliases)
         if is_shortened and (is_named or has_same_alias):
-            return shared + 0.5 if shared >= _CLEAR_MAJORITY * clashing else 0
+            return shared + 0.5
         if is_shortened and not clashing and not shared:
             return 0.25 * self._share_people(body, head)
         if is_shortened:

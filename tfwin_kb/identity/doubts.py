@@ -27,13 +27,13 @@ def companies(seen: Sightings) -> np.ndarray:
     """For each name, whether some document gives that body a legal form or a ticker."""
     of_body = seen.is_of(seen.entity_type, lambda each: each.is_company) & (seen.entity != NOTHING)
     found = np.zeros(len(seen.names), bool)
-    entity, written, has_alias = seen.tally(
-        of_body, seen.entity, seen.spelled_entity, seen.alias != NOTHING
-    ).columns
-    found[entity[has_alias]] = True
-    is_open = ~found[entity]
-    spellings = map(seen.names.__getitem__, written[is_open].tolist())
-    found[entity[is_open][[names.without_legal_form(each) != each for each in spellings]]] = True
+    spellings = seen.tally(of_body, seen.entity, seen.spelled_entity, seen.alias != NOTHING)
+    entities = [
+        entity
+        for entity, written, has_alias in spellings.rows
+        if has_alias or names.without_legal_form(seen.names[written]) != seen.names[written]
+    ]
+    found[entities] = True
     return found
 
 
@@ -169,9 +169,8 @@ def _misread_people(seen: Sightings, read: np.ndarray, is_company: np.ndarray) -
     spellings = list(map(seen.names.__getitem__, values.tolist()))
     company = np.array([known.get(each, NOTHING) for each in map(names.fold, spellings)], "int32")
     namesake = np.zeros(len(seen.names), "int32")
-    namesake[values] = company * (
-        np.bincount(seen.entity, minlength=len(seen.names))[company] > asked.weights
-    )
+    mentions = np.bincount(seen.entity, minlength=len(seen.names))
+    namesake[values] = np.where(mentions[company] > asked.weights, company, NOTHING)
     cut_short = values[[name.endswith(".") and bool(_CUT_SHORT.search(name)) for name in spellings]]
     company_of = namesake.take(seen.value)
     is_a_company = (company_of != NOTHING) & (company_of != seen.entity)

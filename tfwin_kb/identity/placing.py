@@ -21,7 +21,7 @@ _SECOND_POST_SHARE = 0.1  # of a person's ties, for the document's entity to be 
 _DOCUMENTS_SHARE = 2 / 3
 _RELATIVES_MAJORITY = 10  # times as often in full as the name that a document lent to a surname
 _NOWHERE = (0, NOTHING)
-_RECENT_VOTES = 16
+_RECENT_VOTES = 16  # that are remembered
 
 
 class _Question(NamedTuple):
@@ -235,7 +235,8 @@ class Placing:
     def _telling_ties(self, value: int, office: int) -> tuple[list[Tie], set[Place]]:
         """Those that name one place, and their places."""
         ties = self.ties.in_office(value, office)
-        places = {each for each in {tie.place for tie in ties} if each[1] and not self._is_shared(each)}
+        places = {tie.place for tie in ties}
+        places = {each for each in places if each[1] != NOTHING and not self._is_shared(each)}
         return [tie for tie in ties if tie.place in places], places
 
     def _vote(self, ties: list[Tie], year: int, present: bool, subject: Place | None) -> _Vote:

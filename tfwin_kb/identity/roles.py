@@ -76,7 +76,7 @@ def is_national(role: str) -> bool:
 @cache
 def _one_of_many() -> re.Pattern[str]:
     ranks = "|".join(sorted(english.words("shared_rank")))
-    # The search is quick because it starts with a space. One that a pattern lacks is put in front of it.
+    # Starting with a space makes the search quick, so each pattern is given one in front.
     return re.compile(
         rf" (?:an? (?:\S+ )?(?:{ranks})(?!\S)|(?<=. )(?:(?<!executive )(?:{ranks}) at|(?:{ranks}) with) )"
     )

@@ -96,10 +96,9 @@ def _spellings(
     posts = seen.tally(rows, seen.value, seen.office)
     value, office = posts.columns
     asks, holds = posts.groups.any(asked[rows]), posts.groups.any(is_tie[rows])
-    offices = tables.used_codes(office[asks], len(seen.roles)) & tables.used_codes(
-        office[holds], len(seen.roles)
-    )
-    value, office, asks, holds = (column[offices[office]] for column in (value, office, asks, holds))
+    is_asked, is_held = (tables.used_codes(office[marks], len(seen.roles)) for marks in (asks, holds))
+    matters = (is_asked & is_held)[office]
+    value, office, asks, holds = (column[matters] for column in (value, office, asks, holds))
     item, key = blocks.name_keys(seen.names, value, office)
     one, other = blocks.sharing(item, key, blocks.MOST_NAMESAKES, asks[item], holds[item])
 
