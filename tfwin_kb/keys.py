@@ -4,11 +4,13 @@ A key depends only on the text. So it is the same in every process and every rel
 without regard to the order of the input.
 """
 
+from collections.abc import Mapping
 from hashlib import blake2b
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tfwin_kb import tables
 
@@ -26,13 +28,18 @@ def keyed(rows: pd.DataFrame) -> pd.DataFrame:
     if "sentence_key" in rows:
         return rows
     texts = tables.conform(rows, dict.fromkeys((*TEXTS, "published"), "category"))
-    document = mixed(*(_of(texts[name]) for name in ("document", "title", "url")))
-    sentences = texts["sentence"].cat
-    long = (sentences.categories.str.len() >= _LONG_SENTENCE)[sentences.codes.to_numpy()]
-    return rows.assign(
-        document_key=mixed(document, _of(texts["published"]) * (document != 0)),
-        sentence_key=_of(texts["sentence"]) & ~1 | long,
-    )
+    return rows.assign(**of_texts({name: _encoded(texts[name]) for name in texts.columns}))
+
+
+def of_texts(columns: Mapping[str, pa.DictionaryArray]) -> dict[str, np.ndarray]:
+    """The KEYS of some rows, from their TEXTS and `published`."""
+    document = mixed(*(_of(columns[name]) for name in ("document", "title", "url")))
+    sentences = columns["sentence"]
+    long = (pc.utf8_length(sentences.dictionary).to_numpy() >= _LONG_SENTENCE)[sentences.indices.to_numpy()]
+    return {
+        "document_key": mixed(document, _of(columns["published"]) * (document != 0)),
+        "sentence_key": _of(sentences) & ~1 | long,
+    }
 
 
 def is_long(sentence_key: np.ndarray) -> np.ndarray:
@@ -47,7 +54,7 @@ def of_quotations(rows: pd.DataFrame | pa.Table) -> np.ndarray:
 
 def of_reports(rows: pd.DataFrame) -> np.ndarray:
     """One number for each sentence on each date, whatever its document is called."""
-    return mixed(rows["sentence_key"].to_numpy(), _of(rows["published"]))
+    return mixed(rows["sentence_key"].to_numpy(), _of(_encoded(rows["published"])))
 
 
 def mixed(*columns: np.ndarray) -> np.ndarray:
@@ -60,7 +67,11 @@ def mixed(*columns: np.ndarray) -> np.ndarray:
     return number
 
 
-def _of(column: pd.Series) -> np.ndarray:
-    texts = pa.array(column.cat.categories, pa.large_string()).cast(pa.large_binary()).to_pylist()
+def _encoded(column: pd.Series) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(column.cat.codes.to_numpy(), tables.as_arrow(column.cat.categories))
+
+
+def _of(column: pa.DictionaryArray) -> np.ndarray:
+    texts = column.dictionary.cast(pa.large_binary()).to_pylist()
     digests = b"".join([blake2b(each, digest_size=8).digest() if each else bytes(8) for each in texts])
-    return np.frombuffer(digests, "<i8")[column.cat.codes.to_numpy()]
+    return np.frombuffer(digests, "<i8")[column.indices.to_numpy()]

@@ -118,9 +118,8 @@ def _part(found: Sequence[pa.Table]) -> bytes:
     if not sum(map(len, found)):
         return b""
     rows = pa.concat_tables(found).unify_dictionaries().combine_chunks()
-    keyed = keys.keyed(rows.select([*keys.TEXTS, "published"]).to_pandas(use_threads=False))
-    for name in keys.KEYS:
-        rows = rows.append_column(name, pa.array(keyed[name].to_numpy()))
+    for name, column in keys.of_texts({name: rows[name].chunk(0) for name in rows.column_names}).items():
+        rows = rows.append_column(name, pa.array(column))
     return parts.written(rows)
 
 
