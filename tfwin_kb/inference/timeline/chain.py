@@ -8,28 +8,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfwin_kb.arrays import spread
-from tfwin_kb.groups import starts_run
+from tfwin_kb.groups import sorted_runs, starts_run
+from tfwin_kb.inference.rows import Rows, exp
 from tfwin_kb.sorting import stable_order
 
 _LEAST = -1e300  # stands for -inf where one is subtracted from another
 
 
 class Board(NamedTuple):
-    """Several seats, each with a grid of cells. A term from cell s to cell e weighs enter[s] + leave[e]."""
+    """Several seats, each with a row of cells. A term from cell s to cell e weighs enter[s] + leave[e]."""
 
-    enter: np.ndarray  # by pair and cell; -inf in the cells that only pad a short grid
+    enter: np.ndarray  # by pair and cell, one row after another
     leave: np.ndarray
     handover: np.ndarray  # by seat and cell: one term's end and the next one's start both fall in it
+    width: np.ndarray  # by seat: how many cells it has
     seat: np.ndarray  # by pair
     pair: np.ndarray  # by anchor. Anchors are sorted by seat and cell, and a pair's never share a cell
-    cell: np.ndarray
+    cell: np.ndarray  # counted from the start of its row
 
     def mirrored(self) -> "Board":
-        """The same, with time running backwards."""
-        enter, leave, handover = (each[:, ::-1] for each in (self.leave, self.enter, self.handover))
-        cell = self.enter.shape[1] - 1 - self.cell[::-1]
-        return Board(enter, leave, handover, self.seat, self.pair[::-1], cell)
+        """The same, with time running backwards. Seats, pairs and anchors change their order too."""
+        seat, pair = len(self.width) - 1 - self.seat, len(self.seat) - 1 - self.pair
+        cell = self.width[self.seat[self.pair]] - 1 - self.cell
+        backwards = (self.leave, self.enter, self.handover, self.width, seat, pair, cell)
+        return Board(*(each[::-1].copy() for each in backwards))
 
 
 class Posterior(NamedTuple):
@@ -45,79 +47,77 @@ def posterior(board: Board) -> Posterior:
     forward, earlier, starts, total = _sweep(board)
     backward, _, ends, _ = _sweep(board.mirrored())
     rest = backward[::-1] - total[board.seat[board.pair]]
-    return Posterior(np.exp(forward + rest), np.exp(earlier + rest), starts, ends[:, ::-1])
+    return Posterior(np.exp(forward + rest), np.exp(earlier + rest), starts, ends[::-1])
 
 
 def _sweep(board: Board) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The weight of all that comes before each anchor, given that it is held, and the part of that weight in
     which the pair's previous anchor is held too; the weight of each start; and each seat's total."""
-    seats, width = board.handover.shape
-    enter, leave, handover = (each.ravel() for each in (board.enter, board.leave, board.handover))
-    seat = board.seat[board.pair]
-    previous, following = _neighbours(board.pair, board.cell, width)
-    reached = np.maximum(_neighbours(seat, board.cell, width)[0], 0)
-    ended = np.full(seats * width, -np.inf)  # timelines whose last term so far ends in each cell
-    before = np.zeros(seats * width)  # those that end before it, the empty one included
-    starts = np.full(len(enter), -np.inf)
-    held = np.full(len(board.enter), -np.inf)  # of each pair's latest anchor
-    forward, earlier = np.empty((2, len(seat)))
-
+    enter, leave, handover = board.enter, board.leave, board.handover
+    seat, seats = board.seat[board.pair], Rows(board.width)
+    row, seat_row = Rows(board.width[board.seat]).firsts[board.pair], seats.firsts[seat]
     opens = starts_run(seat)
-    turn = np.arange(len(seat)) - np.flatnonzero(opens)[np.cumsum(opens) - 1]
-    for anchors in np.split(stable_order(turn), np.cumsum(np.bincount(turn))[:-1]):
+    opening = np.flatnonzero(opens)[np.cumsum(opens) - 1]
+    turn, opened = np.arange(len(seat)) - opening, board.cell[opening]
+    previous, following = _neighbours(board.pair, board.cell, board.width[seat])
+    gap = np.diff(board.cell, prepend=0) * ~opens
+
+    ended = np.full(seats.size, -np.inf)  # timelines whose last term so far ends in each cell
+    before = np.zeros(seats.size)  # those that end before it, the empty one included
+    starts = enter.copy()  # before a seat's first anchor, no term can have ended
+    held = np.full(len(board.seat), -np.inf)  # of each pair's latest anchor
+    forward, earlier = np.empty((2, len(seat)))
+    for anchors in np.split(sorted_runs(turn, gap)[0], np.cumsum(np.bincount(turn))[:-1]):
         pairs, cell = board.pair[anchors], board.cell[anchors]
-        row, seat_row = pairs * width, seat[anchors] * width
-        _carry_on(before, ended, seat_row + reached[anchors], seat_row + cell)
+        own_row, shared_row = row[anchors], seat_row[anchors]
+        _carry_on(before, ended, shared_row + cell - gap[anchors], Rows(gap[anchors] + 1))
         earlier[anchors] = so_far = held[pairs]
 
-        lengths = cell - previous[anchors]
-        own = spread(row + cell + 1 - lengths, row + cell + 1)
-        shared, lasts = own + np.repeat(seat_row - row, lengths), np.cumsum(lengths) - 1
+        since = np.maximum(previous[anchors] + 1, opened[anchors])
+        cells = Rows(cell + 1 - since)
+        own, shared = cells.counted_from(own_row + since), cells.counted_from(shared_row + since)
         # Nobody succeeds themselves: a second mandate goes on in the same term.
-        itself = np.repeat(so_far, lengths) + leave[own]
-        itself[lasts] = -np.inf
-        arriving = _sum(before[shared], _without(ended[shared], itself) + handover[shared])
-        starts[own] = entering = arriving + enter[own]
-        held[pairs] = forward[anchors] = so_far = _sum(so_far, _totals(entering, lengths))
+        itself = cells.repeated(so_far) + leave[own]
+        itself[cells.lasts] = -np.inf
+        starts[own] += _sum(before[shared], _without(ended[shared], itself) + handover[shared])
 
-        lengths = following[anchors] - cell
-        own = spread(row + cell, row + cell + lengths)
-        shared = own + np.repeat(seat_row - row, lengths)
-        ended[shared] = _sum(ended[shared], np.repeat(so_far, lengths) + leave[own])
-    total = np.logaddexp(0, _totals(ended, np.full(seats, width)))
-    return forward, earlier, starts.reshape(-1, width), total
+        cells = Rows(cell - previous[anchors])
+        entering = starts[cells.counted_from(own_row + previous[anchors] + 1)]
+        held[pairs] = forward[anchors] = so_far = _sum(so_far, _totals(entering, cells))
+
+        cells = Rows(following[anchors] - cell)
+        own, shared = cells.counted_from(own_row + cell), cells.counted_from(shared_row + cell)
+        ended[shared] = _sum(ended[shared], cells.repeated(so_far) + leave[own])
+    return forward, earlier, starts, np.logaddexp(0, _totals(ended, seats))
 
 
-def _neighbours(group: np.ndarray, cell: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """The cells of each anchor's previous and following one of the same group."""
-    order = stable_order(group)
-    is_same = group[order[1:]] == group[order[:-1]]
-    previous, following = np.full(len(group), -1), np.full(len(group), width)
+def _neighbours(pair: np.ndarray, cell: np.ndarray, width: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The cells of each anchor's previous and following one of the same pair."""
+    order = stable_order(pair)
+    is_same = pair[order[1:]] == pair[order[:-1]]
+    previous, following = np.full(len(pair), -1), width.copy()
     previous[order[1:][is_same]] = cell[order[:-1][is_same]]
     following[order[:-1][is_same]] = cell[order[1:][is_same]]
     return previous, following
 
 
-def _carry_on(before: np.ndarray, ended: np.ndarray, reached: np.ndarray, wanted: np.ndarray) -> None:
-    """Sum `ended` into `before`, from the cells that are reached to those that are wanted."""
-    cells = reached[:, None] + np.arange((wanted - reached).max() + 1)
-    is_new = cells <= wanted[:, None]
-    weights = ended.take(cells - 1, mode="clip")
-    weights[:, 0] = before[reached]
-    before[cells[is_new]] = np.logaddexp.accumulate(weights, axis=1)[is_new]
+def _carry_on(before: np.ndarray, ended: np.ndarray, reached: np.ndarray, stretches: Rows) -> None:
+    """Sum `ended` into `before`, along stretches that start at the cells that are reached."""
+    cells = stretches.counted_from(reached)
+    weights = ended[cells - 1]
+    weights[stretches.firsts] = before[reached]
+    before[cells] = stretches.accumulated(np.logaddexp, weights)
 
 
 def _sum(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """As `np.logaddexp`, which has no vector instructions and takes four times as long."""
     top = np.maximum(one, other)
-    return top + np.log1p(np.exp(np.minimum(one, other) - np.maximum(top, _LEAST)))
+    return top + np.log1p(exp(np.minimum(one, other) - np.maximum(top, _LEAST)))
 
 
-def _totals(weights: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Of each stretch of so many weights. None is empty."""
-    firsts = np.cumsum(lengths) - lengths
-    top = np.maximum(np.maximum.reduceat(weights, firsts), _LEAST)
-    return top + np.log(np.add.reduceat(np.exp(weights - np.repeat(top, lengths)), firsts))
+def _totals(weights: np.ndarray, rows: Rows) -> np.ndarray:
+    top, shares = rows.scaled(weights)
+    return top + np.log(rows.reduced(np.add, shares))
 
 
 def _without(whole: np.ndarray, part: np.ndarray) -> np.ndarray:

@@ -4,6 +4,8 @@ import numpy as np
 
 from tfwin_kb import english, tables
 from tfwin_kb.groups import greatest, leaders, numbered, starts_run
+from tfwin_kb.inference.rows import Rows, exp
+from tfwin_kb.inference.timeline.boundaries import Grid
 from tfwin_kb.inference.timeline.constants import DAY_SLACK, ONE_STORY_DAYS, SAME_DAY_SHARE, Constants
 from tfwin_kb.inference.timeline.evidence import ANNOUNCED, POST, Evidence, damped
 from tfwin_kb.inference.timeline.sightings import Steps
@@ -15,7 +17,7 @@ START, END = 0, 1
 _EDGE = np.array([END if name == OUTGOING or tables.EVENTS.get(name) == "end" else START for name in EVENTS])
 _HINTS = [EVENTS.index(name) for name in (NEW, COMING, OUTGOING)]
 _DELAYS = np.array([0.05, 0.15, 0.3, 0.6, 1, 1.5, 2, 3, 5])  # in mean delays: where the grid is cut
-_NEGLIGIBLE = -100  # as a logarithm. Numbers that underflow are slow
+_LONGEST_DELAY = 50  # in mean delays. The chance of a longer one is lost in rounding
 
 
 class Reports:
@@ -110,41 +112,60 @@ class Reports:
         days += [self.last + 1 + (self._delay * each).astype("int64") for each in _DELAYS]
         return np.tile(self.pair, len(days)), np.concatenate(days)
 
-    def log_factors(
-        self, reports: np.ndarray, row: np.ndarray, edges: np.ndarray, prior: np.ndarray
-    ) -> np.ndarray:
-        """log(1 + odds · density / prior) for each row and cell of a grid, from some reports of one edge.
+    def log_factors(self, reports: np.ndarray, row: np.ndarray, grid: Grid, prior: np.ndarray) -> np.ndarray:
+        """log(1 + odds · density / prior) for each cell of a grid, from some reports of one edge.
 
         `row` is each report's row, and `prior` the chance of a boundary in each cell without any report.
         """
-        factors = np.zeros(prior.shape)
-        if len(reports):
-            ratios = self.odds[reports, None] * self._chances(reports, edges[row]) / prior[row]
-            stories = np.flatnonzero(starts_run(self._story[reports]))
-            together = np.add.reduceat(np.log1p(ratios) * self._power[reports, None], stories)
-            top = together.max(axis=1, keepdims=True)
-            density = np.exp(together - top) - np.exp(-top)
-            total = np.maximum((density * prior[row[stories]]).sum(axis=1, keepdims=True), 1e-300)
-            np.add.at(
-                factors, row[stories], density / total * self._story_odds[self._story[reports[stories]], None]
-            )
-        return np.log1p(factors)
+        reached, cells = grid.between(row, *self._reach(reports))
+        chances = self._chances(reports, reached, grid.edges[cells])
+        ratios = reached.repeated(self.odds[reports]) * chances / prior[cells]
 
-    def _chances(self, reports: np.ndarray, edges: np.ndarray) -> np.ndarray:
-        """The chance of each cell: a day within the report's time, and then one of three delays, or none."""
-        since = (edges - self.first[reports, None]).astype(float)
-        length, on_time = (self.last - self.first + 1)[reports, None], self._on_time[reports]
-        so_far = np.clip(since / length, 0, 1)
-        for share, mean in (
+        # A story has the cells that any of its reports reaches.
+        opens = starts_run(self._story[reports])
+        firsts, story = np.flatnonzero(opens), np.cumsum(opens) - 1
+        since = np.minimum.reduceat(cells[reached.firsts], firsts)
+        stories = Rows(np.maximum.reduceat(cells[reached.lasts], firsts) + 1 - since)
+        places = cells + reached.repeated((stories.firsts - since)[story])
+        together = np.bincount(
+            places, np.log1p(ratios) * reached.repeated(self._power[reports]), stories.size
+        )
+        top, shares = stories.scaled(together)
+        density, cells = shares - stories.repeated(exp(-top)), stories.counted_from(since)
+        total = np.maximum(stories.reduced(np.add, density * prior[cells]), 1e-300)
+        odds = stories.repeated(self._story_odds[self._story[reports[firsts]]])
+        return np.log1p(np.bincount(cells, density / stories.repeated(total) * odds, len(prior)))
+
+    def _delays(self, reports: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The three delays that a boundary may have: the share of each, and its mean, which may look back."""
+        on_time = self._on_time[reports]
+        return [
             (on_time * (1 - SAME_DAY_SHARE), np.full(len(reports), -DAY_SLACK / 4)),
             ((1 - on_time) * on_time, np.full(len(reports), self._soon)),
             ((1 - on_time) ** 2, self._delay[reports]),
-        ):
-            rows = np.flatnonzero(share)
-            days, means, lengths = since[rows], mean[rows, None], length[rows]
-            moved = _pending(days, means) - _pending(days - lengths, means)
-            so_far[rows] += moved * (share[rows, None] * np.abs(means) / lengths)
-        return np.maximum(np.diff(so_far), 0)
+        ]
+
+    def _reach(self, reports: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The first and the last day on which each report gives its boundary any chance."""
+        days = np.array(
+            [_LONGEST_DELAY * mean * (share > 0) for share, mean in self._delays(reports)], "int64"
+        )
+        return self.first[reports] + days.min(axis=0, initial=0), self.last[reports] + days.max(
+            axis=0, initial=0
+        )
+
+    def _chances(self, reports: np.ndarray, rows: Rows, edges: np.ndarray) -> np.ndarray:
+        """The chance of each cell: a day within the report's time, and then one of the delays, or none."""
+        since = (edges - rows.repeated(self.first[reports])).astype(float)
+        length = (self.last[reports] - self.first[reports] + 1).astype(float)
+        since_end, so_far = since - rows.repeated(length), np.clip(since / rows.repeated(length), 0, 1)
+        for share, mean in self._delays(reports):
+            means = rows.repeated(-mean)
+            moved = _pending(since / means) - _pending(since_end / means)
+            so_far += moved * rows.repeated(share * np.abs(mean) / length)
+        chances = np.maximum(np.diff(so_far, append=0), 0)
+        chances[rows.lasts] = 0
+        return chances
 
 
 def _governs(evidence: Evidence) -> np.ndarray:
@@ -155,8 +176,6 @@ def _governs(evidence: Evidence) -> np.ndarray:
     ]
 
 
-def _pending(days: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    """The chance that an exponential delay outlasts so many days. A negative mean looks back."""
-    exponent = days / -mean
-    chance = np.where(exponent < 0, np.exp(_NEGLIGIBLE), 1.0)
-    return np.exp(exponent, out=chance, where=(exponent < 0) & (exponent > _NEGLIGIBLE))  # most are neither
+def _pending(exponents: np.ndarray) -> np.ndarray:
+    """The chance that an exponential delay outlasts some days, given -days / mean."""
+    return exp(np.minimum(exponents, 0))

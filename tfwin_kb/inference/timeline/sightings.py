@@ -4,7 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tfwin_kb.groups import leaders, least, numbered, ratio
+from tfwin_kb.groups import leaders, least, numbered, ratio, starts_run
+from tfwin_kb.inference.timeline.boundaries import Grid
 from tfwin_kb.inference.timeline.constants import Constants
 from tfwin_kb.inference.timeline.coverage import Coverage
 from tfwin_kb.inference.timeline.evidence import POST, Evidence, damped
@@ -105,16 +106,23 @@ class SightingScores:
         shape = self._shape[signal]
         return np.maximum(np.log(inside * (shape + outside) / (outside * (shape + inside))), 0)[cell]
 
-    def silence(self, pairs: np.ndarray, edges: np.ndarray, years: np.ndarray) -> np.ndarray:
+    def silence(self, pairs: np.ndarray, grid: Grid) -> np.ndarray:
         """What it costs each of some pairs to be in office through each cell of its row of the grid."""
-        cost = np.zeros(years.shape)
+        cost = np.zeros(grid.rows.size)
         for signal, (stray, shape) in enumerate(zip(self._stray, self._shape, strict=True)):
             rate = self._rate[pairs * len(SIGNALS) + signal]
-            rows = np.flatnonzero(rate)
-            inside = rate[rows, None] * self._coverage.amount(pairs[rows, None], signal, years[rows])
-            first, last = self._coverage.extent(pairs[rows, None], signal)
-            days = np.diff(np.clip(edges[rows], first, last + 1))
-            cost[rows] += shape * np.log((shape + inside) / (shape + stray * inside)) * days / DAYS_IN_YEAR
+            row = np.flatnonzero(rate)
+            first, last = self._coverage.extent(pairs[row], signal)
+            covered, cells = grid.between(row, first, last)
+            begins = grid.edges[cells]
+            ends = begins + grid.widths[cells]
+            days = np.minimum(ends, covered.repeated(last + 1)) - np.maximum(begins, covered.repeated(first))
+            # Neighbouring cells mostly lie in one year.
+            row, year = covered.repeated(row), columns.years((begins + ends) // 2)
+            runs = np.flatnonzero(starts_run(row, year))
+            inside = rate[row[runs]] * self._coverage.amount(pairs[row[runs]], signal, year[runs])
+            yearly = shape * np.log((shape + inside) / (shape + stray * inside))
+            cost[cells] += yearly.repeat(np.diff(runs, append=len(row))) * np.maximum(days, 0) / DAYS_IN_YEAR
         return cost
 
 
