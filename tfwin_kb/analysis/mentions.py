@@ -5,6 +5,7 @@ import pandas as pd
 from tfwin_kb import keys, tables
 from tfwin_kb.assembly import evidence
 from tfwin_kb.inference.misdated import are_misdated
+from tfwin_kb.inference.selection import select
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.time import columns
 from tfwin_kb.time.spans import Span
@@ -38,7 +39,8 @@ def mentions_of(snapshot: Snapshot, terms: pd.DataFrame) -> pd.DataFrame:
     observations = observations.assign(**{str(name): tables.tidy_categories(coded[name]) for name in coded})
     patterns = snapshot.table("patterns")
     patterns = patterns[patterns["pattern"].isin(observations["pattern"].cat.categories)]
-    weighed = evidence.weigh(observations, attributes, every, patterns)
+    chosen = select(observations, attributes, every)
+    weighed = evidence.weigh(observations, attributes, chosen, every, patterns)
     weighed = weighed[weighed["term"].isin(terms["term"])]
     supports = weighed["trusted"] & weighed["fits"]
     in_office = supports & weighed["inside"] & weighed["says"].isin(["holds", "begins", "ends"])

@@ -10,9 +10,9 @@ import pandas as pd
 
 from tfwin_kb import identity, inference, keys, memory, progress, spilling, tables
 from tfwin_kb.assembly import attributes as attribute_sets
+from tfwin_kb.assembly import citing, evidence
 from tfwin_kb.assembly import corrections as sheet
 from tfwin_kb.assembly import decisions as deciding
-from tfwin_kb.assembly import evidence
 from tfwin_kb.assembly.corrections import Correction
 from tfwin_kb.assembly.material import Input, Material, ReadingPlan
 from tfwin_kb.assembly.naming import Pairs
@@ -22,6 +22,7 @@ from tfwin_kb.english.grammar import abridged, joined
 from tfwin_kb.errors import TfwinError
 from tfwin_kb.inference.interface import SCHEMAS, Task
 from tfwin_kb.inference.misdated import are_misdated
+from tfwin_kb.inference.selection import select
 from tfwin_kb.inference.splitting import Splitting
 from tfwin_kb.inputs import ReadOptions, gather
 from tfwin_kb.mapping import Attribute
@@ -194,10 +195,11 @@ def _findings(imported: pd.DataFrame, undecided: Sequence[Correction], job: _Job
         pd.concat([imported.assign(cites=False), inferred.assign(cites=True)], ignore_index=True)
     )
     cited = terms[terms.pop("cites")]
-    references = tables.empty(evidence.CITATIONS)
+    references = tables.empty(citing.CITATIONS)
     if len(cited):
-        weighed = evidence.weigh(task.observations, task.attributes, cited, found.patterns)
-        references = evidence.cite(weighed, cited)
+        chosen = found.selection or select(task.observations, task.attributes, cited)
+        weighed = evidence.weigh(task.observations, task.attributes, chosen, cited, found.patterns)
+        references = citing.cite(weighed, cited)
     return {name: getattr(found, name) for name in FINDINGS if name in SCHEMAS} | {
         "terms": terms,
         "references": references,

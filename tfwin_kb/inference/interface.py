@@ -9,6 +9,7 @@ import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.errors import TfwinError
+from tfwin_kb.inference.selection import Selection
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.settings import Settings
 
@@ -49,9 +50,15 @@ class Inference:
     candidates: pd.DataFrame
     spellings: pd.DataFrame = field(default_factory=lambda: tables.empty(tables.SPELLINGS))
     invariants: pd.DataFrame = field(default_factory=lambda: tables.empty(tables.INVARIANTS))
+    selection: Selection | None = None  # the observations that it weighed, if it used `select`
+
+    @classmethod
+    def of(cls, table: Callable[[str, tables.Schema], pd.DataFrame]) -> Self:
+        """From a function that gives the table of each name and schema."""
+        return cls(**{name: table(name, schema) for name, schema in SCHEMAS.items()}, selection=None)
 
 
-# The schema of each field of an Inference.
+# The schema of each table of an Inference.
 SCHEMAS = {
     "terms": tables.TERMS,
     "patterns": tables.PATTERNS,

@@ -5,13 +5,15 @@ often than noise would explain. An exact one-sided binomial test decides.
 """
 
 import logging
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from tfwin_kb import names
-from tfwin_kb.groups import leaders, numbered, starts_run
+from tfwin_kb.groups import greatest, leaders, numbered, starts_run
 from tfwin_kb.inference.interface import Problem
 from tfwin_kb.mapping import INVARIANTS, INVARIANTS_BY_SIDE, Attribute
 from tfwin_kb.sorting import distinct
@@ -31,13 +33,7 @@ class _Tally(NamedTuple):
     @property
     def p_value(self) -> float:
         """The chance of so many violations or more from noise alone."""
-        # scipy has this, but takes longer to import than a small build takes to run.
-        log_factorial = np.concatenate([[0], np.cumsum(np.log(np.arange(1, self.cases + 1)))])
-        broken = np.arange(self.violations, self.cases + 1)
-        kept = self.cases - broken
-        log_ways = log_factorial[-1] - log_factorial[broken] - log_factorial[kept]
-        chances = np.exp(log_ways + broken * np.log(NOISE_RATE) + kept * np.log1p(-NOISE_RATE))
-        return min(float(chances.sum()), 1.0)
+        return _chance_of_noise(*self)
 
     @property
     def rejected(self) -> bool:
@@ -48,26 +44,21 @@ class _Tally(NamedTuple):
         return self.cases >= MINIMUM_CASES and not self.rejected
 
 
-class _Counted(NamedTuple):
-    """Tuples, sorted by one name, the other and the year. An invariant limits the others of one name."""
-
-    one: np.ndarray
-    other: np.ndarray
-    year: np.ndarray
-    mentions: np.ndarray
-    other_names: pd.Index
-    style: names.Style
-
-    @classmethod
-    def of(cls, keys: np.ndarray, count: np.ndarray, other_names: pd.Index, style: names.Style) -> Self:
-        which, firsts = numbered(*keys)
-        ones, others, years = keys[:, firsts]
-        return cls(ones, others, years, np.bincount(which, count, len(firsts)), other_names, style)
+@lru_cache(maxsize=1 << 10)
+def _chance_of_noise(cases: int, violations: int) -> float:
+    # scipy has this, but takes longer to import than a small build takes to run.
+    log_factorial = np.concatenate([[0], np.cumsum(np.log(np.arange(1, cases + 1)))])
+    broken = np.arange(violations, cases + 1)
+    kept = cases - broken
+    log_ways = log_factorial[-1] - log_factorial[broken] - log_factorial[kept]
+    chances = np.exp(log_ways + broken * np.log(NOISE_RATE) + kept * np.log1p(-NOISE_RATE))
+    return min(float(chances.sum()), 1.0)
 
 
 class Seen(NamedTuple):
     """The observations on which the invariants are tested."""
 
+    attribute: np.ndarray  # its place among those that are tested
     entity: np.ndarray  # its place in `entity_names`
     value: np.ndarray
     year: np.ndarray
@@ -76,30 +67,63 @@ class Seen(NamedTuple):
     value_names: pd.Index
 
 
+class _Counted(NamedTuple):
+    """Tuples, sorted by one name, the other and the year. An invariant limits the others of one name."""
+
+    attribute: np.ndarray
+    one: np.ndarray  # each attribute's names have numbers of their own
+    other: np.ndarray
+    year: np.ndarray
+    mentions: np.ndarray
+    other_names: pd.Index
+    styles: Sequence[names.Style]  # of the other names, by attribute
+
+    @classmethod
+    def of(cls, seen: Seen, attributes: Sequence[Attribute], side: str, other: str) -> Self:
+        keys = seen.attribute, getattr(seen, side), getattr(seen, other), seen.year
+        which, firsts = numbered(*keys)
+        attribute, ones, others, years = (each[firsts].astype("int64") for each in keys)
+        one, mentions = np.cumsum(starts_run(attribute, ones)), np.bincount(which, seen.mentions, len(firsts))
+        styles = [getattr(each, f"{other}_type").style for each in attributes]
+        return cls(attribute, one, others, years, mentions, getattr(seen, f"{other}_names"), styles)
+
+    def tallies(self, cases: np.ndarray, violations: np.ndarray) -> list[_Tally]:
+        """By attribute, from the attribute of each case and of each violation."""
+        counts = (np.bincount(each, minlength=len(self.styles)).tolist() for each in (cases, violations))
+        return list(map(_Tally, *counts))
+
+
 def weigh_invariants(problem: Problem) -> pd.DataFrame:
     """The statistics of each invariant on the seed's observations, as `tables.INVARIANTS`."""
     seed = problem.observations[problem.observations["pattern"].isin(problem.attribute.seeds)]
     entity, value = seed["entity"].cat, seed["value"].cat
-    sides = entity.codes.to_numpy(), value.codes.to_numpy()
-    seen = Seen(
-        *sides, seed["year"].to_numpy(), seed["count"].to_numpy(), entity.categories, value.categories
-    )
-    tested = pd.DataFrame(tested_invariants(seen, problem.attribute))
+    sides, attribute = (entity.codes.to_numpy(), value.codes.to_numpy()), np.zeros(len(seed), "int64")
+    counted = seed["year"].to_numpy(), seed["count"].to_numpy()
+    seen = Seen(attribute, *sides, *counted, entity.categories, value.categories)
+    tested = pd.DataFrame(tested_invariants(seen, [problem.attribute])[0])
     if problem.attribute.invariants is None:
         shown = ", ".join(tested["invariant"][tested["used"]]) or "none"
         logger.info("%s: the data show these invariants: %s", problem.attribute.name, shown)
     return tested
 
 
-def tested_invariants(seen: Seen, attribute: Attribute) -> list[dict[str, Any]]:
-    """A row of `tables.INVARIANTS` for each. Those used are the mapping's, or else those that hold."""
-    tallies, holds = {}, {}
+def tested_invariants(seen: Seen, attributes: Sequence[Attribute]) -> list[list[dict[str, Any]]]:
+    """For each attribute, a row of `tables.INVARIANTS` for each invariant."""
+    tallies = {}
     for side, other in (("entity", "value"), ("value", "entity")):
         ever, at_a_time = INVARIANTS_BY_SIDE[side]
-        keys = np.array([getattr(seen, side), getattr(seen, other), seen.year], "int64")
-        style = getattr(attribute, f"{other}_type").style
-        counted = _Counted.of(keys, seen.mentions, getattr(seen, f"{other}_names"), style)
+        counted = _Counted.of(seen, attributes, side, other)
         tallies[ever], tallies[at_a_time] = _tally_ever(counted), _tally_at_a_time(counted)
+    return [
+        _judged(attribute, {name: tallies[name][number] for name in INVARIANTS})
+        for number, attribute in enumerate(attributes)
+    ]
+
+
+def _judged(attribute: Attribute, tallies: dict[str, _Tally]) -> list[dict[str, Any]]:
+    """The invariants that are used are the mapping's, or else those that hold."""
+    holds = {}
+    for ever, at_a_time in INVARIANTS_BY_SIDE.values():
         # One ever implies one at a time, so the two answers must not contradict each other.
         holds[ever] = tallies[ever].shown and not tallies[at_a_time].rejected
         holds[at_a_time] = tallies[at_a_time].shown or holds[ever]
@@ -128,19 +152,20 @@ def tested_invariants(seen: Seen, attribute: Attribute) -> list[dict[str, Any]]:
     ]
 
 
-def _tally_ever(counted: _Counted) -> _Tally:
+def _tally_ever(counted: _Counted) -> list[_Tally]:
     """A case is a name with two tuples: repeats within one year are mostly one story, and show nothing."""
-    one, other, year, count = counted[:4]
-    cases = np.count_nonzero(np.bincount(one, np.where(year == 0, count, 1)) >= 2)
+    attribute, one, other, year, count = counted[:5]
+    owner = greatest(one, attribute, len(one) + 1, 0)
+    cases = np.flatnonzero(np.bincount(one, np.where(year == 0, count, 1)) >= 2)
     pairs = np.flatnonzero(starts_run(one, other))
-    rivals, _ = _rivals(one[pairs], other[pairs], np.add.reduceat(count, pairs), counted)
-    return _Tally(int(cases), len(distinct(one[pairs][rivals])))
+    rivals, _ = _rivals(one[pairs], attribute[pairs], other[pairs], np.add.reduceat(count, pairs), counted)
+    return counted.tallies(owner[cases], owner[distinct(one[pairs][rivals])])
 
 
-def _tally_at_a_time(counted: _Counted) -> _Tally:
+def _tally_at_a_time(counted: _Counted) -> list[_Tally]:
     """A case is a name's year with two mentions. Stray years and handovers are no violation."""
-    one, other, year, count = (column[counted.year != 0] for column in counted[:4])
-    case = numbered(one, year)[0]
+    attribute, one, other, year, count = (column[counted.year != 0] for column in counted[:5])
+    case, openings = numbered(one, year)
     opens_pair = starts_run(one, other)
     pair, firsts = np.cumsum(opens_pair) - 1, np.flatnonzero(opens_pair)
     first, last = year[firsts][pair], np.maximum.reduceat(year, firsts)[pair]
@@ -148,25 +173,29 @@ def _tally_at_a_time(counted: _Counted) -> _Tally:
     before, total = np.cumsum(count) - count, np.bincount(pair, count)[pair]
     before -= before[firsts][pair]
     core = np.flatnonzero((4 * (before + count) > total) & (4 * before < 3 * total))
-    rival, leader = (core[each] for each in _rivals(case[core], other[core], count[core], counted))
+    found = _rivals(case[core], attribute[core], other[core], count[core], counted)
+    rival, leader = (core[each] for each in found)
     is_handover = (
         ((last[rival] == first[leader]) | (last[leader] == first[rival]))
         & ((first[rival] < last[rival]) | (first[leader] < last[leader]))
         & (np.bincount(case[rival])[case[rival]] == 1)  # three in one year are too many
     )
-    cases = np.count_nonzero(np.bincount(case, count) >= 2)
-    return _Tally(int(cases), len(distinct(case[rival[~is_handover]])))
+    cases, owner = np.flatnonzero(np.bincount(case, count) >= 2), attribute[openings]
+    return counted.tallies(owner[cases], owner[distinct(case[rival[~is_handover]])])
 
 
 def _rivals(
-    case: np.ndarray, other: np.ndarray, count: np.ndarray, counted: _Counted
+    case: np.ndarray, attribute: np.ndarray, other: np.ndarray, count: np.ndarray, counted: _Counted
 ) -> tuple[np.ndarray, np.ndarray]:
     """The places of the names that seriously compete with their case's leader, and of those leaders."""
     leader = leaders(case, count)
     rivals = np.flatnonzero((other != other[leader]) & (count >= RIVAL_SHARE * count[leader]))
     spelled = (counted.other_names[other[each]].tolist() for each in (rivals, leader[rivals]))
-    differ = [
-        names.likeness(a, b, counted.style) < names.Likeness.STRONG for a, b in zip(*spelled, strict=True)
-    ]
-    rivals = rivals[np.array(differ, bool)]
+    styles = [counted.styles[each] for each in attribute[rivals].tolist()]
+    rivals = rivals[np.array(list(map(_differ, *spelled, styles)), bool)]
     return rivals, leader[rivals]
+
+
+@lru_cache(maxsize=1 << 12)
+def _differ(one: str, other: str, style: names.Style) -> bool:
+    return names.likeness(one, other, style) < names.Likeness.STRONG

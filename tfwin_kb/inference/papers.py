@@ -8,7 +8,7 @@ import pandas as pd
 
 from tfwin_kb import tables
 from tfwin_kb.groups import numbered
-from tfwin_kb.inference.interface import SCHEMAS, Inference, NothingFoundError, Problem, Task, warn_or_raise
+from tfwin_kb.inference.interface import Inference, NothingFoundError, Problem, Task, warn_or_raise
 from tfwin_kb.inference.invariants import weigh_invariants
 from tfwin_kb.inference.selection import codes
 from tfwin_kb.mapping import Attribute
@@ -25,9 +25,7 @@ def infer(task: Task) -> Inference:
         except NothingFoundError as error:
             failures.append(error)
     warn_or_raise(failures, task)
-    return Inference(
-        **{name: tables.concat((getattr(each, name) for each in found), SCHEMAS[name]) for name in SCHEMAS}
-    )
+    return Inference.of(lambda name, schema: tables.concat((getattr(each, name) for each in found), schema))
 
 
 def pose(observations: pd.DataFrame, attribute: Attribute, settings: Settings) -> Problem:
@@ -43,9 +41,7 @@ def _solve(problem: Problem) -> Inference:
     problem = replace(problem, invariants=frozenset(invariants["invariant"][invariants["used"]]))
     method = importlib.import_module(f"{__package__}.{problem.settings.method.replace('-', '_')}")
     found = replace(method.infer(problem), invariants=invariants)
-    return Inference(
-        **{name: getattr(found, name).assign(attribute=problem.attribute.name) for name in SCHEMAS}
-    )
+    return Inference.of(lambda name, _: getattr(found, name).assign(attribute=problem.attribute.name))
 
 
 def _summed(observations: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from tfwin_kb.english.titles import OCCUPATION, OFFICE
 from tfwin_kb.groups import Members
 from tfwin_kb.inference.wording import EVENTS, Says, read_wording, role_in
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.sorting import among, distinct
+from tfwin_kb.sorting import distinct
 
 _NONE = np.zeros(0, "int64")
 
@@ -31,6 +31,12 @@ class Selection:
     says: np.ndarray
     event: np.ndarray  # its place in EVENTS
 
+    def kept(self, chosen: np.ndarray) -> "Selection":
+        """Some entries, in as little memory as will hold them."""
+        _, *by_entry = vars(self).values()
+        narrow = (each.astype("int32") if each.dtype == "int64" else each for each in by_entry)
+        return Selection(self.names, *(each.compress(chosen) for each in narrow))
+
 
 def select(
     observations: pd.DataFrame, attributes: Sequence[Attribute], terms: pd.DataFrame | None = None
@@ -39,7 +45,7 @@ def select(
 
     Those from observation files all count, since any of their patterns may prove to mean the attribute.
     """
-    table = _Table(observations)
+    table = _Table(observations, {seed for each in attributes for seed in each.seeds})
     pairs = {} if terms is None else table.pairs_by_attribute(terms)
     parts = [
         table.rows_for(each, None if terms is None else pairs.get(each.name, _NONE)) for each in attributes
@@ -57,7 +63,7 @@ def codes(column: pd.Series) -> np.ndarray:
 
 
 class _Table:
-    def __init__(self, observations: pd.DataFrame) -> None:
+    def __init__(self, observations: pd.DataFrame, seeds: set[str]) -> None:
         self._observations = observations
         sides = observations["entity"], observations["value"]
         self.names = sides[0].cat.categories.union(sides[1].cat.categories).sort_values()
@@ -71,7 +77,8 @@ class _Table:
         self.role, self.roles = self._roles()
         self._pair = self._pair_of(self._entity, self._value)
         self._by_pair, self._by_role = Members(self._pair), Members(self.role)
-        self._by_pattern = Members(self.pattern)
+        self._seeded = np.flatnonzero(self._patterns.isin(seeds)[self.pattern])
+        self._by_seed = Members(self.pattern[self._seeded])
         listed = {
             name: observations[name].cat.categories for name in ("entity_type", "value_type", "pattern")
         }
@@ -107,15 +114,14 @@ class _Table:
         roles = [self._numbers["role"].get(role, -1) for role in sorted(attribute.roles)]
 
         def fitting(rows: np.ndarray, allows: Callable[[str], bool]) -> np.ndarray:
-            rows = rows[self._types[rows] == entity_type << 16 | value_type]
-            entities = distinct(entity := self._entity[rows])
-            is_allowed = np.empty(len(self.names), bool)
+            rows = rows.compress(self._types[rows] == entity_type << 16 | value_type)
+            is_allowed = tables.used_codes(entity := self._entity[rows], len(self.names))
+            entities = np.flatnonzero(is_allowed)
             is_allowed[entities] = list(map(allows, self._spelled[entities]))
-            return rows[is_allowed[entity]]
+            return rows.compress(is_allowed[entity])
 
-        seeded = self._by_pattern.of(
-            np.array([self._numbers["pattern"].get(each, -1) for each in attribute.seeds])
-        )
+        seeds = np.array([self._numbers["pattern"].get(each, -1) for each in attribute.seeds])
+        seeded = self._seeded[self._by_seed.of(seeds)]
         # A seed with one of the attribute's titles is subject to its exclusions, as any other wording is.
         found = [fitting(seeded[~np.isin(self.role[seeded], roles)], attribute.admits)]
         for role, number in zip(sorted(attribute.roles), roles, strict=True):
@@ -129,7 +135,7 @@ class _Table:
         entity, value = self._entity[rows], self._value[rows]
         if attribute.symmetric:
             entity, value = _one_way(entity, value)
-        return rows, entity, value, among(rows, np.sort(naming))
+        return rows, entity, value, tables.used_codes(naming, len(self._pair))[rows]
 
 
 def _one_way(entity: np.ndarray, value: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -151,7 +157,7 @@ def _readings(
     texts = observations["pattern"].cat.categories[pattern].tolist(), table.roles[role].tolist()
     wordings = list(map(read_wording, *texts, (keys % 2 == 1).tolist()))
     says = np.array([each.says for each in wordings], "int8")[which]
-    event = np.array([EVENTS.index(each.event) for each in wordings], "int64")[which]
+    event = np.array([EVENTS.index(each.event) for each in wordings], "int8")[which]
 
     def column(name: str) -> pd.Categorical:
         return observations[name].array.take(row)

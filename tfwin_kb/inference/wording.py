@@ -32,7 +32,9 @@ NEW, COMING, OUTGOING = "new", "coming", "outgoing"
 LASTING = "lasting"  # "has ruled": the date beside it is a start, and the term ran when that was written
 EVENTS = ("", *tables.EVENTS, NEW, COMING, OUTGOING, LASTING)
 
-_TOKEN = re.compile(r"\$\w+|-[lr]rb-|\[\w+\]|'s\b|\w+|[^\w\s-]")
+_MARK = re.compile(r"\[\w+\]")
+_TOKEN = re.compile(rf"\$\w+|-[lr]rb-|{_MARK.pattern}|'s\b|\w+|[^\w\s-]")
+_CUES = ("seeking", "past", "coming", "then", "ordinal", "beginning", "chosen", "ending")
 _TITLE_WORDS = ("title", "title_part", "portfolio", "qualifier", "body", "other_role")
 # What may stand between an entity, a title and a value, and leave the title theirs.
 _LINKS = frozenset({"'s", "'", ",", "of", "the", "a", "as", "is", "was", "has", "been", "who", "in", "-lrb-"})
@@ -44,43 +46,50 @@ def tokens_of(pattern: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(pattern.replace("$digit", "$ordinal")))
 
 
-@lru_cache(maxsize=1 << 16)
 def is_placed(pattern: str) -> bool:
     """Whether the entity comes from beyond the sentence, which the pattern marks as in `[document]`."""
-    return any(token.startswith("[") and len(token) > 1 for token in tokens_of(pattern))
+    return _MARK.search(pattern) is not None
 
 
 @lru_cache(maxsize=1 << 16)
 def read_wording(pattern: str, role: str, is_read: bool) -> Wording:
     """The words of the role are no cues. Verbs count only if no reader has judged them in their sentence."""
     tokens = tokens_of(pattern)
-    words = {*tokens, *map(" ".join, pairwise(tokens))} - set(role.split())
-    before_title = {word for word, following in pairwise(tokens) if following in role}
+    cues = english.words(*_CUES).intersection([*tokens, *map(" ".join, pairwise(tokens))])
+    cues = cues.difference(role.split())
+    return _read_cues(cues, None if is_read else _read_verbs(tokens, role, cues))
 
-    def has(*classes: str) -> bool:
-        return not words.isdisjoint(english.words(*classes))
 
-    qualifiers = words & english.words("qualifier")
+@lru_cache(maxsize=1 << 12)
+def _read_cues(cues: frozenset[str], by_verbs: Wording | None) -> Wording:
+    """Most patterns have the same few cues, or none."""
     for name, reading in (
         ("seeking", Wording(Says.SEEKS, "")),
         ("past", Wording(Says.HELD, "")),
         ("coming", Wording(Says.WILL_HOLD, COMING)),
         ("then", Wording(Says.RECALLED, "")),
     ):
-        if has(name):
+        if cues & english.words(name):
             return reading
-    if not is_read:
-        if any(word == "has" and _is_participle(following) for word, following in pairwise(tokens)):
-            return Wording(Says.BEGINS, LASTING)
-        verbs = words - qualifiers | words & {"elected", "appointed"} - before_title
-        for name, event in (("ending", "leaves"), ("chosen", "elected"), ("beginning", "takes_office")):
-            if not verbs.isdisjoint(english.words(name)):
-                return Wording(Says.ENDS if name == "ending" else Says.BEGINS, event)
-    if has("ordinal"):
+    if by_verbs:
+        return by_verbs
+    if cues & english.words("ordinal"):
         return Wording(Says.RECALLED, "")
-    if not qualifiers.isdisjoint(english.words("beginning")):
+    qualifiers = cues & english.words("qualifier")
+    if qualifiers & english.words("beginning"):
         return Wording(Says.HOLDS, NEW)
     return Wording(Says.HOLDS, OUTGOING if qualifiers & english.words("ending") else "")
+
+
+def _read_verbs(tokens: tuple[str, ...], role: str, cues: frozenset[str]) -> Wording | None:
+    if any(word == "has" and _is_participle(following) for word, following in pairwise(tokens)):
+        return Wording(Says.BEGINS, LASTING)
+    before_title = {word for word, following in pairwise(tokens) if following in role}
+    verbs = cues - english.words("qualifier") | cues & {"elected", "appointed"} - before_title
+    for name, event in (("ending", "leaves"), ("chosen", "elected"), ("beginning", "takes_office")):
+        if verbs & english.words(name):
+            return Wording(Says.ENDS if name == "ending" else Says.BEGINS, event)
+    return None
 
 
 def _is_participle(word: str) -> bool:

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import keys, tables
-from tfwin_kb.groups import Members
 from tfwin_kb.inference.interface import Inference, NothingFoundError, Task, warn_or_raise
 from tfwin_kb.inference.invariants import SIGNIFICANCE, Seen, tested_invariants
-from tfwin_kb.inference.selection import select
+from tfwin_kb.inference.selection import Selection, select
 from tfwin_kb.inference.timeline import accounts, decisions, statements
 from tfwin_kb.inference.timeline.constants import (
     HIGHEST_CONFIDENCE,
@@ -36,6 +35,7 @@ class Prepared:
     evidence: Evidence  # whose attributes have the invariants that are in force
     decisions: list[Decision]
     invariants: pd.DataFrame
+    selection: Selection  # of the task's own observations
 
 
 def infer(task: Task) -> Inference:
@@ -51,6 +51,7 @@ def infer(task: Task) -> Inference:
         accounts.list_patterns(evidence, fitted),
         accounts.list_candidates(evidence, fitted, terms, rejected),
         invariants=prepared.invariants,
+        selection=prepared.selection,
     )
 
 
@@ -59,11 +60,11 @@ def prepare(task: Task) -> Prepared:
     if len(decided):
         observations = tables.concat([observations, decisions.placeholders(decided, task)], keys.OBSERVATIONS)
     selection = select(observations, task.attributes)
-    found = set(selection.attribute.tolist())
+    found = np.bincount(selection.attribute, minlength=len(task.attributes))
     failures = [
         NothingFoundError.of(each, observations[tables.of_types(observations, each)])
         for number, each in enumerate(task.attributes)
-        if number not in found and not (task.decisions["attribute"] == each.name).any()
+        if not found[number] and not (task.decisions["attribute"] == each.name).any()
     ]
     warn_or_raise(failures, task)
 
@@ -77,7 +78,8 @@ def prepare(task: Task) -> Prepared:
     evidence, pair = gather(observations, task.attributes, selection, fact, horizon_of(totals))
     rows = decided.iloc[number[is_own]].itertuples()
     evidence, invariants = _with_invariants(evidence)
-    return Prepared(totals, evidence, list(map(Decision.of, rows, pair[is_own].tolist())), invariants)
+    settled = list(map(Decision.of, rows, pair[is_own].tolist()))
+    return Prepared(totals, evidence, settled, invariants, selection.kept(number < 0))
 
 
 def find_terms(prepared: Prepared, constants: Constants) -> tuple[Evidence, Fitted, pd.DataFrame]:
@@ -125,14 +127,12 @@ def _with_invariants(evidence: Evidence) -> tuple[Evidence, pd.DataFrame]:
     """
     rows = evidence.names_attribute & (evidence.says == Says.HOLDS) & ~evidence.is_echo & (evidence.count > 0)
     rows = np.flatnonzero(rows & ~evidence.is_joint & ~evidence.is_acting)
-    members = Members(evidence.attribute[evidence.pair[rows]])
-    year = columns.years(evidence.middle) * evidence.is_dated
+    pair, year = evidence.pair[rows], columns.years(evidence.middle[rows]) * evidence.is_dated[rows]
+    sides = evidence.entity[pair], evidence.value[pair]
+    seen = Seen(evidence.attribute[pair], *sides, year, evidence.count[rows], evidence.names, evidence.names)
     attributes, tested = [], []
-    for number, attribute in enumerate(evidence.attributes):
-        own = rows[members.of(np.array([number]))]
-        sides = evidence.entity[evidence.pair[own]], evidence.value[evidence.pair[own]]
-        seen = Seen(*sides, year[own], evidence.count[own], evidence.names, evidence.names)
-        tests = {each["invariant"]: each for each in tested_invariants(seen, attribute)}
+    for attribute, own in zip(evidence.attributes, tested_invariants(seen, evidence.attributes), strict=True):
+        tests = {each["invariant"]: each for each in own}
         if attribute.invariants is None:
             single = tests[ONE_VALUE_AT_A_TIME]
             used = [ONE_ENTITY_AT_A_TIME] * tests[ONE_ENTITY_AT_A_TIME]["holds"]

@@ -1,5 +1,7 @@
 """The tables that say why: the candidates with their reasons, and the patterns."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -82,26 +84,23 @@ def list_candidates(
 
 
 def _why_accepted(terms: pd.DataFrame, titled: np.ndarray) -> list[str]:
-    reasons = []
-    cells = terms[["confidence", "held_from", "start_basis", "end_basis", "ended"]].to_numpy()
-    for (confidence, held_from, *bases, ended), count in zip(cells, titled.tolist(), strict=True):
-        parts = []
-        if count:
-            when = "" if held_from else ", but never at a time in office"
-            parts.append(f"In all, the sources give this pair the title {counted(count, 'time')}{when}.")
-        parts += [
-            f"The {edge} {_BASES[basis]}."
-            for edge, basis in zip(("start", "end"), bases, strict=True)
-            if basis
-        ]
-        if held_from and not bases[1]:
-            parts.append(
-                "It is over, but its end is not dated." if ended else "Nothing shows that it has ended."
-            )
-        if confidence < 0.9:
-            parts.append("That is little to go on, or other sources disagree, so it may be wrong.")
-        reasons.append(" ".join(parts))
-    return reasons
+    facts = [terms["held_from"] != "", terms["start_basis"], terms["end_basis"], terms["ended"]]
+    cells = (each.to_numpy().tolist() for each in (*facts, terms["confidence"] < 0.9))
+    return list(map(cache(_reason), titled.tolist(), *cells))
+
+
+def _reason(titled: int, is_dated: bool, start_basis: str, end_basis: str, ended: bool, is_weak: bool) -> str:
+    parts = []
+    if titled:
+        when = "" if is_dated else ", but never at a time in office"
+        parts.append(f"In all, the sources give this pair the title {counted(titled, 'time')}{when}.")
+    bases = {"start": start_basis, "end": end_basis}
+    parts += [f"The {edge} {_BASES[basis]}." for edge, basis in bases.items() if basis]
+    if is_dated and not end_basis:
+        parts.append("It is over, but its end is not dated." if ended else "Nothing shows that it has ended.")
+    if is_weak:
+        parts.append("That is little to go on, or other sources disagree, so it may be wrong.")
+    return " ".join(parts)
 
 
 def _why_not(evidence: Evidence, fitted: Fitted, titled: np.ndarray, rejected: list[int]) -> np.ndarray:

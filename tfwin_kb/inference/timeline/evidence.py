@@ -81,13 +81,17 @@ class Evidence:
 
     def words_of(self, patterns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each distinct word of each of some patterns: the pattern's place, and a number for the word."""
-        words = [dict.fromkeys(tokens_of(each)) for each in self.patterns.tolist()]
-        sizes = np.array(list(map(len, words)), "int64")
+        sizes, numbers = self._words
         ends = np.cumsum(sizes)[patterns]
+        places = spread(ends - sizes[patterns], ends)
+        return np.repeat(np.arange(len(patterns)), sizes[patterns]), numbers[places]
+
+    @cached_property
+    def _words(self) -> tuple[np.ndarray, np.ndarray]:
+        """How many distinct words each pattern has, and their numbers."""
+        words = [dict.fromkeys(tokens_of(each)) for each in self.patterns.tolist()]
         numbers = pd.factorize(np.array(list(chain.from_iterable(words)), object))[0]
-        return np.repeat(np.arange(len(patterns)), sizes[patterns]), numbers[
-            spread(ends - sizes[patterns], ends)
-        ]
+        return np.array(list(map(len, words)), "int64"), numbers
 
 
 def damped(count: np.ndarray, constants: Constants) -> np.ndarray:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.groups import greatest, leaders, numbered, ratio, starts_run
+from tfwin_kb.arrays import spread
+from tfwin_kb.groups import first_rows, greatest, leaders, numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import (
     ACTING_SHARE,
@@ -72,7 +73,7 @@ class _Edge:
     ) -> _Times:
         """For each wanted pair, its first day from `since` on: outwards, or inwards if `way` is -1."""
         sign = self.outward * way
-        order = numbered(pair, sign * day, -precision)[1]
+        order = first_rows(pair, sign * day, -precision)
         place = np.searchsorted(keyed(pair, sign * day)[order], keyed(wanted, sign * since))
         pair, day, precision = (np.append(each[order], -1)[place] for each in (pair, day, precision))
         return _Times(day, precision * ((pair == wanted) & (wanted >= 0)))
@@ -106,10 +107,9 @@ class _Edge:
         """The finest precision of the reports that date each term's boundary, or 0; and one's event."""
         reports = self._fitted.model.reports
         is_wanted = np.isin(reports.event, [EVENTS.index(each) for each in events])
-        wanted = pd.DataFrame({"pair": reports.pair, "report": np.arange(len(reports.pair))})
-        wanted = wanted[(reports.edge == self.edge) & ~reports.is_hint & is_wanted]
-        both = pd.DataFrame({"pair": self._pair, "term": np.arange(len(self._pair))}).merge(wanted)
-        term, report = both["term"].to_numpy(), both["report"].to_numpy()
+        report = np.flatnonzero((reports.edge == self.edge) & ~reports.is_hint & is_wanted)
+        firsts, ends = (reports.pair[report].searchsorted(self._pair + each) for each in (0, 1))
+        term, report = np.repeat(np.arange(len(firsts)), ends - firsts), report[spread(firsts, ends)]
         fits = reports.earliest[report] - 3 * DAY_SLACK <= self.median[term]
         fits &= self.median[term] <= reports.latest[report] + DAY_SLACK
         term, report, size = term[fits], report[fits], len(self._pair)
@@ -210,8 +210,8 @@ def _dates(evidence: Evidence, edge: _Edge, opposite: _Edge) -> tuple[dict[str, 
 
     def adds(times: _Times) -> np.ndarray:
         """Whether a limit says more than the stated date does."""
-        within = times._replace(precision=stated.precision).iso() == stated.iso()
-        return ~is_stated | (within & (times.precision > stated.precision))
+        is_within = columns.finest_precision(*np.sort([times.day, stated.day], axis=0)) >= stated.precision
+        return ~is_stated | (is_within & (times.precision > stated.precision))
 
     inner, outer = ("latest", "earliest")[:: -edge.outward]
     basis = np.where(reported >= stated.precision, tables.REPORTED, tables.SUCCESSION)
@@ -271,9 +271,13 @@ def _without_overlaps(evidence: Evidence, fitted: Fitted) -> pd.DataFrame:
 
 def _with_mandates_joined(terms: pd.DataFrame) -> pd.DataFrame:
     """A second oath, or a resignation that comes to nothing, leaves a short gap that nobody else fills."""
-    goes_on = ~starts_run(terms["pair"].to_numpy()) & (terms["start"] - terms["end"].shift() < DAYS_IN_YEAR)
-    ways = {name: "last" if name.startswith("end") else "first" for name in terms.columns} | {"chance": "max"}
-    return terms.groupby((~goes_on).cumsum()).agg(ways).reset_index(drop=True)
+    pair, start, end = (terms[name].to_numpy() for name in ("pair", "start", "end"))
+    opens = starts_run(pair) | (start - np.roll(end, 1) >= DAYS_IN_YEAR)
+    firsts, lasts = np.flatnonzero(opens), np.flatnonzero(np.roll(opens, -1))
+    joined = {
+        name: terms[name].to_numpy()[lasts if name.startswith("end") else firsts] for name in terms.columns
+    }
+    return pd.DataFrame(joined | {"chance": np.maximum.reduceat(terms["chance"].to_numpy(), firsts)})
 
 
 def _follows_directly(terms: pd.DataFrame, fitted: Fitted, start: _Edge) -> np.ndarray:
