@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from tfwin_kb.assembly.material import Input, Material, ReadingPlan, read_option
 from tfwin_kb.assembly.pipeline import Known, Tables
 from tfwin_kb.assembly.revision import Sheets
 from tfwin_kb.english.grammar import abridged, counted
-from tfwin_kb.errors import ServiceError, TfwinError
+from tfwin_kb.errors import KnowledgeBaseError, ServiceError, TfwinError
 from tfwin_kb.mapping import Attribute
 from tfwin_kb.parts import Parts
 from tfwin_kb.settings import Settings
@@ -124,7 +124,7 @@ def add(
             marks = [
                 mark for each in _paths(inputs) for mark in _new_marks(guard.places([each], path), known)
             ]
-            draft = _derived(material, reading, old.settings, sheets, new_facts)
+            draft = _derived(material, reading, old.settings, sheets, new_facts, old)
             draft.publish(path, old, places=known + marks, demo=bool(old.manifest.get("demo")) and not is_new)
         return changes.between(old, versions.newest(path))
 
@@ -192,6 +192,7 @@ def _derived(
     settings: Settings,
     sheets: Sheets,
     new_facts: pd.DataFrame | None = None,
+    old: Snapshot | None = None,
 ) -> _Draft:
     """Everything, from the material."""
     named = reading.attributes
@@ -200,6 +201,9 @@ def _derived(
         sheets = replace(sheets, links=linking.with_given_items(sheets.links, own))
     judgements = decisions.judgements(sheets.corrections, sheets.links)
     known = pipeline.resolve(material, named, settings, judgements, reading.workers)
+    if old:
+        with suppress(KnowledgeBaseError):  # a damaged table is about to be replaced
+            known = replace(known, texts=replace(known.texts, cited=old.table("references")))
     if used := int((known.observations["entity_type"] != "").sum()):
         logger.info("Inferring from %s", counted(used, "observation"))
     draft = _inferred(known, settings, sheets, None, (), reading.workers)

@@ -1,6 +1,6 @@
 """Fetching the sentences and the documents that keys stand for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from tfwin_kb import keys, tables
 from tfwin_kb.arrays import look_up
 from tfwin_kb.errors import KnowledgeBaseError
 from tfwin_kb.parts import Parts
+from tfwin_kb.sorting import among, distinct
 
 _SCHEMA = keys.KEYS | dict.fromkeys(keys.TEXTS, "str")
 
@@ -17,6 +18,8 @@ _SCHEMA = keys.KEYS | dict.fromkeys(keys.TEXTS, "str")
 class Texts:
     rows: pd.DataFrame  # those that have their texts in memory, as the rows of observation files do
     parts: Parts
+    # The last version's references. Most are cited again, and so need not be sought in the parts.
+    cited: pd.DataFrame = field(default_factory=lambda: tables.empty(_SCHEMA))
 
     def in_use(self, observations: pd.DataFrame) -> pd.DataFrame:
         """Resolved observations as users get them."""
@@ -25,10 +28,10 @@ class Texts:
     def added_to(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Keyed rows with the columns `keys.TEXTS`."""
         wanted, which = np.unique(keys.of_quotations(rows), return_inverse=True)
-        held = keys.keyed(self.rows)
-        held = held[keys.of_quotations(held) != 0]
-        blank = pd.DataFrame(dict.fromkeys(keys.KEYS, 0), [0])
-        found = tables.concat([blank, held, self.parts.texts(wanted[wanted != 0])], _SCHEMA)
+        held = [each[keys.of_quotations(each) != 0] for each in map(keys.keyed, (self.rows, self.cited))]
+        found = tables.concat([pd.DataFrame(dict.fromkeys(keys.KEYS, 0), [0]), *held], _SCHEMA)
+        missing = wanted[~among(wanted, distinct(keys.of_quotations(found)))]
+        found = tables.concat([found, self.parts.texts(missing)], _SCHEMA)
         place = look_up(*np.unique(keys.of_quotations(found), return_index=True), wanted)[which]
         if (place < 0).any():
             raise KnowledgeBaseError(

@@ -117,8 +117,7 @@ class Reports:
 
         `row` is each report's row, and `prior` the chance of a boundary in each cell without any report.
         """
-        reached, cells = grid.between(row, *self._reach(reports))
-        chances = self._chances(reports, reached, grid.edges[cells])
+        reached, cells, chances = self._chances(reports, row, grid)
         ratios = reached.repeated(self.odds[reports]) * chances / prior[cells]
 
         # A story has the cells that any of its reports reaches.
@@ -136,36 +135,30 @@ class Reports:
         odds = stories.repeated(self._story_odds[self._story[reports[firsts]]])
         return np.log1p(np.bincount(cells, density / stories.repeated(total) * odds, len(prior)))
 
-    def _delays(self, reports: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        """The three delays that a boundary may have: the share of each, and its mean, which may look back."""
-        on_time = self._on_time[reports]
-        return [
-            (on_time * (1 - SAME_DAY_SHARE), np.full(len(reports), -DAY_SLACK / 4)),
-            ((1 - on_time) * on_time, np.full(len(reports), self._soon)),
-            ((1 - on_time) ** 2, self._delay[reports]),
-        ]
-
-    def _reach(self, reports: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The first and the last day on which each report gives its boundary any chance."""
-        days = np.array(
-            [_LONGEST_DELAY * mean * (share > 0) for share, mean in self._delays(reports)], "int64"
-        )
-        return self.first[reports] + days.min(axis=0, initial=0), self.last[reports] + days.max(
-            axis=0, initial=0
-        )
-
-    def _chances(self, reports: np.ndarray, rows: Rows, edges: np.ndarray) -> np.ndarray:
-        """The chance of each cell: a day within the report's time, and then one of the delays, or none."""
-        since = (edges - rows.repeated(self.first[reports])).astype(float)
-        length = (self.last[reports] - self.first[reports] + 1).astype(float)
-        since_end, so_far = since - rows.repeated(length), np.clip(since / rows.repeated(length), 0, 1)
-        for share, mean in self._delays(reports):
-            means = rows.repeated(-mean)
-            moved = _pending(since / means) - _pending(since_end / means)
-            so_far += moved * rows.repeated(share * np.abs(mean) / length)
+    def _chances(
+        self, reports: np.ndarray, row: np.ndarray, grid: Grid
+    ) -> tuple[Rows, np.ndarray, np.ndarray]:
+        """The cells that each report reaches, and the chance of each: a day within the report's time, and
+        then one of three delays, or none."""
+        first, last, on_time = self.first[reports], self.last[reports], self._on_time[reports]
+        shares = np.array([on_time * (1 - SAME_DAY_SHARE), (1 - on_time) * on_time, (1 - on_time) ** 2])
+        means = np.array(np.broadcast_arrays(-DAY_SLACK / 4, self._soon, self._delay[reports]))
+        longest = (_LONGEST_DELAY * means * (shares > 0)).astype("int64")
+        earliest, latest = first + np.minimum(longest, 0), last + np.maximum(longest, 0)
+        reached, cells = grid.between(row, earliest.min(axis=0), latest.max(axis=0))
+        since, length = (grid.edges[cells] - reached.repeated(first)).astype(float), last - first + 1.0
+        so_far = np.clip(since / reached.repeated(length), 0, 1)
+        shift = reached.firsts - cells[reached.firsts]  # from a cell to its place among a report's
+        for delay, (share, mean) in enumerate(zip(shares, means, strict=True)):
+            own = np.flatnonzero(share)
+            rows, places = grid.between(row[own], earliest[delay, own], latest[delay, own])
+            places += rows.repeated(shift[own])
+            days, usual = since[places], rows.repeated(mean[own])
+            moved = _pending(days, usual) - _pending(days - rows.repeated(length[own]), usual)
+            so_far[places] += moved * rows.repeated((share * np.abs(mean) / length)[own])
         chances = np.maximum(np.diff(so_far, append=0), 0)
-        chances[rows.lasts] = 0
-        return chances
+        chances[reached.lasts] = 0
+        return reached, cells, chances
 
 
 def _governs(evidence: Evidence) -> np.ndarray:
@@ -176,6 +169,6 @@ def _governs(evidence: Evidence) -> np.ndarray:
     ]
 
 
-def _pending(exponents: np.ndarray) -> np.ndarray:
-    """The chance that an exponential delay outlasts some days, given -days / mean."""
-    return exp(np.minimum(exponents, 0))
+def _pending(days: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """The chance that an exponential delay outlasts so many days. A negative mean looks back."""
+    return exp(np.minimum(days / -mean, 0))
