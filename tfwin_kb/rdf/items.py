@@ -102,9 +102,10 @@ class Items:
             return pa.nulls(len(statements), texts.TEXT)
         # One name may be linked to several people, so the term that is nearest in time is meant.
         held = statements[["attribute", "entity", "value", "first_year", "value_qid", "value_label"]]
+        is_named = pc.is_in(texts.column(held, "value"), texts.column(named, "value"))  # sooner than `isin`
         found = pd.merge_asof(
             named.sort_values("first_year", kind="stable"),
-            held[held["value"].isin(named["value"])].sort_values("first_year", kind="stable"),
+            held[is_named.to_numpy(zero_copy_only=False)].sort_values("first_year", kind="stable"),
             on="first_year",
             by=["attribute", "entity", "value"],
             direction="nearest",

@@ -82,9 +82,14 @@ def url_nodes(urls: pa.Array) -> pa.Array:
 
 
 def encoded(texts: pa.Array) -> memoryview:
-    """All the texts, one after another, as UTF-8."""
-    one_list = pa.LargeListArray.from_arrays([0, len(texts)], _whole(texts))
-    return memoryview(pc.binary_join(one_list, _typed(""))[0].as_buffer())
+    """All the texts, one after another, as UTF-8. Arrow holds them so, if none is null."""
+    texts = _whole(texts)
+    assert texts.type == TEXT and not texts.null_count
+    if not len(texts):  # it need not have buffers
+        return memoryview(b"")
+    _, offsets, data = texts.buffers()
+    first, end = np.frombuffer(offsets, "int64", texts.offset + len(texts) + 1)[[texts.offset, -1]]
+    return memoryview(data)[first:end]
 
 
 def _mended(plain: pa.Array, cells: pa.Array, is_odd: pa.Array, write: Callable[[str], str]) -> pa.Array:

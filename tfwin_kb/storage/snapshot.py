@@ -10,7 +10,7 @@ import hashlib
 import json
 import mmap
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
@@ -154,8 +154,14 @@ def attributes_in_force(manifest: Mapping[str, Any]) -> dict[str, Attribute]:
     found = manifest["invariants"]
     declared = manifest["attributes"]
     return {
-        each["name"]: Attribute.from_dict(each | {"invariants": found[each["name"]]}) for each in declared
+        each["name"]: _attribute(json.dumps(each | {"invariants": found[each["name"]]})) for each in declared
     }
+
+
+@lru_cache(maxsize=1 << 12)
+def _attribute(declaration: str) -> Attribute:
+    """Successive versions share most of theirs, and checking hundreds takes a while."""
+    return Attribute.from_dict(json.loads(declaration))
 
 
 def digest(content: bytes) -> str:

@@ -106,7 +106,7 @@ def commit(
         packs = dict.fromkeys(earlier_packs) if parts is None else parts.packed()
         writers = {name: write for name, write in packs.items() if write}
         writers |= {
-            f"{name}.parquet": partial(pq.write_table, pa.Table.from_pandas(table, preserve_index=False))
+            f"{name}.parquet": partial(_write_table, pa.Table.from_pandas(table, preserve_index=False))
             for name, table in sorted(tables.items(), key=lambda each: -len(each[1]))  # the slowest first
         }
         with ThreadPoolExecutor(2) as beside:  # these mostly wait for the disk, or run outside Python
@@ -143,6 +143,11 @@ def commit(
     for outdated in (path / CACHE).glob("graph-*"):
         if outdated.name != f"graph-{graph_id}":
             shutil.rmtree(outdated, ignore_errors=True)
+
+
+def _write_table(table: pa.Table, file: BinaryIO) -> None:
+    # Tables are read whole, and the columns' statistics would take nearly half of the time.
+    pq.write_table(table, file, write_statistics=False)
 
 
 def _write(path: Path, write: Callable[[BinaryIO], None]) -> None:

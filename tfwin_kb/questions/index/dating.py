@@ -20,7 +20,9 @@ class Times(NamedTuple):
     flags: np.ndarray
     years: np.ndarray
     spans: list[np.ndarray]  # seen, start, end, likely start and likely end
-    stated: list[list[int | None]]  # the start, the end and the sure span, as a query sees them
+    stated: list[
+        np.ndarray
+    ]  # the start, the end and the sure span, as a query sees them; masked if not known
 
 
 def own_times(statements: pd.DataFrame, is_guessed: np.ndarray) -> Times:
@@ -53,7 +55,7 @@ def own_times(statements: pd.DataFrame, is_guessed: np.ndarray) -> Times:
         flags * is_dated,
         _years_between(since, until) * is_dated,
         [seen, start, end, np.where(is_dated, likely_start, start), np.where(is_dated, likely_end, end)],
-        [np.ma.masked_where(abs(each) == OPEN_END, each).tolist() for each in days],
+        [np.ma.masked_where(abs(each) == OPEN_END, each) for each in days],
     )
 
 
@@ -64,7 +66,7 @@ def _parsed(texts: pd.DataFrame) -> list[np.ndarray]:
         return (*Span.of(date := Date.from_iso(text)), *date) if text else _UNKNOWN
 
     dates = np.array(list(map(parts, distinct.tolist())), "int64").reshape(-1, len(_UNKNOWN))
-    return np.split(dates.T[:, codes], len(texts.columns), axis=1)
+    return [dates.T.take(each, axis=1) for each in np.split(codes, len(texts.columns))]
 
 
 def _is_known(dates: np.ndarray) -> np.ndarray:

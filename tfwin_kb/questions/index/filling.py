@@ -2,8 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,26 +10,26 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tfwin_kb.groups import sorted_runs
 from tfwin_kb.mapping import Attribute
-from tfwin_kb.names import NameIndex, Style
+from tfwin_kb.names import NameIndex
 from tfwin_kb.questions import lexicon
 from tfwin_kb.questions.index import dating, rows, spans
 from tfwin_kb.questions.index.database import DETAILS, EVIDENCE
-from tfwin_kb.questions.index.spans import Placed
+from tfwin_kb.questions.index.spans import FIRST, LAST, Placed
 from tfwin_kb.rdf import texts
 from tfwin_kb.rdf.items import Contents, Items, iris
 from tfwin_kb.storage.snapshot import Snapshot
-from tfwin_kb.time.spans import OPEN_END, Span
+from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
 _SURE_FROM = 0.9  # confidence
+_BLOCK = 8192  # the terms whose cells are Python's objects at once
 
 
 def fill(database: sqlite3.Connection, snapshot: Snapshot) -> None:
-    def insert(table: str, width: int, cells: Iterable[Sequence[Any]]) -> None:
-        database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", cells)
-
-    def insert_columns(table: str, *columns: Sequence[Any]) -> None:
-        insert(table, len(columns), zip(*columns, strict=True))
+    def insert(table: str, *columns: Sequence[Any]) -> None:
+        marks = ", ".join("?" * len(columns))
+        database.executemany(f"INSERT INTO {table} VALUES ({marks})", zip(*columns, strict=True))
 
     contents = Contents.of(snapshot)
     items = Items(contents)
@@ -42,31 +41,35 @@ def fill(database: sqlite3.Connection, snapshot: Snapshot) -> None:
     ids, dates = texts.column(statements, "term"), _dates(statements)
     evidence = _evidence(contents.references, ids)
     labels = items.labels.filter(pc.is_in(items.labels["node"], _sides(items)))
-    numbers = {
-        side: pc.index_in(nodes[side], labels["node"]).to_pylist() for side in ("entity", "value", "replaces")
-    }
+    numbers = [
+        pc.index_in(nodes[side], labels["node"]).fill_null(-1).to_numpy().astype("int64")
+        for side in ("entity", "value", "replaces")
+    ]
     flags = _flags(statements, evidence)
     times = dating.own_times(statements, flags & rows.GUESSED > 0)
-    terms = _terms(statements, contents.attributes, numbers, dates, times._replace(flags=times.flags | flags))
+    attributes = list(contents.attributes.values())
+    terms = _terms(statements, attributes, numbers, dates, times._replace(flags=times.flags | flags))
 
-    insert("terms", len(rows.TermRow._fields) + 6, _cells(terms, times))
+    for first in range(0, len(terms.statement), _BLOCK):
+        block = np.arange(first, min(first + _BLOCK, len(terms.statement)))
+        insert("terms", block.tolist(), *_cells(terms.taken(block), statements, times))
     details = (statements[name].to_numpy().tolist() for name in DETAILS)
-    insert_columns("statements", range(len(ids)), ids.to_pylist(), dates, *details)
-    insert_columns("evidence", *(evidence[name].to_numpy().tolist() for name in evidence))
-    insert_columns("items", range(len(labels)), iris(labels["node"]).to_pylist(), labels["name"].to_pylist())
-    names = _names(labels, items.aliases, terms, contents.attributes)
+    insert("statements", range(len(ids)), ids.to_pylist(), dates.to_pylist(), *details)
+    insert("evidence", *(evidence[name].to_numpy().tolist() for name in evidence))
+    insert("items", range(len(labels)), iris(labels["node"]).to_pylist(), labels["name"].to_pylist())
+    names = _names(labels, items.aliases, terms, attributes)
     phrases = json.dumps(lexicon.phrases(contents.attributes), default=sorted, sort_keys=True)
-    insert("words", 2, [(names.dumps(), phrases)])
+    insert("words", [names.dumps()], [phrases])
 
 
 def _sides(items: Items) -> pa.Array:
     return pa.concat_arrays([items.nodes[side].combine_chunks() for side in ("entity", "value")])
 
 
-def _dates(statements: pd.DataFrame) -> list[str]:
+def _dates(statements: pd.DataFrame) -> pa.Array:
     """Each statement's dates and estimated years, with commas between them."""
     columns = (texts.column(statements, name) for name in (*rows.DATES, *rows.YEARS))
-    return pc.binary_join_element_wise(*columns, pa.scalar(",", texts.TEXT)).to_pylist()
+    return pc.binary_join_element_wise(*columns, pa.scalar(",", texts.TEXT))
 
 
 def _evidence(references: pd.DataFrame, ids: pa.Array) -> pd.DataFrame:
@@ -94,49 +97,55 @@ def _flags(statements: pd.DataFrame, evidence: pd.DataFrame) -> np.ndarray:
 
 def _terms(
     statements: pd.DataFrame,
-    attributes: Mapping[str, Attribute],
-    numbers: Mapping[str, list[Any]],
-    dates: list[str],
+    attributes: Sequence[Attribute],
+    numbers: Sequence[np.ndarray],
+    dates: pa.Array,
     times: dating.Times,
-) -> list[Placed]:
+) -> Placed:
     """Every statement, and the mirror image of each that holds both ways, in the order of answers."""
-    names, causes = (statements[name].to_numpy().tolist() for name in ("attribute", "end_cause"))
-    turns = np.where(times.flags & rows.DATED, times.spans[0][0], OPEN_END)
-    terms = list(
-        map(
-            Placed,
-            *(range(len(names)), names, *numbers.values(), times.flags.tolist(), causes),
-            *(times.years.tolist(), turns.tolist(), *(map(Span, *each.tolist()) for each in times.spans)),
-        )
+    attribute = pd.Index([each.name for each in attributes]).get_indexer(pd.Index(statements["attribute"]))
+    (entity, value, replaces), count = numbers, len(statements)
+    turn = np.where(times.flags & rows.DATED, times.spans[0][FIRST], OPEN_END)
+    terms = Placed(
+        *(np.arange(count), attribute, entity, value, replaces, np.zeros(count, bool)),
+        *(times.flags, turn, np.full(count, OPEN_START), *times.spans),
     )
-    both_ways = [each for each in terms if attributes[each.attribute].symmetric]
-    stated = {(each.attribute, each.entity, each.value, dates[each.statement]) for each in both_ways}
-    for each in both_ways:
-        is_copy = (each.attribute, each.value, each.entity, dates[each.statement]) in stated
-        terms.append(replace(each, entity=each.value, value=each.entity, replaces=None, is_copy=is_copy))
-    spans.place(terms, attributes)
-    return sorted(terms, key=lambda term: (term.turn, term.seen.last, term.statement))
+    both_ways = np.flatnonzero(np.array([each.symmetric for each in attributes], bool)[attribute])
+    terms, mirrored = terms.taken(np.append(terms.statement, both_ways)), slice(count, None)
+    terms.entity[mirrored], terms.value[mirrored] = value[both_ways], entity[both_ways]
+    terms.replaces[mirrored] = -1
+    when = dates.take(both_ways).to_pylist()
 
-
-def _cells(terms: list[Placed], times: dating.Times) -> Iterator[tuple[object, ...]]:
-    stated = list(zip(*times.stated, strict=True))
-    for number, term in enumerate(terms):
-        yield (
-            *(number, term.attribute, term.entity, term.value, term.flags, term.end_cause),
-            *(term.turn, term.years, *term.start, *term.end, *term.likely_start, *term.likely_end),
-            *(term.presumed_until, term.is_copy, term.statement, *stated[term.statement]),
+    def said(places: np.ndarray | slice) -> Iterator[tuple[object, ...]]:
+        return zip(
+            *(each[places].tolist() for each in (terms.attribute, terms.entity, terms.value)),
+            when,
+            strict=True,
         )
 
+    stated = set(said(both_ways))
+    terms.is_copy[mirrored] = [each in stated for each in said(mirrored)]
+    spans.place(terms, attributes)
+    return terms.taken(sorted_runs(terms.turn, terms.seen[LAST], terms.statement)[0])
 
-def _names(
-    labels: pa.Table, aliases: pa.Table, terms: list[Placed], attributes: Mapping[str, Attribute]
-) -> NameIndex:
-    by_attribute = {
-        name: (each.entity_type.style, each.value_type.style) for name, each in attributes.items()
-    }
-    styles: dict[int, Style] = {}
-    for term in terms:
-        styles[term.entity], styles[term.value] = by_attribute[term.attribute]
+
+def _cells(terms: Placed, statements: pd.DataFrame, times: dating.Times) -> list[list[Any]]:
+    """The columns of the index's terms, but for their ids."""
+    own = terms.statement
+    names, causes = (statements[name].take(own).to_numpy() for name in ("attribute", "end_cause"))
+    columns = (
+        *(names, terms.entity, terms.value, terms.flags, causes, terms.turn, times.years[own]),
+        *(*terms.start, *terms.end, *terms.likely_start, *terms.likely_end),
+        # sqlite3 takes several times as long over a bool as over an int.
+        *(terms.presumed_until, terms.is_copy.astype("int8"), own, *(each[own] for each in times.stated)),
+    )
+    return [each.tolist() for each in columns]
+
+
+def _names(labels: pa.Table, aliases: pa.Table, terms: Placed, attributes: Sequence[Attribute]) -> NameIndex:
+    by_attribute = np.array([(each.entity_type.style, each.value_type.style) for each in attributes], object)
+    items = np.column_stack([terms.entity, terms.value]).ravel().tolist()
+    styles = dict(zip(items, by_attribute[terms.attribute].ravel(), strict=True))
     names = pa.concat_tables([labels, aliases])
     names = pa.table(
         {"number": pc.index_in(names["node"], labels["node"]), "name": names["name"]}

@@ -1,137 +1,143 @@
 """What the terms of an office, or of a holder, tell of each other's times."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import groupby, pairwise
-from operator import attrgetter
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
+import numpy as np
+
+from tfwin_kb.groups import numbered, sorted_runs, starts_run
 from tfwin_kb.mapping import INVARIANTS_BY_SIDE, ONE_VALUE_AT_A_TIME, Attribute
 from tfwin_kb.questions.index import rows
-from tfwin_kb.questions.index.rows import grouped
 from tfwin_kb.questions.meaning import ENTITY, VALUE
+from tfwin_kb.time import columns
 from tfwin_kb.time.calendar import DAYS_IN_YEAR
-from tfwin_kb.time.dates import Date
-from tfwin_kb.time.spans import OPEN_END, OPEN_START, Span
+from tfwin_kb.time.spans import OPEN_END, OPEN_START
 
 _YEAR = round(DAYS_IN_YEAR)
 _LONGEST_CAREER = 50 * _YEAR
+FIRST, LAST = 0, 1  # the rows of a column of spans
 
 
-@dataclass(slots=True)
-class Placed:
-    """A statement on its way into the index."""
+class Placed(NamedTuple):
+    """Statements on their way into the index, as columns. The last five are spans."""
 
-    statement: int
-    attribute: str
-    entity: int
-    value: int
-    replaces: int | None
-    flags: int
-    end_cause: str
-    years: float
-    turn: int
-    seen: Span  # from the first date in it to the last
-    start: Span
-    end: Span
-    likely_start: Span
-    likely_end: Span
-    is_copy: bool = False  # of a marriage that the graph states from both sides
-    presumed_until: int = OPEN_START
+    statement: np.ndarray
+    attribute: np.ndarray  # its place among the attributes
+    entity: np.ndarray
+    value: np.ndarray
+    replaces: np.ndarray  # or -1
+    is_copy: np.ndarray  # of a marriage that the graph states from both sides
+    flags: np.ndarray
+    turn: np.ndarray
+    presumed_until: np.ndarray
+    seen: np.ndarray  # from the first date in it to the last
+    start: np.ndarray
+    end: np.ndarray
+    likely_start: np.ndarray
+    likely_end: np.ndarray
+
+    def taken(self, places: np.ndarray) -> Self:
+        return type(self)(*(column.take(places, axis=-1) for column in self))
+
+    def has(self, flags: int) -> np.ndarray:
+        """Which terms have any of these flags."""
+        return np.asarray(self.flags & flags != 0)
 
 
-def place(terms: list[Placed], attributes: Mapping[str, Attribute]) -> None:
+def place(terms: Placed, attributes: Sequence[Attribute]) -> None:
     """Narrow each term's times, and put those of an office in order."""
-    dated = [term for term in terms if term.flags & rows.DATED and not term.is_copy]
-    _presume(dated, attributes)
-    for (name, _), line in grouped(dated, attrgetter("attribute", ENTITY)).items():
-        if len(line) == 1:
-            continue
-        _mark_repeats(line)
-        if attributes[name].is_exclusive or not attributes[name].invariants:
-            _order(line)
-            for earlier, later in pairwise(line):
-                _join(earlier, later)
+    dated = np.flatnonzero(terms.has(rows.DATED) & ~terms.is_copy)
+    terms.presumed_until[dated] = _presumed(terms.taken(dated), attributes)
+    terms.flags[dated[_repeats(terms.taken(dated))]] |= rows.REPEAT
+    is_line = np.array([each.is_exclusive or not each.invariants for each in attributes], bool)
+    lined = dated[is_line[terms.attribute[dated]]]
+    office = numbered(terms.attribute[lined], terms.entity[lined])[0]
+    order = sorted_runs(office, terms.turn[lined], terms.statement[lined])[0]
+    lined, office = lined[order], office[order]
+    order, turns = _order(terms.taken(lined), office)
+    lined = lined[order]
+    terms.turn[lined] = turns
+    follows = np.flatnonzero(~starts_run(office))
+    _join(terms, lined[follows - 1], lined[follows])
 
 
-def _presume(terms: list[Placed], attributes: Mapping[str, Attribute]) -> None:
+def _presumed(terms: Placed, attributes: Sequence[Attribute]) -> np.ndarray:
     """An imported term with no end runs until another takes its place, or for a career.
 
     An inferred one has its estimate. If it was still seen as the documents stopped, it gets a year more.
     """
-    last_seen = max((term.seen.last for term in terms if term.flags & rows.INFERRED), default=OPEN_END)
-    is_person = {name: attribute.value_type.is_person for name, attribute in attributes.items()}
-    for term in terms:
-        if term.flags & rows.ENDED:
-            continue
-        if not term.flags & rows.INFERRED:
-            term.presumed_until = term.start.last + _LONGEST_CAREER if is_person[term.attribute] else OPEN_END
-        elif term.seen.last > last_seen - _YEAR:
-            term.presumed_until = term.seen.last + _YEAR
-        term.presumed_until = min(term.presumed_until, term.end.last)
+    is_inferred, seen = terms.has(rows.INFERRED), terms.seen[LAST]
+    is_person = np.array([each.value_type.is_person for each in attributes], bool)[terms.attribute]
+    is_recent = seen > seen[is_inferred].max(initial=OPEN_START) - _YEAR
+    until = np.select(
+        [terms.has(rows.ENDED), ~is_inferred & is_person, ~is_inferred, is_recent],
+        [OPEN_START, terms.start[LAST] + _LONGEST_CAREER, OPEN_END, seen + _YEAR],
+        OPEN_START,
+    )
+    until = np.minimum(until, terms.end[LAST])
     for side in (ENTITY, VALUE):
         at_a_time = INVARIANTS_BY_SIDE[side][1]
-        limited = {
-            n for n, each in attributes.items() if at_a_time in (each.invariants or [ONE_VALUE_AT_A_TIME])
-        }
-        own = (term for term in terms if term.attribute in limited)
-        for group in grouped(own, attrgetter("attribute", side)).values():
-            if len(group) == 1:
-                continue
-            following = OPEN_END
-            for turn, alike in groupby(sorted(group, key=lambda term: -term.turn), lambda term: term.turn):
-                for term in alike:
-                    term.presumed_until = min(term.presumed_until, following)
-                following = turn
+        is_limited = [at_a_time in (each.invariants or [ONE_VALUE_AT_A_TIME]) for each in attributes]
+        own = np.flatnonzero(np.array(is_limited, bool)[terms.attribute])
+        attribute, item, turn = terms.attribute[own], getattr(terms, side)[own], terms.turn[own]
+        alike, firsts = numbered(attribute, item, turn)
+        following = np.where(starts_run(attribute[firsts], item[firsts]), OPEN_END, turn[firsts])
+        until[own] = np.minimum(until[own], np.roll(following, -1)[alike])
+    return until
 
 
-def _mark_repeats(line: list[Placed]) -> None:
-    reach: dict[int, int] = {}
-    for term in sorted(line, key=lambda term: (term.seen.first, -term.seen.last)):
-        # Two terms may share a year, and so seem to lie one within the other.
-        is_clear = term.start.last <= term.end.first
-        if is_clear and term.seen.last <= reach.get(term.value, OPEN_START):
-            term.flags |= rows.REPEAT
-        reach[term.value] = max(term.seen.last, reach.get(term.value, OPEN_START))
+def _repeats(terms: Placed) -> np.ndarray:
+    """Which terms lie within another of their pair."""
+    pair = numbered(terms.attribute, terms.entity, terms.value)[0]
+    order = sorted_runs(pair, terms.seen[FIRST], -terms.seen[LAST])[0]
+    ends = _keyed(pair, terms.seen[LAST])[order]
+    within = order[1:][ends[1:] <= np.maximum.accumulate(ends)[:-1]]
+    # Two terms may share a year, and so seem to lie one within the other.
+    return within[terms.start[LAST, within] <= terms.end[FIRST, within]]
 
 
-def _order(line: list[Placed]) -> None:
-    """Of successive terms that start in one year, on days that are not known, the first to end came first."""
+def _order(terms: Placed, office: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of successive terms that start in one year, on days that are not known, the first to end came first.
 
-    def key(term: Placed) -> tuple[int, int]:
-        is_open = not term.flags & (rows.ENDED | rows.INFERRED)
-        return OPEN_END if is_open else Date.from_day(term.seen.last).year, term.seen.middle
-
-    line.sort(key=lambda term: (term.turn, term.statement))
-    place = 0
-    while place < len(line):
-        first, reach, place = place, line[place].likely_start.last, place + 1
-        while place < len(line) and line[place].turn <= reach:
-            place += 1
-        if place - first > 1:
-            turn = line[first].turn
-            line[first:place] = sorted(line[first:place], key=key)
-            for number, (_, alike) in enumerate(groupby(line[first:place], key)):
-                for term in alike:
-                    term.turn = turn + number
+    The terms come by office and turn. This gives their true order, and their turns in that order.
+    """
+    beyond = (
+        _keyed(office, terms.turn).searchsorted(_keyed(office, terms.likely_start[LAST]), "right").tolist()
+    )
+    firsts = [0]  # of the stretches whose order is in doubt
+    while firsts[-1] < len(beyond):
+        firsts.append(max(beyond[firsts[-1]], firsts[-1] + 1))
+    first = np.repeat(np.array(firsts[:-1], "int64"), np.diff(firsts))
+    last_year = np.where(terms.has(rows.ENDED | rows.INFERRED), columns.years(terms.seen[LAST]), OPEN_END)
+    order, opens = sorted_runs(first, last_year, terms.seen.sum(axis=0) // 2)
+    rank = np.cumsum(opens)
+    return order, terms.turn[first] + rank - rank[first]
 
 
-def _join(earlier: Placed, later: Placed) -> None:
-    """What two successive terms of an office tell of each other."""
-    if earlier.value == later.value:
-        if later.seen.first - earlier.seen.last <= _YEAR:
-            earlier.flags |= rows.CONTINUED
-            later.flags |= rows.CONTINUES
-        return
-    if later.replaces == earlier.value:
-        later.flags |= rows.FOLLOWS
-    if earlier.end.first > later.start.last:
-        return  # they overlap
-    before, after = Span(last=later.start.last), Span(first=earlier.end.first)
-    if not later.flags & rows.HAS_START:
-        later.likely_start = Span(*(max(day, after.first) for day in later.likely_start))
-        if earlier.flags & rows.ENDED:
-            later.start &= after
-    if not earlier.flags & rows.HAS_END:
-        earlier.likely_end = Span(*(min(day, before.last) for day in earlier.likely_end))
-        if earlier.flags & rows.ENDED:
-            earlier.end &= before
+def _join(terms: Placed, earlier: np.ndarray, later: np.ndarray) -> None:
+    """What each two successive terms of an office tell of each other."""
+    is_same = terms.value[earlier] == terms.value[later]
+    goes_on = is_same & (terms.seen[FIRST, later] - terms.seen[LAST, earlier] <= _YEAR)
+    terms.flags[earlier[goes_on]] |= rows.CONTINUED
+    terms.flags[later[goes_on]] |= rows.CONTINUES
+    terms.flags[later[~is_same & (terms.replaces[later] == terms.value[earlier])]] |= rows.FOLLOWS
+
+    after, before = terms.end[FIRST, earlier], terms.start[LAST, later]
+    are_apart, has_ended = ~is_same & (after <= before), terms.has(rows.ENDED)[earlier]
+    lacks_start = are_apart & ~terms.has(rows.HAS_START)[later]
+    lacks_end = are_apart & ~terms.has(rows.HAS_END)[earlier]
+
+    def narrow(
+        spans: np.ndarray, own: np.ndarray, chosen: np.ndarray, way: np.ufunc, day: np.ndarray
+    ) -> None:
+        spans[..., own[chosen]] = way(spans[..., own[chosen]], day[chosen])
+
+    narrow(terms.likely_start, later, lacks_start, np.maximum, after)
+    narrow(terms.start[FIRST], later, lacks_start & has_ended, np.maximum, after)
+    narrow(terms.likely_end, earlier, lacks_end, np.minimum, before)
+    narrow(terms.end[LAST], earlier, lacks_end & has_ended, np.minimum, before)
+
+
+def _keyed(group: np.ndarray, day: np.ndarray) -> np.ndarray:
+    """One integer that orders by group, then by day."""
+    return (group << 32) + day
