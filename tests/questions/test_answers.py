@@ -9,7 +9,7 @@ from tests.questions.wordings import plain
 from tests.support import CHILE, kb_of, run
 from tfwin_kb import Attribute, KnowledgeBase, QuestionError
 from tfwin_kb.limits import QUESTION_CHARACTERS
-from tfwin_kb.questions import examples
+from tfwin_kb.questions import Answer, examples
 
 
 def test_two_terms_of_one_holder_give_no_answer_between_them():
@@ -184,3 +184,9 @@ def test_a_term_that_began_before_its_evidence():
     assert "an estimate, in the range 1994 to 1998" in kb.ask("When did Berg take office?").text
     assert kb.export("tfwin").startswith("peru\t1986\t1994\tana_alba\n")
     assert kb.check().conforms and "1990 or earlier" in str(kb.timeline("peru"))
+
+
+def test_json_is_written_as_the_standard_library_writes_it():
+    evidence = [{"sentence": 'Łódź “x” \x1b\x7f\x9b \u202e 🙂 \\ "', "count": 1, "url": None}]
+    answer = Answer("¿Quién?", "", [{"confidence": 0.95, "evidence": evidence, "terms": []}], [], "", "sure")
+    assert answer.to_json() == json.dumps(answer.to_dict(), indent=2)

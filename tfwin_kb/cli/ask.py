@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import click
@@ -19,5 +18,7 @@ from tfwin_kb.questions.answers import ROWS
 def ask(kb: Path, question: tuple[str, ...], as_json: bool) -> None:
     """Answer a question in English, with the evidence and the SPARQL."""
     snapshot = KnowledgeBase.open(kb).snapshot()
-    answer = questions.answer(" ".join(question), snapshot, None if as_json else ROWS)
-    write(f"{json.dumps(answer.to_dict(), indent=2) if as_json else answer}\n")
+    # An argument may hold bytes that are no text, which JSON cannot give back.
+    asked = " ".join(question).encode(errors="replace").decode()
+    answer = questions.answer(asked, snapshot, None if as_json else ROWS)
+    write(f"{answer.to_json() if as_json else answer}\n")

@@ -1,5 +1,7 @@
 """An answer, and how a terminal shows it."""
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +25,16 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         return {name: part for name, part in vars(self).items() if name != "omitted"}
+
+    def to_json(self) -> str:
+        """`to_dict` as indented ASCII. The standard library takes many times as long to indent."""
+        import orjson
+
+        text = orjson.dumps(self.to_dict(), option=orjson.OPT_INDENT_2).decode()
+        text = (
+            text if text.isascii() else re.sub(r"[^\x00-\x7f]+", lambda run: json.dumps(run[0])[1:-1], text)
+        )
+        return text.replace("\x7f", r"\u007f")
 
     def __str__(self) -> str:
         terms = [term for answer in self.answers for term in answer.get("terms", [answer])]

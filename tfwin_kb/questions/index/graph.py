@@ -1,7 +1,8 @@
 """Look-ups in the graph: what an item is, which terms there are, and all that is known of one."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -19,8 +20,25 @@ from tfwin_kb.time.spans import Span
 Sides = Mapping[str, Collection[int]]
 
 _COLUMNS = ", ".join(TermRow._fields)
-_STATED = "terms JOIN statements ON statements.id = terms.statement"
 _HOME_LEAD = 3
+
+_FIELDS = (
+    *("attribute", "entity", "value", "entity_iri", "value_iri", "ended", "acting"),
+    *(*rows.DATES, *rows.YEARS, *DETAILS, "statement", "evidence"),
+)
+# A CROSS JOIN keeps the order of the list. What is not known is null.
+_LISTED = "json_each(?) AS listed CROSS JOIN terms ON terms.id = listed.value"
+_STATED = f"{_LISTED} CROSS JOIN statements ON statements.id = terms.statement"
+_DESCRIPTIONS = f"""
+SELECT one.label, other.label, one.iri, other.iri, term, dates,
+    {", ".join(f"nullif(statements.{name}, '')" for name in DETAILS)}
+FROM {_STATED}
+CROSS JOIN items AS one ON one.id = terms.entity CROSS JOIN items AS other ON other.id = terms.value
+"""
+_EVIDENCE = f"""
+SELECT DISTINCT terms.id, {", ".join(f"nullif({name}, '')" for name in EVIDENCE)}
+FROM {_LISTED} CROSS JOIN evidence ON evidence.statement = terms.statement
+"""
 
 
 class Graph:
@@ -74,42 +92,28 @@ class Graph:
         named, label = self.attributes[attribute], self.label(entity)
         return named.claims(role, label) or not named.admits(label)
 
-    def statements(self, ids: Sequence[int]) -> list[str]:
+    def statements(self, ids: Iterable[int]) -> list[str]:
         """The IRIs of these terms' statements."""
-        sql = f"SELECT DISTINCT term FROM {_STATED} WHERE terms.id IN (SELECT value FROM json_each(?))"
-        found = self._database.execute(f"{sql} ORDER BY terms.id", (json.dumps(ids),))
-        return [f"{self.base}statement/{term}" for (term,) in found]
+        found = self._database.execute(f"SELECT term FROM {_STATED}", (json.dumps(sorted(ids)),))
+        return [f"{self.base}statement/{term}" for (term,) in dict.fromkeys(found)]
 
-    def term(self, row: TermRow) -> dict[str, Any]:
-        """A term as answers give it."""
-        (entity_iri, entity), (value_iri, value) = self.named(row.entity), self.named(row.value)
-        return {
-            "attribute": row.attribute,
-            "entity": entity,
-            "value": value,
-            "entity_iri": entity_iri,
-            "value_iri": value_iri,
-            "ended": bool(row.flags & rows.ENDED),
-            "acting": bool(row.flags & rows.ACTING),
-            **self._described(row.id),
-        }
-
-    def _described(self, id_: int) -> dict[str, Any]:
-        """The dates, trust and evidence of a term's statement."""
-        details = ", ".join(f"statements.{name}" for name in DETAILS)
-        sql = f"SELECT statement, term, dates, {details} FROM {_STATED} WHERE terms.id = ?"
-        statement, term, written, *cells = self._database.execute(sql, (id_,)).fetchone()
-        *dates, first_year, last_year = written.split(",")
-        times = [*dates, int(first_year) or "", int(last_year) or ""]
-        sql = f"SELECT DISTINCT {', '.join(EVIDENCE)} FROM evidence WHERE statement = ?"
-        evidence = [_given(EVIDENCE, each) for each in self._database.execute(sql, (statement,))]
-        return {
-            **_given((*rows.DATES, *rows.YEARS, *DETAILS), (*times, *cells)),
-            "statement": f"{self.base}statement/{term}",
-            "evidence": sorted(
-                evidence, key=lambda each: (each["published"] or "", -each["count"], str(each))
-            ),
-        }
+    def described(self, terms: Sequence[TermRow]) -> Iterator[dict[str, Any]]:
+        """Terms as answers give them, with the dates, trust and evidence of their statements."""
+        ids = (json.dumps([row.id for row in terms]),)
+        evidence = defaultdict(list)
+        for id_, *cells in self._database.execute(_EVIDENCE, ids):
+            evidence[id_].append(dict(zip(EVIDENCE, cells, strict=True)))
+        for row, found in zip(terms, self._database.execute(_DESCRIPTIONS, ids), strict=True):
+            entity, value, entity_iri, value_iri, term, written, *details = found
+            *dates, first_year, last_year = written.split(",")
+            cells = (
+                *(row.attribute, entity, value, entity_iri, value_iri),
+                *(bool(row.flags & rows.ENDED), bool(row.flags & rows.ACTING)),
+                *[date or None for date in dates],
+                *(int(first_year) or None, int(last_year) or None, *details),
+                *(f"{self.base}statement/{term}", sorted(evidence.get(row.id, ()), key=_by_date)),
+            )
+            yield dict(zip(_FIELDS, cells, strict=True))
 
     def label(self, number: int) -> str:
         return self.named(number)[1]
@@ -132,5 +136,5 @@ class Graph:
         return Item(number, *self.named(number), frozenset(each.name for each in types), sides, is_person)
 
 
-def _given(names: Sequence[str], cells: Sequence[Any]) -> dict[str, Any]:
-    return {name: None if cell == "" else cell for name, cell in zip(names, cells, strict=True)}
+def _by_date(evidence: Mapping[str, Any]) -> tuple[str, int, str]:
+    return evidence["published"] or "", -evidence["count"], str(evidence)

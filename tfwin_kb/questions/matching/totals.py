@@ -127,8 +127,10 @@ def _ranked(
         threat = min((total.least for total in behind), default=math.inf)
         leads = {key: threat - total.most for key, total in winners.items()}
     # Dates in whole years settle neither a tie nor a narrow lead.
-    vagueness = max(row.likely.start.length for key in winners for row in groups[key]) - 1
-    margin = vagueness / DAYS_IN_YEAR if measure.quantity == "years" else 0
+    margin = 0.0
+    if measure.quantity == "years":
+        starts = {(row.likely_start_from, row.likely_start_to) for key in winners for row in groups[key]}
+        margin = (max(Span(*each).length for each in starts) - 1) / DAYS_IN_YEAR
     return {
         key: _sure_if(lead >= margin and not (margin and len(winners) > 1)) for key, lead in leads.items()
     }

@@ -57,7 +57,8 @@ def whole(graph: Graph, bodies: Sequence[str]) -> str:
     body = bodies[0]
     if bodies[1:]:
         body = _block("SELECT * WHERE", ["\nUNION ".join(_block("", [each]).strip() for each in bodies)])
-    used = set(re.findall(r"(?<![\w<])([a-z]+):\w", body))
+    without_iris = re.sub(r"<[^ >]*>", "", body)  # which are most of a long query
+    used = set(re.findall(r"(?<![\w<])([a-z]+):\w", without_iris))
     declared = [f"PREFIX {name}: <{iri}>" for name, iri in prefixes(graph.base).items() if name in used]
     return "\n".join([*declared, body])
 
@@ -80,14 +81,23 @@ def selecting(graph: Graph, terms: Terms, found: Sequence[Match], counted: str =
     conditions = [each for each in conditions if each.options and all(each.options)]
     lines += _patterns(graph.base, terms.attributes)
     test = " AND ".join(f"({each.written('sql', ' AND ', ' OR ')})" for each in conditions) or "1"
-    # Totals are never told by their place, and sorting a whole graph takes time.
-    order = "" if isinstance(terms.choice, Measure) else ' ORDER BY "from", "until", statement'
+    # Sorting a whole graph takes time.
+    order = ' ORDER BY "from", "until", statement' if _has_a_place(terms) else ""
     passing = [each for (each,) in graph.select("id", terms.attributes, sides, test + order)]
     lines, tail = _exactly(graph, terms, lines, conditions, passing, {match.row.id for match in found})
     listing = _block(f"SELECT DISTINCT {_COLUMNS} WHERE", lines, tail)
     if counted:
         return _block(f"SELECT (COUNT(DISTINCT ?{counted}) AS ?count) WHERE", [listing])
     return listing
+
+
+def _is_chosen(terms: Terms) -> bool:
+    return bool(terms.choice) or any(each.kind in ("next", "previous") for each in terms.relations)
+
+
+def _has_a_place(terms: Terms) -> bool:
+    """Whether LIMIT and OFFSET may tell the terms. They never tell totals."""
+    return _is_chosen(terms) and not isinstance(terms.choice, Measure)
 
 
 def _node(base: str, attribute: Attribute) -> str:
@@ -111,18 +121,16 @@ def _exactly(
     ]
     if not (missing or surplus):
         return lines + filters, tail
-    is_by_place = terms.choice or any(each.kind in ("next", "previous") for each in terms.relations)
-    is_by_total = isinstance(terms.choice, Measure)
     places = [place for place, each in enumerate(passing) if each in wanted]
     is_mirrored = any(each.symmetric for each in terms.attributes) and not terms.sides()
     is_run = places and not missing and places[-1] - places[0] == len(places) - 1
-    if is_by_place and is_run and not (is_by_total or is_mirrored):
+    if _has_a_place(terms) and is_run and not is_mirrored:
         behind, ahead = places[0], len(passing) - 1 - places[-1]
         if ahead < behind:
             tail = "\nORDER BY " + " ".join(f"DESC(?{each})" for each in _ORDER)
         skipped = min(behind, ahead)
         return lines + filters, f"{tail}\nLIMIT {len(places)}" + f" OFFSET {skipped}" * bool(skipped)
-    if not (is_by_place or is_mirrored) and len(surplus) <= _FEW and (conditions or not missing):
+    if not (_is_chosen(terms) or is_mirrored) and len(surplus) <= _FEW and (conditions or not missing):
         if missing:
             tests = _AND.join(f"({each.written('sparql', ' && ', _OR)})" for each in conditions)
             comment = _plain("; ".join(each.comment for each in conditions))
@@ -136,8 +144,8 @@ def _exactly(
                 f"FILTER(?term NOT IN ({_nodes(graph.statements(surplus), ', ')}))",
             ]
         return lines + filters, tail
-    why = "totals" if is_by_total else "dates, limits and estimates"
-    listed = _listed(graph.statements(sorted(wanted)))
+    why = "totals" if isinstance(terms.choice, Measure) else "dates, limits and estimates"
+    listed = _listed(graph.statements(wanted))
     return [f"# The terms that were chosen by their {why}.", listed, *lines], tail
 
 

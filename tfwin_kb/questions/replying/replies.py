@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from tfwin_kb.english.grammar import capitalised, counted, joined, ordinal, with_article
 from tfwin_kb.questions import offices
@@ -29,6 +30,7 @@ from tfwin_kb.questions.replying.phrasing import SPOKEN, described, some
 from tfwin_kb.questions.replying.teller import HEDGES, Fields, Teller
 from tfwin_kb.time.spans import Span
 
+_OVERALL = attrgetter("overall")
 _SILENT = "The graph does not say"
 _UNDIVIDED = f"{_SILENT} where one mandate ends and the next starts"
 
@@ -77,7 +79,14 @@ class Reply:
     def _entries(self, matches: Sequence[Match]) -> list[Fields]:
         shown = matches[: self.most]
         self.omitted += len(matches) - len(shown)
+        self.teller.look_up(_rows(shown))
         return list(map(self.teller.entry, shown))
+
+    def _shown(self, groups: list[list[Match]]) -> list[list[Match]]:
+        shown = groups[: self.most]
+        self.omitted += sum(map(len, groups[len(shown) :]))
+        self.teller.look_up(match.row for own in shown for match in own[: self.most])
+        return shown
 
     def _listing(self) -> tuple[list[Fields], str]:
         wanted, found, teller = self.question.wanted, self.found, self.teller
@@ -117,14 +126,14 @@ class Reply:
     def _once_each(self) -> tuple[list[Fields], str]:
         """A total, or a change, is of several terms, and its entity or value is named once."""
         wanted = self.question.wanted
-        groups = list(grouped(self.found, lambda match: getattr(match.row, wanted)).values())
-        groups.sort(key=lambda own: -max(match.overall for match in own))
-        self.omitted += sum(map(len, groups[self.most :])) if self.most else 0
+        by_item = grouped(self.found, attrgetter(f"row.{wanted}")).values()
+        by_degree = grouped(by_item, lambda own: max(map(_OVERALL, own)))
+        groups = [own for degree in sorted(by_degree, reverse=True) for own in by_degree[degree]]
         answers = []
-        for own in groups[: self.most]:
-            best = self.teller.entry(max(own, key=lambda match: match.overall))
+        for own in self._shown(groups):
+            best = self.teller.entry(max(own, key=_OVERALL))
             answers.append({"answer": best[wanted], **best, "terms": self._entries(own)})
-        self.degree = _overall([max(own, key=lambda match: match.overall) for own in groups])
+        self.degree = _together(set(by_degree))
         said = some([self._total(own) for own in groups[:SPOKEN]], total=len(groups))
         return answers, f"{described(self.terms)}: {said}."
 
@@ -215,11 +224,9 @@ class Reply:
         answers, said, until_today = [], [], Span(last=self.graph.today.last)
         is_whole = self.question.wanted != "length" or not self.terms.values
         days = Span() if is_whole and not self.terms.choice else totals.days_of(self.terms.timings)
-        pairs = list(
-            grouped(self.found, lambda match: parts_of((ATTRIBUTE, ENTITY, VALUE))(match.row)).values()
-        )
-        self.omitted += sum(map(len, pairs[self.most :])) if self.most else 0
-        for own in pairs[: self.most]:
+        pair = parts_of((ATTRIBUTE, ENTITY, VALUE))
+        pairs = list(grouped(self.found, lambda match: pair(match.row)).values())
+        for own in self._shown(pairs):
             # An open term is presumed to have run until today.
             total = totals.years(_rows(own), days)
             if total.least < total.most:
@@ -296,8 +303,11 @@ def _office(row: TermRow) -> tuple[str, int]:
 
 
 def _overall(matches: Sequence[Match]) -> Degree:
+    return _together(set(map(_OVERALL, matches)))
+
+
+def _together(degrees: set[Degree]) -> Degree:
     """Sure if all are, and probable if at least one is."""
-    degrees = {match.overall for match in matches}
     return (
         Degree.SURE
         if degrees == {Degree.SURE}

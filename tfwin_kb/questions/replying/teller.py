@@ -21,10 +21,16 @@ class Teller:
         self.graph, self.terms = graph, terms
         self._terms: dict[int, Fields] = {}
 
+    def look_up(self, terms: Iterable[TermRow]) -> None:
+        """Asking the index for many at once takes a fraction of the time."""
+        if new := [row for row in terms if row.id not in self._terms]:
+            for row, term in zip(new, self.graph.described(new), strict=True):
+                term["when"] = phrasing.dates(term, row, self.graph.attributes[row.attribute])
+                self._terms[row.id] = term
+
     def term(self, row: TermRow) -> Fields:
         if row.id not in self._terms:
-            term = self._terms[row.id] = self.graph.term(row)
-            term["when"] = phrasing.dates(term, row, self.graph.attributes[row.attribute])
+            self.look_up([row])
         return self._terms[row.id]
 
     def entry(self, match: Match) -> Fields:
