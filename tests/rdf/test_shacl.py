@@ -1,4 +1,5 @@
 import random
+import re
 from itertools import combinations
 
 import pandas as pd
@@ -10,6 +11,7 @@ from rdflib.namespace import RDF, SH
 from tests.support import CHILE, kb_of, run
 from tfwin_kb import Attribute, KnowledgeBase
 from tfwin_kb.rdf import parts, shacl, store
+from tfwin_kb.rdf.vocabulary import PREFIXES, shortened
 from tfwin_kb.resources import SHAPES
 from tfwin_kb.time.dates import Date
 
@@ -102,6 +104,19 @@ def test_checking_part_by_part_finds_what_checking_the_whole_does(monkeypatch):
     assert len(list(parts.parts(kb.snapshot().turtle()))) > 3
     assert kb.check() == checked(kb.export("turtle"))
     assert kb.check().statements == 9 and len(kb.check().violations) >= 2
+
+
+def test_the_parts_leave_out_nothing_that_a_shape_reads():
+    turtle = KnowledgeBase.demo().snapshot().turtle()
+    kept = {quad for part in parts.parts(turtle) for quad in store.in_memory(b"\n".join(part))}
+    left_out = [quad for quad in store.in_memory(turtle) if quad not in kept]
+    names = {
+        shortened((quad.object if quad.predicate.value == str(RDF.type) else quad.predicate).value, PREFIXES)
+        for quad in left_out
+    }
+    read = set(re.findall(r"\w+:\w+", " ".join(map(str, shapes().objects(None, SH.select)))))
+    assert "wikibase:BestRank" in names and "tfwin:attribute" in read
+    assert not names & read
 
 
 def test_every_shape_has_a_test():

@@ -8,13 +8,19 @@ _STATEMENTS = 1000  # in a part, unless more must be compared with each other
 _STATEMENT = re.compile(rb"(\S+) p:(\S+) statement:.*\n.*\n.*\n +ps:\S+ (\S+)")
 _LABEL = re.compile(rb"^((\S+) rdfs:label .*) [;.]$", re.MULTILINE)
 _TIME_VALUE = re.compile(rb"value:[-\d]+")
+# A fifth of a statement's triples. No literal can fit these, since each ends with a line.
+_UNREAD = [
+    re.compile(rb", wikibase:BestRank(?= ;\n)"),
+    re.compile(rb' ; wdt:P\d+ [^\s"]+(?= \.\n)'),
+    re.compile(rb"\n    tfwin:(?:firstYear|startSource|endSource) .* ;(?=\n)"),
+]
 
 
 def parts(turtle: bytes) -> Iterator[list[bytes]]:
     """Each part's blocks: statements with their attributes, labels and time values. Then all time values.
 
     Statements that share a subject or an object under one property stay together, as invariants compare them.
-    What references say is left out, since no shape reads it.
+    What no shape reads is left out: what references say, best ranks, direct claims and estimates.
     """
     prefixes, *blocks = turtle.split(b"\n\n")
     head, statements, times = [prefixes], {}, {}
@@ -30,6 +36,8 @@ def parts(turtle: bytes) -> Iterator[list[bytes]]:
             labels.update((node, line + b" .") for line, node in _LABEL.findall(block))
     for part in _filled(_connected(statements)):
         text = b"\n".join(part)
+        for unread in _UNREAD:
+            text = unread.sub(b"", text)
         items = {node for block in part for node in statements[block]}
         yield [
             *head,
