@@ -12,16 +12,17 @@ from pathlib import Path
 
 from tfwin_kb.files import replacing
 from tfwin_kb.names import NameIndex
-from tfwin_kb.questions.index.rows import TermRow
 from tfwin_kb.questions.lexicon import Entry
 from tfwin_kb.storage.snapshot import Snapshot
 from tfwin_kb.version import __version__
 
 DETAILS = ("start_basis", "end_basis", "end_cause", "verdict", "verdict_note", "confidence")
 EVIDENCE = ("pattern", "document", "title", "url", "sentence", "count", "published")
+# Those of a term's numbers that also have columns of their own.
+SEARCHED = ("entity", "value", "flags", "years", "likely_start_from", "likely_end_to", "presumed_until")
 # A marriage is one statement and two terms. The last columns of a term are its statement as a query sees it.
 _SCHEMA = f"""
-CREATE TABLE terms (id INTEGER PRIMARY KEY, {", ".join(TermRow._fields[1:])},
+CREATE TABLE terms (id INTEGER PRIMARY KEY, attribute, end_cause, numbers, {", ".join(SEARCHED)},
     is_copy, statement, "start", "end", "from", "until");
 CREATE TABLE statements (id INTEGER PRIMARY KEY, term, dates, {", ".join(DETAILS)});
 CREATE TABLE evidence (statement, {", ".join(EVIDENCE)});

@@ -15,7 +15,7 @@ from tfwin_kb.mapping import Attribute
 from tfwin_kb.names import NameIndex
 from tfwin_kb.questions import lexicon
 from tfwin_kb.questions.index import dating, rows, spans
-from tfwin_kb.questions.index.database import DETAILS, EVIDENCE
+from tfwin_kb.questions.index.database import DETAILS, EVIDENCE, SEARCHED
 from tfwin_kb.questions.index.spans import FIRST, LAST, Placed
 from tfwin_kb.rdf import texts
 from tfwin_kb.rdf.items import Contents, Items, iris
@@ -52,7 +52,7 @@ def fill(database: sqlite3.Connection, snapshot: Snapshot) -> None:
 
     for first in range(0, len(terms.statement), _BLOCK):
         block = np.arange(first, min(first + _BLOCK, len(terms.statement)))
-        insert("terms", block.tolist(), *_cells(terms.taken(block), statements, times))
+        insert("terms", *_cells(block, terms.taken(block), statements, times))
     details = (statements[name].to_numpy().tolist() for name in DETAILS)
     insert("statements", range(len(ids)), ids.to_pylist(), dates.to_pylist(), *details)
     insert("evidence", *(evidence[name].to_numpy().tolist() for name in evidence))
@@ -129,17 +129,22 @@ def _terms(
     return terms.taken(sorted_runs(terms.turn, terms.seen[LAST], terms.statement)[0])
 
 
-def _cells(terms: Placed, statements: pd.DataFrame, times: dating.Times) -> list[list[Any]]:
-    """The columns of the index's terms, but for their ids."""
+def _cells(ids: np.ndarray, terms: Placed, statements: pd.DataFrame, times: dating.Times) -> list[list[Any]]:
+    """The columns of the index's terms."""
     own = terms.statement
-    names, causes = (statements[name].take(own).to_numpy() for name in ("attribute", "end_cause"))
     columns = (
-        *(names, terms.entity, terms.value, terms.flags, causes, terms.turn, times.years[own]),
-        *(*terms.start, *terms.end, *terms.likely_start, *terms.likely_end),
-        # sqlite3 takes several times as long over a bool as over an int.
-        *(terms.presumed_until, terms.is_copy.astype("int8"), own, *(each[own] for each in times.stated)),
+        *(statements[name].take(own).to_numpy() for name in ("attribute", "end_cause")),
+        *(ids, terms.entity, terms.value, terms.flags, terms.turn, times.years[own]),
+        *(*terms.start, *terms.end, *terms.likely_start, *terms.likely_end, terms.presumed_until),
     )
-    return [each.tolist() for each in columns]
+    cells = {name: column.tolist() for name, column in zip(rows.TermRow._fields, columns, strict=True)}
+    _, _, *numbers = cells.values()
+    return [
+        *(cells["id"], cells["attribute"], cells["end_cause"], list(map(rows.NUMBERS.pack, *numbers))),
+        *(cells[name] for name in SEARCHED),
+        # sqlite3 takes several times as long over a bool as over an int.
+        *(each.tolist() for each in (terms.is_copy.astype("int8"), own, *(day[own] for day in times.stated))),
+    ]
 
 
 def _names(labels: pa.Table, aliases: pa.Table, terms: Placed, attributes: Sequence[Attribute]) -> NameIndex:

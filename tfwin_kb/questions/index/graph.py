@@ -19,7 +19,6 @@ from tfwin_kb.time.spans import Span
 # The items that each side may be, by their numbers. A side that is left out may be any. `id` lists terms.
 Sides = Mapping[str, Collection[int]]
 
-_COLUMNS = ", ".join(TermRow._fields)
 _HOME_LEAD = 3
 
 _FIELDS = (
@@ -55,7 +54,8 @@ class Graph:
         if near:
             test += f" AND likely_start_from <= {near.last}"
             test += f" AND max(likely_end_to, presumed_until) >= {near.first}"
-        return list(map(TermRow._make, self.select(_COLUMNS, attributes, sides, f"{test} ORDER BY id")))
+        found = self.select("attribute, end_cause, numbers", attributes, sides, f"{test} ORDER BY id")
+        return [TermRow._make((name, cause, *rows.NUMBERS.unpack(numbers))) for name, cause, numbers in found]
 
     def select(self, columns: str, attributes: Iterable[Attribute], sides: Sides, rest: str) -> list[Any]:
         """Columns of the index. `rest` is a further test, and what may follow one in SQL."""

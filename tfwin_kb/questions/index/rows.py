@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from enum import IntEnum
 from operator import attrgetter
+from struct import Struct
 from typing import NamedTuple, TypeVar
 
 from tfwin_kb.questions.meaning import HELD, START, TERM, Timing
@@ -115,12 +116,12 @@ class Dating(NamedTuple):
 class TermRow(NamedTuple):
     """All times are day numbers. Entity and value are the numbers of items."""
 
-    id: int
     attribute: str
+    end_cause: str
+    id: int
     entity: int
     value: int
     flags: int
-    end_cause: str
     turn: int  # sorts terms in the order in which they began; equal where that cannot be told
     years: float  # its length, or the least that it can be
     earliest_start: int
@@ -155,6 +156,10 @@ class TermRow(NamedTuple):
         return Dating(
             Extent(known[side], known[side]), Extent(likely[side], likely[side]) if is_dated else None
         )
+
+
+# All of a TermRow but its two texts. One cell of the index is fetched far sooner than fifteen.
+NUMBERS = Struct("<5i d 9i")
 
 
 class Match(NamedTuple):
