@@ -43,14 +43,15 @@ class _Sentences:
     """Some weighed rows, sorted by term and time. A choice among them gives each term a place, or -1."""
 
     def __init__(self, weighed: pd.DataFrame, rows: np.ndarray) -> None:
-        self._weighed, self._terms, self.rows = weighed, len(weighed["term"].cat.categories), rows
-        term, day = self.column("term"), (self.column("first") + self.column("last")) // 2
-        rank = pd.factorize(-self.column("precision"), sort=True)[0]
-        order, opens = sorted_runs(term, day, rank, self.column("published"))
+        self._weighed, self._terms = weighed, len(weighed["term"].cat.categories)
+        term, first, last, precision, published = (
+            _numbers(weighed[name])[rows] for name in ("term", "first", "last", "precision", "published")
+        )
+        day, rank = (first + last) // 2, pd.factorize(-precision, sort=True)[0]
+        order, opens = sorted_runs(term, day, rank, published)
         # The keys are slow to sort, so they are looked at only where all else is equal.
         tied = np.flatnonzero(~(opens & np.append(opens[1:], True)))
-        self.rows = rows[order[tied]]
-        ties = map(self.column, (*keys.KEYS, "pattern", "signal"))
+        ties = (_numbers(weighed[name])[rows[order[tied]]] for name in (*keys.KEYS, "pattern", "signal"))
         order[tied] = order[tied[in_order(np.cumsum(opens)[tied], *ties)]]
         self.rows, self.term, self.day, self._rank = rows[order], term[order], day[order], rank[order]
 
@@ -59,8 +60,7 @@ class _Sentences:
         self.in_office = self.column("inside") & is_posted & holds
 
     def column(self, name: str) -> np.ndarray:
-        cells = self._weighed[name]
-        return (cells.cat.codes if cells.dtype == "category" else cells).to_numpy()[self.rows]
+        return _numbers(self._weighed[name])[self.rows]
 
     def first_of(self, places: np.ndarray) -> np.ndarray:
         """Each term's first among some places, which come term by term."""
@@ -82,6 +82,10 @@ class _Sentences:
         order = order[in_order(term, is_out, turns(term, is_out, year))]
         turn = np.arange(len(term)) - term.searchsorted(np.arange(self._terms))[term]
         return order[turn < 2 * _CITED_SENTENCES]
+
+
+def _numbers(column: pd.Series) -> np.ndarray:
+    return (column.cat.codes if column.dtype == "category" else column).to_numpy()
 
 
 def _best_sentences(
