@@ -10,7 +10,7 @@ import pyarrow as pa
 from tfwin_kb import spilling
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for two options
-_LARGEST_KEPT = 32 << 20  # bytes
+_LARGEST_KEPT, _MOST_KEPT = 32 << 20, 256 << 20  # bytes in one array, and in all
 
 
 @contextmanager
@@ -26,13 +26,10 @@ def without_collecting() -> Iterator[None]:
 
 
 def reuse_freed() -> None:
-    """Keep freed arrays for the next ones. Asking the system for each anew takes a tenth of a build.
-
-    glibc comes to these same settings by itself, but only once it has freed a block of that size.
-    """
+    """Keep freed arrays for the next ones. Asking the system for each anew takes a tenth of a build."""
     if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
         set_option(_MMAP_THRESHOLD, _LARGEST_KEPT)
-        set_option(_TRIM_THRESHOLD, 2 * _LARGEST_KEPT)
+        set_option(_TRIM_THRESHOLD, _MOST_KEPT)
 
 
 def release() -> None:

@@ -98,3 +98,13 @@ def test_a_surname_with_two_bearers_is_read_the_same_after_any_other_document():
     own = "Ana Ruiz met Eva Ruiz. Chilean President Ruiz spoke. Ruiz resigned."
     alone = text.extract([documents(own)], [])
     assert len(alone) == len(text.extract([documents("Sen. Tom", own)], []).query("document == 'd1'"))
+
+
+@pytest.mark.parametrize("column", ["id", "date", "title", "url", "text"])
+def test_a_batch_with_one_other_letter_is_another_part(column):
+    def digest(**changed):
+        cells = dict.fromkeys(("id", "date", "title", "url", "text"), "2005") | changed
+        (batch,) = batches.batches([(pa.Table.from_pylist([cells]), 0)])
+        return batch.digest(b"")
+
+    assert digest() == digest() != digest(**{column: "2006"})

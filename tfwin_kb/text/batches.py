@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from isal.isal_zlib import crc32
 
+from tfwin_kb.arrays import bytes_of
 from tfwin_kb.text.excerpts import WHOLE_BYTES
 
 BATCH_BYTES = 4 << 20  # of text to read. numpy's overheads are then small, and so is a worker's memory
@@ -22,11 +24,11 @@ class Batch(NamedTuple):
     def digest(self, stamp: bytes) -> str:
         """Equal documents that are read in the same way have the same one."""
         digest = hashlib.sha256(stamp)
-        for column in self.documents.columns:
-            _, offsets, letters = column.chunk(0).buffers()
-            ends = np.frombuffer(offsets, np.int32, len(column) + 1)
-            digest.update(ends.tobytes())
-            digest.update(letters[: ends[-1]] if letters else b"")
+        for name in _DOCUMENTS.names:
+            letters, starts = bytes_of(self.documents[name].chunk(0))
+            digest.update(starts.data)
+            # For texts of the same ids and lengths a checksum is enough, and forty times as fast.
+            digest.update(crc32(letters.data).to_bytes(4) if name == "text" else letters.data)
         return digest.hexdigest()[:32]
 
 

@@ -92,14 +92,16 @@ class _Sentences:
         start, end = self._starts[titled], self._starts[titled + 1]
         parts = cut(self._data, np.column_stack([start, start + title[titled], end]).ravel())
         third = np.arange(0, len(parts), 3)
+        beyond = parts.take(third + 1)
+        has_owner = _matches(beyond, _AFTER_TITLE)  # few have, and matching is far sooner than extracting
         found = pa.concat_arrays(
             [
                 pc.extract_regex(self._strings.take(asked), _SUBJECT),
                 pc.extract_regex(parts.take(third), _BEFORE_TITLE),
-                pc.extract_regex(parts.take(third + 1), _AFTER_TITLE),
+                pc.extract_regex(beyond.filter(has_owner), _AFTER_TITLE),
             ]
         )
-        having = np.concatenate([asked, titled, titled])[to_numpy(found.is_valid())]
+        having = np.concatenate([asked, titled, titled[has_owner]])[to_numpy(found.is_valid())]
         names = found.drop_null().field("name")
         is_name = places_in(pc.ascii_lower(names.view(pa.string())), lx.listed_words()[0]) < 0
         having, names = having[is_name], names.filter(is_name).to_pylist()
