@@ -8,7 +8,9 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from tfwin_kb.text.marks import places_of
 from tfwin_kb.text.rules.alphabet import Alphabet
 from tfwin_kb.text.rules.notation import (
     Absent,
@@ -24,6 +26,9 @@ from tfwin_kb.text.rules.notation import (
     is_single,
     parts_of,
 )
+
+_NEAR = np.arange(1, 5)  # units from an anchor
+_CHARACTER_BITS = 16
 
 
 class Rule(NamedTuple):
@@ -62,7 +67,7 @@ class Stage:
         self.characters = {node: symbols[examples] for node, symbols in sets.items()}
         self.expressions = {node: _one_of(each.tobytes()) for node, each in self.characters.items()}
         self._anchors = [self._symbols(rule.form.anchor)[examples] for rule in rules]
-        self._any_anchor = np.any(self._anchors, axis=0)
+        self._is_anchor = np.any(self._anchors, axis=0)[character]  # by symbol
         self._sides = [(_Side(self, rule.form.left, -1), _Side(self, rule.form.right, 1)) for rule in rules]
 
     def says(self, matches: Matches) -> np.ndarray:
@@ -71,10 +76,10 @@ class Stage:
     def match(self, symbols: np.ndarray) -> Matches:
         """The symbols begin and end with a break."""
         characters = self._character.take(symbols)
-        anchors = np.flatnonzero(self._any_anchor.take(characters))
+        anchors = places_of(self._is_anchor.take(symbols))
         text = characters.tobytes().decode("utf-16-le")
         texts = {1: text, -1: text[::-1]}
-        around = {step: characters[anchors + step] for step in (-1, 0, 1)}
+        around = {step: characters.take(anchors + step).astype(np.intp) for step in (-1, 0, 1)}
         rule, reach = np.full(len(anchors), -1), {step: np.zeros(len(anchors), np.intp) for step in texts}
         parts = {name: np.full(len(anchors), -1) for name in self._names}
         for number, (wanted, sides) in enumerate(zip(self._anchors, self._sides, strict=True)):
@@ -85,7 +90,8 @@ class Stage:
             for side in sorted(sides, key=lambda each: each.may_be_empty):
                 tried = chosen[side.first.take(around[side.step][chosen])]
                 if len(tried):
-                    found.append((side, tried, spans := side.spans(texts[side.step], anchors[tried])))
+                    spans = side.spans(characters, texts[side.step], anchors[tried])
+                    found.append((side, tried, spans))
                     free[tried[spans[:, 0] < 0]] = False
                     chosen = chosen[free[chosen]]
             rule[chosen] = number
@@ -138,13 +144,31 @@ class _Side:
         # Where the next unit is not among `first`, the outcome is known without running the expression.
         self.first, self.may_be_empty = self._opening(node)
         self.possible = self.first | self.may_be_empty
+        self._units = set(filter(is_single, _nodes(node)))
 
     @cached_property
     def _expression(self) -> re.Pattern[str]:
         return re.compile(self._source)
 
-    def spans(self, text: str, anchors: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _known(self) -> np.ndarray:
+        """The characters that fit some unit of it. At any other it stops, whichever that is."""
+        return np.logical_or.reduce([self._stage.characters[unit] for unit in self._units])
+
+    def spans(self, characters: np.ndarray, text: str, anchors: np.ndarray) -> np.ndarray:
         """For each anchor, how far the side reaches (-1 if it fails) and how far off each named part is."""
+        # Mostly it stops within a few units, and one anchor can answer for all that have the same ones.
+        near = characters.take(anchors + self.step * _NEAR[:, None], mode="clip").astype(np.intp)
+        goes_on, key = np.ones(len(anchors), bool), np.zeros(len(anchors), np.int64)
+        for each in near:
+            goes_on &= self._known.take(each)
+            key = key << _CHARACTER_BITS | (each + 1) * goes_on
+        which, keys = pd.factorize(np.where(goes_on, -anchors, key))
+        chosen = np.empty(len(keys), np.intp)
+        chosen[which] = anchors
+        return self._matched(text, chosen).take(which, axis=0)
+
+    def _matched(self, text: str, anchors: np.ndarray) -> np.ndarray:
         places = anchors + 1 if self.step > 0 else len(text) - anchors
         tried = list(map(self._expression.match, repeat(text), places.tolist()))
         fits = np.fromiter(map(bool, tried), bool, len(tried))
