@@ -19,7 +19,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from isal import isal_zlib
 
 from tfwin_kb import keys, spilling, tables
 from tfwin_kb.errors import KnowledgeBaseError
@@ -29,7 +28,6 @@ from tfwin_kb.workers import Workers
 Part = Path | bytes  # a file, or its content
 
 PACKS = f"parts-{'[0-9a-f]' * 16}.zip"  # as a glob, which no file of the user's is likely to fit
-_ZIP_HEADER = 30  # bytes, ending in the length of an extra field. The name and that field follow
 _IN_ITS_TEXT = keys.KEYS | {"fingerprint": "int64"}
 _TEXTS = pa.schema([*keys.KEYS.items(), *((name, "string") for name in keys.TEXTS)])
 
@@ -132,7 +130,7 @@ class Parts:
             try:
                 with zipfile.ZipFile(pa.BufferReader(content)) as pack:
                     for member in pack.infolist():
-                        yield _member(content, member)
+                        yield pack.read(member)
                         content.madvise(mmap.MADV_DONTNEED)  # or else all of the pack would stay in memory
             except (zipfile.BadZipFile, OSError) as error:
                 raise KnowledgeBaseError(f"{path} is damaged: {error}; build again") from None
@@ -155,16 +153,6 @@ def _write_pack(contents: Iterable[bytes], file: BinaryIO) -> None:
     with zipfile.ZipFile(file, "w") as pack:
         for number, content in enumerate(contents):
             pack.writestr(zipfile.ZipInfo(f"{number:06}.parquet"), content)
-
-
-def _member(pack: mmap.mmap, member: zipfile.ZipInfo) -> bytes:
-    """As `ZipFile.read` gives it, in less than half the time."""
-    header_ends = member.header_offset + _ZIP_HEADER
-    start = header_ends + len(member.filename) + int.from_bytes(pack[header_ends - 2 : header_ends], "little")
-    content = pack[start : start + member.file_size]
-    if isal_zlib.crc32(content) != member.CRC:
-        raise zipfile.BadZipFile(f"{member.filename} has the wrong checksum")
-    return content
 
 
 def _whole(file: pq.ParquetFile) -> pa.Table:
