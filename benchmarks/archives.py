@@ -40,8 +40,9 @@ def main(shared: Path, steps: Sequence[str] = STEPS) -> None:
         one, ten = _build(files[:1], folder / "one"), _build(files[:10], folder / "ten")
         print(f"one copy: {one}\nten copies: {ten}, {ten.megabytes / one.megabytes:.2f} times the memory")
         if "cores" in steps:
-            alone, both = (_unwatched(files[:10], folder / f"jobs-{jobs}", jobs) for jobs in (1, 2))
-            print(f"  on one core {alone:.1f} s, and on two {both:.1f} s: {alone / both:.2f} times as fast")
+            for _ in range(3):  # in turns, since the speed of a virtual core drifts
+                alone, both = (_unwatched(files[:10], folder / f"jobs-{jobs}", jobs) for jobs in (1, 2))
+                print(f"  on one core {alone:.1f} s, on two {both:.1f} s: {alone / both:.2f} times as fast")
             print(f"    {_compared(folder / 'jobs-1', folder / 'jobs-2')}")
         if "cluster" in steps:
             _on_a_cluster(files[:10], folder / "cluster")
@@ -59,9 +60,9 @@ def main(shared: Path, steps: Sequence[str] = STEPS) -> None:
 
 
 def _unwatched(files: Sequence[Path], out: Path, jobs: int) -> float:
-    """The median of three builds. Watching their memory would take time from a build that uses every core."""
+    """The seconds of a build. Watching its memory would take time from a build that uses every core."""
     command = [*harness.COMMAND, "build", *files, "--out", out, "--jobs", jobs]
-    return harness.cost(command, before=lambda: shutil.rmtree(out, ignore_errors=True)).seconds
+    return harness.cost(command, runs=1, before=lambda: shutil.rmtree(out, ignore_errors=True)).seconds
 
 
 def _names(built: Path) -> int:
