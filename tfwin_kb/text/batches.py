@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from isal.isal_zlib import crc32
 
 from tfwin_kb.arrays import bytes_of
 from tfwin_kb.text.excerpts import WHOLE_BYTES
@@ -24,11 +23,10 @@ class Batch(NamedTuple):
     def digest(self, stamp: bytes) -> str:
         """Equal documents that are read in the same way have the same one."""
         digest = hashlib.sha256(stamp)
-        for name in _DOCUMENTS.names:
-            letters, starts = bytes_of(self.documents[name].chunk(0))
+        for column in self.documents.columns:
+            letters, starts = bytes_of(column.chunk(0))
             digest.update(starts.data)
-            # For texts of the same ids and lengths a checksum is enough, and forty times as fast.
-            digest.update(crc32(letters.data).to_bytes(4) if name == "text" else letters.data)
+            digest.update(letters.data)
         return digest.hexdigest()[:32]
 
 
