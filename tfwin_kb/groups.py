@@ -152,9 +152,12 @@ class Members:
         self._sorted = group[self._order]
 
     def of(self, groups: np.ndarray) -> np.ndarray:
-        return self.matching(groups)[1]
+        return self._order[spread(*self._bounds(groups))]
 
     def matching(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each row that is found, the place of its group among those asked for; and the row."""
-        starts, ends = self._sorted.searchsorted(groups), self._sorted.searchsorted(groups, "right")
+        starts, ends = self._bounds(groups)
         return np.repeat(np.arange(len(groups)), ends - starts), self._order[spread(starts, ends)]
+
+    def _bounds(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self._sorted.searchsorted(groups), self._sorted.searchsorted(groups, "right")

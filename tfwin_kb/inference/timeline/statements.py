@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tfwin_kb import tables
-from tfwin_kb.arrays import spread
-from tfwin_kb.groups import first_rows, greatest, leaders, numbered, ratio, starts_run
+from tfwin_kb.groups import Members, first_rows, greatest, leaders, numbered, ratio, starts_run
 from tfwin_kb.inference.timeline.boundaries import keyed
 from tfwin_kb.inference.timeline.constants import (
     ACTING_SHARE,
@@ -108,8 +107,8 @@ class _Edge:
         reports = self._fitted.model.reports
         is_wanted = np.isin(reports.event, [EVENTS.index(each) for each in events])
         report = np.flatnonzero((reports.edge == self.edge) & ~reports.is_hint & is_wanted)
-        firsts, ends = (reports.pair[report].searchsorted(self._pair + each) for each in (0, 1))
-        term, report = np.repeat(np.arange(len(firsts)), ends - firsts), report[spread(firsts, ends)]
+        term, places = Members(reports.pair[report]).matching(self._pair)
+        report = report[places]
         fits = reports.earliest[report] - 3 * DAY_SLACK <= self.median[term]
         fits &= self.median[term] <= reports.latest[report] + DAY_SLACK
         term, report, size = term[fits], report[fits], len(self._pair)

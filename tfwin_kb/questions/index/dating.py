@@ -20,9 +20,8 @@ class Times(NamedTuple):
     flags: np.ndarray
     years: np.ndarray
     spans: list[np.ndarray]  # seen, start, end, likely start and likely end
-    stated: list[
-        np.ndarray
-    ]  # the start, the end and the sure span, as a query sees them; masked if not known
+    # The start, the end and the sure span, as a query sees them; masked if not known.
+    stated: list[np.ndarray]
 
 
 def own_times(statements: pd.DataFrame, is_guessed: np.ndarray) -> Times:
